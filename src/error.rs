@@ -1,0 +1,173 @@
+//! Why a model could not be built or a run produced nothing.
+
+use std::fmt;
+
+use crate::{Grid, Position, Size};
+
+/// Everything that can go wrong.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A grid was given too few or too many cells.
+    #[error("a {size} grid cannot be made of {found} cells")]
+    #[non_exhaustive]
+    WrongCellCount {
+        /// The size asked for.
+        size: Size,
+        /// The cells given.
+        found: usize,
+    },
+    /// A number is outside its limits.
+    #[error("{parameter} is {value}, but must be from {min} to {max}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the number means.
+        parameter: &'static str,
+        /// The number given.
+        value: usize,
+        /// The lowest accepted.
+        min: usize,
+        /// The highest accepted.
+        max: usize,
+    },
+    /// A sample cannot hold one pattern.
+    #[error(
+        "a {size} sample is smaller than the {pattern} pattern; use a smaller pattern or a larger sample"
+    )]
+    #[non_exhaustive]
+    SampleTooSmall {
+        /// The sample's index.
+        sample: usize,
+        /// The sample's size.
+        size: Size,
+        /// The pattern's size.
+        pattern: Size,
+    },
+    /// The samples hold more distinct patterns than a model can.
+    #[error(
+        "there are more than {limit} distinct patterns; use fewer colours, a smaller pattern, less symmetry or a smaller sample"
+    )]
+    #[non_exhaustive]
+    TooManyPatterns {
+        /// The most that a model can hold.
+        limit: usize,
+    },
+    /// Settings that cannot be used together, or not with this model.
+    #[error("{0}")]
+    Incompatible(&'static str),
+    /// A constraint does not fit the model, the output or the other settings.
+    #[error("constraint {index}: {problem}")]
+    #[non_exhaustive]
+    InvalidConstraint {
+        /// Its index in [`Options::constraints`](crate::Options::constraints).
+        index: usize,
+        /// What is wrong, and the remedy.
+        problem: String,
+    },
+    /// A tile set is broken.
+    #[error("{}{problem}", tile.as_ref().map(|id| format!("tile \"{id}\": ")).unwrap_or_default())]
+    #[non_exhaustive]
+    InvalidTileSet {
+        /// The tile at fault, if it is one tile.
+        tile: Option<String>,
+        /// What is wrong, and the remedy.
+        problem: String,
+    },
+    /// It is proved that no output satisfies the rules and constraints.
+    #[error("impossible: {0}")]
+    Impossible(Box<Failure>),
+    /// The work budget or the timeout ended the search. An output may exist.
+    #[error("gave up: {0}")]
+    GaveUp(Box<Failure>),
+    /// A callback asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl Error {
+    pub(crate) fn check_range(
+        parameter: &'static str,
+        value: usize,
+        min: usize,
+        max: usize,
+    ) -> Result<(), Self> {
+        if (min..=max).contains(&value) {
+            Ok(())
+        } else {
+            Err(Self::OutOfRange {
+                parameter,
+                value,
+                min,
+                max,
+            })
+        }
+    }
+}
+
+/// Where and why a search failed, in cells and values.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The kind of trouble.
+    pub cause: Cause,
+    /// The cell in trouble, if the trouble has one place.
+    pub at: Option<Position>,
+    /// What that cell could still have been.
+    pub options: Vec<u32>,
+    /// The neighbour that removed its last option.
+    pub neighbour: Option<Position>,
+    /// Indices of the constraints that led there. Empty if the rules alone did.
+    pub constraints: Vec<usize>,
+    /// The cells decided so far. Left out for outputs of more than 4096 squared cells.
+    pub partial: Option<Grid<Option<u32>>>,
+}
+
+/// The kinds of [`Failure`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The rules left a cell with no option.
+    Contradiction,
+    /// Constraints demand different values of the same cell.
+    Clash,
+    /// The failure's cell is not joined to another that must be in the same region.
+    Disconnected {
+        /// The other cell.
+        other: Position,
+    },
+    /// A count is out of reach.
+    Count {
+        /// The proved bound, or the closest count reached.
+        nearest: usize,
+    },
+    /// An endless world needs one wrapping tile, and none was found.
+    NoWrappingTile,
+    /// The work budget ran out.
+    WorkBudget,
+    /// The timeout passed.
+    Timeout,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.cause {
+            Cause::Contradiction => write!(f, "nothing fits")?,
+            Cause::Clash => write!(f, "constraints demand different values")?,
+            Cause::Disconnected { other } => write!(f, "no path leads from {other} to the cell")?,
+            Cause::Count { nearest } => write!(f, "the count gets no closer than {nearest}")?,
+            Cause::NoWrappingTile => write!(f, "the rules allow no wrapping tile to build on")?,
+            Cause::WorkBudget => write!(f, "the work budget ran out")?,
+            Cause::Timeout => write!(f, "the timeout passed")?,
+        }
+        if let Some(at) = self.at {
+            write!(f, " at {at}")?;
+        }
+        if let Some(neighbour) = self.neighbour {
+            write!(f, " beside {neighbour}")?;
+        }
+        if !self.constraints.is_empty() {
+            write!(f, ", given constraints {:?}", self.constraints)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,131 @@
+//! What a grid's values stand for: colours, characters, map tiles or a tile set's variants.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use image::RgbaImage;
+
+use super::Format;
+use crate::{Grid, Orientation, Output, Size};
+
+/// Gives meaning to values, which it numbers from 0 in the order in which it meets them.
+///
+/// One legend reads every file of a job (samples, template, the output to check), so that equal
+/// things get equal values.
+pub trait Legend: Send + Sync {
+    /// What the values are, which decides the learning defaults.
+    fn kind(&self) -> Kind;
+
+    /// How many values there are so far.
+    fn len(&self) -> usize;
+
+    /// Reads a map, adding the values that are new.
+    fn read(&mut self, path: &Path, format: Format) -> Result<Grid>;
+
+    /// A value as users spell it, in messages and in CSV and JSON cells.
+    fn name(&self, value: u32) -> String;
+
+    /// The values that a VALUE on the command line stands for: at least one.
+    fn parse(&self, text: &str) -> Result<Vec<u32>>;
+
+    /// The value for "nothing here", which fills the outside of a mask. Added if new.
+    fn blank(&mut self) -> u32;
+
+    /// Whether a template cell with this value is free, unless `--free` says otherwise.
+    fn is_free(&self, value: u32) -> bool;
+
+    /// How the directional values turn and mirror, adding the values that this leads to.
+    fn orientations(&mut self) -> Vec<Orientation> {
+        Vec::new()
+    }
+
+    /// The character that shows a value in a text map.
+    fn glyph(&self, _value: u32) -> Option<char> {
+        None
+    }
+
+    /// How to draw the values. `None` leaves it to the painter to pick distinct colours.
+    fn art(&self) -> Result<Option<Art>> {
+        Ok(None)
+    }
+
+    /// The files of a format that only this legend can write (TMX, TMJ, VOX, Tiled's CSV layers),
+    /// with `destination` among them. `None` leaves the format to the general writers.
+    fn export(
+        &self,
+        _map: &dyn Rows,
+        _format: Format,
+        _destination: &Path,
+    ) -> Result<Option<Files>> {
+        Ok(None)
+    }
+
+    /// Whether [`Legend::export`] writes this format, so that a refusal can come before solving.
+    fn exports(&self, _format: Format) -> bool {
+        false
+    }
+
+    /// What the user should hear about the files read so far, such as layers left out.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The files that were read on behalf of others: tile sets, atlases, sprites.
+    fn dependencies(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+}
+
+/// Paths with their contents.
+pub type Files = Vec<(PathBuf, Vec<u8>)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Pixels,
+    Characters,
+    Tiles,
+}
+
+/// The pictures of all values.
+pub struct Art {
+    /// Width and height of a cell in pixels.
+    pub cell: (u32, u32),
+    /// Each value's sprites. A map is painted level by level, then layer by layer, then row by row.
+    pub sprites: Vec<Vec<Sprite>>,
+}
+
+#[derive(Clone)]
+pub struct Sprite {
+    /// Already turned, mirrored and faded.
+    pub image: Arc<RgbaImage>,
+    /// From the cell's top left to the image's.
+    pub offset: (i32, i32),
+    pub layer: usize,
+}
+
+/// A map that is read a row at a time, so that writers can stream it.
+pub trait Rows: Sync {
+    fn size(&self) -> Size;
+    fn row(&self, y: usize, z: usize) -> Vec<u32>;
+}
+
+impl Rows for Grid {
+    fn size(&self) -> Size {
+        Grid::size(self)
+    }
+
+    fn row(&self, y: usize, z: usize) -> Vec<u32> {
+        Grid::row(self, y, z).to_vec()
+    }
+}
+
+impl Rows for Output {
+    fn size(&self) -> Size {
+        Output::size(self)
+    }
+
+    fn row(&self, y: usize, z: usize) -> Vec<u32> {
+        Output::row(self, y, z)
+    }
+}

@@ -1,0 +1,32 @@
+//! Wave Function Collapse: a small sample or tile set in, a large texture or tile map out.
+
+#![warn(missing_docs)]
+#![allow(dead_code)]
+
+mod check;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+mod error;
+mod facade;
+
+#[cfg(feature = "cli")]
+mod formats;
+
+mod grid;
+mod learning;
+mod limits;
+mod options;
+
+mod tileset;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run_command_line;
+
+pub use error::{Cause, Error, Failure};
+pub use facade::{Frame, Model, Output, Progress, Stats};
+pub use grid::{Axes, Grid, Position, Size};
+pub use learning::{Learning, Orientation, Symmetry};
+pub use options::{Constraint, Edge, Heuristic, Options};

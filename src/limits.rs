@@ -1,0 +1,18 @@
+//! The largest inputs accepted. Anything beyond is refused before it is allocated.
+
+/// Cells along one side of an output.
+pub const MAX_SIDE: usize = 1 << 20;
+/// Levels of a layered output.
+pub const MAX_DEPTH: usize = 1024;
+/// Cells in an output: 32768 squared.
+pub const MAX_CELLS: usize = 1 << 30;
+/// Cells in all samples together: 4096 squared.
+pub const MAX_SAMPLE_CELLS: usize = 1 << 24;
+/// Cells along one side of a pattern.
+pub const MAX_PATTERN_SIDE: usize = 16;
+/// Patterns or tile variants in a model. A solved cell is stored in 16 bits.
+pub const MAX_PATTERNS: usize = 65_000;
+/// The highest `refine` effort.
+pub const MAX_EFFORT: u8 = 5;
+/// The effort of a bare `--refine`.
+pub const DEFAULT_EFFORT: u8 = 2;

@@ -1,0 +1,145 @@
+//! What to generate, and how to steer it.
+
+use std::time::Duration;
+
+use crate::{Axes, Grid, Position, Size};
+
+/// The settings of one run. All but `threads` and `timeout` decide the result.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The exact size of the output.
+    pub size: Size,
+    /// The axes along which the output wraps without a seam.
+    pub periodic: Axes,
+    /// Selects one of the legal outputs.
+    pub seed: u64,
+    /// Which cell is decided next.
+    pub heuristic: Heuristic,
+    /// Plain weighted choice, with no steering toward the sample's mix.
+    pub classic: bool,
+    /// Extra effort spent on matching the sample's mix, from 0 (none) to 5.
+    pub refine: u8,
+    /// Threads to use; 0 means rayon's current pool.
+    pub threads: usize,
+    /// Gives up after this long.
+    pub timeout: Option<Duration>,
+    /// Makes this piece, of `size`, of the seed's endless world.
+    pub chunk: Option<(i64, i64)>,
+    /// Steering. Errors name a constraint by its index here.
+    pub constraints: Vec<Constraint>,
+}
+
+impl Options {
+    /// An output of `size` with seed 0, no wrapping and no constraints.
+    pub fn new(size: Size) -> Self {
+        Self {
+            size,
+            periodic: Axes::NONE,
+            seed: 0,
+            heuristic: Heuristic::Entropy,
+            classic: false,
+            refine: 0,
+            threads: 0,
+            timeout: None,
+            chunk: None,
+            constraints: Vec::new(),
+        }
+    }
+}
+
+/// The order in which cells are decided.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Heuristic {
+    /// Lowest weighted Shannon entropy first.
+    #[default]
+    Entropy,
+    /// Fewest remaining options first.
+    Mrv,
+    /// Row by row. The fastest, but shapes lean one way.
+    Scanline,
+}
+
+/// A side of the output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Edge {
+    /// Row 0.
+    Top,
+    /// The last row.
+    Bottom,
+    /// Column 0.
+    Left,
+    /// The last column.
+    Right,
+}
+
+/// One way of steering the output. A list of values means "any of these".
+///
+/// Grids have the output's size. In a layered output, a flat mask covers every level, while a
+/// border or a flat `Allow` covers the levels on which at least one of its values may stand.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Constraint {
+    /// The windows along this edge are among the sample's windows along it, as drawn or flipped
+    /// along the edge. Windows that exist only across that seam of the sample occur only across
+    /// the output's.
+    Anchor(Edge),
+    /// Every outermost cell, of the mask if there is one. An axis one cell long has no ends.
+    Border(Vec<u32>),
+    /// One cell.
+    Pin {
+        /// The cell.
+        at: Position,
+        /// What it may hold.
+        values: Vec<u32>,
+    },
+    /// Keeps the `Some` cells and fills the rest. Windows with no free cell, or with a value that
+    /// the model lacks, are exempt from the rules.
+    Template(Grid<Option<u32>>),
+    /// Generates only inside an outline. Windows that cross it match a pattern on the inside, and
+    /// no other constraint applies outside.
+    Mask {
+        /// The cells to generate.
+        inside: Grid<bool>,
+        /// The value given to all others.
+        outside: u32,
+    },
+    /// Limits the marked cells of a plan.
+    Allow {
+        /// The marked cells.
+        cells: Grid<bool>,
+        /// What they may hold.
+        values: Vec<u32>,
+    },
+    /// Multiplies the odds of these values. With factor 0 they occur only where a pin, a border or
+    /// the template names them.
+    Weight {
+        /// The values.
+        values: Vec<u32>,
+        /// Zero or more.
+        factor: f64,
+    },
+    /// The cells holding these values form at most one region, joined face to face, across a
+    /// wrapping seam too.
+    Connect(Vec<u32>),
+    /// The number of cells holding these values.
+    Count {
+        /// The values.
+        values: Vec<u32>,
+        /// At least this many.
+        min: usize,
+        /// At most this many.
+        max: usize,
+    },
+    /// Redoes blocks that occur too often, as far as the rules allow. Blocks are counted at every
+    /// position of every level; single-valued, fully pinned and partly masked ones are not.
+    MaxRepeats {
+        /// Block width.
+        width: usize,
+        /// Block height.
+        height: usize,
+        /// How often one block may occur.
+        limit: usize,
+    },
+}

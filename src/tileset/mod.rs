@@ -1,0 +1,1 @@
+//! Tile sets: tiles with sockets or neighbour lists.
