@@ -1,1 +1,68 @@
-//! The independent checker.
+//! The independent checker. It compares a finished output with the samples or the rules, and
+//! shares no logic with the models or the solver, so that it can be their oracle.
+
+mod blocks;
+mod catalogue;
+mod constraints;
+mod pairs;
+mod report;
+mod scope;
+mod windows;
+
+pub use report::{BrokenConstraint, Misfit, Report};
+
+use crate::limits::MAX_PATTERN_SIDE;
+use crate::{Error, Grid, Learning, Options};
+use catalogue::{Catalogue, Sheet};
+use scope::Scope;
+
+/// Checks `output` against the patterns of `samples`.
+///
+/// Of `options`, only the size, the wrapping and the constraints matter. An illegal output is not
+/// an error: see [`Report::is_legal`].
+///
+/// ```
+/// use wavetile::{Grid, Learning, Options, Position, Size, check_samples};
+///
+/// let chess = |size| Grid::from_fn(size, |at| ((at.x + at.y) % 2) as u32);
+/// let sample = chess(Size::new(4, 4));
+/// let mut output = chess(Size::new(9, 9));
+/// output[Position::new(0, 0)] = 1;
+///
+/// let report = check_samples(&output, &[sample], &Learning::new(2), &Options::new(output.size()))?;
+/// assert_eq!(report.misfit_count, 1);
+/// assert_eq!(report.misfits[0].at, Position::new(0, 0));
+/// # Ok::<(), wavetile::Error>(())
+/// ```
+pub fn check_samples(
+    output: &Grid,
+    samples: &[Grid],
+    learning: &Learning,
+    options: &Options,
+) -> Result<Report, Error> {
+    Error::check_range("the pattern width", learning.width, 1, MAX_PATTERN_SIDE)?;
+    Error::check_range("the pattern height", learning.height, 1, MAX_PATTERN_SIDE)?;
+    if output.size().depth != 1 {
+        return Err(Error::Incompatible(
+            "samples give flat outputs; check a layered output against its tile set",
+        ));
+    }
+    let sheets = Sheet::all(samples, learning)?;
+    let catalogue = Catalogue::new(&sheets, learning)?;
+    let values = catalogue.values();
+    let scope = Scope::new(output, options, |value| values.contains(&value))?;
+
+    let mut report = windows::check(&scope, &catalogue, &sheets);
+    if (learning.width, learning.height) == (1, 1) {
+        let touching = catalogue::touching(&sheets);
+        pairs::check(
+            &scope,
+            |value| values.contains(&value),
+            |axis, first, second| touching.contains(&(axis, first, second)),
+            &mut report,
+        );
+    }
+    report.verbatim = blocks::verbatim_share(&scope, &sheets);
+    constraints::check(&scope, |_, _| true, &mut report);
+    Ok(report)
+}

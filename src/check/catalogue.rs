@@ -1,0 +1,218 @@
+//! What the samples show. Whole samples are turned and mirrored, and windows are read off as drawn.
+
+use ahash::{AHashMap, AHashSet};
+
+use super::scope::Axis;
+use crate::limits::{MAX_PATTERNS, MAX_SAMPLE_CELLS};
+use crate::{Axes, Edge, Error, Grid, Learning, Position, Size};
+
+/// One sample in one orientation.
+pub struct Sheet {
+    pub grid: Grid,
+    pub periodic: Axes,
+    orientation: usize,
+}
+
+impl Sheet {
+    /// Every sample in every chosen orientation.
+    pub fn all(samples: &[Grid], learning: &Learning) -> Result<Vec<Self>, Error> {
+        validate(samples, learning)?;
+        let changes = learning.orientations.iter();
+        let turned: AHashMap<_, _> = changes.clone().map(|o| (o.value, o.turned)).collect();
+        let mirrored: AHashMap<_, _> = changes.map(|o| (o.value, o.mirrored)).collect();
+        let mut sheets = Vec::new();
+        for sample in samples {
+            for orientation in learning.symmetry.orientations() {
+                let mut sheet = Self {
+                    grid: sample.clone(),
+                    periodic: learning.periodic,
+                    orientation,
+                };
+                for _ in 0..orientation / 2 {
+                    sheet.turn(&turned);
+                }
+                if orientation % 2 == 1 {
+                    sheet.mirror(&mirrored);
+                }
+                sheets.push(sheet);
+            }
+        }
+        Ok(sheets)
+    }
+
+    fn turn(&mut self, changes: &AHashMap<u32, u32>) {
+        let Size { width, height, .. } = self.grid.size();
+        self.grid = Grid::from_fn(Size::new(height, width), |at| {
+            let value = self.grid[Position::new(width - 1 - at.y, at.x)];
+            *changes.get(&value).unwrap_or(&value)
+        });
+        std::mem::swap(&mut self.periodic.x, &mut self.periodic.y);
+    }
+
+    fn mirror(&mut self, changes: &AHashMap<u32, u32>) {
+        let size = self.grid.size();
+        self.grid = Grid::from_fn(size, |at| {
+            let value = self.grid[Position::new(size.width - 1 - at.x, at.y)];
+            *changes.get(&value).unwrap_or(&value)
+        });
+    }
+
+    /// Shows `visit` each window with its top left cell, until it returns false.
+    fn windows(&self, shape: Size, mut visit: impl FnMut(Position, &[u32]) -> bool) {
+        let size = self.grid.size();
+        let mut window = Vec::new();
+        for y in 0..starts(size.height, shape.height, self.periodic.y) {
+            for x in 0..starts(size.width, shape.width, self.periodic.x) {
+                let at = Position::new(x, y);
+                read_window(&self.grid, at, shape, &mut window);
+                if !visit(at, &window) {
+                    return;
+                }
+            }
+        }
+    }
+}
+
+fn validate(samples: &[Grid], learning: &Learning) -> Result<(), Error> {
+    let pattern = Size::new(learning.width, learning.height);
+    if pattern.width != pattern.height && learning.symmetry.turns() {
+        return Err(Error::Incompatible(
+            "patterns that are not square cannot turn; use symmetry 1 or 2",
+        ));
+    }
+    let cells = samples.iter().map(|sample| sample.cells().len()).sum();
+    Error::check_range("the number of sample cells", cells, 1, MAX_SAMPLE_CELLS)?;
+    for (sample, size) in samples.iter().map(Grid::size).enumerate() {
+        Error::check_range("a sample's depth", size.depth, 1, 1)?;
+        if size.width < pattern.width || size.height < pattern.height {
+            return Err(Error::SampleTooSmall {
+                sample,
+                size,
+                pattern,
+            });
+        }
+    }
+    Ok(())
+}
+
+/// The number of places along an axis at which a whole window starts.
+pub fn starts(length: usize, window: usize, wraps: bool) -> usize {
+    if wraps {
+        length
+    } else {
+        (length + 1).saturating_sub(window)
+    }
+}
+
+/// Copies a window row by row, wrapping where it leaves the grid.
+pub fn read_window(grid: &Grid, at: Position, shape: Size, window: &mut Vec<u32>) {
+    window.clear();
+    let height = grid.size().height;
+    for y in at.y..at.y + shape.height {
+        let row = grid.row(if y < height { y } else { y % height }, at.z);
+        match row.get(at.x..at.x + shape.width) {
+            Some(run) => window.extend_from_slice(run),
+            None => window.extend((at.x..at.x + shape.width).map(|x| row[x % row.len()])),
+        }
+    }
+}
+
+/// The distinct windows of the samples, numbered.
+pub struct Catalogue {
+    pub shape: Size,
+    pub numbers: AHashMap<Vec<u32>, usize>,
+    pub counts: Vec<f64>,
+}
+
+/// What an anchor allows, by pattern number.
+pub struct Anchoring {
+    /// The pattern lies along the edge in a sample.
+    pub along_edge: Vec<bool>,
+    /// Some window that does not cross that edge's seam gives the pattern.
+    pub off_seam: Vec<bool>,
+}
+
+impl Catalogue {
+    pub fn new(sheets: &[Sheet], learning: &Learning) -> Result<Self, Error> {
+        let shape = Size::new(learning.width, learning.height);
+        let mut numbers = AHashMap::<Vec<u32>, usize>::new();
+        let mut counts = Vec::new();
+        for sheet in sheets {
+            sheet.windows(shape, |_, window| {
+                if let Some(&number) = numbers.get(window) {
+                    counts[number] += 1.0;
+                } else {
+                    numbers.insert(window.to_vec(), counts.len());
+                    counts.push(1.0);
+                }
+                counts.len() <= MAX_PATTERNS
+            });
+            if counts.len() > MAX_PATTERNS {
+                return Err(Error::TooManyPatterns {
+                    limit: MAX_PATTERNS,
+                });
+            }
+        }
+        Ok(Self {
+            shape,
+            numbers,
+            counts,
+        })
+    }
+
+    pub fn values(&self) -> AHashSet<u32> {
+        self.numbers.keys().flatten().copied().collect()
+    }
+
+    pub fn anchoring(&self, sheets: &[Sheet], edge: Edge) -> Anchoring {
+        let upright = matches!(edge, Edge::Top | Edge::Bottom);
+        // The left-right mirror keeps top and bottom; the mirrored half turn keeps left and right.
+        let flip = if upright { 1 } else { 5 };
+        let mut along_edge = vec![false; self.counts.len()];
+        let mut off_seam = along_edge.clone();
+        for sheet in sheets {
+            let size = sheet.grid.size();
+            let keeps_edge = sheet.orientation == 0 || sheet.orientation == flip;
+            let seam_is_level = upright == (sheet.orientation / 2 % 2 == 0);
+            sheet.windows(self.shape, |at, window| {
+                let number = self.numbers[window];
+                let crosses = if seam_is_level {
+                    at.y + self.shape.height > size.height
+                } else {
+                    at.x + self.shape.width > size.width
+                };
+                off_seam[number] |= !crosses;
+                along_edge[number] |= keeps_edge && touches(edge, at, self.shape, size);
+                true
+            });
+        }
+        Anchoring {
+            along_edge,
+            off_seam,
+        }
+    }
+}
+
+/// Whether the window at `at` lies along an edge of a grid.
+pub fn touches(edge: Edge, at: Position, shape: Size, size: Size) -> bool {
+    match edge {
+        Edge::Top => at.y == 0,
+        Edge::Left => at.x == 0,
+        Edge::Bottom => at.y == size.height.saturating_sub(shape.height),
+        Edge::Right => at.x == size.width.saturating_sub(shape.width),
+    }
+}
+
+/// The values that follow one another along an axis somewhere in the samples.
+pub fn touching(sheets: &[Sheet]) -> AHashSet<(Axis, u32, u32)> {
+    let mut pairs = AHashSet::new();
+    for sheet in sheets {
+        for (axis, shape) in [(Axis::X, Size::new(2, 1)), (Axis::Y, Size::new(1, 2))] {
+            sheet.windows(shape, |_, pair| {
+                pairs.insert((axis, pair[0], pair[1]));
+                true
+            });
+        }
+    }
+    pairs
+}

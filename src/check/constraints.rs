@@ -1,0 +1,165 @@
+//! Verifies the constraints that speak of cells. Anchors speak of windows and are checked with them.
+
+use ahash::AHashMap;
+use bitvec::bitvec;
+
+use super::blocks;
+use super::report::{BrokenConstraint, Report};
+use super::scope::{Axis, Role, Scope, marked};
+use crate::{Constraint, Position, Size};
+
+/// `may_stand` tells whether a value is allowed on a level.
+pub fn check(scope: &Scope, may_stand: impl Fn(u32, usize) -> bool, report: &mut Report) {
+    let covered = |values: &[u32]| -> Vec<bool> {
+        (0..scope.size.depth)
+            .map(|z| scope.size.depth == 1 || values.iter().any(|&value| may_stand(value, z)))
+            .collect()
+    };
+    let named = Named::new(scope, covered);
+    let output = scope.output;
+    for (index, constraint) in scope.constraints.iter().enumerate() {
+        let mut require = |holds: &dyn Fn(Position) -> bool| {
+            for at in scope.inside().filter(|&at| !holds(at)) {
+                report.add_breach(index, at);
+            }
+        };
+        match constraint {
+            Constraint::Anchor(_) => {}
+            Constraint::Border(values) => {
+                let levels = covered(values);
+                require(&|at| {
+                    !levels[at.z] || !is_outermost(scope, at) || values.contains(&output[at])
+                });
+            }
+            Constraint::Pin { at, values } => {
+                if scope.is_inside(*at) && !values.contains(&output[*at]) {
+                    report.add_breach(index, *at);
+                }
+            }
+            Constraint::Template(template) => {
+                require(&|at| template[at].is_none_or(|value| value == output[at]));
+            }
+            Constraint::Mask { inside, outside } => {
+                for at in scope.size.positions() {
+                    if !marked(inside, at) && output[at] != *outside {
+                        report.add_breach(index, at);
+                    }
+                }
+            }
+            Constraint::Allow { cells, values } => {
+                let (levels, layered) = (covered(values), cells.size().depth > 1);
+                require(&|at| {
+                    !(layered || levels[at.z]) || !marked(cells, at) || values.contains(&output[at])
+                });
+            }
+            Constraint::Weight { values, factor } => {
+                if *factor == 0.0 {
+                    require(&|at| !values.contains(&output[at]) || named.names(at, output[at]));
+                }
+            }
+            Constraint::Connect(values) => {
+                if let (found, Some(second)) = regions(scope, values) {
+                    let at = Some(second);
+                    report.add_broken(BrokenConstraint { index, at, found });
+                }
+            }
+            Constraint::Count { values, min, max } => {
+                let found = (scope.inside().filter(|&at| values.contains(&output[at]))).count();
+                if !(*min..=*max).contains(&found) {
+                    let at = None;
+                    report.add_broken(BrokenConstraint { index, at, found });
+                }
+            }
+            Constraint::MaxRepeats {
+                width,
+                height,
+                limit,
+            } => {
+                let shape = Size::new(*width, *height);
+                let is_pinned = |at| named.names(at, output[at]);
+                report.repeats_left += blocks::repeats(scope, shape, *limit, is_pinned);
+            }
+        }
+    }
+}
+
+/// The values that pins, borders and templates ask for by name.
+struct Named<'a> {
+    scope: &'a Scope<'a>,
+    pins: AHashMap<Position, Vec<u32>>,
+    /// Each border's values, and whether it covers each level.
+    borders: Vec<(&'a [u32], Vec<bool>)>,
+}
+
+impl<'a> Named<'a> {
+    fn new(scope: &'a Scope, covered: impl Fn(&[u32]) -> Vec<bool>) -> Self {
+        let mut pins = AHashMap::<_, Vec<u32>>::new();
+        let mut borders = Vec::new();
+        for constraint in scope.constraints {
+            match constraint {
+                Constraint::Pin { at, values } => pins.entry(*at).or_default().extend(values),
+                Constraint::Border(values) => borders.push((&values[..], covered(values))),
+                _ => {}
+            }
+        }
+        Self {
+            scope,
+            pins,
+            borders,
+        }
+    }
+
+    fn names(&self, at: Position, value: u32) -> bool {
+        let by_border = |(values, levels): &(&[u32], Vec<bool>)| {
+            levels[at.z] && values.contains(&value) && is_outermost(self.scope, at)
+        };
+        matches!(self.scope.role(at), Role::Kept | Role::Foreign)
+            || self.pins.get(&at).is_some_and(|pin| pin.contains(&value))
+            || self.borders.iter().any(by_border)
+    }
+}
+
+fn is_outermost(scope: &Scope, at: Position) -> bool {
+    let axes = [
+        (Axis::X, at.x, scope.size.width),
+        (Axis::Y, at.y, scope.size.height),
+    ];
+    axes.into_iter().any(|(axis, coordinate, length)| {
+        let beside_outside =
+            |forward| (scope.step(at, axis, forward)).is_some_and(|next| !scope.is_inside(next));
+        length > 1
+            && (coordinate == 0
+                || coordinate == length - 1
+                || (scope.is_masked() && (beside_outside(true) || beside_outside(false))))
+    })
+}
+
+/// The number of regions that these values form, and a cell of the second.
+fn regions(scope: &Scope, values: &[u32]) -> (usize, Option<Position>) {
+    let Size { width, height, .. } = scope.size;
+    let number = |at: Position| (at.z * height + at.y) * width + at.x;
+    let mut unvisited = bitvec![0; scope.size.cells()];
+    for at in scope.inside() {
+        unvisited.set(number(at), values.contains(&scope.output[at]));
+    }
+    let (mut count, mut second) = (0, None);
+    let mut frontier = std::collections::VecDeque::new();
+    for start in scope.size.positions() {
+        if !unvisited.replace(number(start), false) {
+            continue;
+        }
+        count += 1;
+        if count == 2 {
+            second = Some(start);
+        }
+        frontier.push_back(start);
+        while let Some(at) = frontier.pop_front() {
+            for axis in Axis::ALL {
+                let beside = [true, false].map(|forward| scope.step(at, axis, forward));
+                let beside = beside.into_iter().flatten();
+                frontier.extend(beside.filter(|&next| unvisited.replace(number(next), false)));
+            }
+        }
+    }
+    (count, second)
+}

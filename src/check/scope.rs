@@ -1,0 +1,149 @@
+//! The output under check, and which of its cells the rules apply to.
+
+use crate::{Axes, Constraint, Error, Grid, Options, Position, Size};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Chosen by the generator.
+    Free,
+    /// Drawn in a template.
+    Kept,
+    /// Drawn in a template, with a value that the rules do not know.
+    Foreign,
+    /// Outside a mask.
+    Outside,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Axis {
+    X,
+    Y,
+    Z,
+}
+
+impl Axis {
+    pub const ALL: [Self; 3] = [Self::X, Self::Y, Self::Z];
+}
+
+pub struct Scope<'a> {
+    pub output: &'a Grid,
+    pub size: Size,
+    pub periodic: Axes,
+    pub constraints: &'a [Constraint],
+    /// `None` if every cell is free.
+    roles: Option<Grid<Role>>,
+    masked: bool,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(
+        output: &'a Grid,
+        options: &'a Options,
+        is_known: impl Fn(u32) -> bool,
+    ) -> Result<Self, Error> {
+        let size = output.size();
+        if size != options.size || size.cells() == 0 {
+            return Err(Error::Incompatible(
+                "the output to check must have the size in the options, and at least one cell",
+            ));
+        }
+        let (mut masks, mut templates) = (Vec::new(), Vec::new());
+        for (index, constraint) in options.constraints.iter().enumerate() {
+            if let Some(problem) = mismatch(constraint, size) {
+                return Err(Error::InvalidConstraint { index, problem });
+            }
+            match constraint {
+                Constraint::Mask { inside, .. } => masks.push(inside),
+                Constraint::Template(template) => templates.push(template),
+                _ => {}
+            }
+        }
+        let role = |at| {
+            if masks.iter().any(|mask| !marked(mask, at)) {
+                return Role::Outside;
+            }
+            match templates.iter().find_map(|template| template[at]) {
+                None => Role::Free,
+                Some(value) if is_known(value) => Role::Kept,
+                Some(_) => Role::Foreign,
+            }
+        };
+        Ok(Self {
+            output,
+            size,
+            periodic: options.periodic,
+            constraints: &options.constraints,
+            roles: (masks.len() + templates.len() > 0).then(|| Grid::from_fn(size, role)),
+            masked: !masks.is_empty(),
+        })
+    }
+
+    pub fn all_free(&self) -> bool {
+        self.roles.is_none()
+    }
+
+    pub fn is_masked(&self) -> bool {
+        self.masked
+    }
+
+    pub fn role(&self, at: Position) -> Role {
+        self.roles.as_ref().map_or(Role::Free, |roles| roles[at])
+    }
+
+    pub fn is_inside(&self, at: Position) -> bool {
+        self.role(at) != Role::Outside
+    }
+
+    /// The cells that no mask leaves out.
+    pub fn inside(&self) -> impl Iterator<Item = Position> {
+        self.size.positions().filter(|&at| self.is_inside(at))
+    }
+
+    /// The next or previous cell along an axis, across the seam if the output wraps there.
+    pub fn step(&self, mut at: Position, axis: Axis, forward: bool) -> Option<Position> {
+        let (coordinate, length, wraps) = match axis {
+            Axis::X => (&mut at.x, self.size.width, self.periodic.x),
+            Axis::Y => (&mut at.y, self.size.height, self.periodic.y),
+            Axis::Z => (&mut at.z, self.size.depth, self.periodic.z),
+        };
+        *coordinate = match forward {
+            true if *coordinate + 1 < length => *coordinate + 1,
+            true => wraps.then_some(0)?,
+            false if *coordinate > 0 => *coordinate - 1,
+            false => wraps.then_some(length - 1)?,
+        };
+        Some(at)
+    }
+}
+
+/// Whether a template frees a window or pair with these cells from the rules.
+pub fn is_exempt(roles: &[Role]) -> bool {
+    !roles.contains(&Role::Free) || roles.contains(&Role::Foreign)
+}
+
+/// Reads a plan, of which a flat one covers every level.
+pub fn marked(plan: &Grid<bool>, at: Position) -> bool {
+    let z = if plan.size().depth == 1 { 0 } else { at.z };
+    plan[Position { z, ..at }]
+}
+
+/// Why a constraint cannot apply to an output of this size.
+fn mismatch(constraint: &Constraint, size: Size) -> Option<String> {
+    let flat = Size::new(size.width, size.height);
+    let wrong_size = |found: Size| format!("it is {found}, but the output is {size}");
+    match constraint {
+        Constraint::Pin { at, .. } if !size.contains(*at) => {
+            Some(format!("{at} is outside the {size} output"))
+        }
+        Constraint::Template(grid) if grid.size() != size => Some(wrong_size(grid.size())),
+        Constraint::Mask { inside: plan, .. } | Constraint::Allow { cells: plan, .. }
+            if plan.size() != size && plan.size() != flat =>
+        {
+            Some(wrong_size(plan.size()))
+        }
+        Constraint::MaxRepeats { width, height, .. } if *width == 0 || *height == 0 => {
+            Some("a block must be at least 1x1".to_owned())
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,170 @@
+//! Looks up every window of the output among the samples' windows.
+
+use ahash::AHashMap;
+use rayon::prelude::*;
+
+use super::catalogue::{Anchoring, Catalogue, Sheet, read_window, starts, touches};
+use super::report::{Report, distance};
+use super::scope::{Role, Scope, is_exempt};
+use crate::{Constraint, Edge, Position, Size};
+
+struct Anchor {
+    index: usize,
+    edge: Edge,
+    allows: Anchoring,
+}
+
+struct Scan<'a> {
+    scope: &'a Scope<'a>,
+    catalogue: &'a Catalogue,
+    anchors: Vec<Anchor>,
+}
+
+/// The findings for a run of rows.
+struct Tally {
+    report: Report,
+    /// Whole windows, by pattern number.
+    found: Vec<usize>,
+    /// Whole windows that are no pattern.
+    strays: usize,
+    /// The patterns that agree with each cut-off window met so far.
+    completions: AHashMap<Vec<Option<u32>>, Vec<usize>>,
+}
+
+/// Reports misfits, broken anchors, exempt windows and the distance.
+pub fn check(scope: &Scope, catalogue: &Catalogue, sheets: &[Sheet]) -> Report {
+    let anchors = (scope.constraints.iter().enumerate())
+        .filter_map(|(index, constraint)| match *constraint {
+            Constraint::Anchor(edge) => Some(Anchor {
+                index,
+                edge,
+                allows: catalogue.anchoring(sheets, edge),
+            }),
+            _ => None,
+        })
+        .collect();
+    let scan = Scan {
+        scope,
+        catalogue,
+        anchors,
+    };
+    let empty = || Tally {
+        report: Report::default(),
+        found: vec![0; catalogue.counts.len()],
+        strays: 0,
+        completions: AHashMap::new(),
+    };
+    // An output shorter than a pattern still has one window, which is cut off.
+    let rows = starts(scope.size.height, catalogue.shape.height, scope.periodic.y).max(1);
+    let total = (0..rows)
+        .into_par_iter()
+        .with_min_len(256)
+        .fold(empty, |tally, y| scan.row(y, tally))
+        .reduce(empty, |mut tally, later| {
+            tally.report.append(later.report);
+            tally.strays += later.strays;
+            for (sum, count) in tally.found.iter_mut().zip(later.found) {
+                *sum += count;
+            }
+            tally
+        });
+    Report {
+        distance: distance(&total.found, total.strays, &catalogue.counts),
+        ..total.report
+    }
+}
+
+impl Scan<'_> {
+    fn row(&self, y: usize, mut tally: Tally) -> Tally {
+        let (scope, shape) = (self.scope, self.catalogue.shape);
+        let cut_off = (scope.size.width < shape.width && !scope.periodic.x)
+            || (scope.size.height < shape.height && !scope.periodic.y);
+        let (mut window, mut roles) = (Vec::new(), Vec::new());
+        for x in 0..starts(scope.size.width, shape.width, scope.periodic.x).max(1) {
+            let at = Position::new(x, y);
+            if cut_off || !scope.all_free() {
+                self.read_roles(at, &mut roles);
+                if is_exempt(&roles) {
+                    tally.report.exempt_windows +=
+                        usize::from(roles.iter().any(|&role| role != Role::Outside));
+                    continue;
+                }
+            }
+            read_window(scope.output, at, shape, &mut window);
+            if roles.contains(&Role::Outside) {
+                let cells = window.iter().zip(&roles);
+                let known = cells.map(|(&value, &role)| (role != Role::Outside).then_some(value));
+                let matches = (tally.completions.entry(known.collect()))
+                    .or_insert_with_key(|known| self.completions(known));
+                self.judge(at, matches, &mut tally.report);
+            } else {
+                let number = self.catalogue.numbers.get(&window).copied();
+                match number {
+                    Some(number) => tally.found[number] += 1,
+                    None => tally.strays += 1,
+                }
+                self.judge(at, number.as_slice(), &mut tally.report);
+            }
+        }
+        tally
+    }
+
+    /// Cells beyond the output's edge count as outside.
+    fn read_roles(&self, at: Position, roles: &mut Vec<Role>) {
+        let (scope, shape) = (self.scope, self.catalogue.shape);
+        let place = |coordinate: usize, length: usize, wraps: bool| match coordinate < length {
+            true => Some(coordinate),
+            false => wraps.then(|| coordinate % length),
+        };
+        roles.clear();
+        for y in at.y..at.y + shape.height {
+            let y = place(y, scope.size.height, scope.periodic.y);
+            roles.extend((at.x..at.x + shape.width).map(|x| {
+                let cell = place(x, scope.size.width, scope.periodic.x).zip(y);
+                cell.map_or(Role::Outside, |(x, y)| scope.role(Position::new(x, y)))
+            }));
+        }
+    }
+
+    fn completions(&self, known: &[Option<u32>]) -> Vec<usize> {
+        let agrees = |pattern: &[u32]| {
+            (known.iter().zip(pattern)).all(|(known, &value)| known.is_none_or(|k| k == value))
+        };
+        (self.catalogue.numbers.iter())
+            .filter_map(|(pattern, &number)| agrees(pattern).then_some(number))
+            .collect()
+    }
+
+    /// `matches` holds the patterns that the window at `at` could be.
+    fn judge(&self, at: Position, matches: &[usize], report: &mut Report) {
+        report.checked += 1;
+        if matches.is_empty() {
+            return report.add_misfit(at, None);
+        }
+        let shape = self.catalogue.shape;
+        for Anchor {
+            index,
+            edge,
+            allows,
+        } in &self.anchors
+        {
+            let allowed = if touches(*edge, at, shape, self.scope.size) {
+                &allows.along_edge
+            } else if crosses(*edge, at, shape, self.scope.size) {
+                continue;
+            } else {
+                &allows.off_seam
+            };
+            if !matches.iter().any(|&number| allowed[number]) {
+                report.add_breach(*index, at);
+            }
+        }
+    }
+}
+
+fn crosses(edge: Edge, at: Position, shape: Size, size: Size) -> bool {
+    match edge {
+        Edge::Top | Edge::Bottom => at.y + shape.height > size.height,
+        Edge::Left | Edge::Right => at.x + shape.width > size.width,
+    }
+}
