@@ -31,3 +31,4 @@ pub use facade::{Frame, Model, Output, Progress, Stats};
 pub use grid::{Axes, Grid, Position, Size};
 pub use learning::{Learning, Orientation, Symmetry};
 pub use options::{Constraint, Edge, Heuristic, Options};
+pub use tileset::{Face, Tile, TileSet, TileSetBuilder};

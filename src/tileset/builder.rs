@@ -1,0 +1,306 @@
+//! Checks a set's description and makes its variants.
+
+use ahash::AHashMap;
+
+use super::{Face, Pose, Side, Sockets, Tile, TileSet, Variant};
+use crate::Error;
+use crate::limits::{MAX_DEPTH, MAX_PATTERNS};
+
+const WEIGHTS: std::ops::RangeInclusive<f64> = 1e-12..=1e12;
+const MAX_SOCKETS_ON_A_FACE: usize = 256;
+
+/// Collects the tiles and socket rules of a [`TileSet`].
+#[derive(Clone, Debug, Default)]
+pub struct TileSetBuilder {
+    pub(super) tiles: Vec<Tile>,
+    pub(super) connections: Vec<[String; 2]>,
+    pub(super) mirrors: Vec<[String; 2]>,
+    pub(super) directional: Vec<String>,
+}
+
+/// What is wrong with a description, with enough to find the place in its file.
+#[derive(Debug)]
+pub(crate) struct Flaw {
+    /// The index of the tile at fault, if it is one tile.
+    pub tile: Option<usize>,
+    /// The key at fault, in that tile or else at the top level.
+    pub key: &'static str,
+    pub error: Error,
+}
+
+impl Flaw {
+    fn in_set(key: &'static str, problem: String) -> Self {
+        let tile = None;
+        let error = Error::InvalidTileSet { tile, problem };
+        Self {
+            tile: None,
+            key,
+            error,
+        }
+    }
+
+    fn in_tile(index: usize, tile: &Tile, key: &'static str, problem: String) -> Self {
+        let tile = Some(tile.id.clone());
+        let error = Error::InvalidTileSet { tile, problem };
+        Self {
+            tile: Some(index),
+            key,
+            error,
+        }
+    }
+}
+
+impl TileSetBuilder {
+    /// Adds a tile.
+    #[must_use]
+    pub fn tile(mut self, tile: Tile) -> Self {
+        self.tiles.push(tile);
+        self
+    }
+
+    /// Lets two sockets fit, both ways round. A socket named here fits only what it is connected
+    /// to; any other fits itself.
+    #[must_use]
+    pub fn connect(mut self, a: impl Into<String>, b: impl Into<String>) -> Self {
+        self.connections.push([a.into(), b.into()]);
+        self
+    }
+
+    /// Declares two handed sockets to be each other's mirror image, so that mirrored and
+    /// unmirrored variants can meet there.
+    #[must_use]
+    pub fn mirrors(mut self, a: impl Into<String>, b: impl Into<String>) -> Self {
+        self.mirrors.push([a.into(), b.into()]);
+        self
+    }
+
+    /// Makes an up or down socket turn with its tile. Two such sockets fit only when they point
+    /// the same way.
+    #[must_use]
+    pub fn directional(mut self, socket: impl Into<String>) -> Self {
+        self.directional.push(socket.into());
+        self
+    }
+
+    /// Makes the set, or fails with an [`Error::InvalidTileSet`] that names the tile at fault.
+    pub fn build(self) -> Result<TileSet, Error> {
+        self.resolve().map_err(|flaw| flaw.error)
+    }
+
+    /// As [`TileSetBuilder::build`], for callers that can point at the place in a file.
+    pub(crate) fn resolve(mut self) -> Result<TileSet, Flaw> {
+        for (index, tile) in self.tiles.iter_mut().enumerate() {
+            check(tile).map_err(|(key, problem)| Flaw::in_tile(index, tile, key, problem))?;
+            if let Some(levels) = &mut tile.levels {
+                levels.sort_unstable();
+                levels.dedup();
+            }
+        }
+        let count: usize = self.tiles.iter().map(|tile| tile.poses().count()).sum();
+        if !(1..=MAX_PATTERNS).contains(&count) {
+            let problem = format!("the set has {count} tile variants; give it 1 to {MAX_PATTERNS}");
+            return Err(Flaw::in_set("tiles", problem));
+        }
+        let stacks = |tile: &Tile| {
+            let has_rule =
+                |face: usize| !tile.sockets[face].is_empty() || tile.neighbors[face].is_some();
+            has_rule(Face::Up as usize) || has_rule(Face::Down as usize)
+        };
+        let mut set = TileSet {
+            layered: self.tiles.iter().any(stacks),
+            sockets: self.socket_rules()?,
+            tiles: self.tiles,
+            variants: Vec::with_capacity(count),
+            groups: (0..count as u32).map(|value| vec![value]).collect(),
+            group_names: AHashMap::new(),
+        };
+        set.add_variants()?;
+        set.add_types();
+        for value in set.all_values() {
+            set.variants[value as usize].faces = set.make_faces(value)?;
+        }
+        Ok(set)
+    }
+
+    fn socket_rules(&self) -> Result<Sockets, Flaw> {
+        let mut sockets = Sockets::default();
+        sockets.connect(&self.connections);
+        for [a, b] in &self.mirrors {
+            if !sockets.set_mirrors(a, b) {
+                let problem = format!(
+                    "\"{a}\" or \"{b}\" is given two mirror images; name each socket in one pair only"
+                );
+                return Err(Flaw::in_set("mirrors", problem));
+            }
+        }
+        for name in &self.directional {
+            sockets.set_directional(name);
+        }
+        Ok(sockets)
+    }
+}
+
+/// The key at fault and the problem, if a tile is wrong by itself.
+fn check(tile: &Tile) -> Result<(), (&'static str, String)> {
+    let id = &tile.id;
+    if id.is_empty() || id.trim() != id || id.contains(char::is_control) {
+        let problem =
+            "an id cannot be empty, hold a control character, or start or end with a space";
+        return Err(("id", problem.into()));
+    }
+    if !WEIGHTS.contains(&tile.weight) {
+        let problem = "the weight must be a number above 0, from 1e-12 to 1e12";
+        return Err(("weight", problem.into()));
+    }
+    if ![1, 2, 4].contains(&tile.turns) {
+        let problem = "rotate must be true (4 variants), false (1) or 2";
+        return Err(("rotate", problem.into()));
+    }
+    if tile
+        .sockets
+        .iter()
+        .any(|face| face.len() > MAX_SOCKETS_ON_A_FACE)
+    {
+        let problem =
+            format!("a face has over {MAX_SOCKETS_ON_A_FACE} sockets; use connections instead");
+        return Err(("sockets", problem));
+    }
+    let usable = |levels: &Vec<usize>| levels.iter().max().is_some_and(|&top| top < MAX_DEPTH);
+    if !tile.levels.as_ref().is_none_or(usable) {
+        let problem = format!(
+            "levels must list at least one level, from 0 to {}",
+            MAX_DEPTH - 1
+        );
+        return Err(("levels", problem));
+    }
+    Ok(())
+}
+
+impl TileSet {
+    /// Allows exactly these pairs, both ways round, in a set whose tiles have no rules of their own.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_pairs(mut self, pairs: impl IntoIterator<Item = (u32, Face, u32)>) -> Self {
+        for (a, face, b) in pairs {
+            for (value, face, other) in [(a, face, b), (b, face.opposite(), a)] {
+                let side = &mut self.variants[value as usize].faces[face as usize];
+                side.neighbors.get_or_insert_default().push(other);
+            }
+        }
+        let sides = self
+            .variants
+            .iter_mut()
+            .flat_map(|variant| &mut variant.faces);
+        for list in sides.filter_map(|side| side.neighbors.as_mut()) {
+            list.sort_unstable();
+            list.dedup();
+        }
+        self
+    }
+
+    fn add_variants(&mut self) -> Result<(), Flaw> {
+        for (index, tile) in self.tiles.iter().enumerate() {
+            let group = self.groups.len() as u32;
+            let mut names = vec![(tile.id.clone(), group)];
+            let mut values = Vec::new();
+            for pose in tile.poses() {
+                let value = self.variants.len() as u32;
+                self.variants.push(Variant {
+                    tile: index,
+                    pose,
+                    groups: vec![value, group],
+                    faces: Default::default(),
+                });
+                values.push(value);
+                if tile.poses().count() > 1 {
+                    names.push((format!("{} {}", tile.id, pose.0), value));
+                }
+            }
+            self.groups.push(values);
+            for (name, group) in names {
+                if let Some(taken) = self.group_names.insert(name.clone(), group) {
+                    let earlier = self.tile_index(self.groups[taken as usize][0]) + 1;
+                    let problem = format!(
+                        "duplicate id: \"{name}\" is already used by tile number {earlier}; rename one of them"
+                    );
+                    return Err(Flaw::in_tile(index, tile, "id", problem));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the names that give way to an id of the same spelling: types, and `id 0` for a tile
+    /// with one variant.
+    fn add_types(&mut self) {
+        let first_type = self.groups.len() as u32;
+        for (value, variant) in (0..).zip(&mut self.variants) {
+            let tile = &self.tiles[variant.tile];
+            self.group_names
+                .entry(format!("{} 0", tile.id))
+                .or_insert(value);
+            let Some(kind) = &tile.kind else { continue };
+            let group = *self.group_names.entry(kind.clone()).or_insert_with(|| {
+                self.groups.push(Vec::new());
+                self.groups.len() as u32 - 1
+            });
+            if group >= first_type {
+                self.groups[group as usize].push(value);
+                variant.groups.push(group);
+            }
+        }
+    }
+
+    fn make_faces(&mut self, value: u32) -> Result<[Side; 6], Flaw> {
+        let Variant {
+            tile: index, pose, ..
+        } = self.variants[value as usize];
+        let tile = &self.tiles[index];
+        let mut faces = <[Side; 6]>::default();
+        for drawn in Face::ALL {
+            let side = &mut faces[pose.moves(drawn) as usize];
+            // A tile that a half turn leaves the same points both ways.
+            let poses = [
+                pose,
+                if tile.turns == 2 {
+                    pose.then(Pose(2))
+                } else {
+                    pose
+                },
+            ];
+            for name in &tile.sockets[drawn as usize] {
+                let socket = self.sockets.number(name);
+                let plugs = poses.map(|pose| self.sockets.plug(socket, pose, drawn.is_vertical()));
+                side.plugs.extend(plugs);
+            }
+            side.plugs.sort_unstable();
+            side.plugs.dedup();
+            if let Some(names) = &tile.neighbors[drawn as usize] {
+                let list = self.neighbor_list(names, pose);
+                side.neighbors =
+                    Some(list.map_err(|problem| Flaw::in_tile(index, tile, "neighbors", problem))?);
+            }
+        }
+        Ok(faces)
+    }
+
+    /// The groups that a list names. Single variants turn along with the tile that lists them.
+    fn neighbor_list(&self, names: &[String], pose: Pose) -> Result<Vec<u32>, String> {
+        let mut list = Vec::with_capacity(names.len());
+        for name in names {
+            let &group = self.group_names.get(name).ok_or_else(|| {
+                format!(
+                    "the neighbour \"{name}\" is no id or type{}",
+                    self.suggest(name)
+                )
+            })?;
+            list.push(self.variants.get(group as usize).map_or(group, |named| {
+                let tile = &self.tiles[named.tile];
+                group - tile.nearest_variant(named.pose)
+                    + tile.nearest_variant(named.pose.then(pose))
+            }));
+        }
+        list.sort_unstable();
+        list.dedup();
+        Ok(list)
+    }
+}

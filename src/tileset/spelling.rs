@@ -1,0 +1,18 @@
+//! Finds the likely typo.
+
+/// Longer names are not compared: the cost is the product of the lengths.
+const MAX_NAME_BYTES: usize = 200;
+
+/// `; did you mean "x"?` for the closest of the `known` names, or nothing if none is close.
+pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let lower = name.to_lowercase();
+    let tolerance = (lower.chars().count() / 3).min(3);
+    known
+        .into_iter()
+        .filter(|&other| other != name && name.len().max(other.len()) <= MAX_NAME_BYTES)
+        .map(|other| (strsim::osa_distance(&lower, &other.to_lowercase()), other))
+        .filter(|&(distance, _)| distance <= tolerance)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, other)| format!("; did you mean \"{other}\"?"))
+        .unwrap_or_default()
+}

@@ -1,0 +1,137 @@
+//! Finds the mistakes that leave a tile set valid but not what its author meant.
+
+mod placement;
+
+use ahash::{AHashMap, AHashSet};
+
+use super::{Face, Plug, TileSet, suggestion};
+use crate::limits::MAX_DEPTH;
+
+/// Warnings of one kind. One mistake can cause thousands, and each may search for a typo.
+const MAX_OF_A_KIND: usize = 20;
+
+impl TileSet {
+    /// Likely mistakes, for a grid of `depth` levels: sockets that nothing fits, neighbours that
+    /// do not agree, and tiles that can stand nowhere away from the grid's sides.
+    pub fn warnings(&self, depth: usize) -> Vec<String> {
+        let depth = depth.clamp(1, MAX_DEPTH);
+        let mut warnings = self.unfit_sockets(depth);
+        warnings.extend(self.unused_sockets().take(MAX_OF_A_KIND));
+        warnings.extend(self.one_sided_lists().take(MAX_OF_A_KIND));
+        warnings.extend(self.unplaceable_tiles(depth).take(MAX_OF_A_KIND));
+        warnings
+    }
+
+    fn unfit_sockets(&self, depth: usize) -> Vec<String> {
+        let mut shown = AHashMap::<(Face, u32), AHashSet<Plug>>::new();
+        for (face, plug) in self.plugs() {
+            shown.entry((face, plug.socket)).or_default().insert(plug);
+        }
+        let has_partner = |face: Face, plug: Plug| {
+            let candidates = self.sockets.candidates(plug.socket).into_iter();
+            let mut others = candidates
+                .filter_map(|s| shown.get(&(face.opposite(), s)))
+                .flatten();
+            others.any(|&other| self.sockets.fit(plug, other, face.is_vertical()))
+        };
+        let fitted: AHashSet<(Face, u32)> = shown
+            .iter()
+            .filter(|&(&(face, _), plugs)| plugs.iter().any(|&plug| has_partner(face, plug)))
+            .map(|(&key, _)| key)
+            .collect();
+
+        let mut reported = AHashSet::new();
+        let mut warnings = Vec::new();
+        for value in self.values_as_drawn() {
+            let tile = self.tile(value);
+            for face in Face::ALL {
+                if self.may_face_outside(value, face, depth) {
+                    continue;
+                }
+                for &Plug { socket, .. } in &self.side(value, face).plugs {
+                    let fits = tile
+                        .poses()
+                        .any(|pose| fitted.contains(&(pose.moves(face), socket)));
+                    if !fits && reported.len() < MAX_OF_A_KIND && reported.insert(socket) {
+                        warnings.push(format!(
+                            "tile \"{}\": nothing fits the socket \"{}\" on its {face} face{}",
+                            tile.id,
+                            self.sockets.names[socket as usize],
+                            self.socket_hint(socket, "give another tile its partner"),
+                        ));
+                    }
+                }
+            }
+        }
+        warnings
+    }
+
+    /// The floor and the roof need no partner.
+    fn may_face_outside(&self, value: u32, face: Face, depth: usize) -> bool {
+        match face {
+            Face::Down => self.may_stand(value, 0),
+            Face::Up => self
+                .levels(value)
+                .is_none_or(|levels| levels.last() >= Some(&(depth - 1))),
+            _ => false,
+        }
+    }
+
+    fn may_stand(&self, value: u32, level: usize) -> bool {
+        self.levels(value)
+            .is_none_or(|levels| levels.binary_search(&level).is_ok())
+    }
+
+    fn unused_sockets(&self) -> impl Iterator<Item = String> {
+        let used: AHashSet<u32> = self.plugs().map(|(_, plug)| plug.socket).collect();
+        let sockets = (0..).zip(&self.sockets.names);
+        sockets
+            .filter(move |(socket, _)| !used.contains(socket))
+            .map(|(socket, name)| {
+                let hint = self.socket_hint(socket, "remove it from the rules");
+                format!("no tile has the socket \"{name}\"{hint}")
+            })
+    }
+
+    fn socket_hint(&self, socket: u32, remedy: &str) -> String {
+        let names = &self.sockets.names;
+        let hint = suggestion(&names[socket as usize], names.iter().map(String::as_str));
+        if hint.is_empty() {
+            format!("; {remedy}")
+        } else {
+            hint
+        }
+    }
+
+    /// Tiles that name one other tile, or one variant, which never accepts them.
+    fn one_sided_lists(&self) -> impl Iterator<Item = String> {
+        self.values_as_drawn().flat_map(move |value| {
+            Face::ALL.into_iter().filter_map(move |face| {
+                let names = self.tile(value).neighbors[face as usize].as_ref()?;
+                let name = names.iter().find(|name| {
+                    let others = self.values(name);
+                    self.tile_index(others[0]) == self.tile_index(others[others.len() - 1])
+                        && !others.iter().any(|&other| self.fits(value, face, other))
+                })?;
+                Some(format!(
+                    "tile \"{}\": its {face} neighbour \"{name}\" does not accept it; allow it on that tile's {} face too",
+                    self.id(value),
+                    face.opposite(),
+                ))
+            })
+        })
+    }
+
+    /// Variant 0 of every tile.
+    fn values_as_drawn(&self) -> impl Iterator<Item = u32> {
+        self.all_values().filter(|&value| self.variant(value) == 0)
+    }
+
+    fn plugs(&self) -> impl Iterator<Item = (Face, Plug)> {
+        let sides = self
+            .variants
+            .iter()
+            .flat_map(|variant| Face::ALL.into_iter().zip(&variant.faces));
+        sides.flat_map(|(face, side)| side.plugs.iter().map(move |&plug| (face, plug)))
+    }
+}

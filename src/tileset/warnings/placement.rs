@@ -1,0 +1,142 @@
+//! Finds the tiles that cannot stand deep inside a grid, by striking out, level by level, every
+//! variant that has no partner left on some face.
+
+use crate::facade::Contacts;
+use crate::tileset::{Face, TileSet};
+
+/// The search holds a mark for each variant on each level, and is skipped beyond this many.
+const MAX_MARKS: usize = 1 << 22;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Stands,
+    OtherLevel,
+    NoPartner(Face),
+}
+
+/// One face's contacts, indexed both ways.
+struct Links {
+    face: Face,
+    /// The variants of each class.
+    members: Vec<Vec<usize>>,
+    /// The classes that accept each variant.
+    accepted_by: Vec<Vec<u32>>,
+    /// For each level and class, the partners not yet struck out.
+    support: Vec<Vec<u32>>,
+}
+
+impl Links {
+    fn new(face: Face, contacts: &Contacts, depth: usize) -> Self {
+        let mut members = vec![Vec::new(); contacts.partners.len()];
+        for (value, &class) in contacts.class_of.iter().enumerate() {
+            members[class as usize].push(value);
+        }
+        let mut accepted_by = vec![Vec::new(); contacts.class_of.len()];
+        for (class, partners) in (0..).zip(&contacts.partners) {
+            for &partner in partners {
+                accepted_by[usize::from(partner)].push(class);
+            }
+        }
+        let counts = contacts
+            .partners
+            .iter()
+            .map(|partners| partners.len() as u32);
+        Self {
+            face,
+            members,
+            accepted_by,
+            support: vec![counts.collect(); depth],
+        }
+    }
+
+    /// The level from which this face looks at `level`.
+    fn viewer(&self, level: usize) -> Option<usize> {
+        match self.face {
+            Face::Up => level.checked_sub(1),
+            Face::Down => Some(level + 1).filter(|&above| above < self.support.len()),
+            _ => Some(level),
+        }
+    }
+}
+
+impl TileSet {
+    pub(super) fn unplaceable_tiles(&self, depth: usize) -> impl Iterator<Item = String> {
+        let fates = self.fates(depth);
+        self.values_as_drawn().filter_map(move |first| {
+            let fates = fates.as_ref()?;
+            let id = self.id(first);
+            let stands = |&value: &u32| {
+                fates
+                    .iter()
+                    .any(|level| level[value as usize] == Fate::Stands)
+            };
+            if self.values(id).iter().any(stands) {
+                return None;
+            }
+            let blocked = fates.iter().find_map(|level| match level[first as usize] {
+                Fate::NoPartner(face) => Some(face),
+                _ => None,
+            });
+            let reason = match blocked {
+                Some(face) => {
+                    format!("no usable tile fits its {face} face; add one, or mend the rules")
+                }
+                None => format!("its levels lie above a depth of {depth}; use a deeper size"),
+            };
+            Some(format!(
+                "tile \"{id}\" can be placed nowhere inside the grid: {reason}"
+            ))
+        })
+    }
+
+    /// What becomes of each variant on each level, unless the set is too large to tell.
+    fn fates(&self, depth: usize) -> Option<Vec<Vec<Fate>>> {
+        if depth * self.variants.len() > MAX_MARKS {
+            return None;
+        }
+        let mut all_links = Vec::new();
+        for &face in self.faces() {
+            all_links.push(Links::new(face, &self.contacts(face).ok()?, depth));
+        }
+        let mut fates = vec![vec![Fate::Stands; self.variants.len()]; depth];
+        // Oldest first, so that a tile is blamed on the face nearest to the real mistake.
+        let mut doomed = std::collections::VecDeque::new();
+        for level in 0..depth {
+            let absent = self
+                .all_values()
+                .filter(|&value| !self.may_stand(value, level));
+            doomed.extend(absent.map(|value| (level, value as usize, Fate::OtherLevel)));
+        }
+        for links in &all_links {
+            for level in (0..depth).filter_map(|seen| links.viewer(seen)) {
+                let classes = links.members.iter().zip(&links.support[level]);
+                let lonely = classes
+                    .filter(|&(_, &count)| count == 0)
+                    .flat_map(|(members, _)| members);
+                doomed.extend(lonely.map(|&value| (level, value, Fate::NoPartner(links.face))));
+            }
+        }
+        while let Some((level, value, fate)) = doomed.pop_front() {
+            if fates[level][value] != Fate::Stands {
+                continue;
+            }
+            fates[level][value] = fate;
+            for links in &mut all_links {
+                let Some(viewer) = links.viewer(level) else {
+                    continue;
+                };
+                for &class in &links.accepted_by[value] {
+                    let support = &mut links.support[viewer][class as usize];
+                    *support -= 1;
+                    if *support == 0 {
+                        let members = links.members[class as usize].iter();
+                        doomed.extend(
+                            members.map(|&member| (viewer, member, Fate::NoPartner(links.face))),
+                        );
+                    }
+                }
+            }
+        }
+        Some(fates)
+    }
+}
