@@ -25,7 +25,7 @@ mod tileset;
 #[doc(hidden)]
 pub use cli::run_command_line;
 
-pub use check::{BrokenConstraint, Misfit, Report, check_samples};
+pub use check::{BrokenConstraint, Misfit, Report, check_samples, check_tiles};
 pub use error::{Cause, Error, Failure};
 pub use facade::{Frame, Model, Output, Progress, Stats};
 pub use grid::{Axes, Grid, Position, Size};

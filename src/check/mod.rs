@@ -7,9 +7,11 @@ mod constraints;
 mod pairs;
 mod report;
 mod scope;
+mod tiles;
 mod windows;
 
 pub use report::{BrokenConstraint, Misfit, Report};
+pub use tiles::check_tiles;
 
 use crate::limits::MAX_PATTERN_SIDE;
 use crate::{Error, Grid, Learning, Options};
