@@ -4,6 +4,9 @@ pub mod legend;
 
 pub mod text_file;
 
+#[allow(unused_imports)]
+pub mod tiled;
+
 /// The kinds of file that hold a map or a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

@@ -1,0 +1,96 @@
+//! Packs loose pictures into an atlas, for maps whose tiles came from no Tiled tile set.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use image::{ImageFormat, RgbaImage, imageops};
+
+use super::element::Element;
+use super::tileset::MAX_TILE_SIDE;
+use super::write::NewMap;
+use crate::formats::Format;
+use crate::formats::legend::{Files, Sprite};
+
+/// 8192 squared.
+const MAX_ATLAS_PIXELS: u64 = 1 << 26;
+
+/// A map, and beside it the atlas `NAME-tiles.png`, in which `tiles[i]` has the number `i + 1`.
+///
+/// Every slot is large enough for all the sprites at their offsets, so flip flags suit only
+/// atlases whose sprites fill a cell exactly. A sprite's `layer` is not used.
+pub fn write_with_atlas(
+    map: &NewMap,
+    tiles: &[Sprite],
+    format: Format,
+    destination: &Path,
+) -> Result<Files> {
+    let (left, width) = extent(
+        map.cell.0,
+        tiles.iter().map(|tile| (tile.offset.0, tile.image.width())),
+    );
+    let (top, height) = extent(
+        map.cell.1,
+        tiles
+            .iter()
+            .map(|tile| (tile.offset.1, tile.image.height())),
+    );
+    let count = tiles.len().max(1) as u64;
+    let columns = (count - 1).isqrt() + 1;
+    let rows = count.div_ceil(columns);
+    ensure!(
+        width.max(height) <= MAX_TILE_SIDE.into()
+            && (columns * rows).saturating_mul(width * height) <= MAX_ATLAS_PIXELS,
+        "an atlas of {count} tiles of {width}x{height} pixels is over the limit of {MAX_ATLAS_PIXELS} pixels, or {MAX_TILE_SIDE} a side for a tile; use fewer or smaller tiles"
+    );
+    let mut atlas = RgbaImage::new((columns * width) as u32, (rows * height) as u32);
+    for (index, tile) in (0..).zip(tiles) {
+        let x = (index % columns * width) as i64 + i64::from(tile.offset.0) - left;
+        let y = (index / columns * height) as i64 + i64::from(tile.offset.1) - top;
+        imageops::replace(&mut atlas, &*tile.image, x, y);
+    }
+    let mut png = Cursor::new(Vec::new());
+    atlas.write_to(&mut png, ImageFormat::Png)?;
+
+    let name = destination
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let atlas_path = destination.with_file_name(format!("{name}-tiles.png"));
+    let mut tileset = Element::new("tileset")
+        .with("firstgid", 1)
+        .with("name", name)
+        .with("tilewidth", width)
+        .with("tileheight", height)
+        .with("margin", 0)
+        .with("spacing", 0)
+        .with("tilecount", columns * rows)
+        .with("columns", columns);
+    // Tiled puts a tile's bottom left on its cell's.
+    let below = top + height as i64 - i64::from(map.cell.1);
+    if (left, below) != (0, 0) {
+        tileset
+            .children
+            .push(Element::new("tileoffset").with("x", left).with("y", below));
+    }
+    let image = Element::new("image").with("source", atlas_path.display());
+    tileset.children.push(
+        image
+            .with("width", atlas.width())
+            .with("height", atlas.height()),
+    );
+    let text = map.render(tileset, format, destination)?;
+    Ok(vec![
+        (atlas_path, png.into_inner()),
+        (destination.to_owned(), text),
+    ])
+}
+
+/// The start and length that cover a cell and every sprite, along one axis.
+fn extent(cell: u32, sprites: impl Iterator<Item = (i32, u32)>) -> (i64, u64) {
+    let (start, end) = sprites.fold((0, i64::from(cell)), |(start, end), (offset, length)| {
+        let offset = i64::from(offset);
+        (offset.min(start), end.max(offset + i64::from(length)))
+    });
+    (start, end.abs_diff(start))
+}

@@ -1,0 +1,125 @@
+//! What the first map of a job decides: the layers, the cell size and the form of the output.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::element::Element;
+use super::layers::{Layers, Look};
+use super::numbering::Numbering;
+use super::tileset::MAX_TILE_SIDE;
+use super::write;
+use crate::Size;
+use crate::formats::Format;
+
+#[derive(Default)]
+pub struct Form {
+    /// The map without tile sets and cells.
+    outline: Element,
+    /// Width and height of a cell in pixels.
+    pub cell: (u32, u32),
+    /// The chosen layers, from the bottom up.
+    pub layers: Vec<(String, Look)>,
+}
+
+impl Form {
+    pub fn new(map: &Element, layers: &Layers) -> Result<Self> {
+        Ok(Self {
+            outline: layers.outline.clone(),
+            cell: cell_size(map)?,
+            layers: (layers.chosen.iter())
+                .map(|(layer, look)| (layer.label().to_owned(), *look))
+                .collect(),
+        })
+    }
+
+    pub fn is_isometric(&self) -> bool {
+        self.outline.get("orientation") == Some("isometric")
+    }
+
+    /// Whether cells are drawn from the right, and from the bottom.
+    pub fn reversed(&self) -> (bool, bool) {
+        let order = self.outline.get("renderorder").unwrap_or_default();
+        (order.starts_with("left"), order.ends_with("up"))
+    }
+
+    /// For each of a map's chosen layers, which of ours it is: the one of the same name or, if the
+    /// map has as many layers and only some are renamed, the one in the same place.
+    pub fn align(&self, map: &Element, layers: &Layers) -> Result<Vec<usize>> {
+        let cell = cell_size(map)?;
+        if cell != self.cell {
+            return Err(map.error(format!(
+                "its cells are {}x{} pixels, but {}x{} in the first map; use maps with one cell size",
+                cell.0, cell.1, self.cell.0, self.cell.1
+            )));
+        }
+        let mut places: Vec<Option<usize>> = Vec::new();
+        for (layer, _) in &layers.chosen {
+            let fits = |&index: &usize| {
+                self.layers[index].0 == layer.label() && !places.contains(&Some(index))
+            };
+            places.push((0..self.layers.len()).find(fits));
+        }
+        let in_order = places.len() == self.layers.len()
+            && places
+                .iter()
+                .enumerate()
+                .all(|(index, place)| place.is_none_or(|place| place == index));
+        (places.iter().zip(&layers.chosen).enumerate())
+            .map(|(index, (place, (layer, _)))| {
+                place.or(in_order.then_some(index)).ok_or_else(|| {
+                    layer.error(format!(
+                        "layer {:?} is not in the first map, which has {}; rename it, list this map first, or pick layers with --layer",
+                        layer.label(),
+                        self.layer_names()
+                    ))
+                })
+            })
+            .collect()
+    }
+
+    pub fn layer_names(&self) -> String {
+        quoted(self.layers.iter().map(|(name, _)| name.as_str()))
+    }
+
+    /// A map of this form; `row` gives the tile numbers for a layer's index and a row.
+    pub fn render(
+        &self,
+        numbering: &Numbering,
+        size: Size,
+        row: &dyn Fn(usize, usize) -> Vec<u32>,
+        format: Format,
+        destination: &Path,
+    ) -> Result<Vec<u8>> {
+        let mut map = self.outline.clone();
+        let after_properties = map.all("properties").count();
+        let entries = numbering.sets.iter().map(|(first, set)| set.entry(*first));
+        map.children
+            .splice(after_properties..after_properties, entries);
+        write::render(map, size, row, format, destination)
+    }
+}
+
+/// Refuses the grids on which a cell does not have the four neighbours of a square.
+pub fn check_orientation(map: &Element) -> Result<()> {
+    match map.get("orientation").unwrap_or("orthogonal") {
+        "orthogonal" | "isometric" => Ok(()),
+        other => Err(map.error(format!(
+            "this is a {other} map, whose cells do not have the neighbours of a square grid; use an orthogonal or isometric map"
+        ))),
+    }
+}
+
+pub fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    names
+        .map(|name| format!("{name:?}"))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+fn cell_size(map: &Element) -> Result<(u32, u32)> {
+    Ok((
+        map.extent("tilewidth", MAX_TILE_SIDE)?,
+        map.extent("tileheight", MAX_TILE_SIDE)?,
+    ))
+}

@@ -1,0 +1,286 @@
+//! Tiled's JSON to the tree of its XML form.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use serde_json::{Map, Value};
+
+use super::element::{Element, MAX_NESTING, Place};
+use super::json_schema::{IMAGE, LAYERS, LISTS, MARKERS, NUMBER_LISTS, OUTLINES, SINGLES};
+use super::xml;
+
+type Object = Map<String, Value>;
+
+/// Keys that become children, or parts of them, though they may hold a plain value.
+const NOT_ATTRIBUTES: [&str; 4] = ["data", "encoding", "compression", "text"];
+
+/// `root` is what the file is taken for if it does not say.
+pub fn parse(text: &str, path: &Path, root: &str) -> Result<Element> {
+    let value: Value = serde_json::from_str(text).map_err(|cause| {
+        anyhow!(
+            "{} is not valid JSON ({cause}); mend it or save it again",
+            path.display()
+        )
+    })?;
+    let top = Cursor {
+        file: path.into(),
+        member: String::new(),
+        depth: 0,
+    };
+    top.element(value["type"].as_str().unwrap_or(root), &value)
+}
+
+/// A position in the document.
+struct Cursor {
+    file: Arc<Path>,
+    member: String,
+    depth: usize,
+}
+
+impl Cursor {
+    fn enter(&self, key: &str) -> Self {
+        let dot = if self.member.is_empty() { "" } else { "." };
+        Self {
+            file: self.file.clone(),
+            member: format!("{}{dot}{key}", self.member),
+            depth: self.depth + 1,
+        }
+    }
+
+    fn empty(&self, name: &str) -> Element {
+        Element {
+            place: Place::Member(self.file.clone(), self.member.clone()),
+            ..Element::new(name)
+        }
+    }
+
+    fn expected(&self, what: &str) -> anyhow::Error {
+        self.empty("").error(format!(
+            "expected {what}; save the file again from Tiled 1.5 or later"
+        ))
+    }
+
+    fn items<'a>(&self, object: &'a Object, key: &str) -> Result<Vec<(Self, &'a Value)>> {
+        match object.get(key) {
+            None | Some(Value::Null) => Ok(Vec::new()),
+            Some(Value::Array(items)) => Ok((items.iter().enumerate())
+                .map(|(index, item)| (self.enter(&format!("{key}[{index}]")), item))
+                .collect()),
+            Some(_) => Err(self.enter(key).expected("a list")),
+        }
+    }
+
+    fn element(&self, name: &str, value: &Value) -> Result<Element> {
+        let object = value
+            .as_object()
+            .ok_or_else(|| self.expected("an object"))?;
+        let mut element = self.empty(name);
+        if self.depth >= MAX_NESTING {
+            return Err(element.error(format!(
+                "layers nest more than {MAX_NESTING} deep; use fewer groups"
+            )));
+        }
+        element.attributes = attributes(name, object);
+        let children = &mut element.children;
+        children.extend(self.properties(object.get("properties"))?);
+        children.extend(self.image(object));
+        children.extend(shapes(object));
+        for key in SINGLES {
+            match object.get(key) {
+                Some(single) if single.is_object() => {
+                    children.push(self.enter(key).element(key, single)?)
+                }
+                Some(Value::String(text)) if name == key => element.text.clone_from(text),
+                _ => {}
+            }
+        }
+        for list in LISTS.iter().filter(|list| list.parent == name) {
+            let items = (self.items(object, list.key)?.iter())
+                .map(|(at, item)| at.element(list.item, item))
+                .collect::<Result<Vec<_>>>()?;
+            match list.wrapper {
+                Some(wrapper) if !items.is_empty() => {
+                    children.push(Element {
+                        children: items,
+                        ..self.empty(wrapper)
+                    });
+                }
+                _ => children.extend(items),
+            }
+        }
+        for (at, layer) in self.items(object, "layers")? {
+            let (kind, _) = (LAYERS.iter())
+                .find(|(_, kind)| layer["type"] == *kind)
+                .ok_or_else(|| at.expected("a layer with a known \"type\""))?;
+            children.push(at.element(kind, layer)?);
+        }
+        if name == "layer" {
+            children.push(self.data(object)?);
+        }
+        Ok(element)
+    }
+
+    fn image(&self, object: &Object) -> Option<Element> {
+        object.get("image")?;
+        let mut image = self.enter("image").empty("image");
+        for (attribute, key) in IMAGE {
+            match object.get(key).and_then(scalar) {
+                Some(color) if attribute == "trans" => {
+                    image.set(attribute, color.trim_start_matches('#'))
+                }
+                Some(text) => image.set(attribute, text),
+                None => {}
+            }
+        }
+        Some(image)
+    }
+
+    fn data(&self, layer: &Object) -> Result<Element> {
+        let mut data = self.enter("data").empty("data");
+        data.set(
+            "encoding",
+            layer
+                .get("encoding")
+                .and_then(Value::as_str)
+                .unwrap_or("csv"),
+        );
+        if let Some(Value::String(compression)) = layer.get("compression") {
+            data.set("compression", compression);
+        }
+        data.text = layer.get("data").map(cells).unwrap_or_default();
+        for (at, chunk) in self.items(layer, "chunks")? {
+            let text = cells(&chunk["data"]);
+            data.children.push(Element {
+                text,
+                ..at.element("chunk", chunk)?
+            });
+        }
+        Ok(data)
+    }
+
+    /// Custom properties: a list, or an object of bare values as in a class and in old files.
+    fn properties(&self, value: Option<&Value>) -> Result<Option<Element>> {
+        let at = self.enter("properties");
+        let mut properties = at.empty("properties");
+        match value {
+            Some(Value::Array(items)) => {
+                for item in items {
+                    properties
+                        .children
+                        .push(at.declared_property("property", item)?);
+                }
+            }
+            Some(Value::Object(members)) => {
+                for (name, value) in members {
+                    let property = at
+                        .empty("property")
+                        .with("name", name)
+                        .with("type", kind_of(value));
+                    properties.children.push(at.with_value(property, value)?);
+                }
+            }
+            _ => {}
+        }
+        Ok((!properties.children.is_empty()).then_some(properties))
+    }
+
+    fn declared_property(&self, name: &str, item: &Value) -> Result<Element> {
+        let mut property = self.empty(name);
+        for key in ["name", "type", "propertytype"] {
+            if let Some(text) = item[key].as_str() {
+                property.set(key, text);
+            }
+        }
+        self.with_value(property, &item["value"])
+    }
+
+    fn with_value(&self, mut property: Element, value: &Value) -> Result<Element> {
+        match value {
+            Value::Object(_) => property.children.extend(self.properties(Some(value))?),
+            Value::Array(items) => {
+                for item in items {
+                    property
+                        .children
+                        .push(self.declared_property("item", item)?);
+                }
+            }
+            Value::Bool(flag) => property.set("value", flag),
+            _ => property.set("value", scalar(value).unwrap_or_default()),
+        }
+        Ok(property)
+    }
+}
+
+fn attributes(element: &str, object: &Object) -> Vec<(String, String)> {
+    let type_is_element =
+        matches!(element, "map" | "tileset") || LAYERS.iter().any(|(name, _)| *name == element);
+    let is_attribute = |key: &str| {
+        xml::is_name(key)
+            && !(key == "type" && type_is_element)
+            && !NOT_ATTRIBUTES.contains(&key)
+            && !MARKERS.contains(&key)
+            && IMAGE.iter().all(|(_, name)| *name != key)
+    };
+    let text = |key: &str, value: &Value| match value {
+        Value::Array(numbers) if NUMBER_LISTS.contains(&key) => {
+            let field = |number| {
+                scalar(number)
+                    .filter(|text| text != "-1")
+                    .unwrap_or_default()
+            };
+            Some(numbers.iter().map(field).collect::<Vec<_>>().join(","))
+        }
+        _ => scalar(value),
+    };
+    (object.iter())
+        .filter(|(key, _)| is_attribute(key))
+        .filter_map(|(key, value)| Some((key.clone(), text(key, value)?)))
+        .collect()
+}
+
+/// The children that give a collision object its shape.
+fn shapes(object: &Object) -> impl Iterator<Item = Element> {
+    let markers = MARKERS
+        .into_iter()
+        .filter(|key| object.get(*key) == Some(&Value::Bool(true)));
+    let outlines = OUTLINES.into_iter().filter_map(|key| {
+        let points: Vec<_> = (object.get(key)?.as_array()?.iter())
+            .map(|point| format!("{},{}", point["x"], point["y"]))
+            .collect();
+        Some(Element::new(key).with("points", points.join(" ")))
+    });
+    markers.map(Element::new).chain(outlines)
+}
+
+/// Layer data as XML holds it: base64, or numbers with commas between them.
+fn cells(data: &Value) -> String {
+    match data {
+        Value::String(base64) => base64.clone(),
+        Value::Array(_) => {
+            let list = data.to_string();
+            list[1..list.len() - 1].to_owned()
+        }
+        _ => String::new(),
+    }
+}
+
+fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        Value::Bool(flag) => Some(u8::from(*flag).to_string()),
+        _ => None,
+    }
+}
+
+fn kind_of(value: &Value) -> &'static str {
+    match value {
+        Value::Bool(_) => "bool",
+        Value::Number(number) if number.is_f64() => "float",
+        Value::Number(_) => "int",
+        Value::Object(_) => "class",
+        Value::Array(_) => "list",
+        _ => "string",
+    }
+}

@@ -1,0 +1,75 @@
+//! Tile numbers as maps store them: an index in the low 28 bits and flip flags above it.
+//!
+//! The diagonal flip applies first, then the other two.
+
+use image::{RgbaImage, imageops};
+
+pub const EMPTY: u32 = 0;
+pub const HORIZONTAL: u32 = 1 << 31;
+pub const VERTICAL: u32 = 1 << 30;
+pub const DIAGONAL: u32 = 1 << 29;
+pub const FLIPS: u32 = HORIZONTAL | VERTICAL | DIAGONAL;
+/// The bit between this and the flips turns hexagons, and means nothing on our grids.
+pub const INDEX: u32 = (1 << 28) - 1;
+
+/// Every combination of flags, the plainest first.
+pub const ALL_FLIPS: [u32; 8] = [
+    0,
+    HORIZONTAL,
+    VERTICAL,
+    HORIZONTAL | VERTICAL,
+    DIAGONAL,
+    DIAGONAL | HORIZONTAL,
+    DIAGONAL | VERTICAL,
+    FLIPS,
+];
+
+/// The tile with left and right swapped.
+pub fn mirrored(gid: u32) -> u32 {
+    if gid == EMPTY { gid } else { gid ^ HORIZONTAL }
+}
+
+/// The tile after a quarter turn anticlockwise.
+pub fn turned(gid: u32) -> u32 {
+    if gid == EMPTY {
+        return gid;
+    }
+    let horizontal = if gid & VERTICAL != 0 { HORIZONTAL } else { 0 };
+    let vertical = if gid & HORIZONTAL == 0 { VERTICAL } else { 0 };
+    (gid & (INDEX | DIAGONAL)) ^ DIAGONAL | horizontal | vertical
+}
+
+/// A tile's picture as the flags of `gid` show it.
+pub fn flip_image(image: &RgbaImage, gid: u32) -> RgbaImage {
+    let mut image = if gid & DIAGONAL != 0 {
+        RgbaImage::from_fn(image.height(), image.width(), |x, y| image[(y, x)])
+    } else {
+        image.clone()
+    };
+    if gid & HORIZONTAL != 0 {
+        imageops::flip_horizontal_in_place(&mut image);
+    }
+    if gid & VERTICAL != 0 {
+        imageops::flip_vertical_in_place(&mut image);
+    }
+    image
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn flags_follow_the_picture() {
+        let image = RgbaImage::from_fn(3, 2, |x, y| [x as u8, y as u8, 0, 255].into());
+        for gid in ALL_FLIPS.map(|flags| flags | 7) {
+            let shown = flip_image(&image, gid);
+            assert_eq!(flip_image(&image, turned(gid)), imageops::rotate270(&shown));
+            assert_eq!(
+                flip_image(&image, mirrored(gid)),
+                imageops::flip_horizontal(&shown)
+            );
+            assert_eq!(turned(gid) & INDEX, 7);
+        }
+    }
+}

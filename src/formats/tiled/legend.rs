@@ -1,0 +1,266 @@
+//! The legend of Tiled maps. A value is a stack: one tile number for each chosen layer.
+
+use std::path::{Path, PathBuf};
+
+use ahash::AHashMap;
+use anyhow::{Context, Result, bail, ensure};
+
+use super::element::Element;
+use super::form::{self, Form, quoted};
+use super::layers::Layers;
+use super::numbering::Numbering;
+use super::symmetry::Flips;
+use super::{gid, preview};
+use crate::formats::Format;
+use crate::formats::legend::{Art, Files, Kind, Legend, Rows};
+use crate::{Grid, Orientation};
+
+/// Different stacks in all the maps of a job.
+const MAX_STACKS: usize = 1 << 20;
+
+#[derive(Default)]
+pub struct TiledMaps {
+    /// The names given to `--layer`.
+    wanted: Vec<String>,
+    /// Has no layers until a map is read.
+    form: Form,
+    numbering: Numbering,
+    stacks: Vec<Vec<u32>>,
+    values: AHashMap<Vec<u32>, u32>,
+    warnings: Vec<String>,
+}
+
+impl TiledMaps {
+    /// Learns the tile layers and groups named in `layers`, or all if there are none.
+    pub fn new(layers: &[String]) -> Self {
+        Self {
+            wanted: layers.to_vec(),
+            ..Self::default()
+        }
+    }
+
+    fn value(&mut self, stack: &[u32]) -> u32 {
+        if let Some(&value) = self.values.get(stack) {
+            return value;
+        }
+        let value = self.stacks.len() as u32;
+        self.stacks.push(stack.to_vec());
+        self.values.insert(stack.to_vec(), value);
+        value
+    }
+
+    fn read_map(&mut self, path: &Path) -> Result<Grid> {
+        let map = Element::load(path, "map")?;
+        form::check_orientation(&map)?;
+        let layers = Layers::find(&map, &self.wanted)?;
+        let is_first = self.form.layers.is_empty();
+        let absent = self
+            .wanted
+            .iter()
+            .find(|name| !layers.names.contains(&name.as_str()));
+        if let Some(name) = absent.filter(|_| is_first || layers.chosen.is_empty()) {
+            bail!(
+                "{} has no tile layer or group {name:?}; give --layer one of {}",
+                path.display(),
+                quoted(layers.names.iter().copied())
+            );
+        }
+        ensure!(
+            !layers.chosen.is_empty(),
+            "{} has no tile layer to learn from; add one, or pick another with --layer",
+            path.display()
+        );
+        if is_first {
+            self.form = Form::new(&map, &layers)?;
+        }
+        let places = self.form.align(&map, &layers)?;
+        let local = self.numbering.add(&map)?;
+        let grids = layers.read(&map, |number| self.numbering.renumber(&local, number))?;
+        if !layers.others.is_empty() {
+            self.warnings.push(format!(
+                "{}: object and image layers are not learned or carried over: {}",
+                path.display(),
+                quoted(layers.others.iter().map(|layer| layer.label()))
+            ));
+        }
+
+        let size = grids[0].size();
+        let mut stack = vec![gid::EMPTY; self.form.layers.len()];
+        let mut cells = Vec::with_capacity(size.cells());
+        for cell in 0..size.cells() {
+            for (grid, &place) in grids.iter().zip(&places) {
+                stack[place] = grid.cells()[cell];
+            }
+            cells.push(self.value(&stack));
+            ensure!(
+                self.len() <= MAX_STACKS,
+                "{} has more than {MAX_STACKS} different stacks of tiles; pick fewer layers with --layer",
+                path.display()
+            );
+        }
+        Ok(Grid::new(size, cells)?)
+    }
+
+    /// The stack that [`Legend::name`] spells this way. No text is an empty cell.
+    fn stack_named(&self, text: &str) -> Result<Vec<u32>> {
+        let layers = self.form.layers.len();
+        if matches!(text.trim(), "" | "0") {
+            return Ok(vec![gid::EMPTY; layers]);
+        }
+        let stack = text
+            .split('+')
+            .map(|number| self.tile_number(number))
+            .collect::<Result<Vec<_>>>()?;
+        ensure!(
+            stack.len() == layers,
+            "{text:?} does not have one tile for each of the layers {}; join that many numbers with +",
+            self.form.layer_names()
+        );
+        Ok(stack)
+    }
+
+    fn tile_number(&self, text: &str) -> Result<u32> {
+        let number: u32 = (text.trim().parse().ok())
+            .with_context(|| format!("{text:?} is not a tile number; count from the tile set's firstgid, with 0 for empty"))?;
+        ensure!(
+            number == gid::EMPTY || self.numbering.tile(number).is_some(),
+            "no tile set of the sample has tile number {number}; count from the tile set's firstgid, with 0 for empty"
+        );
+        Ok(number & (gid::INDEX | gid::FLIPS))
+    }
+
+    /// Which stacks a VALUE means. A number without flags means that tile however it is flipped.
+    fn selector(&self, text: &str) -> Result<impl Fn(&[u32]) -> bool> {
+        let is = |wanted: u32, number: u32| wanted == number || wanted == number & gid::INDEX;
+        let layers = 0..self.form.layers.len();
+        // Any of the alternatives, each a list of layers with the tile that they must hold.
+        let alternatives: Vec<Vec<(usize, u32)>> = if let Some((name, tile)) = text.rsplit_once(':')
+        {
+            let named: Vec<_> = layers
+                .filter(|&layer| self.form.layers[layer].0 == name)
+                .collect();
+            ensure!(
+                !named.is_empty(),
+                "there is no layer {name:?}; use one of {}",
+                self.form.layer_names()
+            );
+            let tile = self.tile_number(tile)?;
+            named.into_iter().map(|layer| vec![(layer, tile)]).collect()
+        } else if text.contains('+') || text == "0" {
+            vec![layers.zip(self.stack_named(text)?).collect()]
+        } else {
+            let tile = self.tile_number(text)?;
+            layers.map(|layer| vec![(layer, tile)]).collect()
+        };
+        Ok(move |stack: &[u32]| {
+            alternatives
+                .iter()
+                .any(|tiles| tiles.iter().all(|&(layer, tile)| is(tile, stack[layer])))
+        })
+    }
+}
+
+impl Legend for TiledMaps {
+    fn kind(&self) -> Kind {
+        Kind::Tiles
+    }
+
+    fn len(&self) -> usize {
+        self.stacks.len()
+    }
+
+    fn read(&mut self, path: &Path, format: Format) -> Result<Grid> {
+        match format {
+            Format::Tmx | Format::Tmj => self.read_map(path),
+            _ => bail!(
+                "{} cannot be read as tiles of a Tiled map; use a .tmx, .tmj, .csv or .json file",
+                path.display()
+            ),
+        }
+    }
+
+    fn name(&self, value: u32) -> String {
+        let numbers: Vec<_> = self.stacks[value as usize]
+            .iter()
+            .map(u32::to_string)
+            .collect();
+        numbers.join("+")
+    }
+
+    fn parse(&self, text: &str) -> Result<Vec<u32>> {
+        let selects = self.selector(text)?;
+        let values: Vec<_> = (0..)
+            .zip(&self.stacks)
+            .filter(|(_, stack)| selects(stack))
+            .map(|(value, _)| value)
+            .collect();
+        ensure!(
+            !values.is_empty(),
+            "the sample does not use tile {text}; a tile's number is its ID in Tiled plus its tile set's firstgid, usually 1"
+        );
+        Ok(values)
+    }
+
+    fn blank(&mut self) -> u32 {
+        self.value(&vec![gid::EMPTY; self.form.layers.len()])
+    }
+
+    fn is_free(&self, value: u32) -> bool {
+        self.stacks[value as usize]
+            .iter()
+            .all(|&number| number == gid::EMPTY)
+    }
+
+    fn orientations(&mut self) -> Vec<Orientation> {
+        let flips = Flips::new(&self.numbering, self.stacks.iter().flatten().copied());
+        let mut orientations = Vec::new();
+        // The list grows until it holds every flip of every stack.
+        while let Some(stack) = self.stacks.get(orientations.len()).cloned() {
+            orientations.push(Orientation {
+                value: orientations.len() as u32,
+                turned: self.value(&flips.apply(&stack, gid::turned)),
+                mirrored: self.value(&flips.apply(&stack, gid::mirrored)),
+            });
+        }
+        orientations
+    }
+
+    fn art(&self) -> Result<Option<Art>> {
+        // The painter knows only rows and columns, so diamonds get plain colours.
+        let art = (!self.form.is_isometric())
+            .then(|| preview::art(&self.form, &self.numbering, &self.stacks));
+        art.transpose()
+    }
+
+    fn export(&self, map: &dyn Rows, format: Format, destination: &Path) -> Result<Option<Files>> {
+        if !self.exports(format) {
+            return Ok(None);
+        }
+        let row = |layer: usize, y| {
+            map.row(y, 0)
+                .iter()
+                .map(|&value| self.stacks[value as usize][layer])
+                .collect()
+        };
+        let text = self
+            .form
+            .render(&self.numbering, map.size(), &row, format, destination)?;
+        Ok(Some(vec![(destination.to_owned(), text)]))
+    }
+
+    fn exports(&self, format: Format) -> bool {
+        matches!(format, Format::Tmx | Format::Tmj)
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+
+    fn dependencies(&self) -> Vec<PathBuf> {
+        self.numbering
+            .sets
+            .iter()
+            .flat_map(|(_, set)| set.dependencies())
+            .collect()
+    }
+}

@@ -1,0 +1,29 @@
+//! Maps and tile sets of the Tiled editor: TMX, TMJ, TSX and TSJ.
+//!
+//! Both syntaxes are read into one tree of [`element::Element`]s, shaped as in TMX. Only the parts
+//! that we need are interpreted; the rest of the tree is written back as it came.
+
+mod atlas;
+mod cells;
+mod element;
+mod form;
+mod from_json;
+pub mod gid;
+mod json_schema;
+mod layers;
+mod legend;
+mod numbering;
+mod paths;
+mod preview;
+mod symmetry;
+mod tileset;
+mod to_json;
+mod wang;
+mod write;
+mod xml;
+
+pub use atlas::write_with_atlas;
+pub use legend::TiledMaps;
+pub use tileset::Tileset;
+pub use wang::{Transformations, WangColor, WangKind, WangSet, WangTile};
+pub use write::{NewMap, write_over_tileset};

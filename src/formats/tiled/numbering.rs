@@ -1,0 +1,82 @@
+//! One numbering of tiles for all the maps of a job, each of which has its own.
+
+use anyhow::Result;
+
+use super::element::Element;
+use super::{Tileset, gid};
+
+/// Tile sets in one map.
+const MAX_TILESETS: usize = 1024;
+
+/// Tile sets with their first numbers, in rising order. The first map keeps its numbers.
+#[derive(Default)]
+pub struct Numbering {
+    pub sets: Vec<(u32, Tileset)>,
+}
+
+/// A map's first numbers in rising order, each with the index of its set in the [`Numbering`].
+pub struct LocalNumbers(Vec<(u32, usize)>);
+
+impl Numbering {
+    /// Adds the map's tile sets that are new.
+    pub fn add(&mut self, map: &Element) -> Result<LocalNumbers> {
+        let mut entries = (map.all("tileset"))
+            .map(|entry| Ok((entry.extent("firstgid", gid::INDEX)?, entry)))
+            .collect::<Result<Vec<_>>>()?;
+        if entries.len() > MAX_TILESETS {
+            return Err(map.error(format!(
+                "the map has more than {MAX_TILESETS} tile sets; remove the unused ones"
+            )));
+        }
+        entries.sort_by_key(|&(first, _)| first);
+        // Two sets of one map stay apart even if they share an atlas: their properties may differ.
+        let mut unclaimed: Vec<usize> = (0..self.sets.len()).collect();
+        let mut local = Vec::new();
+        for (first, entry) in entries {
+            let set = Tileset::from_map(entry)?;
+            let known = (unclaimed.iter().copied())
+                .filter(|&index| self.sets[index].1.is_same(&set))
+                .min_by_key(|&index| self.sets[index].1.element.label() != set.element.label());
+            unclaimed.retain(|&index| Some(index) != known);
+            local.push((first, known.unwrap_or(self.sets.len())));
+            if known.is_none() {
+                let free = self
+                    .sets
+                    .last()
+                    .map_or(1, |(first, set)| first + set.span().max(1));
+                let first = first.max(free);
+                if first.saturating_add(set.span()) > gid::INDEX {
+                    return Err(entry.error(format!(
+                        "tile numbers pass the limit of {}; use lower ones",
+                        gid::INDEX
+                    )));
+                }
+                self.sets.push((first, set));
+            }
+        }
+        Ok(LocalNumbers(local))
+    }
+
+    /// The shared number for a map's own, flags included; `None` if there is no such tile.
+    pub fn renumber(&self, local: &LocalNumbers, number: u32) -> Option<u32> {
+        let index = number & gid::INDEX;
+        if index == gid::EMPTY {
+            return Some(gid::EMPTY);
+        }
+        let (id, &set) = locate(&local.0, index)?;
+        let (first, set) = &self.sets[set];
+        set.has(id).then(|| (first + id) | (number & gid::FLIPS))
+    }
+
+    /// The tile set and id of a shared number.
+    pub fn tile(&self, number: u32) -> Option<(&Tileset, u32)> {
+        let (id, set) = locate(&self.sets, number & gid::INDEX)?;
+        set.has(id).then_some((set, id))
+    }
+}
+
+/// A tile belongs to the set with the largest first number that is not above its own.
+fn locate<T>(sets: &[(u32, T)], index: u32) -> Option<(u32, &T)> {
+    let (first, set) = sets[..sets.partition_point(|(first, _)| *first <= index)].last()?;
+    Some((index - first, set))
+}

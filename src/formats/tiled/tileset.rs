@@ -1,0 +1,311 @@
+//! A tile set, embedded or in its own file: which tiles it has and what they look like.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result};
+use image::{ImageReader, Rgba, RgbaImage, imageops};
+
+use super::element::{Element, Place};
+use super::layers::MAX_OFFSET;
+use super::{gid, paths};
+
+/// Pixels along one side of a tile.
+pub const MAX_TILE_SIDE: u32 = 4096;
+
+pub struct Tileset {
+    /// Width and height of a tile in pixels; in an image collection, of the largest.
+    pub tile_size: (u32, u32),
+    /// How far right and down its tiles are drawn.
+    pub offset: (i32, i32),
+    /// Its own file, unless it is embedded in a map.
+    file: Option<PathBuf>,
+    pub(super) element: Element,
+    /// The tiles that the file says something about, as indices of the element's children.
+    described: BTreeMap<u32, usize>,
+    pictures: Pictures,
+}
+
+enum Pictures {
+    Atlas {
+        picture: Picture,
+        margin: u32,
+        spacing: u32,
+        columns: u32,
+        count: u32,
+    },
+    Collection(BTreeMap<u32, Picture>),
+}
+
+impl Tileset {
+    /// Reads a TSX or TSJ file. Its images must exist, but are decoded only when needed.
+    pub fn load(path: &Path) -> Result<Self> {
+        Self::new(Element::load(path, "tileset")?, Some(path.to_owned()))
+    }
+
+    /// The tile set that a map's `<tileset>` holds or names.
+    pub(super) fn from_map(entry: &Element) -> Result<Self> {
+        match entry.get("source").map(Path::new) {
+            None => Self::new(entry.clone(), None),
+            Some(source) if source.is_file() => Self::load(source),
+            Some(source) => Err(entry.error(format!(
+                "the tile set {} is missing; put it there or correct the path",
+                source.display()
+            ))),
+        }
+    }
+
+    fn new(mut element: Element, file: Option<PathBuf>) -> Result<Self> {
+        let tile_size = (
+            element.extent("tilewidth", MAX_TILE_SIDE)?,
+            element.extent("tileheight", MAX_TILE_SIDE)?,
+        );
+        let mut described = BTreeMap::new();
+        for (index, tile) in element
+            .children
+            .iter()
+            .enumerate()
+            .filter(|(_, child)| child.name == "tile")
+        {
+            described.insert(tile.number::<u32>("id")?, index);
+        }
+        let pictures = match element.child("image") {
+            Some(image) => {
+                let picture = Picture::open(image)?;
+                let margin = u32::from(element.number_or("margin", 0_u16)?);
+                let spacing = u32::from(element.number_or("spacing", 0_u16)?);
+                let fitting = |side: u32, tile: u32| {
+                    side.saturating_add(spacing).saturating_sub(margin) / (tile + spacing)
+                };
+                let columns = fitting(picture.size.0, tile_size.0);
+                let count = columns
+                    .saturating_mul(fitting(picture.size.1, tile_size.1))
+                    .min(gid::INDEX);
+                // Old files leave these out, and game engines' loaders need them.
+                for (key, number) in [
+                    ("margin", margin),
+                    ("spacing", spacing),
+                    ("columns", columns),
+                    ("tilecount", count),
+                ] {
+                    element.set(key, number);
+                }
+                Pictures::Atlas {
+                    picture,
+                    margin,
+                    spacing,
+                    columns,
+                    count,
+                }
+            }
+            None => Pictures::Collection(
+                (described.iter())
+                    .filter_map(|(&id, &index)| Some((id, element.children[index].child("image")?)))
+                    .map(|(id, image)| Ok((id, Picture::open(image)?)))
+                    .collect::<Result<_>>()?,
+            ),
+        };
+        let shift = |key| match element.child("tileoffset") {
+            Some(offset) => match offset.number_or(key, 0)? {
+                shift if f64::from(shift).abs() <= MAX_OFFSET => Ok(shift),
+                shift => Err(offset.error(format!(
+                    "an offset of {shift} is past the limit of {MAX_OFFSET} pixels; reduce it"
+                ))),
+            },
+            None => Ok(0),
+        };
+        let offset = (shift("x")?, shift("y")?);
+        Ok(Self {
+            tile_size,
+            offset,
+            file,
+            element,
+            described,
+            pictures,
+        })
+    }
+
+    /// One more than the highest tile id.
+    pub(super) fn span(&self) -> u32 {
+        match &self.pictures {
+            Pictures::Atlas { count, .. } => *count,
+            Pictures::Collection(pictures) => pictures
+                .keys()
+                .next_back()
+                .map_or(0, |id| id.saturating_add(1)),
+        }
+    }
+
+    pub fn has(&self, id: u32) -> bool {
+        match &self.pictures {
+            Pictures::Atlas { count, .. } => id < *count,
+            Pictures::Collection(pictures) => pictures.contains_key(&id),
+        }
+    }
+
+    fn tile(&self, id: u32) -> Option<&Element> {
+        Some(&self.element.children[*self.described.get(&id)?])
+    }
+
+    /// The tile's weight when painting terrain: 1 unless the file says otherwise.
+    pub fn probability(&self, id: u32) -> Result<f64> {
+        self.tile(id).map_or(Ok(1.0), super::wang::probability)
+    }
+
+    /// The tile's class, which some versions of Tiled call its type.
+    pub fn class(&self, id: u32) -> Option<&str> {
+        let tile = self.tile(id)?;
+        tile.get("type")
+            .or(tile.get("class"))
+            .filter(|class| !class.is_empty())
+    }
+
+    /// The tile shown first, if this one is animated.
+    pub(super) fn first_frame(&self, id: u32) -> Option<u32> {
+        let frame = self.tile(id)?.child("animation")?.child("frame")?;
+        frame.number("tileid").ok().filter(|&frame| self.has(frame))
+    }
+
+    /// A tile's picture, with the colour key made transparent.
+    pub fn image(&self, id: u32) -> Result<RgbaImage> {
+        let (picture, [x, y, width, height]) = match (&self.pictures, self.tile(id)) {
+            (
+                Pictures::Atlas {
+                    picture,
+                    margin,
+                    spacing,
+                    columns,
+                    count,
+                },
+                _,
+            ) if id < *count => {
+                let (width, height) = self.tile_size;
+                let x = margin + id % columns * (width + spacing);
+                let y = margin + id / columns * (height + spacing);
+                (picture, [x, y, width, height])
+            }
+            (Pictures::Collection(pictures), Some(tile)) if pictures.contains_key(&id) => {
+                let picture = &pictures[&id];
+                let (x, y) = (tile.number_or("x", 0)?, tile.number_or("y", 0)?);
+                let width = tile.number_or("width", picture.size.0)?;
+                (
+                    picture,
+                    [x, y, width, tile.number_or("height", picture.size.1)?],
+                )
+            }
+            _ => {
+                return Err(self.element.error(format!(
+                    "the tile set has no tile {id}; check its image and tile size"
+                )));
+            }
+        };
+        Ok(imageops::crop_imm(picture.pixels()?, x, y, width, height).to_image())
+    }
+
+    /// Its own file and its images.
+    pub fn dependencies(&self) -> Vec<PathBuf> {
+        let images = self.all_pictures().map(|(_, picture)| picture.path.clone());
+        self.file.iter().cloned().chain(images).collect()
+    }
+
+    fn all_pictures(&self) -> Box<dyn Iterator<Item = (u32, &Picture)> + '_> {
+        match &self.pictures {
+            Pictures::Atlas { picture, .. } => Box::new([(0, picture)].into_iter()),
+            Pictures::Collection(pictures) => {
+                Box::new(pictures.iter().map(|(&id, picture)| (id, picture)))
+            }
+        }
+    }
+
+    /// Whether two maps mean the same tiles: by file, or for an embedded set by its pictures.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        if let (Some(file), Some(other_file)) = (&self.file, &other.file) {
+            return paths::real(file) == paths::real(other_file);
+        }
+        let cut = |set: &Self| match set.pictures {
+            Pictures::Atlas {
+                margin, spacing, ..
+            } => Some((margin, spacing, set.tile_size)),
+            Pictures::Collection(_) => None,
+        };
+        let identity =
+            |(id, picture): (u32, &Picture)| (id, paths::real(&picture.path), picture.key);
+        (cut(self), self.offset) == (cut(other), other.offset)
+            && self
+                .all_pictures()
+                .map(identity)
+                .eq(other.all_pictures().map(identity))
+    }
+
+    /// The `<tileset>` that gives this set to a map.
+    pub(super) fn entry(&self, first_gid: u32) -> Element {
+        match &self.file {
+            Some(file) => Element::new("tileset")
+                .with("firstgid", first_gid)
+                .with("source", file.display()),
+            None => self.element.clone().with("firstgid", first_gid),
+        }
+    }
+}
+
+/// An image file that a tile set names.
+struct Picture {
+    path: PathBuf,
+    size: (u32, u32),
+    /// The colour that stands for transparent.
+    key: Option<[u8; 4]>,
+    named_at: Place,
+    pixels: OnceLock<RgbaImage>,
+}
+
+impl Picture {
+    fn open(image: &Element) -> Result<Self> {
+        let path = Path::new(image.get("source").unwrap_or_default());
+        if path.as_os_str().is_empty() {
+            return Err(image
+                .error("the image names no file; save it as a PNG and give that as its source"));
+        }
+        if !path.is_file() {
+            return Err(image.error(format!(
+                "the image {} is missing; put it there or correct the path",
+                path.display()
+            )));
+        }
+        let measure = || {
+            anyhow::Ok(
+                ImageReader::open(path)?
+                    .with_guessed_format()?
+                    .into_dimensions()?,
+            )
+        };
+        let size = measure().map_err(|cause| {
+            image.error(format!(
+                "cannot read the image {} ({cause}); save it as a PNG",
+                path.display()
+            ))
+        })?;
+        Ok(Self {
+            path: path.to_owned(),
+            size,
+            key: image.color("trans")?,
+            named_at: image.place.clone(),
+            pixels: OnceLock::new(),
+        })
+    }
+
+    fn pixels(&self) -> Result<&RgbaImage> {
+        if let Some(pixels) = self.pixels.get() {
+            return Ok(pixels);
+        }
+        let mut pixels = image::open(&self.path)
+            .with_context(|| self.named_at.to_string())?
+            .to_rgba8();
+        for pixel in pixels.pixels_mut() {
+            if Some(pixel.0) == self.key || pixel[3] == 0 {
+                *pixel = Rgba([0; 4]);
+            }
+        }
+        Ok(self.pixels.get_or_init(|| pixels))
+    }
+}

@@ -1,0 +1,122 @@
+//! Writes maps as TMX or TMJ: finite, with CSV layer data, which every loader reads.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::cells::MAX_TILES;
+use super::element::Element;
+use super::{Tileset, paths, to_json, xml};
+use crate::Size;
+use crate::formats::Format;
+use crate::formats::legend::Files;
+
+/// A map that has no sample to take its form from.
+pub struct NewMap<'a> {
+    /// Columns and rows.
+    pub size: Size,
+    /// Width and height of a cell in pixels.
+    pub cell: (u32, u32),
+    /// The layers' names, from the bottom up.
+    pub layers: Vec<String>,
+    /// The tile numbers for a layer's index and a row: 0 for empty, else one more than the tile's
+    /// id, with any flags from [`super::gid`].
+    pub row: &'a dyn Fn(usize, usize) -> Vec<u32>,
+}
+
+impl NewMap<'_> {
+    pub(super) fn render(
+        &self,
+        tileset: Element,
+        format: Format,
+        destination: &Path,
+    ) -> Result<Vec<u8>> {
+        let mut map = Element::new("map")
+            .with("version", "1.8")
+            .with("orientation", "orthogonal")
+            .with("renderorder", "right-down")
+            .with("tilewidth", self.cell.0)
+            .with("tileheight", self.cell.1)
+            .with("nextlayerid", self.layers.len() + 1)
+            .with("nextobjectid", 1);
+        map.children.push(tileset);
+        for (index, name) in self.layers.iter().enumerate() {
+            map.children.push(
+                Element::new("layer")
+                    .with("id", index + 1)
+                    .with("name", name),
+            );
+        }
+        render(map, self.size, self.row, format, destination)
+    }
+}
+
+/// A map that refers to an existing tile set.
+pub fn write_over_tileset(
+    map: &NewMap,
+    tileset: &Tileset,
+    format: Format,
+    destination: &Path,
+) -> Result<Files> {
+    Ok(vec![(
+        destination.to_owned(),
+        map.render(tileset.entry(1), format, destination)?,
+    )])
+}
+
+/// Fills the empty layers of `map`, counted from the bottom, and gives the file's contents.
+pub(super) fn render(
+    mut map: Element,
+    size: Size,
+    row: &dyn Fn(usize, usize) -> Vec<u32>,
+    format: Format,
+    destination: &Path,
+) -> Result<Vec<u8>> {
+    paths::rebase_all(&mut map, destination);
+    let mut map = map
+        .with("width", size.width)
+        .with("height", size.height)
+        .with("infinite", 0);
+    let mut layers = Vec::new();
+    collect_layers(&mut map, &mut layers);
+    let tiles = size.width as u64 * size.height as u64 * layers.len() as u64;
+    ensure!(
+        tiles <= MAX_TILES,
+        "{} would have {tiles} cells in all its layers, over the limit of {MAX_TILES}; use a smaller --size, or --chunk",
+        destination.display()
+    );
+    for (index, layer) in layers.into_iter().enumerate() {
+        let mut data = Element::new("data").with("encoding", "csv");
+        for y in 0..size.height {
+            data.text.push('\n');
+            for number in row(index, y) {
+                write!(data.text, "{number},")?;
+            }
+        }
+        data.text.pop();
+        data.text.push('\n');
+        layer.children.push(data);
+        layer.set("width", size.width);
+        layer.set("height", size.height);
+        // An infinite map's JSON gives these for the chunks.
+        layer.remove("startx");
+        layer.remove("starty");
+    }
+    let text = if format == Format::Tmj {
+        to_json::write(&map)
+    } else {
+        xml::write(&map)
+    };
+    Ok(text.into_bytes())
+}
+
+fn collect_layers<'a>(parent: &'a mut Element, layers: &mut Vec<&'a mut Element>) {
+    for child in &mut parent.children {
+        match child.name.as_str() {
+            "layer" => layers.push(child),
+            "group" => collect_layers(child, layers),
+            _ => {}
+        }
+    }
+}

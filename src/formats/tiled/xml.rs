@@ -1,0 +1,150 @@
+//! XML text to a tree and back.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion, escape};
+
+use super::element::{Element, MAX_NESTING, Place};
+
+/// Keeps the search for an attribute short. Tiled writes fewer than twenty.
+const MAX_ATTRIBUTES: usize = 256;
+const VERSION: XmlVersion = XmlVersion::Implicit1_0;
+
+pub fn parse(text: &str, path: &Path) -> Result<Element> {
+    let file: Arc<Path> = path.into();
+    let mut reader = Reader::from_str(text);
+    reader.config_mut().expand_empty_elements = true;
+    let mut open: Vec<Element> = Vec::new();
+    let (mut line, mut counted) = (1, 0);
+    loop {
+        let position = (reader.buffer_position() as usize).clamp(counted, text.len());
+        line += text.as_bytes()[counted..position]
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count();
+        counted = position;
+        let place = Place::Line(file.clone(), line);
+        let malformed = |cause: &dyn Display| {
+            anyhow!(
+                "{place}: this is not a well-formed Tiled file ({cause}); mend it or save it again"
+            )
+        };
+        let content = match reader.read_event().map_err(|cause| malformed(&cause))? {
+            Event::Start(_) if open.len() == MAX_NESTING => {
+                bail!("{place}: elements nest more than {MAX_NESTING} deep; use fewer groups")
+            }
+            Event::Start(tag) => {
+                let element = start(&tag).map_err(|cause| malformed(&cause))?;
+                open.push(Element { place, ..element });
+                continue;
+            }
+            Event::End(_) => {
+                let mut element = open.pop().ok_or_else(|| malformed(&"a stray end tag"))?;
+                if !element.children.is_empty() {
+                    element.text = String::new();
+                }
+                match open.last_mut() {
+                    Some(parent) => parent.children.push(element),
+                    None => return Ok(element),
+                }
+                continue;
+            }
+            Event::Text(content) => content.xml_content(VERSION).into_owned(),
+            Event::CData(content) => content.xml_content(VERSION).into_owned(),
+            Event::GeneralRef(name) => {
+                escape::unescape(&format!("&{};", name.xml_content(VERSION)))
+                    .map_err(|cause| malformed(&cause))?
+                    .into_owned()
+            }
+            Event::Eof => match open.last() {
+                Some(element) => Err(malformed(&format!("it ends inside <{}>", element.name)))?,
+                None => Err(malformed(&"it holds neither XML nor JSON"))?,
+            },
+            _ => continue,
+        };
+        if let Some(element) = open.last_mut() {
+            element.text.push_str(&content);
+        }
+    }
+}
+
+fn start(tag: &BytesStart) -> Result<Element> {
+    let mut element = Element::new(checked_name(tag.name().as_ref())?);
+    for attribute in tag.attributes() {
+        if element.attributes.len() == MAX_ATTRIBUTES {
+            bail!("more than {MAX_ATTRIBUTES} attributes");
+        }
+        let attribute = attribute?;
+        let key = checked_name(attribute.key.as_ref())?.to_owned();
+        let value = attribute.normalized_value(VERSION)?;
+        element.attributes.push((key, value.into_owned()));
+    }
+    Ok(element)
+}
+
+fn checked_name(name: &str) -> Result<&str> {
+    if is_name(name) {
+        Ok(name)
+    } else {
+        bail!("{name:?} is not a name")
+    }
+}
+
+/// Whether this may be written as the name of an element or attribute.
+pub fn is_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-.:".contains(c))
+}
+
+pub fn write(root: &Element) -> String {
+    let mut out = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    write_element(root, 0, &mut out);
+    out
+}
+
+fn write_element(element: &Element, depth: usize, out: &mut String) {
+    let (indent, name) = (" ".repeat(depth), &element.name);
+    out.push_str(&format!("{indent}<{name}"));
+    for (key, value) in &element.attributes {
+        out.push_str(&format!(" {key}=\""));
+        write_escaped(value, "&#10;", out);
+        out.push('"');
+    }
+    if !element.children.is_empty() {
+        out.push_str(">\n");
+        for child in &element.children {
+            write_element(child, depth + 1, out);
+        }
+        out.push_str(&format!("{indent}</{name}>\n"));
+    } else if element.text.is_empty() {
+        out.push_str("/>\n");
+    } else {
+        out.push('>');
+        write_escaped(&element.text, "\n", out);
+        out.push_str(&format!("</{name}>\n"));
+    }
+}
+
+/// White space is escaped too, since readers turn it into spaces in an attribute.
+fn write_escaped(text: &str, newline: &str, out: &mut String) {
+    for character in text.chars() {
+        match character {
+            '&' => out.push_str("&amp;"),
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '"' => out.push_str("&quot;"),
+            '\n' => out.push_str(newline),
+            '\r' => out.push_str("&#13;"),
+            '\t' => out.push_str("&#9;"),
+            // XML has no spelling for these.
+            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => out.push(char::REPLACEMENT_CHARACTER),
+            _ => out.push(character),
+        }
+    }
+}
