@@ -127,3 +127,71 @@ impl TileSet {
         partners
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::Tile;
+
+    fn socket() -> impl Strategy<Value = &'static str> {
+        select(&["a", "b", "c", "d", "e"][..])
+    }
+
+    /// Four tiles with every kind of rule.
+    fn any_set() -> impl Strategy<Value = TileSet> {
+        let names = vec(select(&["0", "1", "2 0", "3 0", "even", "odd"][..]), 0..3);
+        let face = (vec(socket(), 0..3), prop::option::weighted(0.25, names));
+        let tile = (vec(face, 6), select(&[1, 2, 4][..]), any::<bool>());
+        (vec(tile, 4), vec((socket(), socket()), 0..3)).prop_map(|(tiles, connections)| {
+            let mut set = TileSet::builder()
+                .mirrors("a", "b")
+                .directional("a")
+                .directional("c");
+            for (index, (faces, turns, mirror)) in tiles.into_iter().enumerate() {
+                let mut tile = Tile::new(index.to_string())
+                    .kind(["even", "odd"][index % 2])
+                    .rotate(turns);
+                tile.mirror = mirror;
+                for (face, (sockets, names)) in Face::ALL.into_iter().zip(faces) {
+                    tile = sockets
+                        .into_iter()
+                        .fold(tile, |tile, socket| tile.socket(face, socket));
+                    tile = names
+                        .into_iter()
+                        .fold(tile, |tile, names| tile.neighbors(face, names));
+                }
+                set = set.tile(tile);
+            }
+            connections
+                .into_iter()
+                .fold(set, |set, (a, b)| set.connect(a, b))
+                .build()
+                .unwrap()
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(4),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn contacts_hold_exactly_the_pairs_that_fit_both_ways(set in any_set()) {
+            for &face in set.faces() {
+                let contacts = set.contacts(face).unwrap();
+                for a in set.all_values() {
+                    let fitting = set.all_values().filter(|&b| set.fits(b, face.opposite(), a));
+                    let fitting: Vec<u16> = fitting.map(|b| b as u16).collect();
+                    prop_assert_eq!(&contacts.partners[contacts.class_of[a as usize] as usize], &fitting);
+                }
+            }
+        }
+    }
+}

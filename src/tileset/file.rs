@@ -127,6 +127,7 @@ impl From<TileEntry> for Tile {
                 Some(_) => 0,
             },
             mirror: entry.mirror,
+            dropped: 0,
             levels: entry.levels,
         }
     }

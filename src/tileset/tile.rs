@@ -12,6 +12,8 @@ pub struct Tile {
     pub(crate) neighbors: [Option<Vec<String>>; 6],
     pub(crate) turns: u8,
     pub(crate) mirror: bool,
+    /// Bit K drops variant K. Only for tiles that no neighbour list names.
+    pub(crate) dropped: u8,
     pub(crate) levels: Option<Vec<usize>>,
 }
 
@@ -26,6 +28,7 @@ impl Tile {
             neighbors: Default::default(),
             turns: 1,
             mirror: false,
+            dropped: 0,
             levels: None,
         }
     }
@@ -93,8 +96,9 @@ impl Tile {
 
     /// The variants' poses, in rising order.
     pub(crate) fn poses(&self) -> impl Iterator<Item = Pose> + use<> {
-        let (turns, mirror) = (self.turns, self.mirror);
+        let (turns, mirror, dropped) = (self.turns, self.mirror, self.dropped);
         (0..8)
+            .filter(move |number| dropped >> number & 1 == 0)
             .map(Pose)
             .filter(move |pose| pose.turns() < turns && (mirror || !pose.is_mirrored()))
     }

@@ -9,6 +9,8 @@ use crate::limits::MAX_DEPTH;
 
 /// Warnings of one kind. One mistake can cause thousands, and each may search for a typo.
 const MAX_OF_A_KIND: usize = 20;
+/// Rare names, and common names, that are compared with each other.
+const MAX_COMPARED: usize = 256;
 
 impl TileSet {
     /// Likely mistakes, for a grid of `depth` levels: sockets that nothing fits, neighbours that
@@ -16,6 +18,7 @@ impl TileSet {
     pub fn warnings(&self, depth: usize) -> Vec<String> {
         let depth = depth.clamp(1, MAX_DEPTH);
         let mut warnings = self.unfit_sockets(depth);
+        warnings.extend(self.stray_sockets());
         warnings.extend(self.unused_sockets().take(MAX_OF_A_KIND));
         warnings.extend(self.one_sided_lists().take(MAX_OF_A_KIND));
         warnings.extend(self.unplaceable_tiles(depth).take(MAX_OF_A_KIND));
@@ -64,6 +67,48 @@ impl TileSet {
             }
         }
         warnings
+    }
+
+    /// A misspelt side socket of a tile that turns still fits: its own half turn. It shows as a
+    /// name that is written once and is close to one that is written often.
+    fn stray_sockets(&self) -> Vec<String> {
+        let mut uses = vec![0_usize; self.sockets.names.len()];
+        let drawn = || {
+            self.values_as_drawn().flat_map(|value| {
+                let plugs = move |face| {
+                    self.side(value, face)
+                        .plugs
+                        .iter()
+                        .map(move |plug| (value, face, plug.socket))
+                };
+                Face::SIDES.into_iter().flat_map(plugs)
+            })
+        };
+        drawn().for_each(|(_, _, socket)| uses[socket as usize] += 1);
+        let names = self.sockets.names.iter().zip(&uses);
+        let common = names
+            .filter(|&(_, &count)| count > 2)
+            .map(|(name, _)| name.as_str());
+        let common: Vec<&str> = common.take(MAX_COMPARED).collect();
+        let is_stray = |&(value, _, socket): &(u32, Face, u32)| {
+            uses[socket as usize] == 1
+                && self.tile(value).turns == 4
+                && self.sockets.candidates(socket) == [socket]
+        };
+        let warning = |(value, face, socket): (u32, Face, u32)| {
+            let name = &self.sockets.names[socket as usize];
+            let hint = suggestion(name, common.iter().copied());
+            (!hint.is_empty()).then(|| format!(
+                "tile \"{}\": only its own turns fit the socket \"{name}\" on its {face} face{hint}",
+                self.id(value),
+            ))
+        };
+        drawn()
+            .filter(is_stray)
+            .take(MAX_COMPARED)
+            .filter_map(warning)
+            .take(MAX_OF_A_KIND)
+            .collect()
     }
 
     /// The floor and the roof need no partner.
