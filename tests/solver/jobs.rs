@@ -1,0 +1,237 @@
+//! Random rules and settings.
+
+use std::ops::RangeInclusive;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use wavetile::{
+    Axes, Error, Face, Grid, Heuristic, Learning, Model, Options, Orientation, Report, Size,
+    Symmetry, Tile, TileSet, check_samples, check_tiles,
+};
+
+#[derive(Clone, Debug)]
+pub enum Rules {
+    Samples(Vec<Grid>, Learning),
+    Tiles(Vec<Tile>),
+}
+
+/// Rules, ready for the engine and for the checker.
+pub struct Job<'a> {
+    pub model: Model,
+    /// The values that the rules know.
+    pub values: Vec<u32>,
+    pub check: Box<dyn Fn(&Grid, &Options) -> Report + 'a>,
+}
+
+impl Rules {
+    pub fn compile(&self) -> Job<'_> {
+        match self {
+            Self::Samples(samples, learning) => {
+                let check = move |grid: &Grid, options: &Options| {
+                    check_samples(grid, samples, learning, options).unwrap()
+                };
+                let mut values: Vec<u32> = samples.iter().flat_map(Grid::cells).copied().collect();
+                values.sort_unstable();
+                values.dedup();
+                Job {
+                    model: Model::learn(samples, learning).unwrap(),
+                    values,
+                    check: Box::new(check),
+                }
+            }
+            Self::Tiles(tiles) => {
+                let builder = (tiles.iter().cloned()).fold(TileSet::builder(), |b, t| b.tile(t));
+                let set = builder.build().unwrap();
+                Job {
+                    model: Model::from_tiles(&set).unwrap(),
+                    values: (0..set.variant_count() as u32).collect(),
+                    check: Box::new(move |grid, options| check_tiles(grid, &set, options).unwrap()),
+                }
+            }
+        }
+    }
+}
+
+impl Job<'_> {
+    /// Generates. An output that does not pass the checker fails the test, and so does a refusal.
+    pub fn solve(&self, options: &Options) -> Result<Grid, Error> {
+        let output = self.model.generate(options).inspect_err(|error| {
+            let searched = matches!(error, Error::Impossible(_) | Error::GaveUp(_));
+            assert!(searched, "refused: {error}");
+        })?;
+        let grid = output.to_grid();
+        let report = (self.check)(&grid, options);
+        assert!(report.is_legal(), "{report:?}\n{grid:?}\n{options:?}");
+        let stats = output.stats();
+        assert_eq!(
+            stats.exempt_windows, report.exempt_windows,
+            "exempt, {options:?}"
+        );
+        assert_eq!(
+            stats.repeats_left, report.repeats_left,
+            "repeats, {grid:?} {options:?}"
+        );
+        Ok(grid)
+    }
+}
+
+pub fn axes() -> impl Strategy<Value = Axes> {
+    select(&[Axes::NONE, Axes::X, Axes::Y, Axes::XY][..])
+}
+
+fn learning() -> impl Strategy<Value = Learning> {
+    let shapes = [
+        (2, 2),
+        (2, 2),
+        (3, 3),
+        (3, 3),
+        (1, 1),
+        (2, 1),
+        (1, 3),
+        (3, 2),
+    ];
+    (select(shapes.to_vec()), 1..=9_u8, axes()).prop_map(|((width, height), count, periodic)| {
+        let mut learning = Learning::new(width);
+        (learning.height, learning.periodic) = (height, periodic);
+        let count = if width == height { count } else { count.min(2) };
+        learning.symmetry = Symmetry::first(count).unwrap_or(Symmetry::ROTATE);
+        learning
+    })
+}
+
+/// One or two samples of noise over `0..values`: many are rigid, and some allow nothing.
+pub fn noise(values: u32) -> impl Strategy<Value = Rules> {
+    let sample = (3..=5_usize, 3..=5_usize).prop_flat_map(move |(width, height)| {
+        vec(prop_oneof![Just(0), 0..values], width * height)
+            .prop_map(move |cells| Grid::new(Size::new(width, height), cells).unwrap())
+    });
+    (vec(sample, 1..=2), learning())
+        .prop_map(|(samples, learning)| Rules::Samples(samples, learning))
+}
+
+/// Noise in which the values 1 to 4 are arrows that turn with the pattern.
+pub fn arrows() -> impl Strategy<Value = Rules> {
+    noise(5).prop_map(|mut rules| {
+        if let Rules::Samples(_, learning) = &mut rules {
+            learning.orientations = (1..=4)
+                .map(|value| Orientation {
+                    value,
+                    turned: value % 4 + 1,
+                    mirrored: [3, 2, 1, 4][value as usize - 1],
+                })
+                .collect();
+        }
+        rules
+    })
+}
+
+/// Rectangles on a background with a clear margin, so that outputs of every size exist.
+pub fn rectangles() -> impl Strategy<Value = Rules> {
+    let rectangle = (3..10_usize, 3..10_usize, 1..5_usize, 1..5_usize, 1..3_u32);
+    (vec(rectangle, 1..5), learning()).prop_map(|(rectangles, learning)| {
+        let sample = Grid::from_fn(Size::new(16, 16), |at| {
+            let covering = rectangles.iter().find(|&&(x, y, width, height, _)| {
+                (x..x + width).contains(&at.x) && (y..y + height).contains(&at.y)
+            });
+            covering.map_or(0, |rectangle| rectangle.4)
+        });
+        Rules::Samples(vec![sample], learning)
+    })
+}
+
+/// Tiles with random sockets. Layered ones also have up and down sockets, and some keep to levels.
+pub fn tiles(
+    count: RangeInclusive<usize>,
+    turns: bool,
+    layered: bool,
+) -> impl Strategy<Value = Rules> {
+    let socket = select(&["a", "a", "b", "b", "c"][..]);
+    let tile = (vec(socket, 6), 1..5_u8, any::<bool>(), 0..6_usize);
+    vec(tile, count).prop_map(move |tiles| {
+        let tiles = tiles.into_iter().enumerate().map(|(index, tile)| {
+            let (sockets, weight, turned, level) = tile;
+            let mut tile = Tile::new(format!("t{index}"))
+                .sides([sockets[0], sockets[1], sockets[2], sockets[3]])
+                .weight(weight.into())
+                .rotate(if turns && turned { 4 } else { 1 });
+            if layered {
+                tile = tile
+                    .socket(Face::Up, sockets[4])
+                    .socket(Face::Down, sockets[5]);
+            }
+            if layered && level < 2 && index > 0 {
+                tile = tile.levels([level]);
+            }
+            tile
+        });
+        Rules::Tiles(tiles.collect())
+    })
+}
+
+/// Pipes with dead ends allowed, which fill any grid.
+pub fn pipes() -> impl Strategy<Value = Rules> {
+    vec(1..9_u8, 4).prop_map(|weights| {
+        let shapes = [
+            ["-"; 4],
+            ["o", "-", "o", "-"],
+            ["o", "o", "-", "-"],
+            ["o", "o", "o", "-"],
+        ];
+        let tiles = shapes.into_iter().zip(weights).map(|(sides, weight)| {
+            let tile = Tile::new(sides.concat())
+                .sides(sides)
+                .weight(weight.into())
+                .rotate(4);
+            tile.socket(Face::Up, sides[1]).socket(Face::Down, sides[1])
+        });
+        Rules::Tiles(tiles.collect())
+    })
+}
+
+pub fn sizes(
+    sides: RangeInclusive<usize>,
+    depths: RangeInclusive<usize>,
+) -> impl Strategy<Value = Size> {
+    (sides.clone(), sides, depths)
+        .prop_map(|(width, height, depth)| Size::layered(width, height, depth))
+}
+
+pub fn options(sizes: impl Strategy<Value = Size>) -> impl Strategy<Value = Options> {
+    let heuristic = select(&[Heuristic::Entropy, Heuristic::Mrv, Heuristic::Scanline][..]);
+    let style = select(&[(false, 0), (false, 0), (true, 0), (false, 1)][..]);
+    (sizes, axes(), any::<bool>(), any::<u64>(), heuristic, style).prop_map(
+        |(size, periodic, wraps_z, seed, heuristic, (classic, refine))| {
+            let mut options = Options::new(size);
+            options.periodic = periodic;
+            options.periodic.z = wraps_z && size.depth > 1;
+            (options.seed, options.heuristic) = (seed, heuristic);
+            (options.classic, options.refine) = (classic, refine);
+            options
+        },
+    )
+}
+
+/// Any kind of rules, with an output of up to `side` cells a side.
+pub fn small_jobs(side: usize) -> impl Strategy<Value = (Rules, Options)> {
+    let flat = prop_oneof![
+        noise(3),
+        arrows(),
+        rectangles(),
+        tiles(2..=6, true, false),
+        pipes()
+    ];
+    let layered = prop_oneof![tiles(3..=8, true, true), pipes()];
+    prop_oneof![
+        3 => (flat, options(sizes(1..=side, 1..=1))),
+        1 => (layered, options(sizes(1..=side / 2, 2..=3))),
+    ]
+}
+
+/// Rules that always have an output, at sizes that the engine sweeps in blocks.
+pub fn large_jobs() -> impl Strategy<Value = (Rules, Options)> {
+    prop_oneof![
+        3 => (prop_oneof![rectangles(), pipes()], options(sizes(101..=170, 1..=1))),
+        1 => (pipes(), options(sizes(101..=120, 2..=2))),
+    ]
+}
