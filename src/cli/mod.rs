@@ -1,6 +1,85 @@
 //! The command line: flags, progress, messages and exit codes.
 
+mod destinations;
+mod explain;
+mod flags;
+mod generate;
+mod pipeline;
+mod plans;
+mod report;
+mod samples;
+mod status;
+mod steering;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use status::{Problem, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  wavetile generate sample.png -o texture.png --size 256 --periodic
+  wavetile generate level.tmx -o world.tmx -o preview.png --size 100
+  wavetile tiles pipes.toml -o map.png --size 32x20
+  wavetile check texture.png --against sample.png --periodic
+
+Exit codes:
+  0 done   1 bad input   2 bad usage   3 impossible   4 gave up   5 violations found";
+
+/// Wave Function Collapse: a small sample or tile set in, a large texture or tile map out
+#[derive(Parser)]
+#[command(name = "wavetile", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Learn patterns from samples and make more of the same
+    Generate(Box<generate::Arguments>),
+}
+
+impl Command {
+    fn run(&self) -> Result<Status> {
+        match self {
+            Self::Generate(arguments) => generate::run(arguments),
+        }
+    }
+}
+
 /// Runs the `wavetile` command. Not part of the library's interface.
-pub fn run_command_line() -> std::process::ExitCode {
-    std::process::ExitCode::from(2)
+pub fn run_command_line() -> ExitCode {
+    // Looked up by hand, so that a command line that does not parse gets its JSON too.
+    let json = (std::env::args_os().take_while(|word| word != "--")).any(|word| word == "--json");
+    let status = match Cli::try_parse() {
+        Ok(cli) => (cli.command.run()).unwrap_or_else(|error| report::failure(&error, json)),
+        Err(error) => {
+            // A closed pipe is the reader's choice.
+            let _ = error.print();
+            if !error.use_stderr() {
+                return ExitCode::SUCCESS;
+            }
+            if json {
+                let text = error.to_string();
+                let message = text.split("\n\n").next().unwrap_or_default();
+                let problem = Problem::usage(message.trim_start_matches("error: "));
+                let _ = report::json(&report::failure_object(&problem.into()));
+            }
+            Status::BadUsage
+        }
+    };
+    ExitCode::from(status as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_flags_are_consistent() {
+        super::Cli::command().debug_assert();
+    }
 }

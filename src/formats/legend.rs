@@ -7,6 +7,7 @@ use anyhow::Result;
 use image::RgbaImage;
 
 use super::Format;
+use super::color::Palette;
 use crate::{Grid, Orientation, Output, Size};
 
 /// Gives meaning to values, which it numbers from 0 in the order in which it meets them.
@@ -22,6 +23,11 @@ pub trait Legend: Send + Sync {
 
     /// Reads a map, adding the values that are new.
     fn read(&mut self, path: &Path, format: Format) -> Result<Grid>;
+
+    /// Reads a map to learn from, which may leave out padding that a template must keep.
+    fn read_sample(&mut self, path: &Path, format: Format) -> Result<Grid> {
+        self.read(path, format)
+    }
 
     /// A value as users spell it, in messages and in CSV and JSON cells.
     fn name(&self, value: u32) -> String;
@@ -42,6 +48,11 @@ pub trait Legend: Send + Sync {
 
     /// The character that shows a value in a text map.
     fn glyph(&self, _value: u32) -> Option<char> {
+        None
+    }
+
+    /// The values' exact colours, if each is one pixel. Takes precedence over [`Legend::art`].
+    fn palette(&self) -> Option<Palette> {
         None
     }
 

@@ -1,0 +1,230 @@
+//! Parsers for the values of flags, and their spellings in the other direction.
+
+use std::time::Duration;
+
+use crate::limits::{MAX_CELLS, MAX_DEPTH, MAX_EFFORT, MAX_PATTERN_SIDE, MAX_SIDE};
+use crate::{Axes, Edge, Heuristic, Position, Size, Symmetry};
+
+type Parsed<T> = Result<T, String>;
+
+/// A parsed value with the text that it came from, for messages.
+#[derive(Clone, Debug)]
+pub struct Spelled<T> {
+    pub text: String,
+    pub value: T,
+}
+
+fn spelled<T>(text: &str, value: T) -> Parsed<Spelled<T>> {
+    let text = text.to_owned();
+    Ok(Spelled { text, value })
+}
+
+fn numbers<T: std::str::FromStr>(text: &str, separators: &[char]) -> Option<Vec<T>> {
+    (text.split(separators))
+        .map(|part| part.trim().parse().ok())
+        .collect()
+}
+
+fn extent(text: &str) -> Option<Size> {
+    match *numbers(text, &['x', 'X', '×'])? {
+        [side] => Some(Size::new(side, side)),
+        [width, height] => Some(Size::new(width, height)),
+        [width, height, depth] => Some(Size::layered(width, height, depth)),
+        _ => None,
+    }
+}
+
+/// `--size`. A lone number is kept apart, because it makes a one-row sample's output one row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SizeFlag {
+    pub size: Size,
+    /// How many numbers were given.
+    pub axes: usize,
+}
+
+pub fn size(text: &str) -> Parsed<SizeFlag> {
+    let size = extent(text).ok_or("write S, WxH or WxHxD, such as 64 or 96x48")?;
+    if size.cells() == 0 {
+        return Err("every side must be at least 1".into());
+    }
+    if size.width.max(size.height) > MAX_SIDE || size.depth > MAX_DEPTH {
+        return Err(format!(
+            "the limit is {MAX_SIDE} cells a side and {MAX_DEPTH} levels"
+        ));
+    }
+    let axes = text.split(['x', 'X', '×']).count();
+    Ok(SizeFlag { size, axes })
+}
+
+/// Refuses an output that is too large, before anything of its size is allocated.
+pub fn check_cells(size: Size) -> Parsed<()> {
+    if size.cells() > MAX_CELLS {
+        return Err(format!(
+            "{size} is over the limit of {MAX_CELLS} cells; lower --size, or make the map in pieces with --chunk"
+        ));
+    }
+    Ok(())
+}
+
+/// `N` or `WxH`, each from 1 to `max`.
+pub fn rectangle(text: &str, max: usize) -> Parsed<Size> {
+    extent(text)
+        .filter(|size| size.depth == 1 && size.cells() > 0 && size.width.max(size.height) <= max)
+        .ok_or(format!("write N or WxH, with numbers from 1 to {max}"))
+}
+
+pub fn pattern_size(text: &str) -> Parsed<Size> {
+    rectangle(text, MAX_PATTERN_SIDE)
+}
+
+pub fn axes(text: &str) -> Parsed<Axes> {
+    let text = text.to_ascii_lowercase();
+    if text == "none" {
+        return Ok(Axes::NONE);
+    }
+    if text.is_empty() || !text.chars().all(|axis| "xyz".contains(axis)) {
+        return Err("write x, y, xy or none; layered outputs may add z".into());
+    }
+    let [x, y, z] = ['x', 'y', 'z'].map(|axis| text.contains(axis));
+    Ok(Axes { x, y, z })
+}
+
+pub fn flat_axes(text: &str) -> Parsed<Axes> {
+    (axes(text).ok().filter(|axes| !axes.z)).ok_or("write x, y, xy or none".into())
+}
+
+pub fn spell_axes(axes: Axes) -> String {
+    if axes == Axes::NONE {
+        return "none".into();
+    }
+    let named = [('x', axes.x), ('y', axes.y), ('z', axes.z)];
+    (named.iter().filter(|axis| axis.1).map(|axis| axis.0)).collect()
+}
+
+pub fn symmetry(text: &str) -> Parsed<Symmetry> {
+    match text.to_ascii_lowercase().as_str() {
+        "none" => Ok(Symmetry::NONE),
+        "mirror" => Ok(Symmetry::MIRROR),
+        "rotate" => Ok(Symmetry::ROTATE),
+        "all" => Ok(Symmetry::ALL),
+        count => (count.parse().ok().and_then(Symmetry::first))
+            .ok_or("write a number from 1 to 8, or none, mirror, rotate or all".into()),
+    }
+}
+
+pub fn spell_symmetry(symmetry: Symmetry) -> String {
+    match symmetry {
+        Symmetry::ROTATE => "rotate".into(),
+        _ => symmetry.orientations().count().to_string(),
+    }
+}
+
+pub const HEURISTICS: [(&str, Heuristic); 3] = [
+    ("entropy", Heuristic::Entropy),
+    ("mrv", Heuristic::Mrv),
+    ("scanline", Heuristic::Scanline),
+];
+
+pub const EDGES: [(&str, Edge); 4] = [
+    ("top", Edge::Top),
+    ("bottom", Edge::Bottom),
+    ("left", Edge::Left),
+    ("right", Edge::Right),
+];
+
+/// A parser for one of the named `choices`, which help and completions then list.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &'static [(&'static str, T)],
+) -> impl clap::builder::TypedValueParser<Value = T> {
+    use clap::builder::{PossibleValuesParser, TypedValueParser};
+    PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).try_map(|name| {
+        let found = choices
+            .iter()
+            .find(|choice| choice.0.eq_ignore_ascii_case(&name));
+        found.map(|choice| choice.1).ok_or("not a possible value")
+    })
+}
+
+pub fn name_of<T: PartialEq>(choices: &[(&'static str, T)], value: T) -> &'static str {
+    (choices.iter().find(|choice| choice.1 == value)).map_or("", |choice| choice.0)
+}
+
+pub fn effort(text: &str) -> Parsed<u8> {
+    if text.eq_ignore_ascii_case("max") {
+        return Ok(MAX_EFFORT);
+    }
+    (text.parse().ok())
+        .filter(|effort| (1..=MAX_EFFORT).contains(effort))
+        .ok_or(format!("write a number from 1 to {MAX_EFFORT}, or max"))
+}
+
+pub fn seconds(text: &str) -> Parsed<Duration> {
+    /// About thirty years: any longer would overflow a deadline.
+    const LONGEST: f64 = 1e9;
+    (text.parse::<f64>().ok())
+        .filter(|seconds| *seconds > 0.0)
+        .map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST)))
+        .ok_or("write a number of seconds above 0, such as 30 or 0.5".into())
+}
+
+pub fn chunk(text: &str) -> Parsed<(i64, i64)> {
+    match numbers(text, &[',']).as_deref() {
+        Some(&[x, y]) => Ok((x, y)),
+        _ => Err("write X,Y in whole numbers, such as 0,0 or -3,12".into()),
+    }
+}
+
+pub fn position(text: &str) -> Parsed<Position> {
+    match numbers(text, &[',']).as_deref() {
+        Some(&[x, y]) => Ok(Position::new(x, y)),
+        Some(&[x, y, z]) => Ok(Position { x, y, z }),
+        _ => Err("write the cell as X,Y or X,Y,Z, counting from 0,0 at the top left".into()),
+    }
+}
+
+pub fn pin(text: &str) -> Parsed<Spelled<(Position, String)>> {
+    let (at, value) = text.split_once('=').ok_or("write X,Y=VALUE")?;
+    spelled(text, (position(at)?, value.to_owned()))
+}
+
+pub fn allow(text: &str) -> Parsed<Spelled<(char, String)>> {
+    let mut characters = text.chars();
+    match (characters.next(), characters.next()) {
+        (Some(mark), Some('=')) => spelled(text, (mark, characters.collect())),
+        _ => Err("write CHAR=VALUE, with one character of the layout".into()),
+    }
+}
+
+pub fn weight(text: &str) -> Parsed<Spelled<(String, f64)>> {
+    let (value, factor) = text.rsplit_once('=').ok_or("write VALUE=FACTOR")?;
+    let factor = (factor.parse::<f64>().ok())
+        .filter(|factor| factor.is_finite() && *factor >= 0.0)
+        .ok_or("the factor must be a number, 0 or more, such as 0.5 or 3")?;
+    spelled(text, (value.to_owned(), factor))
+}
+
+pub fn count(text: &str) -> Parsed<Spelled<(String, usize, usize)>> {
+    const FORM: &str = "write VALUE=N or VALUE=MIN..MAX, where one bound may be left out";
+    let (value, range) = text.rsplit_once('=').ok_or(FORM)?;
+    let (min, max) = range.split_once("..").unwrap_or((range, range));
+    if min.is_empty() && max.is_empty() {
+        return Err(FORM.into());
+    }
+    let bound = |text: &str, open: usize| match text {
+        "" => Ok(open),
+        _ => text.parse().map_err(|_| FORM),
+    };
+    let (min, max) = (bound(min, 0)?, bound(max, usize::MAX)?);
+    if min > max {
+        return Err(format!(
+            "the minimum is above the maximum; write {max}..{min}"
+        ));
+    }
+    spelled(text, (value.to_owned(), min, max))
+}
+
+pub fn max_repeats(text: &str) -> Parsed<Spelled<(Size, usize)>> {
+    let (block, limit) = text.split_once('=').ok_or("write WxH=K, such as 8x8=2")?;
+    let limit = (limit.parse().ok().filter(|&limit| limit > 0)).ok_or("K must be 1 or more")?;
+    spelled(text, (rectangle(block, MAX_SIDE)?, limit))
+}

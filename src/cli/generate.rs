@@ -1,0 +1,62 @@
+//! `wavetile generate`: learn from samples, make more of the same.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::flags::LearningFlags;
+use super::pipeline::{self, DEFAULT_SIDE, RunFlags, Source};
+use super::samples::Samples;
+use super::status::Status;
+use crate::Size;
+use crate::formats::Format;
+
+const EXAMPLES: &str = "\
+Examples:
+  A seamless texture:
+    wavetile generate sample.png -o texture.png --size 256 --periodic
+  A Tiled map and its preview:
+    wavetile generate level.tmx -o world.tmx -o world.png --size 100x60
+  A walled dungeon whose floor is all one region, in the terminal:
+    wavetile generate rooms.txt -o - --size 70x24 --border '#' --connect .
+  Fill the transparent holes of a picture:
+    wavetile generate sample.png -o mended.png --template holes.png";
+
+#[derive(clap::Args, Debug)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Pictures (PNG, GIF, BMP, WebP, JPEG), text maps, CSV or JSON grids, or Tiled maps
+    #[arg(value_name = "SAMPLE", required = true)]
+    samples: Vec<PathBuf>,
+    #[command(flatten)]
+    run: RunFlags,
+    #[command(flatten)]
+    learning: LearningFlags,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    pipeline::run(&arguments.run, &arguments.samples, &|| load(arguments))
+}
+
+fn load(arguments: &Arguments) -> Result<Source> {
+    let mut flags = arguments.learning.clone();
+    if arguments
+        .samples
+        .iter()
+        .all(|path| Format::of(path).is_none())
+    {
+        flags.input_format = flags.input_format.or(arguments.run.output.format);
+    }
+    let anchored = arguments.run.steering.anchored_edges();
+    let samples = Samples::open(&arguments.samples, &flags, &anchored)?;
+    let model = samples.learn()?;
+    let height = if samples.are_rows() { 1 } else { DEFAULT_SIDE };
+    Ok(Source {
+        model,
+        format: Some(samples.format),
+        default_size: Size::new(DEFAULT_SIDE, height),
+        settings: samples.settings(),
+        warnings: Vec::new(),
+        legend: samples.legend,
+    })
+}

@@ -1,0 +1,134 @@
+//! Reads the files that steer: template, mask and layout.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::flags::{LearningFlags, SteeringFlags};
+use super::samples::legend_for;
+use crate::formats::color::Color;
+use crate::formats::legend::Legend;
+use crate::formats::picture::{MAX_PIXELS, Picture};
+use crate::formats::{Format, table, text_file};
+use crate::{Grid, Size};
+
+pub struct Plans {
+    /// `None` cells are free.
+    pub template: Option<Grid<Option<u32>>>,
+    pub mask: Option<Grid<bool>>,
+    pub layout: Option<Grid<char>>,
+}
+
+impl Plans {
+    /// A template whose extension says nothing is taken to be of the `sample` format.
+    pub fn read(flags: &SteeringFlags, legend: &mut dyn Legend, sample: Format) -> Result<Self> {
+        let template = (flags.template.as_deref())
+            .map(|path| read_template(path, &flags.free, legend, sample).context("--template"));
+        let mask = (flags.mask.as_deref()).map(|path| read_mask(path).context("--mask"));
+        let layout = (flags.layout.as_deref()).map(|path| read_drawing(path).context("--layout"));
+        Ok(Self {
+            template: template.transpose()?,
+            mask: mask.transpose()?,
+            layout: layout.transpose()?,
+        })
+    }
+
+    /// The size that holds every plan, if there is one.
+    pub fn size(&self, flags: &SteeringFlags) -> Option<Size> {
+        let at = flags.template_at.unwrap_or_default();
+        let template = self.template.as_ref().map(|template| {
+            let Size {
+                width,
+                height,
+                depth,
+            } = template.size();
+            Size::layered(
+                width.saturating_add(at.x),
+                height.saturating_add(at.y),
+                depth.saturating_add(at.z),
+            )
+        });
+        let others = [
+            self.mask.as_ref().map(Grid::size),
+            self.layout.as_ref().map(Grid::size),
+        ];
+        (others.into_iter().chain([template]).flatten()).reduce(|a, b| {
+            Size::layered(
+                a.width.max(b.width),
+                a.height.max(b.height),
+                a.depth.max(b.depth),
+            )
+        })
+    }
+}
+
+fn read_template(
+    path: &Path,
+    markers: &[String],
+    legend: &mut dyn Legend,
+    sample: Format,
+) -> Result<Grid<Option<u32>>> {
+    let grid = legend.read(path, Format::of(path).unwrap_or(sample))?;
+    let mut is_free: Vec<bool> = (0..legend.len() as u32)
+        .map(|value| markers.is_empty() && legend.is_free(value))
+        .collect();
+    for marker in markers {
+        for value in legend
+            .parse(marker)
+            .with_context(|| format!("--free {marker}"))?
+        {
+            is_free[value as usize] = true;
+        }
+    }
+    Ok(grid.map(|&value| (!is_free[value as usize]).then_some(value)))
+}
+
+/// A mask is only an outline, so it may be of any format, whatever the sample's.
+fn read_mask(path: &Path) -> Result<Grid<bool>> {
+    let inside = match Format::of(path).unwrap_or(Format::Txt) {
+        format if format.is_picture() => {
+            (Picture::read(path)?.into_colors()).map(|&color| color != Color::CLEAR)
+        }
+        Format::Txt => read_drawing(path)?.map(|character| !character.is_whitespace()),
+        format => {
+            let mut legend = legend_for(format, &LearningFlags::default())?;
+            let grid = legend.read(path, format)?;
+            let has_empty = grid.cells().iter().any(|&value| legend.is_free(value));
+            // A table of ones and zeros, such as LDtk's, has no other way to say "outside".
+            let zero = legend
+                .parse("0")
+                .ok()
+                .filter(|_| !has_empty)
+                .unwrap_or_default();
+            grid.map(|value| !legend.is_free(*value) && !zero.contains(value))
+        }
+    };
+    ensure!(
+        inside.cells().contains(&true),
+        "{} is wholly blank; draw the area to generate",
+        path.display()
+    );
+    Ok(inside)
+}
+
+/// A text in which short lines end in spaces, since editors strip those.
+fn read_drawing(path: &Path) -> Result<Grid<char>> {
+    let text = text_file::read(path)?;
+    let lines = table::lines(&text);
+    let width = lines.iter().map(|(_, line)| line.chars().count()).max();
+    let height = lines.last().map_or(0, |&(number, _)| number);
+    let size = Size::new(width.unwrap_or(0), height);
+    ensure!(
+        (1..=MAX_PIXELS).contains(&size.cells()),
+        "{} is {size}, but must have from 1 to {MAX_PIXELS} cells; draw the plan in it, one character a cell",
+        path.display()
+    );
+    let mut cells = vec![' '; size.cells()];
+    for (number, line) in lines {
+        let row = &mut cells[(number - 1) * size.width..];
+        row.iter_mut()
+            .zip(line.chars())
+            .for_each(|(cell, mark)| *cell = mark);
+    }
+    Ok(Grid::new(size, cells)?)
+}

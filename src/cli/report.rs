@@ -1,0 +1,65 @@
+//! What the user is told. Unlike `println!`, nothing here panics on a closed pipe.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::status::{Problem, Status};
+use crate::formats::writer::to_stdout;
+
+/// One line on standard error.
+pub fn note(message: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+pub fn warning(message: impl Display) {
+    note(format_args!("warning: {message}"));
+}
+
+/// One line on standard output.
+pub fn print(text: impl Display) -> Result<()> {
+    to_stdout(|out| Ok(writeln!(out, "{text}")?))
+}
+
+/// The one object of `--json`.
+pub fn json(object: &Value) -> Result<()> {
+    print(object)
+}
+
+/// Tells of a failure, in JSON too if asked, and returns its exit code.
+pub fn failure(error: &anyhow::Error, as_json: bool) -> Status {
+    note(format_args!("error: {}", message(error)));
+    if as_json {
+        let _ = json(&failure_object(error));
+    }
+    Status::of(error)
+}
+
+pub fn failure_object(error: &anyhow::Error) -> Value {
+    let mut object = json!({ "status": Status::of(error).name(), "message": message(error) });
+    if let Some(problem) = error.downcast_ref::<Problem>() {
+        for (key, fact) in &problem.facts {
+            object[key] = fact.clone();
+        }
+    }
+    object
+}
+
+/// The error and its causes. A remedy, which follows a semicolon, moves behind the causes.
+pub fn message(error: &anyhow::Error) -> String {
+    let mut parts: Vec<String> = error.chain().map(ToString::to_string).collect();
+    // Some libraries repeat their source in their own text.
+    parts.dedup_by(|cause, effect| effect.ends_with(cause.as_str()));
+    let Some((root, contexts)) = parts.split_last().filter(|(root, _)| !root.contains("; ")) else {
+        return parts.join(": ");
+    };
+    let (mut text, mut remedies) = (String::new(), String::new());
+    for context in contexts {
+        let (what, remedy) = context.split_at(context.find("; ").unwrap_or(context.len()));
+        text += &format!("{what}: ");
+        remedies += remedy;
+    }
+    text + root + &remedies
+}

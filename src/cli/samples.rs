@@ -1,0 +1,162 @@
+//! Opens samples, and fills in the learning settings that the user left out.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::flags::{LearningFlags, values};
+use super::status::Problem;
+use crate::formats::Format;
+use crate::formats::legend::{Kind, Legend};
+use crate::formats::name_legend::NameLegend;
+use crate::formats::picture_legend::PictureLegend;
+use crate::formats::text_legend::TextLegend;
+use crate::limits::MAX_SAMPLE_CELLS;
+use crate::{Axes, Edge, Error, Grid, Learning, Model, Size, Symmetry};
+
+pub struct Samples {
+    pub paths: Vec<PathBuf>,
+    /// The first sample's format.
+    pub format: Format,
+    pub legend: Box<dyn Legend>,
+    pub grids: Vec<Grid>,
+    pub learning: Learning,
+}
+
+/// An empty legend for files of this format.
+pub fn legend_for(format: Format, _flags: &LearningFlags) -> Result<Box<dyn Legend>> {
+    Ok(match format {
+        Format::Png | Format::Gif | Format::Bmp | Format::Webp | Format::Jpeg => {
+            Box::new(PictureLegend::default())
+        }
+        Format::Txt => Box::new(TextLegend::default()),
+        Format::Csv | Format::Json => Box::new(NameLegend::default()),
+        Format::Tmx | Format::Tmj | Format::Vox => {
+            bail!("{format} cannot be a sample; use a picture, text, CSV or a Tiled map")
+        }
+    })
+}
+
+/// The format of an input: the one `given` by a flag, or else its extension's.
+pub fn format_of(path: &Path, given: Option<Format>) -> Result<Format> {
+    given.or(Format::of(path)).with_context(|| {
+        format!(
+            "cannot tell the format of {}; end its name in .png, .txt, .csv or .tmx, or give --input-format (a tile set goes to `wavetile tiles`)",
+            path.display()
+        )
+    })
+}
+
+impl Samples {
+    /// Reads at least one sample. `anchored` edges limit the default symmetry.
+    pub fn open(paths: &[PathBuf], flags: &LearningFlags, anchored: &[Edge]) -> Result<Self> {
+        let first = paths.first().context("no sample was given")?;
+        let format = format_of(first, flags.input_format)?;
+        let mut legend = legend_for(format, flags)?;
+        let mut grids = Vec::new();
+        let mut cells = 0;
+        for path in paths {
+            let grid = legend.read_sample(path, format_of(path, flags.input_format)?)?;
+            let (name, size) = (path.display(), grid.size());
+            ensure!(
+                size.depth == 1,
+                "{name} has {} levels, but a sample must be flat; keep one",
+                size.depth
+            );
+            cells += size.cells();
+            ensure!(
+                cells <= MAX_SAMPLE_CELLS,
+                "{name} is {size}, which takes the samples over the limit of {MAX_SAMPLE_CELLS} cells; crop it"
+            );
+            grids.push(grid);
+        }
+        let learning = learning(legend.as_mut(), &grids, flags, anchored)?;
+        Ok(Self {
+            paths: paths.to_vec(),
+            format,
+            legend,
+            grids,
+            learning,
+        })
+    }
+
+    /// Learns the model. Do so before reading a template, whose new values must stay foreign.
+    pub fn learn(&self) -> Result<Model> {
+        Model::learn(&self.grids, &self.learning).map_err(|error| match error {
+            Error::SampleTooSmall { sample, size, pattern } => anyhow::anyhow!(
+                "{} is {size}, smaller than the {pattern} pattern; lower -n or draw a larger sample",
+                self.paths[sample].display()
+            ),
+            Error::TooManyPatterns { limit } => anyhow::anyhow!(
+                "the sample has more than the limit of {limit} distinct patterns; {}lower -n or --symmetry, or crop the sample",
+                if self.legend.kind() == Kind::Pixels { "reduce its colours with --colors, " } else { "" }
+            ),
+            other => other.into(),
+        })
+    }
+
+    /// Whether the samples are sequences, whose output is one row too.
+    pub fn are_rows(&self) -> bool {
+        are_rows(&self.grids)
+    }
+
+    /// The learning settings, as flags.
+    pub fn settings(&self) -> String {
+        let Learning {
+            width,
+            height,
+            symmetry,
+            periodic,
+            ..
+        } = self.learning;
+        format!(
+            "-n {width}x{height} --symmetry {} --periodic-input={}",
+            values::spell_symmetry(symmetry),
+            values::spell_axes(periodic)
+        )
+    }
+}
+
+fn are_rows(grids: &[Grid]) -> bool {
+    grids.iter().all(|grid| grid.size().height == 1)
+}
+
+/// The settings that `flags` give, with the defaults for this kind of sample.
+pub fn learning(
+    legend: &mut dyn Legend,
+    grids: &[Grid],
+    flags: &LearningFlags,
+    anchored: &[Edge],
+) -> Result<Learning> {
+    let is_tiles = legend.kind() == Kind::Tiles;
+    let side = if is_tiles { 2 } else { 3 };
+    let mut pattern = flags.pattern.unwrap_or(Size::new(side, side));
+    if are_rows(grids) && pattern.width == pattern.height {
+        pattern.height = 1;
+    }
+    let is_square = pattern.width == pattern.height;
+    let is_sideways = anchored.contains(&Edge::Left) || anchored.contains(&Edge::Right);
+    let symmetry = match flags.symmetry {
+        Some(symmetry) if symmetry.turns() && !is_square => {
+            return Err(Problem::usage(format!(
+                "{pattern} patterns cannot turn; use --symmetry mirror or none, or a square -n"
+            ))
+            .into());
+        }
+        Some(symmetry) => symmetry,
+        None if is_tiles || are_rows(grids) || is_sideways => Symmetry::NONE,
+        None if !is_square || !anchored.is_empty() => Symmetry::MIRROR,
+        None => Symmetry::ALL,
+    };
+    let mut learning = Learning::new(pattern.width);
+    learning.height = pattern.height;
+    learning.symmetry = symmetry;
+    if symmetry != Symmetry::NONE {
+        learning.orientations = legend.orientations();
+    }
+    learning.periodic = flags.periodic_input.unwrap_or(match legend.kind() {
+        Kind::Tiles => Axes::NONE,
+        Kind::Pixels | Kind::Characters => Axes::XY,
+    });
+    Ok(learning)
+}

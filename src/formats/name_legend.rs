@@ -1,0 +1,120 @@
+//! Values that are tile numbers or names, as CSV and JSON grids hold them.
+
+use std::path::Path;
+
+use ahash::AHashMap;
+use anyhow::{Result, bail};
+
+use super::legend::{Kind, Legend};
+use super::{Format, list_some, table};
+use crate::{Grid, Size};
+
+/// What Tiled's CSV export writes for an empty cell.
+const TILED_EMPTY: &str = "-1";
+
+#[derive(Default)]
+pub struct NameLegend {
+    names: Vec<String>,
+    values: AHashMap<String, u32>,
+    warnings: Vec<String>,
+}
+
+impl NameLegend {
+    fn value_of(&mut self, name: &str) -> u32 {
+        if let Some(&value) = self.values.get(name) {
+            return value;
+        }
+        let value = self.names.len() as u32;
+        self.names.push(name.to_owned());
+        self.values.insert(name.to_owned(), value);
+        value
+    }
+
+    /// Spreadsheets save once-used rows and columns as empty fields. They are padding if the
+    /// sample has no other empty cell.
+    fn without_padding(&self, grid: Grid) -> Grid {
+        let Some(&empty) = self.values.get("") else {
+            return grid;
+        };
+        let size = grid.size();
+        let mut used = (vec![false; size.width], vec![false; size.height]);
+        for at in size.positions().filter(|&at| grid[at] != empty) {
+            (used.0[at.x], used.1[at.y]) = (true, true);
+        }
+        let kept = size.positions().filter(|at| used.0[at.x] && used.1[at.y]);
+        let cells: Vec<u32> = kept.map(|at| grid[at]).collect();
+        if cells.is_empty() || cells.contains(&empty) {
+            return grid;
+        }
+        let count = |flags: &[bool]| flags.iter().filter(|&&used| used).count();
+        let trimmed = Size::layered(count(&used.0), count(&used.1), size.depth);
+        Grid::new(trimmed, cells).unwrap_or(grid)
+    }
+}
+
+impl Legend for NameLegend {
+    fn kind(&self) -> Kind {
+        Kind::Tiles
+    }
+
+    fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    fn read(&mut self, path: &Path, format: Format) -> Result<Grid> {
+        table::read(path, format, |name| Ok(self.value_of(name)))
+    }
+
+    fn read_sample(&mut self, path: &Path, format: Format) -> Result<Grid> {
+        let grid = self.read(path, format)?;
+        if format != Format::Csv {
+            return Ok(grid);
+        }
+        let saved = grid.size();
+        let grid = self.without_padding(grid);
+        if grid.size() != saved {
+            self.warnings.push(format!(
+                "{}: wholly empty rows and columns were left out, which leaves {}; put a name in them if they are part of the map",
+                path.display(),
+                grid.size()
+            ));
+        }
+        Ok(grid)
+    }
+
+    fn name(&self, value: u32) -> String {
+        self.names[value as usize].clone()
+    }
+
+    fn parse(&self, text: &str) -> Result<Vec<u32>> {
+        match self.values.get(text).or(self.values.get(text.trim())) {
+            Some(&value) => Ok(vec![value]),
+            None => bail!(
+                "the sample has no tile \"{text}\"; it has {}",
+                list_some(self.names.iter().map(|name| format!("\"{name}\"")))
+            ),
+        }
+    }
+
+    fn blank(&mut self) -> u32 {
+        match self.values.get(TILED_EMPTY) {
+            Some(&value) => value,
+            None => self.value_of(""),
+        }
+    }
+
+    fn is_free(&self, value: u32) -> bool {
+        ["", "?", TILED_EMPTY].contains(&self.names[value as usize].as_str())
+    }
+
+    fn glyph(&self, value: u32) -> Option<char> {
+        match self.names[value as usize].as_str() {
+            "" => Some(' '),
+            name => name.parse().ok().filter(|c: &char| !c.is_control()),
+        }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+}

@@ -1,0 +1,258 @@
+//! Draws any map as a picture.
+
+use std::io::Write;
+
+use ahash::AHashMap;
+use anyhow::{Result, ensure};
+use image::RgbaImage;
+
+use super::color::{Color, Palette};
+use super::legend::{Kind, Legend, Rows};
+use super::png_writer::{Encoding, PngWriter};
+use super::sprites::Sprites;
+use crate::Size;
+
+/// Pixels along one side of a picture that is written.
+const MAX_SIDE: u64 = 1 << 20;
+/// Pixels in a PNG, which is streamed: 65536 squared.
+const MAX_STREAMED_PIXELS: u64 = 1 << 32;
+/// Pixels in a picture or a band that is held in memory: 8192 squared.
+const MAX_HELD_PIXELS: u64 = 1 << 26;
+
+/// Keywords with their text, kept in a PNG.
+pub type Notes = [(String, String)];
+
+pub struct Painter {
+    look: Look,
+    scale: u32,
+}
+
+enum Look {
+    /// One pixel a cell.
+    Colors(Palette),
+    Sprites(Sprites),
+}
+
+impl Painter {
+    /// Draws the legend's present values, each pixel enlarged to `scale` by `scale`.
+    pub fn new(legend: &dyn Legend, scale: u32) -> Result<Self> {
+        let look = if let Some(palette) = legend.palette() {
+            Look::Colors(palette)
+        } else if let Some(art) = legend.art()? {
+            Look::Sprites(Sprites::new(art))
+        } else {
+            let color = |value| match legend.kind() {
+                Kind::Tiles if legend.is_free(value) => Color::CLEAR,
+                _ => Color::distinct(value),
+            };
+            Look::Colors(Palette {
+                colors: (0..legend.len() as u32).map(color).collect(),
+                ..Palette::default()
+            })
+        };
+        Ok(Self { look, scale })
+    }
+
+    pub fn scale(&self) -> u32 {
+        self.scale
+    }
+
+    /// A cell's width and height in pixels, before scaling.
+    pub fn cell(&self) -> (u32, u32) {
+        match &self.look {
+            Look::Colors(_) => (1, 1),
+            Look::Sprites(sprites) => sprites.art.cell,
+        }
+    }
+
+    /// The picture's width and height after scaling, if it is within the limits for a PNG that
+    /// is `streamed`, or else for a picture held in memory.
+    pub fn dimensions(&self, size: Size, streamed: bool) -> Result<(u32, u32)> {
+        let (cell_width, cell_height) = self.cell();
+        let side = |cells: usize, cell: u32| {
+            (cells as u64).saturating_mul(u64::from(cell) * u64::from(self.scale))
+        };
+        let (width, height) = (side(size.width, cell_width), side(size.height, cell_height));
+        let limit = if streamed {
+            MAX_STREAMED_PIXELS
+        } else {
+            MAX_HELD_PIXELS
+        };
+        ensure!(
+            width.max(height) <= MAX_SIDE
+                && width * height <= limit
+                && width / u64::from(self.scale) * u64::from(cell_height) <= MAX_HELD_PIXELS,
+            "the picture would be {width}x{height}, over the limit of {limit} pixels or {MAX_SIDE} a side; lower --size or --scale"
+        );
+        Ok((width as u32, height as u32))
+    }
+
+    /// Streams the map as a PNG, with a palette if the colours fit one.
+    pub fn write_png(&self, map: &dyn Rows, notes: &Notes, out: &mut dyn Write) -> Result<()> {
+        let (width, height) = self.dimensions(map.size(), true)?;
+        let unscaled = (width / self.scale, height / self.scale);
+        match &self.look {
+            Look::Colors(palette) => write_colors(map, palette, |encoding| {
+                PngWriter::new(out, unscaled, self.scale, encoding, notes)
+            }),
+            Look::Sprites(sprites) => write_sprites(map, sprites, |encoding| {
+                PngWriter::new(out, unscaled, self.scale, encoding, notes)
+            }),
+        }
+    }
+
+    /// The whole picture at 8 bits a channel, before scaling.
+    pub fn paint(&self, map: &dyn Rows) -> Result<RgbaImage> {
+        let (width, height) = self.dimensions(map.size(), false)?;
+        let mut bytes = Vec::new();
+        for y in 0..map.size().height {
+            match &self.look {
+                Look::Sprites(sprites) => bytes.extend(sprites.band(map, y).into_raw()),
+                Look::Colors(palette) => {
+                    let values = visible_row(map, y, &palette.colors).into_iter();
+                    bytes.extend(values.flat_map(|value| palette.colors[value as usize].rgba8()));
+                }
+            }
+        }
+        let image = RgbaImage::from_raw(width / self.scale, height / self.scale, bytes);
+        Ok(image.expect("the bands add up to the picture"))
+    }
+
+    /// One value in a cell of its own, before scaling.
+    pub fn swatch(&self, value: u32) -> RgbaImage {
+        match &self.look {
+            Look::Sprites(sprites) => sprites.cell(value),
+            Look::Colors(palette) => {
+                RgbaImage::from_pixel(1, 1, palette.colors[value as usize].rgba8().into())
+            }
+        }
+    }
+}
+
+/// Writes a picture held in memory as a PNG, each pixel enlarged to `scale` by `scale`.
+pub fn write_image_png(
+    image: &RgbaImage,
+    scale: u32,
+    notes: &Notes,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let encoding = Encoding::Direct {
+        alpha: true,
+        deep: false,
+    };
+    let mut png = PngWriter::new(out, image.dimensions(), scale, &encoding, notes)?;
+    for row in image.chunks_exact(image.width() as usize * 4) {
+        png.write_row(row)?;
+    }
+    png.finish()
+}
+
+/// The highest value of each column that is not invisible.
+fn visible_row(map: &dyn Rows, y: usize, colors: &[Color]) -> Vec<u32> {
+    let mut row = map.row(y, 0);
+    for z in 1..map.size().depth {
+        for (shown, value) in row.iter_mut().zip(map.row(y, z)) {
+            if colors[value as usize] != Color::CLEAR {
+                *shown = value;
+            }
+        }
+    }
+    row
+}
+
+/// The values that the picture shows. A legend holds others, such as a template's free marker.
+fn shown_values(map: &dyn Rows, colors: &[Color]) -> Vec<usize> {
+    let mut shown = vec![false; colors.len()];
+    let mut missing = colors.len();
+    for y in 0..map.size().height {
+        for value in visible_row(map, y, colors) {
+            missing -= usize::from(!std::mem::replace(&mut shown[value as usize], true));
+        }
+        if missing == 0 {
+            break;
+        }
+    }
+    (0..colors.len()).filter(|&value| shown[value]).collect()
+}
+
+/// The sample's palette followed by any other colours shown, and each value's place in it.
+fn fit_palette(palette: &Palette, shown: &[usize]) -> Option<(Vec<[u8; 4]>, Vec<u8>)> {
+    let mut entries = palette.entries.clone();
+    let mut slots = vec![0; palette.colors.len()];
+    for &value in shown {
+        let color = palette.colors[value];
+        slots[value] = match palette.slots.get(value) {
+            Some(&Some(slot)) => slot,
+            _ if color.fits_8_bits() => {
+                entries.push(color.rgba8());
+                u8::try_from(entries.len() - 1).ok()?
+            }
+            _ => return None,
+        };
+    }
+    Some((entries, slots))
+}
+
+fn write_colors<'a>(
+    map: &dyn Rows,
+    palette: &Palette,
+    start: impl FnOnce(&Encoding) -> Result<PngWriter<'a>>,
+) -> Result<()> {
+    let colors = &palette.colors;
+    let shown = shown_values(map, colors);
+    let rows = (0..map.size().height).map(|y| visible_row(map, y, colors));
+    let mut line = Vec::new();
+    if let Some((entries, slots)) = fit_palette(palette, &shown) {
+        let mut png = start(&Encoding::Indexed(entries))?;
+        for row in rows {
+            line.clear();
+            line.extend(row.iter().map(|&value| slots[value as usize]));
+            png.write_row(&line)?;
+        }
+        return png.finish();
+    }
+    let alpha = shown.iter().any(|&value| !colors[value].is_opaque());
+    let deep = shown.iter().any(|&value| !colors[value].fits_8_bits());
+    let mut png = start(&Encoding::Direct { alpha, deep })?;
+    for row in rows {
+        line.clear();
+        for value in row {
+            for channel in &colors[value as usize].rgba16()[..3 + usize::from(alpha)] {
+                line.extend(&channel.to_be_bytes()[..1 + usize::from(deep)]);
+            }
+        }
+        png.write_row(&line)?;
+    }
+    png.finish()
+}
+
+fn write_sprites<'a>(
+    map: &dyn Rows,
+    sprites: &Sprites,
+    start: impl FnOnce(&Encoding) -> Result<PngWriter<'a>>,
+) -> Result<()> {
+    let entries = sprites.palette();
+    let slots: Option<AHashMap<[u8; 4], u8>> =
+        (entries.as_ref()).map(|entries| entries.iter().copied().zip(0..=u8::MAX).collect());
+    let direct = Encoding::Direct {
+        alpha: true,
+        deep: false,
+    };
+    let mut png = start(&entries.map_or(direct, Encoding::Indexed))?;
+    let mut line = Vec::new();
+    for y in 0..map.size().height {
+        let band = sprites.band(map, y);
+        for row in band.chunks_exact(band.width() as usize * 4) {
+            let Some(slots) = &slots else {
+                png.write_row(row)?;
+                continue;
+            };
+            line.clear();
+            for run in row.as_chunks::<4>().0.chunk_by(PartialEq::eq) {
+                line.resize(line.len() + run.len(), slots[&run[0]]);
+            }
+            png.write_row(&line)?;
+        }
+    }
+    png.finish()
+}

@@ -1,0 +1,51 @@
+//! Text maps: one character a cell.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::ValueOf;
+use crate::{Grid, Size};
+
+/// The lines with their numbers, whatever ends them, without empty ones at the start and the end.
+pub fn lines(text: &str) -> Vec<(usize, &str)> {
+    let split = text.lines().flat_map(|line| line.split('\r'));
+    let mut lines: Vec<_> = (1..)
+        .zip(split)
+        .skip_while(|(_, line)| line.is_empty())
+        .collect();
+    while lines.pop_if(|(_, line)| line.is_empty()).is_some() {}
+    lines
+}
+
+pub(super) fn parse(text: &str, value_of: ValueOf) -> Result<Grid> {
+    let mut lines = lines(text);
+    let Some(&(first, first_line)) = lines.first() else {
+        bail!("the file is empty; draw a map in it");
+    };
+    let width = first_line.chars().count();
+    // Spaces after the last row are a row only if they are as wide as the others.
+    let is_stray = |line: &str| line.trim().is_empty() && line.chars().count() != width;
+    while lines.pop_if(|(_, line)| is_stray(line)).is_some() {}
+
+    let mut cells = Vec::new();
+    for &(number, line) in &lines {
+        let found = line.chars().count();
+        ensure!(
+            found > 0,
+            "line {number} is blank; remove it, or fill it with {width} spaces"
+        );
+        for (column, character) in (1..).zip(line.chars()) {
+            let place = || format!("line {number}, column {column}");
+            ensure!(
+                !character.is_control(),
+                "{}: {character:?} cannot be a cell; use spaces, or name a table .csv or .tsv",
+                place()
+            );
+            cells.push(value_of(character.encode_utf8(&mut [0; 4])).with_context(place)?);
+        }
+        ensure!(
+            found == width,
+            "line {number} has {found} characters, but line {first} has {width}; make all rows equally long (spaces count)"
+        );
+    }
+    Ok(Grid::new(Size::new(width, lines.len()), cells)?)
+}
