@@ -1,7 +1,10 @@
 //! Files to grids of values and back. Nothing here knows about solving.
 
+pub mod animation;
 pub mod atomic;
+pub mod blend;
 pub mod color;
+pub mod contact_sheet;
 pub mod legend;
 pub mod name_legend;
 pub mod painter;

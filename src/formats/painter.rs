@@ -17,7 +17,7 @@ const MAX_SIDE: u64 = 1 << 20;
 /// Pixels in a PNG, which is streamed: 65536 squared.
 const MAX_STREAMED_PIXELS: u64 = 1 << 32;
 /// Pixels in a picture or a band that is held in memory: 8192 squared.
-const MAX_HELD_PIXELS: u64 = 1 << 26;
+pub const MAX_HELD_PIXELS: u64 = 1 << 26;
 
 /// Keywords with their text, kept in a PNG.
 pub type Notes = [(String, String)];

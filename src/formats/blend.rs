@@ -1,0 +1,124 @@
+//! Draws a map whose cells may be undecided.
+
+use ahash::AHashMap;
+use anyhow::Result;
+use image::RgbaImage;
+
+use super::painter::Painter;
+use super::sprites::draw;
+use crate::{Position, Size};
+
+/// Blended cells remembered before starting afresh, in pixels.
+const REMEMBERED_PIXELS: usize = 1 << 20;
+
+/// How a cell with several options looks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Undecided {
+    /// The mean of its options, by their shares.
+    Blended,
+    Black,
+}
+
+pub struct Blender<'a> {
+    painter: &'a Painter,
+    undecided: Undecided,
+    swatches: AHashMap<u32, RgbaImage>,
+    /// By values and the bits of their shares. Most open cells have the same options.
+    blends: AHashMap<Vec<(u32, u32)>, RgbaImage>,
+}
+
+impl<'a> Blender<'a> {
+    pub fn new(painter: &'a Painter, undecided: Undecided) -> Self {
+        Self {
+            painter,
+            undecided,
+            swatches: AHashMap::new(),
+            blends: AHashMap::new(),
+        }
+    }
+
+    /// The picture, before scaling, of a map whose cells have these `options`, such as those of
+    /// `Frame::options`. A cell with none stays clear, and sprites are cut to their cell.
+    pub fn paint(
+        &mut self,
+        size: Size,
+        options: impl Fn(Position) -> Vec<(u32, f32)>,
+    ) -> Result<RgbaImage> {
+        let (width, height) = self.painter.dimensions(size, false)?;
+        let scale = self.painter.scale();
+        let (cell_width, cell_height) = self.painter.cell();
+        let mut canvas = RgbaImage::new(width / scale, height / scale);
+        for at in size.positions() {
+            let left = at.x as i64 * i64::from(cell_width);
+            let top = at.y as i64 * i64::from(cell_height);
+            draw(&mut canvas, self.cell(&options(at)), left, top);
+        }
+        Ok(canvas)
+    }
+
+    fn cell(&mut self, options: &[(u32, f32)]) -> &RgbaImage {
+        let (width, height) = self.painter.cell();
+        if self.blends.len() * (width as usize * height as usize + 64) > REMEMBERED_PIXELS {
+            self.blends.clear();
+        }
+        for &(value, _) in options {
+            (self.swatches.entry(value)).or_insert_with(|| self.painter.swatch(value));
+        }
+        if let [(only, _)] = options {
+            return &self.swatches[only];
+        }
+        let key = options
+            .iter()
+            .map(|&(value, share)| (value, share.to_bits()));
+        self.blends.entry(key.collect()).or_insert_with(|| {
+            if self.undecided == Undecided::Black {
+                return RgbaImage::from_pixel(width, height, [0, 0, 0, u8::MAX].into());
+            }
+            let layers: Vec<_> = (options.iter())
+                .map(|(value, share)| (&self.swatches[value], *share))
+                .collect();
+            RgbaImage::from_fn(width, height, |x, y| {
+                mean(
+                    layers
+                        .iter()
+                        .map(|(image, share)| (image.get_pixel(x, y).0, *share)),
+                )
+                .into()
+            })
+        })
+    }
+}
+
+/// The mean of colours by their shares. An invisible colour thins the result without tinting it.
+fn mean(colors: impl Iterator<Item = ([u8; 4], f32)>) -> [u8; 4] {
+    let mut sums = [0.0; 4];
+    for (color, share) in colors {
+        let cover = f32::from(color[3]) * share;
+        for (sum, channel) in sums.iter_mut().zip([color[0], color[1], color[2], 1]) {
+            *sum += f32::from(channel) * cover;
+        }
+    }
+    let [r, g, b, alpha] = sums;
+    if alpha == 0.0 {
+        return [0; 4];
+    }
+    [r / alpha, g / alpha, b / alpha, alpha].map(|channel| channel.round() as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shares_weigh_colours_and_clear_only_thins() {
+        let (red, blue) = ([200, 0, 0, 255], [0, 0, 100, 255]);
+        assert_eq!(
+            mean([(red, 0.75), (blue, 0.25)].into_iter()),
+            [150, 0, 25, 255]
+        );
+        assert_eq!(
+            mean([(red, 0.5), ([0; 4], 0.5)].into_iter()),
+            [200, 0, 0, 128]
+        );
+    }
+}
