@@ -10,6 +10,7 @@ mod report;
 mod samples;
 mod status;
 mod steering;
+mod tiles;
 
 use std::process::ExitCode;
 
@@ -40,12 +41,15 @@ struct Cli {
 enum Command {
     /// Learn patterns from samples and make more of the same
     Generate(Box<generate::Arguments>),
+    /// Fill a grid from a tile set's rules
+    Tiles(Box<tiles::Arguments>),
 }
 
 impl Command {
     fn run(&self) -> Result<Status> {
         match self {
             Self::Generate(arguments) => generate::run(arguments),
+            Self::Tiles(arguments) => tiles::run(arguments),
         }
     }
 }

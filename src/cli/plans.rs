@@ -68,7 +68,7 @@ fn read_template(
     legend: &mut dyn Legend,
     sample: Format,
 ) -> Result<Grid<Option<u32>>> {
-    let grid = legend.read(path, Format::of(path).unwrap_or(sample))?;
+    let grid = legend.read_template(path, Format::of(path).unwrap_or(sample))?;
     let mut is_free: Vec<bool> = (0..legend.len() as u32)
         .map(|value| markers.is_empty() && legend.is_free(value))
         .collect();

@@ -258,7 +258,7 @@ fn distinct(mut values: Vec<u32>) -> Vec<u32> {
 }
 
 /// A flag with its value, quoted as a shell needs it.
-fn flag(name: &str, value: &str) -> String {
+pub fn flag(name: &str, value: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || ",.=/_-:".contains(c);
     if !value.is_empty() && value.chars().all(is_plain) {
         format!("--{name} {value}")

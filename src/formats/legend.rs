@@ -29,6 +29,11 @@ pub trait Legend: Send + Sync {
         self.read(path, format)
     }
 
+    /// Reads a template, in which a cell that a finished map leaves empty may mean "free".
+    fn read_template(&mut self, path: &Path, format: Format) -> Result<Grid> {
+        self.read(path, format)
+    }
+
     /// A value as users spell it, in messages and in CSV and JSON cells.
     fn name(&self, value: u32) -> String;
 

@@ -14,6 +14,7 @@ mod png_writer;
 mod sprites;
 pub mod table;
 pub mod text_legend;
+pub mod tile_sets;
 pub mod writer;
 
 pub mod text_file;

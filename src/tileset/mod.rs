@@ -150,6 +150,11 @@ impl TileSet {
         self.variants[value as usize].tile
     }
 
+    pub(crate) fn may_stand(&self, value: u32, level: usize) -> bool {
+        self.levels(value)
+            .is_none_or(|levels| levels.binary_search(&level).is_ok())
+    }
+
     pub(crate) fn all_values(&self) -> std::ops::Range<u32> {
         0..self.variants.len() as u32
     }

@@ -39,6 +39,11 @@ impl TiledMaps {
         }
     }
 
+    /// A value's tile numbers, from the bottom layer up.
+    pub fn stack(&self, value: u32) -> &[u32] {
+        &self.stacks[value as usize]
+    }
+
     fn value(&mut self, stack: &[u32]) -> u32 {
         if let Some(&value) = self.values.get(stack) {
             return value;

@@ -122,11 +122,6 @@ impl TileSet {
         }
     }
 
-    fn may_stand(&self, value: u32, level: usize) -> bool {
-        self.levels(value)
-            .is_none_or(|levels| levels.binary_search(&level).is_ok())
-    }
-
     fn unused_sockets(&self) -> impl Iterator<Item = String> {
         let used: AHashSet<u32> = self.plugs().map(|(_, plug)| plug.socket).collect();
         let sockets = (0..).zip(&self.sockets.names);

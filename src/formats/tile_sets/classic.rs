@@ -1,0 +1,228 @@
+//! The XML tile sets of the original WaveFunctionCollapse program.
+
+use std::path::Path;
+
+use ahash::AHashMap;
+use anyhow::{Result, bail};
+
+use super::TileLegend;
+use super::looks::{Look, Looks};
+use super::pictures::{Pictures, standing};
+use super::xml::{self, Element};
+use crate::formats::text_file;
+use crate::tileset::{Pose, suggestion};
+use crate::{Face, Tile, TileSet};
+
+/// The letter whose symmetry a tile has.
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    X,
+    I,
+    Diagonal,
+    L,
+    T,
+    F,
+}
+
+impl Shape {
+    fn parse(letter: &str) -> Option<Self> {
+        Some(match letter.to_uppercase().as_str() {
+            "X" => Self::X,
+            "I" => Self::I,
+            "\\" => Self::Diagonal,
+            "L" => Self::L,
+            "T" => Self::T,
+            "F" => Self::F,
+            _ => return None,
+        })
+    }
+
+    fn turns(self) -> u8 {
+        match self {
+            Self::X => 1,
+            Self::I | Self::Diagonal => 2,
+            Self::L | Self::T | Self::F => 4,
+        }
+    }
+
+    /// The variant that looks like the drawn tile in this pose.
+    fn variant(self, pose: Pose) -> u8 {
+        match self {
+            Self::F => pose.0,
+            // Their mirror image is their first quarter turn.
+            Self::L | Self::Diagonal if pose.is_mirrored() => (pose.heading() + 1) % self.turns(),
+            _ => pose.heading() % self.turns(),
+        }
+    }
+}
+
+struct Entry<'a> {
+    element: Element<'a>,
+    name: &'a str,
+    shape: Shape,
+    weight: f64,
+}
+
+impl<'a> Entry<'a> {
+    fn read(element: Element<'a>) -> Result<Self> {
+        element.allow(&["name", "symmetry", "weight"])?;
+        let shape = element.value("symmetry", "X, I, \\, L, T or F", Shape::parse)?;
+        Ok(Self {
+            element,
+            name: element.required("name")?,
+            shape: shape.unwrap_or(Shape::X),
+            // The builder refuses a bad weight by the tile's name.
+            weight: element
+                .text("weight")
+                .map_or(1.0, |text| text.trim().parse().unwrap_or(f64::NAN)),
+        })
+    }
+
+    fn tile(&self) -> Tile {
+        let tile = Tile::new(self.name)
+            .weight(self.weight)
+            .rotate(self.shape.turns());
+        if self.shape == Shape::F {
+            tile.mirror()
+        } else {
+            tile
+        }
+    }
+}
+
+/// Every tile of the file by name, whether or not the subset has it.
+struct Shapes<'a> {
+    by_name: AHashMap<&'a str, Shape>,
+    names: Vec<&'a str>,
+}
+
+impl Shapes<'_> {
+    fn get(&self, name: &str, user: Element) -> Result<Shape> {
+        self.by_name.get(name).copied().ok_or_else(|| {
+            let hint = suggestion(name, self.names.iter().copied());
+            user.error(format!("the tile \"{name}\" is not in <tiles>{hint}"))
+        })
+    }
+}
+
+pub fn read(path: &Path, subset: Option<&str>) -> Result<TileLegend> {
+    let text = text_file::read(path)?;
+    let document = xml::parse(path, &text)?;
+    let root = Element::root(path, &document, "set")?;
+    // Early releases wrote the images' size here.
+    root.allow(&["unique", "size"])?;
+    let sections = root.children(&["tiles", "neighbors", "subsets"])?;
+    let items = |section: &str, tag: &str| -> Result<Vec<Element>> {
+        let lists = sections.iter().filter(|element| element.tag() == section);
+        Ok(lists
+            .map(|list| list.children(&[tag]))
+            .collect::<Result<Vec<_>>>()?
+            .concat())
+    };
+
+    let mut entries = items("tiles", "tile")?
+        .into_iter()
+        .map(Entry::read)
+        .collect::<Result<Vec<_>>>()?;
+    let shapes = Shapes {
+        by_name: entries
+            .iter()
+            .map(|entry| (entry.name, entry.shape))
+            .collect(),
+        names: entries.iter().map(|entry| entry.name).collect(),
+    };
+    if let Some(name) = subset {
+        let mut chosen = ahash::AHashSet::new();
+        for member in find_subset(path, items("subsets", "subset")?, name)?.children(&["tile"])? {
+            let name = member.required("name")?;
+            shapes.get(name, member)?;
+            chosen.insert(name);
+        }
+        entries.retain(|entry| chosen.contains(entry.name));
+    }
+    let builder = entries
+        .iter()
+        .map(Entry::tile)
+        .fold(TileSet::builder(), |set, tile| set.tile(tile));
+    let set = builder.resolve().map_err(|flaw| {
+        flaw.tile
+            .map_or(root, |index| entries[index].element)
+            .error(flaw.error)
+    })?;
+
+    let mut pairs = Vec::new();
+    for rule in items("neighbors", "neighbor")? {
+        pairs.extend(implied_pairs(rule, &shapes, &set)?);
+    }
+    let unique = root.flag("unique")?.unwrap_or(false);
+    let looks = looks(&set, &entries, &path.with_extension(""), unique)?;
+    Ok(TileLegend::new(set.with_pairs(pairs), looks, None))
+}
+
+fn find_subset<'a>(path: &Path, subsets: Vec<Element<'a>>, name: &str) -> Result<Element<'a>> {
+    let names = subsets
+        .iter()
+        .map(|subset| subset.required("name"))
+        .collect::<Result<Vec<_>>>()?;
+    match names.iter().position(|&other| other == name) {
+        Some(index) => Ok(subsets[index]),
+        None if names.is_empty() => bail!(
+            "{} has no subsets; leave out the subset \"{name}\"",
+            path.display()
+        ),
+        None => bail!(
+            "{} has no subset \"{name}\"; choose one of: {}",
+            path.display(),
+            names.join(", ")
+        ),
+    }
+}
+
+/// A rule in all eight poses, or nothing if the subset lacks one of its tiles.
+fn implied_pairs(rule: Element, shapes: &Shapes, set: &TileSet) -> Result<Vec<(u32, Face, u32)>> {
+    rule.allow(&["left", "right"])?;
+    let side = |attribute: &str| {
+        let text = rule.required(attribute)?.trim();
+        let numbered = text.rsplit_once(' ').and_then(|(name, number)| {
+            Some((
+                name.trim_end(),
+                number.parse().ok().filter(|&number| number < 8)?,
+            ))
+        });
+        let (name, number) = numbered.unwrap_or((text, 0));
+        let shape = shapes.get(name, rule)?;
+        let values = set.values(name);
+        anyhow::Ok(move |pose| {
+            values
+                .get(usize::from(shape.variant(Pose(number).then(pose))))
+                .copied()
+        })
+    };
+    let (left, right) = (side("left")?, side("right")?);
+    let pair = |pose: Pose| Some((left(pose)?, pose.moves(Face::East), right(pose)?));
+    Ok((0..8).map(Pose).filter_map(pair).collect())
+}
+
+fn looks(set: &TileSet, entries: &[Entry], folder: &Path, unique: bool) -> Result<Looks> {
+    let mut pictures = Pictures::default();
+    let mut cell = None;
+    let mut looks = Vec::new();
+    for value in set.all_values() {
+        let Entry { element, name, .. } = entries[set.tile_index(value)];
+        let (file, pose) = match set.variant(value) {
+            variant if unique => (format!("{name} {variant}.png"), Pose(0)),
+            variant => (format!("{name}.png"), Pose(variant)),
+        };
+        let sprite = pictures.load(&folder.join(file)).and_then(|image| {
+            let cell = *cell.get_or_insert(image.dimensions());
+            pictures.pose(&standing(image, cell), pose, cell)
+        });
+        let sprite =
+            sprite.map_err(|error| element.error(format!("tile \"{name}\": {error:#}")))?;
+        looks.push(Look {
+            sprite: Some(sprite),
+            ..Look::default()
+        });
+    }
+    Ok(Looks::new(set, looks, cell, pictures.into_paths()))
+}

@@ -1,0 +1,141 @@
+//! The original program's `samples.xml`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::xml::{self, Element};
+use crate::formats::text_file;
+use crate::limits::{MAX_PATTERN_SIDE, MAX_SIDE};
+use crate::{Heuristic, Size, Symmetry};
+
+/// Outputs of one job.
+const MAX_SCREENSHOTS: usize = 10_000;
+
+const SHARED: [&str; 9] = [
+    "name",
+    "size",
+    "width",
+    "height",
+    "periodic",
+    "heuristic",
+    "screenshots",
+    "seed",
+    "limit",
+];
+const OVERLAPPING: [&str; 4] = ["N", "symmetry", "periodicInput", "ground"];
+const TILED: [&str; 3] = ["subset", "blackBackground", "textOutput"];
+
+pub struct Job {
+    pub name: String,
+    /// The sample or the tile set.
+    pub input: PathBuf,
+    pub rules: Rules,
+    pub size: Size,
+    pub periodic: bool,
+    pub heuristic: Heuristic,
+    pub screenshots: usize,
+    pub seed: Option<u64>,
+    /// Stop after this many choices.
+    pub limit: Option<usize>,
+    /// Undecided cells are black, not a blend of their options.
+    pub black_background: bool,
+    pub text_output: bool,
+}
+
+pub enum Rules {
+    Overlapping {
+        n: usize,
+        symmetry: Symmetry,
+        periodic_input: bool,
+        ground: bool,
+    },
+    Tiled {
+        subset: Option<String>,
+    },
+}
+
+pub fn read(path: &Path) -> Result<Vec<Job>> {
+    let text = text_file::read(path)?;
+    let document = xml::parse(path, &text)?;
+    let root = Element::root(path, &document, "samples")?;
+    let elements = root.children(&["overlapping", "simpletiled"])?;
+    if elements.is_empty() {
+        return Err(root.error("there is no job; add an <overlapping> or <simpletiled> element"));
+    }
+    let folder = path.parent().unwrap_or(Path::new(""));
+    elements
+        .into_iter()
+        .map(|element| job(element, folder))
+        .collect()
+}
+
+fn job(element: Element, folder: &Path) -> Result<Job> {
+    let number = |name: &str, max: usize| {
+        let within = |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|number| (1..=max).contains(number))
+        };
+        element.value(name, &format!("a whole number from 1 to {max}"), within)
+    };
+    let is_tiled = element.tag() == "simpletiled";
+    element.allow(&[&SHARED[..], if is_tiled { &TILED } else { &OVERLAPPING }].concat())?;
+    let name = element.required("name")?;
+    let (input, side, rules) = if is_tiled {
+        let subset = element.text("subset").map(str::to_owned);
+        (format!("tilesets/{name}.xml"), 24, Rules::Tiled { subset })
+    } else {
+        let symmetry = element.value("symmetry", "from 1 to 8", |text| {
+            Symmetry::first(text.parse().ok()?)
+        })?;
+        let rules = Rules::Overlapping {
+            n: number("N", MAX_PATTERN_SIDE)?.unwrap_or(3),
+            symmetry: symmetry.unwrap_or(Symmetry::ALL),
+            periodic_input: element.flag("periodicInput")?.unwrap_or(true),
+            ground: element.flag("ground")?.unwrap_or(false),
+        };
+        (format!("samples/{name}.png"), 48, rules)
+    };
+    let side = number("size", MAX_SIDE)?.unwrap_or(side);
+    let heuristic = element.value("heuristic", "Entropy, MRV or Scanline", |text| {
+        match text.to_lowercase().as_str() {
+            "entropy" => Some(Heuristic::Entropy),
+            "mrv" => Some(Heuristic::Mrv),
+            "scanline" => Some(Heuristic::Scanline),
+            _ => None,
+        }
+    })?;
+    // The original spells "no limit" as -1.
+    let limit = element.value(
+        "limit",
+        "a whole number from 1, or -1 for none",
+        |text| match text {
+            "-1" => Some(None),
+            _ => text.parse().ok().filter(|&limit| limit > 0).map(Some),
+        },
+    )?;
+    let within_screenshots =
+        |text: &str| text.parse().ok().filter(|&count| count <= MAX_SCREENSHOTS);
+    let screenshots = element.value(
+        "screenshots",
+        &format!("a whole number up to {MAX_SCREENSHOTS}"),
+        within_screenshots,
+    )?;
+    Ok(Job {
+        name: name.to_owned(),
+        input: folder.join(input),
+        rules,
+        size: Size::new(
+            number("width", MAX_SIDE)?.unwrap_or(side),
+            number("height", MAX_SIDE)?.unwrap_or(side),
+        ),
+        periodic: element.flag("periodic")?.unwrap_or(false),
+        heuristic: heuristic.unwrap_or_default(),
+        screenshots: screenshots.unwrap_or(2),
+        seed: element.value("seed", "a whole number from 0", |text| text.parse().ok())?,
+        limit: limit.flatten(),
+        black_background: element.flag("blackBackground")?.unwrap_or(false),
+        text_output: element.flag("textOutput")?.unwrap_or(false),
+    })
+}

@@ -1,0 +1,204 @@
+//! The legend of a tile set.
+//!
+//! The set's own values come first, then the blank, then names that were read but are no tile.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ahash::AHashMap;
+use anyhow::{Result, bail};
+
+use super::looks::Looks;
+use super::vox;
+use super::wang::Terrain;
+use crate::formats::Format;
+use crate::formats::color::{Color, Palette};
+use crate::formats::legend::{Art, Files, Kind, Legend, Rows};
+use crate::{Grid, TileSet};
+
+/// Unknown names that get a warning each.
+const MAX_WARNINGS: usize = 8;
+
+pub struct TileLegend {
+    pub set: Arc<TileSet>,
+    pub(super) looks: Looks,
+    pub(super) terrain: Option<Terrain>,
+    /// The names of the values beyond the set's, the blank first.
+    extras: Vec<String>,
+    extra_values: AHashMap<String, u32>,
+    warnings: Vec<String>,
+}
+
+impl TileLegend {
+    pub(super) fn new(set: TileSet, looks: Looks, terrain: Option<Terrain>) -> Self {
+        let blank = set.variant_count() as u32;
+        Self {
+            set: Arc::new(set),
+            looks,
+            terrain,
+            extras: vec![String::new()],
+            // Tiled's CSV export writes -1 for an empty cell.
+            extra_values: ["", "?", "-1"]
+                .map(|name| (name.to_owned(), blank))
+                .into_iter()
+                .collect(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The values that may stand only where a pin, a border or a template asks for them.
+    pub fn on_request(&self) -> Vec<u32> {
+        (self.terrain.as_ref()).map_or(Vec::new(), |terrain| terrain.on_request.clone())
+    }
+
+    /// Lets a template hold this name, which is no tile, without a warning.
+    pub fn expect_marker(&mut self, name: &str) {
+        if self.set.values(name).is_empty() {
+            self.extra(name);
+        }
+    }
+
+    pub(super) fn blank_value(&self) -> u32 {
+        self.set.variant_count() as u32
+    }
+
+    /// The value of a cell's name. A bare id means the tile as drawn.
+    pub(super) fn value_of(&mut self, name: &str, path: &Path) -> u32 {
+        match *self.set.values(name) {
+            [only] => only,
+            [first, ..] if self.set.id(first) == name => first,
+            _ => self.stranger(name, path),
+        }
+    }
+
+    /// The value of something in a map that is no single tile of the set.
+    pub(super) fn stranger(&mut self, name: &str, path: &Path) -> u32 {
+        if !self.extra_values.contains_key(name) && self.warnings.len() < MAX_WARNINGS {
+            let hint = self.set.suggest(name);
+            self.warnings.push(format!(
+                "{}: \"{name}\" is not a tile of the set{hint}",
+                path.display()
+            ));
+        }
+        self.extra(name)
+    }
+
+    fn extra(&mut self, name: &str) -> u32 {
+        let next = self.len() as u32;
+        *self.extra_values.entry(name.to_owned()).or_insert_with(|| {
+            self.extras.push(name.to_owned());
+            next
+        })
+    }
+
+    fn colors(&self) -> Vec<Color> {
+        let mut colors = self.looks.colors.clone();
+        colors.resize(self.len(), Color::CLEAR);
+        colors
+    }
+}
+
+impl Legend for TileLegend {
+    fn kind(&self) -> Kind {
+        Kind::Tiles
+    }
+
+    fn len(&self) -> usize {
+        self.set.variant_count() + self.extras.len()
+    }
+
+    fn read(&mut self, path: &Path, format: Format) -> Result<Grid> {
+        let grid = self.read_map(path, format)?;
+        Ok(if self.exports(format) {
+            self.with_air(&grid)
+        } else {
+            grid
+        })
+    }
+
+    fn read_template(&mut self, path: &Path, format: Format) -> Result<Grid> {
+        self.read_map(path, format)
+    }
+
+    fn name(&self, value: u32) -> String {
+        match value.checked_sub(self.blank_value()) {
+            None => self.set.name(value),
+            Some(extra) => self.extras[extra as usize].clone(),
+        }
+    }
+
+    fn parse(&self, text: &str) -> Result<Vec<u32>> {
+        let name = text.trim();
+        match (self.set.values(name), self.extra_values.get(text)) {
+            ([], Some(&extra)) => Ok(vec![extra]),
+            ([], None) => match self.set.suggest(name) {
+                hint if hint.is_empty() => {
+                    let drawn = self
+                        .set
+                        .all_values()
+                        .filter(|&value| self.set.variant(value) == 0);
+                    let ids =
+                        crate::formats::list_some(drawn.map(|value| self.set.id(value).to_owned()));
+                    bail!("the set has no id or type \"{name}\"; its ids are {ids}")
+                }
+                hint => bail!("the set has no id or type \"{name}\"{hint}"),
+            },
+            (values, _) => Ok(values.to_vec()),
+        }
+    }
+
+    fn blank(&mut self) -> u32 {
+        self.blank_value()
+    }
+
+    fn is_free(&self, value: u32) -> bool {
+        value == self.blank_value()
+    }
+
+    fn glyph(&self, value: u32) -> Option<char> {
+        let own = self.looks.glyphs.get(value as usize).copied();
+        own.or_else(|| self.name(value).parse().ok())
+    }
+
+    fn palette(&self) -> Option<Palette> {
+        self.looks.cell.is_none().then(|| Palette {
+            colors: self.colors(),
+            ..Palette::default()
+        })
+    }
+
+    fn art(&self) -> Result<Option<Art>> {
+        let shown = self.looks.sprites()?.into_iter().zip(&self.looks.air);
+        let mut sprites: Vec<_> = shown
+            .map(|(sprite, &air)| if air { Vec::new() } else { vec![sprite] })
+            .collect();
+        sprites.resize(self.len(), Vec::new());
+        Ok(Some(Art {
+            cell: self.looks.cell_or_plain(),
+            sprites,
+        }))
+    }
+
+    fn export(&self, map: &dyn Rows, format: Format, destination: &Path) -> Result<Option<Files>> {
+        Ok(match format {
+            Format::Tmx | Format::Tmj => Some(self.write_tiled(map, format, destination)?),
+            Format::Vox => Some(vec![(
+                destination.to_owned(),
+                vox::encode(map, &self.colors())?,
+            )]),
+            _ => None,
+        })
+    }
+
+    fn exports(&self, format: Format) -> bool {
+        matches!(format, Format::Tmx | Format::Tmj | Format::Vox)
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+
+    fn dependencies(&self) -> Vec<PathBuf> {
+        self.looks.files.clone()
+    }
+}

@@ -1,0 +1,126 @@
+//! How a set's variants are shown: sprites, colours and glyphs, with defaults for what is left out.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ahash::AHashSet;
+use image::RgbaImage;
+
+use crate::TileSet;
+use crate::formats::color::Color;
+use crate::formats::legend::Sprite;
+
+/// A cell's side in a Tiled map of a set that has no images.
+const PLAIN_CELL: u32 = 16;
+
+/// What a file says about one variant.
+#[derive(Default)]
+pub struct Look {
+    pub sprite: Option<Sprite>,
+    pub color: Option<Color>,
+    pub glyph: Option<char>,
+    pub air: bool,
+}
+
+/// Each list has one entry for each value of the set.
+pub struct Looks {
+    /// A cell's size in pixels, if the set has images or gives a size.
+    pub cell: Option<(u32, u32)>,
+    sprites: Vec<Option<Sprite>>,
+    /// Clear for air, and for an image with nothing in it.
+    pub colors: Vec<Color>,
+    pub glyphs: Vec<char>,
+    pub air: Vec<bool>,
+    /// The files that the images came from.
+    pub files: Vec<PathBuf>,
+}
+
+impl Looks {
+    pub fn new(
+        set: &TileSet,
+        looks: Vec<Look>,
+        cell: Option<(u32, u32)>,
+        files: Vec<PathBuf>,
+    ) -> Self {
+        let mut averages = ahash::AHashMap::new();
+        let color = |(value, look): (u32, &Look)| match (look.color, &look.sprite) {
+            _ if look.air => Color::CLEAR,
+            (Some(color), _) => color,
+            (None, Some(Sprite { image, .. })) => *averages
+                .entry(Arc::as_ptr(image))
+                .or_insert_with(|| average(image)),
+            (None, None) => Color::distinct(set.tile_index(value) as u32),
+        };
+        Self {
+            cell,
+            colors: (0..).zip(&looks).map(color).collect(),
+            glyphs: glyphs(set, &looks),
+            air: looks.iter().map(|look| look.air).collect(),
+            sprites: looks.into_iter().map(|look| look.sprite).collect(),
+            files,
+        }
+    }
+
+    pub fn cell_or_plain(&self) -> (u32, u32) {
+        self.cell.unwrap_or((PLAIN_CELL, PLAIN_CELL))
+    }
+
+    /// Each value's image, or else a cell filled with its colour.
+    pub fn sprites(&self) -> anyhow::Result<Vec<Sprite>> {
+        let (width, height) = self.cell_or_plain();
+        let mut pictures = super::pictures::Pictures::default();
+        let mut plain = ahash::AHashMap::<Color, Arc<RgbaImage>>::new();
+        let sprite = |(sprite, &color): (&Option<Sprite>, &Color)| {
+            if let Some(sprite) = sprite {
+                return Ok(sprite.clone());
+            }
+            if !plain.contains_key(&color) {
+                pictures.spend((width, height))?;
+            }
+            let fill = || Arc::new(RgbaImage::from_pixel(width, height, color.rgba8().into()));
+            let image = plain.entry(color).or_insert_with(fill).clone();
+            Ok(Sprite {
+                image,
+                offset: (0, 0),
+                layer: 0,
+            })
+        };
+        self.sprites.iter().zip(&self.colors).map(sprite).collect()
+    }
+}
+
+/// The mean of the visible pixels, made opaque.
+fn average(image: &RgbaImage) -> Color {
+    let (mut sums, mut total) = ([0_u64; 3], 0);
+    for pixel in image.pixels() {
+        let alpha = u64::from(pixel[3]);
+        total += alpha;
+        for (sum, channel) in sums.iter_mut().zip(pixel.0) {
+            *sum += alpha * u64::from(channel);
+        }
+    }
+    if total == 0 {
+        return Color::CLEAR;
+    }
+    let [red, green, blue] = sums.map(|sum| (sum / total) as u8);
+    Color::from_rgba8([red, green, blue, u8::MAX])
+}
+
+/// Gives each variant without a glyph one of its own, so that a text map can be read back.
+fn glyphs(set: &TileSet, looks: &[Look]) -> Vec<char> {
+    let mut taken: AHashSet<char> = looks.iter().filter_map(|look| look.glyph).collect();
+    let mut spare = ('0'..=char::MAX).filter(|character| character.is_alphanumeric());
+    let glyph = |(value, look): (u32, &Look)| {
+        look.glyph.or(look.air.then_some(' ')).unwrap_or_else(|| {
+            let own = set
+                .id(value)
+                .chars()
+                .filter(|character| character.is_alphanumeric());
+            let free = own
+                .chain(&mut spare)
+                .find(|&character| taken.insert(character));
+            free.unwrap_or(char::REPLACEMENT_CHARACTER)
+        })
+    };
+    (0..).zip(looks).map(glyph).collect()
+}

@@ -1,0 +1,162 @@
+//! Reads maps of a set's tiles, and writes them as Tiled maps.
+
+use std::path::Path;
+
+use ahash::AHashMap;
+use anyhow::{Result, bail};
+
+use super::TileLegend;
+use crate::formats::legend::{Files, Legend, Rows};
+use crate::formats::tiled::{self, NewMap, TiledMaps, gid};
+use crate::formats::{Format, table};
+use crate::{Grid, Position, Size};
+
+impl TileLegend {
+    /// Reads a map as it stands: a Tiled map's empty cells are blank.
+    pub(super) fn read_map(&mut self, path: &Path, format: Format) -> Result<Grid> {
+        match format {
+            Format::Csv | Format::Json => {
+                table::read_levels(path, format, |name| Ok(self.value_of(name, path)))
+            }
+            Format::Txt => self.read_glyphs(path),
+            Format::Tmx | Format::Tmj => self.read_tiled(path, format),
+            _ => bail!(
+                "{} is {format}, which does not name its tiles; use .csv, .json, .txt or .tmx",
+                path.display()
+            ),
+        }
+    }
+
+    /// Tiles on different levels may share a glyph.
+    fn read_glyphs(&mut self, path: &Path) -> Result<Grid> {
+        let drawn = table::read_levels(path, Format::Txt, |cell| Ok(cell.parse::<char>()?.into()))?;
+        let mut owners = AHashMap::<u32, Vec<u32>>::new();
+        for (value, &glyph) in (0..).zip(&self.looks.glyphs) {
+            owners.entry(glyph.into()).or_default().push(value);
+        }
+        let mut known = AHashMap::new();
+        let mut cells = Vec::with_capacity(drawn.cells().len());
+        for at in drawn.size().positions() {
+            let code = drawn[at];
+            if let Some(&value) = known.get(&(code, at.z)) {
+                cells.push(value);
+                continue;
+            }
+            let glyph = char::from_u32(code).unwrap_or_default();
+            let owners = owners.get(&code).map_or(&[][..], Vec::as_slice);
+            let standing: Vec<u32> = owners
+                .iter()
+                .copied()
+                .filter(|&value| self.set.may_stand(value, at.z))
+                .collect();
+            let value = match (&standing[..], owners) {
+                ([], _) if glyph == ' ' => self.blank_value(),
+                ([], []) => self.stranger(&glyph.to_string(), path),
+                (&[value], _) | ([], &[value, ..]) => value,
+                (&[first, second, ..], _) => bail!(
+                    "{}: '{glyph}' at {at} may be \"{}\" or \"{}\"; give each its own glyph, or use .csv",
+                    path.display(),
+                    self.name(first),
+                    self.name(second),
+                ),
+            };
+            known.insert((code, at.z), value);
+            cells.push(value);
+        }
+        Ok(Grid::new(drawn.size(), cells)?)
+    }
+
+    fn read_tiled(&mut self, path: &Path, format: Format) -> Result<Grid> {
+        let mut maps = TiledMaps::new(&[]);
+        let stacks = maps.read(path, format)?;
+        let mut values: AHashMap<u32, u32> = self
+            .set
+            .all_values()
+            .map(|value| (self.number(value), value))
+            .collect();
+        values.insert(gid::EMPTY, self.blank_value());
+        let Size { width, height, .. } = stacks.size();
+        let size = Size::layered(width, height, maps.stack(0).len());
+        Ok(Grid::from_fn(size, |at| {
+            let number = maps.stack(stacks[Position::new(at.x, at.y)])[at.z];
+            *values.entry(number).or_insert_with(|| {
+                let flipped = if number & gid::FLIPS == 0 {
+                    ""
+                } else {
+                    ", flipped"
+                };
+                self.stranger(&format!("number {}{flipped}", number & gid::INDEX), path)
+            })
+        }))
+    }
+
+    /// The map with each level's empty cells as that level's air. A column that is empty where it
+    /// cannot be air lies outside a mask, and stays blank.
+    pub(super) fn with_air(&self, map: &Grid) -> Grid {
+        let blank = self.blank_value();
+        let air = self.air_of_levels(map.size().depth);
+        let solid = air.iter().position(Option::is_none);
+        let is_outside = |at| solid.is_some_and(|z| map[Position { z, ..at }] == blank);
+        Grid::from_fn(map.size(), |at| match map[at] {
+            value if value == blank && !is_outside(at) => air[at.z].unwrap_or(blank),
+            value => value,
+        })
+    }
+
+    /// The air that each level of a Tiled map leaves empty. Any other air there is a transparent
+    /// tile, so that the map reads back exactly.
+    fn air_of_levels(&self, depth: usize) -> Vec<Option<u32>> {
+        let air: Vec<u32> = self
+            .set
+            .all_values()
+            .filter(|&value| self.looks.air[value as usize])
+            .collect();
+        (0..depth)
+            .map(|z| {
+                air.iter()
+                    .copied()
+                    .find(|&value| self.set.may_stand(value, z))
+            })
+            .collect()
+    }
+
+    /// A value's number in a Tiled map.
+    fn number(&self, value: u32) -> u32 {
+        match &self.terrain {
+            _ if value >= self.blank_value() => gid::EMPTY,
+            Some(terrain) => terrain.numbers[value as usize],
+            None => value + 1,
+        }
+    }
+
+    pub(super) fn write_tiled(
+        &self,
+        map: &dyn Rows,
+        format: Format,
+        destination: &Path,
+    ) -> Result<Files> {
+        let size = map.size();
+        let air = self.air_of_levels(size.depth);
+        let row = |z: usize, y: usize| {
+            let number = |value| {
+                if Some(value) == air[z] {
+                    gid::EMPTY
+                } else {
+                    self.number(value)
+                }
+            };
+            map.row(y, z).into_iter().map(number).collect()
+        };
+        let layers = (0..size.depth).map(|z| format!("Level {z}")).collect();
+        let new = NewMap {
+            size,
+            cell: self.looks.cell_or_plain(),
+            layers,
+            row: &row,
+        };
+        match &self.terrain {
+            Some(terrain) => tiled::write_over_tileset(&new, &terrain.tileset, format, destination),
+            None => tiled::write_with_atlas(&new, &self.looks.sprites()?, format, destination),
+        }
+    }
+}

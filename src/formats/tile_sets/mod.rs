@@ -1,0 +1,116 @@
+//! Tile set files: our JSON and TOML, the original program's XML, and Tiled's Wang sets.
+
+mod classic;
+pub mod job_list;
+mod legend;
+mod looks;
+mod maps;
+mod native;
+mod pictures;
+mod syntax;
+mod vox;
+mod wang;
+mod xml;
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::text_file;
+pub use legend::TileLegend;
+use syntax::Syntax;
+
+/// Which rules to take from a file that holds several.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Tile set")]
+pub struct Selection {
+    /// Use only this subset of a classic XML tile set
+    #[arg(long, value_name = "NAME")]
+    pub subset: Option<String>,
+
+    /// The Wang set (terrain set) to use, if a Tiled tile set has several
+    #[arg(long, value_name = "NAME")]
+    pub wang_set: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Dialect {
+    Native(Syntax),
+    Classic,
+    Tiled,
+}
+
+impl Dialect {
+    /// Tiled also saves tile sets as `.json` and `.xml`, so there the content decides.
+    fn of(path: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct TiledMark {
+            #[serde(rename = "tilewidth")]
+            _tile_width: IgnoredAny,
+        }
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        Ok(match extension.to_str() {
+            Some("toml") => Self::Native(Syntax::Toml),
+            Some("tsx" | "tsj") => Self::Tiled,
+            Some("json") => match serde_json::from_str::<TiledMark>(&text_file::read(path)?) {
+                Ok(_) => Self::Tiled,
+                Err(_) => Self::Native(Syntax::Json),
+            },
+            Some("xml") => match xml::parse(path, &text_file::read(path)?)?
+                .root_element()
+                .tag_name()
+                .name()
+            {
+                "tileset" => Self::Tiled,
+                "samples" => bail!(
+                    "{} is a list of jobs; give it to `wavetile batch`",
+                    path.display()
+                ),
+                _ => Self::Classic,
+            },
+            _ => bail!(
+                "{} is not a tile set; end its name in .json, .toml, .xml, .tsx or .tsj (a sample goes to `wavetile generate`)",
+                path.display()
+            ),
+        })
+    }
+}
+
+/// Whether a file is meant as a tile set rather than a sample. Our JSON grids have `cells`.
+pub fn is_tile_set(path: &Path) -> bool {
+    #[derive(Deserialize)]
+    struct Keys {
+        cells: Option<IgnoredAny>,
+        layers: Option<IgnoredAny>,
+    }
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_map = |text: String| {
+        serde_json::from_str(&text).is_ok_and(|keys: Keys| keys.cells.or(keys.layers).is_some())
+    };
+    match extension.to_str() {
+        Some("json") => !text_file::read(path).is_ok_and(is_map),
+        other => matches!(other, Some("toml" | "xml" | "tsx" | "tsj")),
+    }
+}
+
+/// Reads any tile set file with its images. The rules are in [`TileLegend::set`].
+pub fn open(path: &Path, selection: &Selection) -> Result<TileLegend> {
+    let dialect = Dialect::of(path)?;
+    let (subset, wang_set) = (selection.subset.as_deref(), selection.wang_set.as_deref());
+    let name = path.display();
+    ensure!(
+        subset.is_none() || dialect == Dialect::Classic,
+        "{name} has no subsets, as only classic XML sets do; leave out --subset"
+    );
+    ensure!(
+        wang_set.is_none() || dialect == Dialect::Tiled,
+        "{name} is not a Tiled tile set; leave out --wang-set"
+    );
+    match dialect {
+        Dialect::Native(syntax) => native::read(path, syntax),
+        Dialect::Classic => classic::read(path, subset),
+        Dialect::Tiled => wang::read(path, wang_set),
+    }
+}

@@ -1,0 +1,223 @@
+//! JSON and TOML tile sets. The library reads the rules, and this module the art.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use image::RgbaImage;
+use serde::Deserialize;
+
+use super::TileLegend;
+use super::looks::{Look, Looks};
+use super::pictures::{Pictures, standing};
+use super::syntax::{Document, Syntax};
+use crate::TileSetBuilder;
+use crate::formats::legend::Sprite;
+use crate::formats::text_file;
+use crate::tileset::Pose;
+
+/// A cell's side in pixels, and how far an image may be moved from its cell.
+const MAX_CELL_SIDE: u32 = 4096;
+
+#[derive(Deserialize)]
+struct SetArt {
+    tile_size: Option<TileSize>,
+    atlas: Option<String>,
+    tiles: Vec<TileArt>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "tile_size must be a number of pixels, or [width, height]"
+)]
+enum TileSize {
+    Square(u32),
+    Oblong([u32; 2]),
+}
+
+#[derive(Deserialize)]
+struct TileArt {
+    id: String,
+    atlas: Option<String>,
+    image: Option<Source>,
+    images: Option<Vec<Source>>,
+    offset: Option<[i32; 2]>,
+    #[serde(alias = "colour")]
+    color: Option<String>,
+    glyph: Option<String>,
+    #[serde(default)]
+    air: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "an image must be a file name, [column, row] or [x, y, width, height]"
+)]
+enum Source {
+    File(String),
+    Rectangle([u32; 4]),
+    Cell([u32; 2]),
+}
+
+pub fn read(path: &Path, syntax: Syntax) -> Result<TileLegend> {
+    let text = text_file::read(path)?;
+    let document = Document {
+        path,
+        text: &text,
+        syntax,
+    };
+    let set = (document.parse::<TileSetBuilder>()?.resolve())
+        .map_err(|flaw| anyhow!("{}: {}", document.place(flaw.tile, flaw.key), flaw.error))?;
+    let art: SetArt = document.parse()?;
+    let cell = art.tile_size.map(|size| match size {
+        TileSize::Square(side) => (side, side),
+        TileSize::Oblong([width, height]) => (width, height),
+    });
+    ensure!(
+        cell.is_none_or(
+            |(width, height)| width.min(height) > 0 && width.max(height) <= MAX_CELL_SIDE
+        ),
+        "{}: tile_size must be from 1 to {MAX_CELL_SIDE}",
+        document.place(None, "tile_size"),
+    );
+    let mut studio = Studio {
+        folder: path.parent().unwrap_or(Path::new("")),
+        atlas: art.atlas.as_deref(),
+        declared_cell: cell,
+        cell,
+        pictures: Pictures::default(),
+    };
+    let mut looks = Vec::with_capacity(set.variant_count());
+    for (index, tile) in art.tiles.iter().enumerate() {
+        let poses: Vec<Pose> = set
+            .values(&tile.id)
+            .iter()
+            .map(|&value| Pose(set.variant(value)))
+            .collect();
+        let at = |key| format!("{}: tile \"{}\"", document.place(Some(index), key), tile.id);
+        let image_key = if tile.images.is_some() {
+            "images"
+        } else {
+            "image"
+        };
+        let sprites = studio
+            .sprites(tile, &poses)
+            .with_context(|| at(image_key))?;
+        let glyphs = glyphs(tile.glyph.as_deref(), poses.len()).with_context(|| at("glyph"))?;
+        let color = tile.color.as_deref().map(str::parse);
+        let color = color.transpose().with_context(|| at("color"))?;
+        let air = tile.air;
+        looks.extend(sprites.into_iter().zip(glyphs).map(|(sprite, glyph)| Look {
+            sprite,
+            color,
+            glyph,
+            air,
+        }));
+    }
+    let looks = Looks::new(&set, looks, studio.cell, studio.pictures.into_paths());
+    Ok(TileLegend::new(set, looks, None))
+}
+
+fn glyphs(text: Option<&str>, variants: usize) -> Result<Vec<Option<char>>> {
+    let Some(text) = text else {
+        return Ok(vec![None; variants]);
+    };
+    let count = text.chars().count();
+    ensure!(
+        (count == 1 || count == variants) && !text.contains(char::is_control),
+        "glyph is {text:?}, but must be one visible character, or one for each variant ({variants})"
+    );
+    Ok(text.chars().cycle().take(variants).map(Some).collect())
+}
+
+/// Makes the sprites of one set.
+struct Studio<'a> {
+    folder: &'a Path,
+    atlas: Option<&'a str>,
+    declared_cell: Option<(u32, u32)>,
+    /// The declared size, or else that of the first image.
+    cell: Option<(u32, u32)>,
+    pictures: Pictures,
+}
+
+impl Studio<'_> {
+    fn sprites(&mut self, tile: &TileArt, poses: &[Pose]) -> Result<Vec<Option<Sprite>>> {
+        ensure!(
+            !tile.air || (tile.image.is_none() && tile.images.is_none() && tile.color.is_none()),
+            "an air tile is invisible; remove its image and colour, or air"
+        );
+        match (&tile.image, &tile.images) {
+            (Some(_), Some(_)) => bail!("it has both image and images; keep one"),
+            (Some(source), None) => {
+                let (drawn, cell) = self.sprite(tile, source)?;
+                poses
+                    .iter()
+                    .map(|&pose| self.pictures.pose(&drawn, pose, cell).map(Some))
+                    .collect()
+            }
+            (None, Some(sources)) => {
+                ensure!(
+                    sources.len() == poses.len(),
+                    "images lists {}, but must list one for each variant ({})",
+                    sources.len(),
+                    poses.len(),
+                );
+                sources
+                    .iter()
+                    .map(|source| Ok(Some(self.sprite(tile, source)?.0)))
+                    .collect()
+            }
+            (None, None) => {
+                ensure!(
+                    tile.offset.is_none() && tile.atlas.is_none(),
+                    "it has an offset or an atlas but no image; add one"
+                );
+                Ok(vec![None; poses.len()])
+            }
+        }
+    }
+
+    /// The sprite as drawn, and the size of a cell.
+    fn sprite(&mut self, tile: &TileArt, source: &Source) -> Result<(Sprite, (u32, u32))> {
+        let image = self.image(tile, source)?;
+        let cell = *self.cell.get_or_insert(image.dimensions());
+        let mut sprite = standing(image, cell);
+        if let Some([x, y]) = tile.offset {
+            ensure!(
+                x.unsigned_abs().max(y.unsigned_abs()) <= MAX_CELL_SIDE,
+                "the offset must be within {MAX_CELL_SIDE} pixels"
+            );
+            sprite.offset = (x, y);
+        }
+        Ok((sprite, cell))
+    }
+
+    fn image(&mut self, tile: &TileArt, source: &Source) -> Result<Arc<RgbaImage>> {
+        let rectangle = match *source {
+            Source::File(ref name) => return self.pictures.load(&self.path(name)),
+            Source::Rectangle(rectangle) => rectangle,
+            Source::Cell([column, row]) => {
+                let (width, height) = self
+                    .declared_cell
+                    .context("[column, row] needs the set's tile_size; add it")?;
+                [
+                    column.saturating_mul(width),
+                    row.saturating_mul(height),
+                    width,
+                    height,
+                ]
+            }
+        };
+        let atlas = tile.atlas.as_deref().or(self.atlas);
+        let atlas = atlas
+            .context("its image is part of an atlas, but none is named; add atlas to the set")?;
+        self.pictures.cut(&self.path(atlas), rectangle)
+    }
+
+    /// Sets written on Windows separate folders with backslashes.
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(name.replace('\\', "/"))
+    }
+}

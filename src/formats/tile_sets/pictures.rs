@@ -1,0 +1,107 @@
+//! Loads, cuts and turns the images of one tile set.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use image::{RgbaImage, imageops};
+
+use crate::formats::legend::Sprite;
+use crate::formats::picture;
+use crate::tileset::Pose;
+
+/// Pixels in all the files and sprites of one set.
+const MAX_PIXELS: u64 = 1 << 28;
+
+#[derive(Default)]
+pub struct Pictures {
+    files: BTreeMap<PathBuf, Arc<RgbaImage>>,
+    pixels: u64,
+}
+
+impl Pictures {
+    pub fn load(&mut self, path: &Path) -> Result<Arc<RgbaImage>> {
+        if let Some(image) = self.files.get(path) {
+            return Ok(image.clone());
+        }
+        let image = Arc::new(picture::read_rgba(path)?);
+        self.spend(image.dimensions())?;
+        self.files.insert(path.to_owned(), image.clone());
+        Ok(image)
+    }
+
+    /// The rectangle `[x, y, width, height]` of a file.
+    pub fn cut(&mut self, path: &Path, [x, y, width, height]: [u32; 4]) -> Result<Arc<RgbaImage>> {
+        let atlas = self.load(path)?;
+        let fits =
+            |start: u32, length: u32, end: u32| length > 0 && start.saturating_add(length) <= end;
+        ensure!(
+            fits(x, width, atlas.width()) && fits(y, height, atlas.height()),
+            "{width}x{height} pixels at {x},{y} are not inside {}, which is {}x{}; columns and rows count from 0",
+            path.display(),
+            atlas.width(),
+            atlas.height(),
+        );
+        self.spend((width, height))?;
+        Ok(Arc::new(
+            imageops::crop_imm(&*atlas, x, y, width, height).to_image(),
+        ))
+    }
+
+    /// The sprite turned and mirrored about the middle of its cell.
+    pub fn pose(&mut self, sprite: &Sprite, pose: Pose, cell: (u32, u32)) -> Result<Sprite> {
+        if pose == Pose(0) {
+            return Ok(sprite.clone());
+        }
+        ensure!(
+            pose.turns() == 0 || cell.0 == cell.1,
+            "an image cannot turn in cells of {}x{} pixels; use square cells, or give an image for each variant",
+            cell.0,
+            cell.1,
+        );
+        self.spend(sprite.image.dimensions())?;
+        let (mut image, (mut x, mut y)) = ((*sprite.image).clone(), sprite.offset);
+        let gap_on_the_right = |x: i32, image: &RgbaImage| cell.0 as i32 - x - image.width() as i32;
+        for _ in 0..pose.turns() {
+            (x, y) = (y, gap_on_the_right(x, &image));
+            image = imageops::rotate270(&image);
+        }
+        if pose.is_mirrored() {
+            x = gap_on_the_right(x, &image);
+            imageops::flip_horizontal_in_place(&mut image);
+        }
+        Ok(Sprite {
+            image: Arc::new(image),
+            offset: (x, y),
+            layer: 0,
+        })
+    }
+
+    pub fn into_paths(self) -> Vec<PathBuf> {
+        self.files.into_keys().collect()
+    }
+
+    pub fn spend(&mut self, (width, height): (u32, u32)) -> Result<()> {
+        self.pixels += u64::from(width) * u64::from(height);
+        ensure!(
+            self.pixels <= MAX_PIXELS,
+            "the set's images and their variants have over {MAX_PIXELS} pixels; use fewer or smaller ones"
+        );
+        Ok(())
+    }
+}
+
+/// An image centred in its cell and standing on the cell's bottom edge.
+pub fn standing(image: Arc<RgbaImage>, cell: (u32, u32)) -> Sprite {
+    let spare = |cell: u32, image: u32| cell as i32 - image as i32;
+    let offset = (
+        spare(cell.0, image.width()) / 2,
+        spare(cell.1, image.height()),
+    );
+    Sprite {
+        image,
+        offset,
+        layer: 0,
+    }
+}

@@ -1,0 +1,157 @@
+//! JSON and TOML behind one interface, with errors that give the place and the likely typo.
+
+use std::fmt;
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use serde::Deserialize;
+use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny};
+
+use crate::tileset::suggestion;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Syntax {
+    Json,
+    Toml,
+}
+
+/// A tile set file's text.
+pub struct Document<'a> {
+    pub path: &'a Path,
+    pub text: &'a str,
+    pub syntax: Syntax,
+}
+
+/// A parser's complaint.
+struct Complaint {
+    line_and_column: Option<(usize, usize)>,
+    message: String,
+}
+
+impl Document<'_> {
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        self.run(std::marker::PhantomData).map_err(|complaint| {
+            anyhow!(
+                "{}: {}",
+                self.spell(complaint.line_and_column),
+                reword(&complaint.message)
+            )
+        })
+    }
+
+    /// `file:line:column` of a key of one tile, or else of the set.
+    pub fn place(&self, tile: Option<usize>, key: &str) -> String {
+        let find = |steps: &[Step]| self.run(Seeker(steps)).err()?.line_and_column;
+        self.spell(match tile {
+            None => find(&[Step::Key(key)]),
+            Some(index) => [key, "id"]
+                .into_iter()
+                .find_map(|key| find(&[Step::Key("tiles"), Step::Index(index), Step::Key(key)])),
+        })
+    }
+
+    fn spell(&self, line_and_column: Option<(usize, usize)>) -> String {
+        match line_and_column {
+            Some((line, column)) => format!("{}:{line}:{column}", self.path.display()),
+            None => self.path.display().to_string(),
+        }
+    }
+
+    fn run<S, T>(&self, seed: S) -> Result<T, Complaint>
+    where
+        S: for<'de> DeserializeSeed<'de, Value = T>,
+    {
+        match self.syntax {
+            Syntax::Json => {
+                let mut parser = serde_json::Deserializer::from_str(self.text);
+                let parsed = seed.deserialize(&mut parser);
+                parsed
+                    .and_then(|value| parser.end().map(|()| value))
+                    .map_err(|error| {
+                        let (line, column) = (error.line(), error.column());
+                        let suffix = format!(" at line {line} column {column}");
+                        Complaint {
+                            line_and_column: (line > 0).then_some((line, column.max(1))),
+                            message: error.to_string().trim_end_matches(&suffix).to_owned(),
+                        }
+                    })
+            }
+            Syntax::Toml => toml::Deserializer::parse(self.text)
+                .and_then(|parser| seed.deserialize(parser))
+                .map_err(|error| Complaint {
+                    line_and_column: error.span().and_then(|span| self.locate(span.start)),
+                    message: error.message().to_owned(),
+                }),
+        }
+    }
+
+    fn locate(&self, offset: usize) -> Option<(usize, usize)> {
+        let before = self.text.get(..offset)?;
+        let line = before.rsplit('\n').next()?;
+        Some((before.matches('\n').count() + 1, line.chars().count() + 1))
+    }
+}
+
+/// Turns serde's "unknown field `x`, expected one of `a`, `b`" into a hint.
+fn reword(message: &str) -> String {
+    let unknown = message.strip_prefix("unknown field `");
+    let Some((key, expected)) = unknown.and_then(|rest| rest.rsplit_once("`, expected")) else {
+        return message.to_owned();
+    };
+    let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
+    match suggestion(key, known.iter().copied()) {
+        hint if hint.is_empty() => format!("unknown key \"{key}\"; use {}", known.join(", ")),
+        hint => format!("unknown key \"{key}\"{hint}"),
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Step<'a> {
+    Key(&'a str),
+    Index(usize),
+}
+
+/// Follows steps into a document and fails on arrival, since only errors carry a position.
+struct Seeker<'a>(&'a [Step<'a>]);
+
+impl<'de> DeserializeSeed<'de> for Seeker<'_> {
+    type Value = ();
+
+    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+/// Scalars fail through the default methods.
+impl<'de> de::Visitor<'de> for Seeker<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a place")
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let [Step::Key(wanted), rest @ ..] = self.0 else {
+            return Err(de::Error::custom("arrived"));
+        };
+        while let Some(key) = map.next_key::<String>()? {
+            if key == *wanted {
+                map.next_value_seed(Seeker(rest))?;
+            } else {
+                map.next_value::<IgnoredAny>()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        let [Step::Index(wanted), rest @ ..] = self.0 else {
+            return Err(de::Error::custom("arrived"));
+        };
+        for _ in 0..*wanted {
+            items.next_element::<IgnoredAny>()?;
+        }
+        items.next_element_seed(Seeker(rest))?;
+        Vec::<IgnoredAny>::deserialize(de::value::SeqAccessDeserializer::new(items)).map(drop)
+    }
+}

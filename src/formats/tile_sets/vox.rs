@@ -1,0 +1,168 @@
+//! Writes MagicaVoxel files: one voxel a cell, with north along +Y and levels along +Z.
+
+use ahash::AHashMap;
+use anyhow::{Result, ensure};
+
+use crate::formats::color::Color;
+use crate::formats::legend::Rows;
+
+/// The format stores a coordinate in one byte, so larger maps become a scene of several models.
+const MODEL_SIDE: usize = 256;
+const MAX_COLORS: usize = 255;
+/// A chunk's length is a signed 32-bit number, and a voxel takes four bytes.
+const MAX_CELLS: usize = 1 << 28;
+
+/// A box of the map, in the file's coordinates.
+struct Block {
+    corner: [usize; 3],
+    size: [usize; 3],
+    voxels: Vec<u8>,
+}
+
+/// The file for a map whose values have these colours. Clear is empty space.
+pub fn encode(map: &dyn Rows, colors: &[Color]) -> Result<Vec<u8>> {
+    let size = map.size();
+    ensure!(
+        size.cells() <= MAX_CELLS,
+        "a .vox file holds at most {MAX_CELLS} cells; use a smaller size"
+    );
+    let (palette, indices) = palette(colors);
+    let blocks = blocks(map, &indices);
+
+    let mut body = Vec::new();
+    for block in &blocks {
+        chunk(
+            &mut body,
+            b"SIZE",
+            &numbers(&block.size.map(|side| side as i32)),
+        );
+        let count = numbers(&[block.voxels.len() as i32 / 4]);
+        chunk(&mut body, b"XYZI", &[&count[..], &block.voxels].concat());
+    }
+    scene(&mut body, &blocks, [size.width / 2, size.height / 2, 0]);
+    let mut entries = palette.concat();
+    entries.resize(4 * 256, 0);
+    chunk(&mut body, b"RGBA", &entries);
+    Ok([
+        b"VOX ",
+        &numbers(&[150])[..],
+        b"MAIN",
+        &numbers(&[0, body.len() as i32]),
+        &body,
+    ]
+    .concat())
+}
+
+/// The palette, and each value's index: 0 for empty, else one more than its place in the palette.
+/// Colours beyond the palette's room take the nearest entry.
+fn palette(colors: &[Color]) -> (Vec<[u8; 4]>, Vec<u8>) {
+    let mut palette: Vec<[u8; 4]> = Vec::new();
+    let mut known = AHashMap::new();
+    let mut index = |color: [u8; 4]| {
+        *known.entry(color).or_insert_with(|| {
+            if palette.len() < MAX_COLORS {
+                palette.push(color);
+            }
+            let distance = |entry: &[u8; 4]| {
+                entry
+                    .iter()
+                    .zip(color)
+                    .map(|(&a, b)| u32::from(a.abs_diff(b)).pow(2))
+                    .sum::<u32>()
+            };
+            (1..=u8::MAX)
+                .zip(&palette)
+                .min_by_key(|(_, entry)| distance(entry))
+                .map_or(0, |(index, _)| index)
+        })
+    };
+    let indices = colors
+        .iter()
+        .map(|color| {
+            if *color == Color::CLEAR {
+                0
+            } else {
+                index(color.rgba8())
+            }
+        })
+        .collect();
+    (palette, indices)
+}
+
+fn blocks(map: &dyn Rows, indices: &[u8]) -> Vec<Block> {
+    let size = map.size();
+    let extent = [size.width, size.height, size.depth];
+    let [across, along, up] = extent.map(|side| side.div_ceil(MODEL_SIDE));
+    let mut blocks: Vec<Block> = (0..across * along * up)
+        .map(|number| {
+            let corner = [
+                number % across,
+                number / across % along,
+                number / across / along,
+            ]
+            .map(|n| n * MODEL_SIDE);
+            let size = [0, 1, 2].map(|axis| MODEL_SIDE.min(extent[axis] - corner[axis]));
+            Block {
+                corner,
+                size,
+                voxels: Vec::new(),
+            }
+        })
+        .collect();
+    for z in 0..size.depth {
+        for y in 0..size.height {
+            let row = map.row(size.height - 1 - y, z);
+            let first = (z / MODEL_SIDE * along + y / MODEL_SIDE) * across;
+            for (x, value) in row.into_iter().enumerate() {
+                if let Some(&index @ 1..) = indices.get(value as usize) {
+                    blocks[first + x / MODEL_SIDE]
+                        .voxels
+                        .extend([x as u8, y as u8, z as u8, index]);
+                }
+            }
+        }
+    }
+    blocks
+}
+
+/// The nodes that place each model: a root transform, a group, and a transform and shape a model.
+fn scene(body: &mut Vec<u8>, blocks: &[Block], origin: [usize; 3]) {
+    let transform_ids: Vec<i32> = (0..blocks.len() as i32)
+        .map(|model| 2 + 2 * model)
+        .collect();
+    chunk(body, b"nTRN", &numbers(&[0, 0, 1, -1, -1, 1, 0]));
+    chunk(
+        body,
+        b"nGRP",
+        &numbers(&[&[1, 0, blocks.len() as i32][..], &transform_ids].concat()),
+    );
+    for ((model, block), id) in (0..).zip(blocks).zip(transform_ids) {
+        // A model is placed by its middle, rounded down.
+        let [x, y, z] = [0, 1, 2]
+            .map(|axis| (block.corner[axis] + block.size[axis] / 2) as i64 - origin[axis] as i64);
+        let header = numbers(&[id, 0, id + 1, -1, 0, 1, 1]);
+        chunk(
+            body,
+            b"nTRN",
+            &[header, string("_t"), string(&format!("{x} {y} {z}"))].concat(),
+        );
+        chunk(body, b"nSHP", &numbers(&[id + 1, 0, 1, model, 0]));
+    }
+}
+
+fn chunk(body: &mut Vec<u8>, id: &[u8; 4], content: &[u8]) {
+    body.extend(id);
+    body.extend(numbers(&[content.len() as i32, 0]));
+    body.extend(content);
+}
+
+fn numbers(numbers: &[i32]) -> Vec<u8> {
+    numbers
+        .iter()
+        .flat_map(|number| number.to_le_bytes())
+        .collect()
+}
+
+fn string(text: &str) -> Vec<u8> {
+    [&numbers(&[text.len() as i32]), text.as_bytes()].concat()
+}
