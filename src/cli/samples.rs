@@ -10,7 +10,9 @@ use crate::formats::Format;
 use crate::formats::legend::{Kind, Legend};
 use crate::formats::name_legend::NameLegend;
 use crate::formats::picture_legend::PictureLegend;
+use crate::formats::sliced::SlicedPictures;
 use crate::formats::text_legend::TextLegend;
+use crate::formats::tiled::{self, TiledMaps};
 use crate::limits::MAX_SAMPLE_CELLS;
 use crate::{Axes, Edge, Error, Grid, Learning, Model, Size, Symmetry};
 
@@ -24,14 +26,30 @@ pub struct Samples {
 }
 
 /// An empty legend for files of this format.
-pub fn legend_for(format: Format, _flags: &LearningFlags) -> Result<Box<dyn Legend>> {
+pub fn legend_for(format: Format, flags: &LearningFlags) -> Result<Box<dyn Legend>> {
+    if !flags.layer.is_empty() && !matches!(format, Format::Tmx | Format::Tmj) {
+        return Err(Problem::usage(format!(
+            "--layer picks layers of a Tiled map, and the sample is {format}; leave it out"
+        ))
+        .into());
+    }
+    if let Some(tile) = flags.tile_size {
+        if !format.is_picture() {
+            return Err(Problem::usage(format!(
+                "--tile-size cuts up pictures, and the sample is {format}; leave it out"
+            ))
+            .into());
+        }
+        return Ok(Box::new(SlicedPictures::new(tile)));
+    }
     Ok(match format {
         Format::Png | Format::Gif | Format::Bmp | Format::Webp | Format::Jpeg => {
             Box::new(PictureLegend::default())
         }
         Format::Txt => Box::new(TextLegend::default()),
         Format::Csv | Format::Json => Box::new(NameLegend::default()),
-        Format::Tmx | Format::Tmj | Format::Vox => {
+        Format::Tmx | Format::Tmj => Box::new(TiledMaps::new(&flags.layer)),
+        Format::Vox => {
             bail!("{format} cannot be a sample; use a picture, text, CSV or a Tiled map")
         }
     })
@@ -39,7 +57,11 @@ pub fn legend_for(format: Format, _flags: &LearningFlags) -> Result<Box<dyn Lege
 
 /// The format of an input: the one `given` by a flag, or else its extension's.
 pub fn format_of(path: &Path, given: Option<Format>) -> Result<Format> {
-    given.or(Format::of(path)).with_context(|| {
+    let named = || match Format::of(path) {
+        Some(Format::Json) if tiled::is_json_map(path) => Some(Format::Tmj),
+        named => named,
+    };
+    given.or_else(named).with_context(|| {
         format!(
             "cannot tell the format of {}; end its name in .png, .txt, .csv or .tmx, or give --input-format (a tile set goes to `wavetile tiles`)",
             path.display()
@@ -152,6 +174,7 @@ pub fn learning(
     learning.height = pattern.height;
     learning.symmetry = symmetry;
     if symmetry != Symmetry::NONE {
+        (legend.check_symmetry(symmetry)).map_err(|error| Problem::usage(error.to_string()))?;
         learning.orientations = legend.orientations();
     }
     learning.periodic = flags.periodic_input.unwrap_or(match legend.kind() {

@@ -8,7 +8,7 @@ use image::RgbaImage;
 
 use super::Format;
 use super::color::Palette;
-use crate::{Grid, Orientation, Output, Size};
+use crate::{Grid, Orientation, Output, Size, Symmetry};
 
 /// Gives meaning to values, which it numbers from 0 in the order in which it meets them.
 ///
@@ -46,6 +46,11 @@ pub trait Legend: Send + Sync {
     /// Whether a template cell with this value is free, unless `--free` says otherwise.
     fn is_free(&self, value: u32) -> bool;
 
+    /// Fails if the values cannot be turned or mirrored in these ways.
+    fn check_symmetry(&self, _symmetry: Symmetry) -> Result<()> {
+        Ok(())
+    }
+
     /// How the directional values turn and mirror, adding the values that this leads to.
     fn orientations(&mut self) -> Vec<Orientation> {
         Vec::new()
@@ -66,6 +71,11 @@ pub trait Legend: Send + Sync {
         Ok(None)
     }
 
+    /// How the painter lays down the [`Art`].
+    fn drawing(&self) -> Drawing {
+        Drawing::default()
+    }
+
     /// The files of a format that only this legend can write (TMX, TMJ, VOX, Tiled's CSV layers),
     /// with `destination` among them. `None` leaves the format to the general writers.
     fn export(
@@ -80,6 +90,11 @@ pub trait Legend: Send + Sync {
     /// Whether [`Legend::export`] writes this format, so that a refusal can come before solving.
     fn exports(&self, _format: Format) -> bool {
         false
+    }
+
+    /// The file that [`Legend::export`] writes beside `destination`, such as an atlas.
+    fn companion(&self, _format: Format, _destination: &Path) -> Option<PathBuf> {
+        None
     }
 
     /// What the user should hear about the files read so far, such as layers left out.
@@ -111,9 +126,19 @@ pub struct Art {
     pub sprites: Vec<Vec<Sprite>>,
 }
 
+/// What it takes to paint exactly as Tiled does.
+#[derive(Default)]
+pub struct Drawing {
+    /// Cells are painted right to left, which shows where sprites overlap.
+    pub from_right: bool,
+    pub from_bottom: bool,
+    /// Each layer's opacity, out of 255. A layer listed here is blended with Tiled's rounding.
+    pub opacities: Vec<u8>,
+}
+
 #[derive(Clone)]
 pub struct Sprite {
-    /// Already turned, mirrored and faded.
+    /// Already turned and mirrored.
     pub image: Arc<RgbaImage>,
     /// From the cell's top left to the image's.
     pub offset: (i32, i32),

@@ -11,6 +11,7 @@ pub mod painter;
 pub mod picture;
 pub mod picture_legend;
 mod png_writer;
+pub mod sliced;
 mod sprites;
 pub mod table;
 pub mod text_legend;

@@ -39,7 +39,7 @@ impl Painter {
         let look = if let Some(palette) = legend.palette() {
             Look::Colors(palette)
         } else if let Some(art) = legend.art()? {
-            Look::Sprites(Sprites::new(art))
+            Look::Sprites(Sprites::new(art, legend.drawing()))
         } else {
             let color = |value| match legend.kind() {
                 Kind::Tiles if legend.is_free(value) => Color::CLEAR,

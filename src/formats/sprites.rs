@@ -1,12 +1,16 @@
 //! Draws maps from sprites, one band of cells at a time.
 
+use std::ops::Range;
+
 use ahash::AHashSet;
 use image::RgbaImage;
 
-use super::legend::{Art, Rows, Sprite};
+use super::legend::{Art, Drawing, Rows, Sprite};
+use super::tiled;
 
 pub struct Sprites {
     pub art: Art,
+    drawing: Drawing,
     /// The layers in use, lowest first.
     layers: Vec<usize>,
     /// How many rows of cells a sprite reaches above and below its own.
@@ -14,7 +18,7 @@ pub struct Sprites {
 }
 
 impl Sprites {
-    pub fn new(art: Art) -> Self {
+    pub fn new(art: Art, drawing: Drawing) -> Self {
         let all = || art.sprites.iter().flatten();
         let mut layers: Vec<usize> = all().map(|sprite| sprite.layer).collect();
         layers.sort_unstable();
@@ -28,7 +32,12 @@ impl Sprites {
             rows(&|sprite| -i64::from(sprite.offset.1)),
             rows(&|s| i64::from(s.offset.1) + i64::from(s.image.height()) - cell_height),
         );
-        Self { art, layers, reach }
+        Self {
+            art,
+            drawing,
+            layers,
+            reach,
+        }
     }
 
     /// The pixels of row `y` of the map.
@@ -38,14 +47,15 @@ impl Sprites {
         let mut band = RgbaImage::new(size.width as u32 * cell_width, cell_height);
         let sources = y.saturating_sub(self.reach.1)..size.height.min(y + self.reach.0 + 1);
         for z in 0..size.depth {
-            let rows: Vec<Vec<u32>> = sources.clone().map(|y| map.row(y, z)).collect();
+            let rows = in_order(sources.clone(), self.drawing.from_bottom);
+            let rows: Vec<_> = rows.map(|y| (y, map.row(y, z))).collect();
             for &layer in &self.layers {
-                for (source, row) in sources.clone().zip(&rows) {
+                for &(source, ref row) in &rows {
                     let top = (source as i64 - y as i64) * i64::from(cell_height);
-                    for (x, &value) in row.iter().enumerate() {
+                    for x in in_order(0..row.len(), self.drawing.from_right) {
                         let left = x as i64 * i64::from(cell_width);
-                        for sprite in self.of(value).iter().filter(|s| s.layer == layer) {
-                            draw_sprite(&mut band, sprite, left, top);
+                        for sprite in self.of(row[x]).iter().filter(|s| s.layer == layer) {
+                            self.draw_sprite(&mut band, sprite, left, top);
                         }
                     }
                 }
@@ -60,13 +70,21 @@ impl Sprites {
         let mut sprites: Vec<&Sprite> = self.of(value).iter().collect();
         sprites.sort_by_key(|sprite| sprite.layer);
         for sprite in sprites {
-            draw_sprite(&mut cell, sprite, 0, 0);
+            self.draw_sprite(&mut cell, sprite, 0, 0);
         }
         cell
     }
 
     /// Every colour that a band can hold, if none comes from blending and a palette holds them.
     pub fn palette(&self) -> Option<Vec<[u8; 4]>> {
+        if self
+            .drawing
+            .opacities
+            .iter()
+            .any(|&opacity| opacity != u8::MAX)
+        {
+            return None;
+        }
         let mut entries = vec![[0; 4]];
         let mut seen_colors = AHashSet::new();
         let mut seen_images = AHashSet::new();
@@ -92,20 +110,44 @@ impl Sprites {
             .get(value as usize)
             .map_or(&[], Vec::as_slice)
     }
+
+    fn draw_sprite(&self, canvas: &mut RgbaImage, sprite: &Sprite, left: i64, top: i64) {
+        let (left, top) = (
+            left + i64::from(sprite.offset.0),
+            top + i64::from(sprite.offset.1),
+        );
+        match self.drawing.opacities.get(sprite.layer) {
+            None => draw(canvas, &sprite.image, left, top),
+            Some(&opacity) => draw_with(canvas, &sprite.image, left, top, |above, below| {
+                tiled::over(above, below, opacity)
+            }),
+        }
+    }
 }
 
-fn draw_sprite(canvas: &mut RgbaImage, sprite: &Sprite, left: i64, top: i64) {
-    let (dx, dy) = sprite.offset;
-    draw(
-        canvas,
-        &sprite.image,
-        left + i64::from(dx),
-        top + i64::from(dy),
-    );
+fn in_order(range: Range<usize>, reversed: bool) -> impl Iterator<Item = usize> {
+    let Range { start, end } = range;
+    range.map(move |index| {
+        if reversed {
+            start + end - 1 - index
+        } else {
+            index
+        }
+    })
 }
 
 /// Lays `image` over `canvas`, in whole numbers so that every CPU agrees.
 pub fn draw(canvas: &mut RgbaImage, image: &RgbaImage, left: i64, top: i64) {
+    draw_with(canvas, image, left, top, over);
+}
+
+fn draw_with(
+    canvas: &mut RgbaImage,
+    image: &RgbaImage,
+    left: i64,
+    top: i64,
+    over: impl Fn([u8; 4], [u8; 4]) -> [u8; 4],
+) {
     let (canvas_width, image_width) = (i64::from(canvas.width()), i64::from(image.width()));
     let columns = left.max(0)..(left + image_width).min(canvas_width);
     let rows = top.max(0)..(top + i64::from(image.height())).min(canvas.height().into());

@@ -21,6 +21,14 @@ pub struct LearningFlags {
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "xy")]
     pub periodic_input: Option<Axes>,
 
+    /// Cut pictures into tiles of this size, S or WxH, and learn over the tiles
+    #[arg(long, value_name = "WxH", value_parser = values::tile_size)]
+    pub tile_size: Option<Size>,
+
+    /// Learn only this tile layer or group of a Tiled map; repeat it for several [default: all]
+    #[arg(long, value_name = "NAME")]
+    pub layer: Vec<String>,
+
     /// The samples' format, whatever their extension
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     pub input_format: Option<Format>,

@@ -77,6 +77,10 @@ pub fn pattern_size(text: &str) -> Parsed<Size> {
     rectangle(text, MAX_PATTERN_SIDE)
 }
 
+pub fn tile_size(text: &str) -> Parsed<Size> {
+    rectangle(text, crate::formats::tiled::MAX_TILE_SIDE as usize)
+}
+
 pub fn axes(text: &str) -> Parsed<Axes> {
     let text = text.to_ascii_lowercase();
     if text == "none" {

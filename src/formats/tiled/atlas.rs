@@ -1,7 +1,7 @@
 //! Packs loose pictures into an atlas, for maps whose tiles came from no Tiled tile set.
 
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use image::{ImageFormat, RgbaImage, imageops};
@@ -56,7 +56,7 @@ pub fn write_with_atlas(
         .file_stem()
         .unwrap_or_default()
         .to_string_lossy();
-    let atlas_path = destination.with_file_name(format!("{name}-tiles.png"));
+    let atlas_path = atlas_path(destination);
     let mut tileset = Element::new("tileset")
         .with("firstgid", 1)
         .with("name", name)
@@ -84,6 +84,15 @@ pub fn write_with_atlas(
         (atlas_path, png.into_inner()),
         (destination.to_owned(), text),
     ])
+}
+
+/// Where the atlas of the map `destination` goes.
+pub fn atlas_path(destination: &Path) -> PathBuf {
+    let name = destination
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy();
+    destination.with_file_name(format!("{name}-tiles.png"))
 }
 
 /// The start and length that cover a cell and every sprite, along one axis.

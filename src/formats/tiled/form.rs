@@ -8,9 +8,10 @@ use super::element::Element;
 use super::layers::{Layers, Look};
 use super::numbering::Numbering;
 use super::tileset::MAX_TILE_SIDE;
-use super::write;
+use super::{blending, write};
 use crate::Size;
 use crate::formats::Format;
+use crate::formats::legend::Drawing;
 
 #[derive(Default)]
 pub struct Form {
@@ -37,10 +38,17 @@ impl Form {
         self.outline.get("orientation") == Some("isometric")
     }
 
-    /// Whether cells are drawn from the right, and from the bottom.
-    pub fn reversed(&self) -> (bool, bool) {
+    pub fn drawing(&self) -> Drawing {
         let order = self.outline.get("renderorder").unwrap_or_default();
-        (order.starts_with("left"), order.ends_with("up"))
+        Drawing {
+            from_right: order.starts_with("left"),
+            from_bottom: order.ends_with("up"),
+            opacities: self
+                .layers
+                .iter()
+                .map(|(_, look)| blending::opacity_byte(look.opacity))
+                .collect(),
+        }
     }
 
     /// For each of a map's chosen layers, which of ours it is: the one of the same name or, if the

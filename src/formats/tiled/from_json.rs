@@ -4,11 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use super::element::{Element, MAX_NESTING, Place};
 use super::json_schema::{IMAGE, LAYERS, LISTS, MARKERS, NUMBER_LISTS, OUTLINES, SINGLES};
 use super::xml;
+use crate::formats::text_file;
 
 type Object = Map<String, Value>;
 
@@ -29,6 +32,18 @@ pub fn parse(text: &str, path: &Path, root: &str) -> Result<Element> {
         depth: 0,
     };
     top.element(value["type"].as_str().unwrap_or(root), &value)
+}
+
+/// Whether a `.json` file is a map of Tiled's rather than a grid of ours.
+pub fn is_map(path: &Path) -> bool {
+    #[derive(Deserialize)]
+    struct Keys {
+        layers: Option<IgnoredAny>,
+    }
+    let has_layers =
+        |text: String| serde_json::from_str(&text).is_ok_and(|keys: Keys| keys.layers.is_some());
+    // A pipe can be read only once.
+    path.is_file() && text_file::read(path).is_ok_and(has_layers)
 }
 
 /// A position in the document.

@@ -2,7 +2,10 @@
 //!
 //! The diagonal flip applies first, then the other two.
 
+use anyhow::{Result, ensure};
 use image::{RgbaImage, imageops};
+
+use crate::Symmetry;
 
 pub const EMPTY: u32 = 0;
 pub const HORIZONTAL: u32 = 1 << 31;
@@ -37,6 +40,15 @@ pub fn turned(gid: u32) -> u32 {
     let horizontal = if gid & VERTICAL != 0 { HORIZONTAL } else { 0 };
     let vertical = if gid & HORIZONTAL == 0 { VERTICAL } else { 0 };
     (gid & (INDEX | DIAGONAL)) ^ DIAGONAL | horizontal | vertical
+}
+
+/// Fails if `symmetry` turns cells that would then not fit their grid.
+pub fn check_turnable((width, height): (u32, u32), symmetry: Symmetry) -> Result<()> {
+    ensure!(
+        width == height || !symmetry.turns(),
+        "tiles of {width}x{height} pixels cannot turn; use --symmetry mirror or none"
+    );
+    Ok(())
 }
 
 /// A tile's picture as the flags of `gid` show it.

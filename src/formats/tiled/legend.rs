@@ -11,9 +11,9 @@ use super::layers::Layers;
 use super::numbering::Numbering;
 use super::symmetry::Flips;
 use super::{gid, preview};
-use crate::formats::Format;
-use crate::formats::legend::{Art, Files, Kind, Legend, Rows};
-use crate::{Grid, Orientation};
+use crate::formats::legend::{Art, Drawing, Files, Kind, Legend, Rows};
+use crate::formats::{Format, table};
+use crate::{Grid, Orientation, Symmetry};
 
 /// Different stacks in all the maps of a job.
 const MAX_STACKS: usize = 1 << 20;
@@ -106,10 +106,10 @@ impl TiledMaps {
         Ok(Grid::new(size, cells)?)
     }
 
-    /// The stack that [`Legend::name`] spells this way. No text is an empty cell.
+    /// The stack that [`Legend::name`] spells this way. An empty cell may also be blank or `?`.
     fn stack_named(&self, text: &str) -> Result<Vec<u32>> {
         let layers = self.form.layers.len();
-        if matches!(text.trim(), "" | "0") {
+        if matches!(text.trim(), "" | "?" | "0") {
             return Ok(vec![gid::EMPTY; layers]);
         }
         let stack = text
@@ -177,6 +177,12 @@ impl Legend for TiledMaps {
     fn read(&mut self, path: &Path, format: Format) -> Result<Grid> {
         match format {
             Format::Tmx | Format::Tmj => self.read_map(path),
+            Format::Csv | Format::Json if !self.form.layers.is_empty() => {
+                table::read(path, format, |text| {
+                    let stack = self.stack_named(text)?;
+                    Ok(self.value(&stack))
+                })
+            }
             _ => bail!(
                 "{} cannot be read as tiles of a Tiled map; use a .tmx, .tmj, .csv or .json file",
                 path.display()
@@ -216,8 +222,17 @@ impl Legend for TiledMaps {
             .all(|&number| number == gid::EMPTY)
     }
 
+    fn check_symmetry(&self, symmetry: Symmetry) -> Result<()> {
+        ensure!(
+            !self.form.is_isometric(),
+            "flip flags do not follow the axes of an isometric map; use --symmetry none"
+        );
+        gid::check_turnable(self.form.cell, symmetry)
+    }
+
     fn orientations(&mut self) -> Vec<Orientation> {
         let flips = Flips::new(&self.numbering, self.stacks.iter().flatten().copied());
+        let drawn = self.stacks.len();
         let mut orientations = Vec::new();
         // The list grows until it holds every flip of every stack.
         while let Some(stack) = self.stacks.get(orientations.len()).cloned() {
@@ -227,6 +242,12 @@ impl Legend for TiledMaps {
                 mirrored: self.value(&flips.apply(&stack, gid::mirrored)),
             });
         }
+        let joins = |o: &Orientation| o.turned.min(o.mirrored) < drawn as u32;
+        if !orientations[..drawn].iter().any(joins) {
+            self.warnings.push(
+                "no cell of the sample looks like a flip of itself or of another, so flipped patterns cannot join those as drawn and the whole output will face one way; make the plainest tile symmetrical, or use --symmetry none".to_owned(),
+            );
+        }
         orientations
     }
 
@@ -235,6 +256,10 @@ impl Legend for TiledMaps {
         let art = (!self.form.is_isometric())
             .then(|| preview::art(&self.form, &self.numbering, &self.stacks));
         art.transpose()
+    }
+
+    fn drawing(&self) -> Drawing {
+        self.form.drawing()
     }
 
     fn export(&self, map: &dyn Rows, format: Format, destination: &Path) -> Result<Option<Files>> {

@@ -4,6 +4,7 @@
 //! that we need are interpreted; the rest of the tree is written back as it came.
 
 mod atlas;
+mod blending;
 mod cells;
 mod element;
 mod form;
@@ -22,8 +23,10 @@ mod wang;
 mod write;
 mod xml;
 
-pub use atlas::write_with_atlas;
+pub use atlas::{atlas_path, write_with_atlas};
+pub use blending::over;
+pub use from_json::is_map as is_json_map;
 pub use legend::TiledMaps;
-pub use tileset::Tileset;
+pub use tileset::{MAX_TILE_SIDE, Tileset};
 pub use wang::{Transformations, WangColor, WangKind, WangSet, WangTile};
 pub use write::{NewMap, write_over_tileset};

@@ -9,7 +9,6 @@ use image::RgbaImage;
 use image::imageops::{self, FilterType};
 
 use super::form::Form;
-use super::layers::Look;
 use super::numbering::Numbering;
 use super::{Tileset, gid};
 use crate::formats::legend::{Art, Sprite};
@@ -26,7 +25,7 @@ pub fn art(form: &Form, numbering: &Numbering, stacks: &[Vec<u32>]) -> Result<Ar
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
                     let mut image = gid::flip_image(&picture(set, id, form.cell)?, number);
-                    fade(&mut image, look);
+                    tint(&mut image, look.tint);
                     // A tile stands on its cell's bottom left corner.
                     let rise = form.cell.1 as i32 - image.height() as i32;
                     let offset = (
@@ -57,11 +56,8 @@ fn picture(set: &Tileset, id: u32, cell: (u32, u32)) -> Result<RgbaImage> {
     })
 }
 
-fn fade(image: &mut RgbaImage, look: &Look) {
-    // Qt cuts opacity down to 256ths, and that again to 255ths.
-    let coverage = ((look.opacity * 256.0) as u32 * 255) >> 8;
-    let mut factors = look.tint;
-    factors[3] *= f64::from(coverage) / 255.0;
+/// Multiplies by a layer's tint colour.
+fn tint(image: &mut RgbaImage, factors: [f64; 4]) {
     for pixel in image.pixels_mut() {
         for (channel, factor) in pixel.0.iter_mut().zip(factors) {
             *channel = (f64::from(*channel) * factor).round() as u8;

@@ -10,6 +10,7 @@ use image::{ImageReader, Rgba, RgbaImage, imageops};
 use super::element::{Element, Place};
 use super::layers::MAX_OFFSET;
 use super::{gid, paths};
+use crate::formats::picture;
 
 /// Pixels along one side of a tile.
 pub const MAX_TILE_SIDE: u32 = 4096;
@@ -298,11 +299,10 @@ impl Picture {
         if let Some(pixels) = self.pixels.get() {
             return Ok(pixels);
         }
-        let mut pixels = image::open(&self.path)
-            .with_context(|| self.named_at.to_string())?
-            .to_rgba8();
+        let mut pixels =
+            picture::read_rgba(&self.path).with_context(|| self.named_at.to_string())?;
         for pixel in pixels.pixels_mut() {
-            if Some(pixel.0) == self.key || pixel[3] == 0 {
+            if Some(pixel.0) == self.key {
                 *pixel = Rgba([0; 4]);
             }
         }

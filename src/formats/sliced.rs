@@ -1,0 +1,287 @@
+//! The legend of `--tile-size`: a picture is cut into tiles, and equal tiles are one value.
+//!
+//! Tiles are numbered from 1 in reading order, and 0 is the transparent tile. One that only
+//! symmetry produces has the number of its original with Tiled's flip flags.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ahash::AHashMap;
+use anyhow::{Context, Result, ensure};
+use image::{RgbaImage, imageops};
+
+use super::legend::{Art, Drawing, Files, Kind, Legend, Rows, Sprite};
+use super::sprites::Sprites;
+use super::tiled::{self, NewMap, TiledMaps, gid};
+use super::{Format, picture, table};
+use crate::{Grid, Orientation, Position, Size, Symmetry};
+
+/// Different tiles in all the pictures of a job.
+const MAX_TILES: usize = 1 << 18;
+
+pub struct SlicedPictures {
+    /// Width and height of a tile in pixels.
+    cell: (u32, u32),
+    /// Each value's number and picture.
+    tiles: Vec<(u32, Arc<RgbaImage>)>,
+    values: AHashMap<Arc<RgbaImage>, u32>,
+    /// The tiles as drawn: number `n` is `atlas[n - 1]`.
+    atlas: Vec<Arc<RgbaImage>>,
+    /// For values spelled by their place.
+    first_picture: Option<Grid>,
+    dependencies: Vec<PathBuf>,
+}
+
+impl SlicedPictures {
+    pub fn new(tile: Size) -> Self {
+        Self {
+            cell: (tile.width as u32, tile.height as u32),
+            tiles: Vec::new(),
+            values: AHashMap::new(),
+            atlas: Vec::new(),
+            first_picture: None,
+            dependencies: Vec::new(),
+        }
+    }
+
+    /// The value of a tile, which if new gets `number`, or else the atlas's next.
+    fn value(&mut self, image: RgbaImage, number: Option<u32>) -> u32 {
+        if let Some(&value) = self.values.get(&image) {
+            return value;
+        }
+        let image = Arc::new(image);
+        let number = match number {
+            Some(number) => number,
+            None if image.pixels().all(|pixel| pixel[3] == 0) => gid::EMPTY,
+            None => {
+                self.atlas.push(image.clone());
+                self.atlas.len() as u32
+            }
+        };
+        let value = self.tiles.len() as u32;
+        self.tiles.push((number, image.clone()));
+        self.values.insert(image, value);
+        value
+    }
+
+    fn image_of(&self, number: u32) -> Option<RgbaImage> {
+        if number == gid::EMPTY {
+            return Some(RgbaImage::new(self.cell.0, self.cell.1));
+        }
+        let drawn = self
+            .atlas
+            .get(((number & gid::INDEX) as usize).checked_sub(1)?)?;
+        Some(gid::flip_image(drawn, number)).filter(|image| image.dimensions() == self.cell)
+    }
+
+    fn numbered(&self, text: &str) -> Result<(u32, RgbaImage)> {
+        let number = text.trim().parse().ok();
+        (number.and_then(|number| Some((number, self.image_of(number)?)))).with_context(|| {
+            format!(
+                "there is no tile {text:?}; the sample's are numbered from 1 to {} in reading order",
+                self.atlas.len()
+            )
+        })
+    }
+
+    fn read_picture(&mut self, path: &Path) -> Result<Grid> {
+        let picture = picture::read_rgba(path)?;
+        let (width, height) = self.cell;
+        ensure!(
+            picture.width() % width == 0 && picture.height() % height == 0,
+            "{} is {}x{}, which tiles of {width}x{height} do not divide: {} columns and {} rows of pixels are left over; correct --tile-size, or crop the picture to whole tiles",
+            path.display(),
+            picture.width(),
+            picture.height(),
+            picture.width() % width,
+            picture.height() % height
+        );
+        let size = Size::new(
+            (picture.width() / width) as usize,
+            (picture.height() / height) as usize,
+        );
+        let mut cells = Vec::with_capacity(size.cells());
+        for at in size.positions() {
+            let tile = imageops::crop_imm(
+                &picture,
+                at.x as u32 * width,
+                at.y as u32 * height,
+                width,
+                height,
+            );
+            cells.push(self.value(tile.to_image(), None));
+            ensure!(
+                self.len() <= MAX_TILES,
+                "{} has more than {MAX_TILES} different tiles; use a lossless picture whose tiles repeat exactly",
+                path.display()
+            );
+        }
+        let grid = Grid::new(size, cells)?;
+        self.first_picture.get_or_insert_with(|| grid.clone());
+        Ok(grid)
+    }
+
+    /// A Tiled map's cells count by how they look, whatever their numbers.
+    fn read_map(&mut self, path: &Path, format: Format) -> Result<Grid> {
+        let mut map = TiledMaps::default();
+        let grid = map.read(path, format)?;
+        let art = map
+            .art()?
+            .filter(|art| art.cell == self.cell)
+            .with_context(|| {
+                format!(
+                    "{} is not an orthogonal map with cells of {}x{}; correct --tile-size",
+                    path.display(),
+                    self.cell.0,
+                    self.cell.1
+                )
+            })?;
+        let sprites = Sprites::new(art, Drawing::default());
+        let values: Vec<u32> = (0..map.len() as u32)
+            .map(|value| self.value(sprites.cell(value), None))
+            .collect();
+        self.dependencies.extend(map.dependencies());
+        Ok(grid.map(|&value| values[value as usize]))
+    }
+
+    /// The value in column X and row Y of the first picture, for the text `X,Y`.
+    fn value_at(&self, text: &str) -> Option<u32> {
+        let (grid, (x, y)) = (self.first_picture.as_ref()?, text.split_once(',')?);
+        let at = Position::new(x.trim().parse().ok()?, y.trim().parse().ok()?);
+        grid.size().contains(at).then(|| grid[at])
+    }
+}
+
+fn sprite(image: &Arc<RgbaImage>) -> Sprite {
+    Sprite {
+        image: image.clone(),
+        offset: (0, 0),
+        layer: 0,
+    }
+}
+
+impl Legend for SlicedPictures {
+    fn kind(&self) -> Kind {
+        Kind::Tiles
+    }
+
+    fn len(&self) -> usize {
+        self.tiles.len()
+    }
+
+    fn read(&mut self, path: &Path, format: Format) -> Result<Grid> {
+        match format {
+            Format::Tmx | Format::Tmj => self.read_map(path, format),
+            _ if format.is_picture() => self.read_picture(path),
+            _ => table::read(path, format, |text| {
+                if matches!(text.trim(), "" | "?") {
+                    return Ok(self.blank());
+                }
+                let (number, image) = self.numbered(text)?;
+                Ok(self.value(image, Some(number)))
+            }),
+        }
+    }
+
+    fn name(&self, value: u32) -> String {
+        self.tiles[value as usize].0.to_string()
+    }
+
+    /// A number without flags means that tile however symmetry has flipped it.
+    fn parse(&self, text: &str) -> Result<Vec<u32>> {
+        let (wanted, image) = match text.strip_prefix('@') {
+            None => self.numbered(text)?,
+            Some(place) => {
+                let value = self.value_at(place).with_context(|| {
+                    format!("the sample has no tile at {place}; write @X,Y, counting tiles from 0,0 at the top left")
+                })?;
+                self.numbered(&self.name(value))?
+            }
+        };
+        let is_wanted = |(number, look): &(u32, Arc<RgbaImage>)| {
+            number & gid::INDEX == wanted || **look == image
+        };
+        let values: Vec<_> = (0..)
+            .zip(&self.tiles)
+            .filter(|(_, tile)| is_wanted(tile))
+            .map(|(value, _)| value)
+            .collect();
+        ensure!(
+            !values.is_empty(),
+            "the sample does not use tile {text}; pick one by its place, as in @0,0"
+        );
+        Ok(values)
+    }
+
+    fn blank(&mut self) -> u32 {
+        self.value(RgbaImage::new(self.cell.0, self.cell.1), None)
+    }
+
+    fn is_free(&self, value: u32) -> bool {
+        self.tiles[value as usize].0 == gid::EMPTY
+    }
+
+    fn check_symmetry(&self, symmetry: Symmetry) -> Result<()> {
+        gid::check_turnable(self.cell, symmetry)
+    }
+
+    fn orientations(&mut self) -> Vec<Orientation> {
+        let mut orientations = Vec::new();
+        // The list grows until it holds every flip of every tile.
+        while let Some(&(number, _)) = self.tiles.get(orientations.len()) {
+            let value = orientations.len() as u32;
+            let [turned, mirrored] = [gid::turned(number), gid::mirrored(number)].map(|number| {
+                (self.image_of(number)).map_or(value, |image| self.value(image, Some(number)))
+            });
+            orientations.push(Orientation {
+                value,
+                turned,
+                mirrored,
+            });
+        }
+        orientations
+    }
+
+    fn art(&self) -> Result<Option<Art>> {
+        let sprites = self
+            .tiles
+            .iter()
+            .map(|(_, image)| vec![sprite(image)])
+            .collect();
+        Ok(Some(Art {
+            cell: self.cell,
+            sprites,
+        }))
+    }
+
+    fn export(&self, map: &dyn Rows, format: Format, destination: &Path) -> Result<Option<Files>> {
+        if !self.exports(format) {
+            return Ok(None);
+        }
+        let map = NewMap {
+            size: map.size(),
+            cell: self.cell,
+            layers: vec!["Tiles".to_owned()],
+            row: &|_, y| {
+                map.row(y, 0)
+                    .iter()
+                    .map(|&value| self.tiles[value as usize].0)
+                    .collect()
+            },
+        };
+        let atlas: Vec<_> = self.atlas.iter().map(sprite).collect();
+        tiled::write_with_atlas(&map, &atlas, format, destination).map(Some)
+    }
+
+    fn exports(&self, format: Format) -> bool {
+        matches!(format, Format::Tmx | Format::Tmj)
+    }
+
+    fn companion(&self, format: Format, destination: &Path) -> Option<PathBuf> {
+        self.exports(format).then(|| tiled::atlas_path(destination))
+    }
+
+    fn dependencies(&self) -> Vec<PathBuf> {
+        self.dependencies.clone()
+    }
+}
