@@ -1,5 +1,6 @@
 //! Decides what goes where, and finds trouble before any solving.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use ahash::AHashSet;
@@ -9,6 +10,7 @@ use super::flags::OutputFlags;
 use super::status::Problem;
 use crate::formats::Format;
 use crate::formats::atomic::{check_writable, resolve};
+use crate::formats::legend::Legend;
 use crate::formats::writer::Destination;
 
 /// The `-o` files with their formats. `text` is the format of `-o -`, if the map has one.
@@ -37,6 +39,14 @@ pub fn outputs(flags: &OutputFlags, text: Option<Format>) -> Result<Vec<Destinat
     };
     let all: Result<_, String> = flags.output.iter().map(destination).collect();
     Ok(all.map_err(Problem::usage)?)
+}
+
+/// The files that are written beside `outputs`. Maps of one name share their atlas.
+pub fn companions(outputs: &[Destination], legend: &dyn Legend) -> BTreeSet<PathBuf> {
+    let files = outputs.iter().filter(|to| !to.is_stdout());
+    files
+        .filter_map(|to| legend.companion(to.format, &to.path))
+        .collect()
 }
 
 /// Fails unless every one of `outputs` is writable, named once, and none of `inputs`.

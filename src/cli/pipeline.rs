@@ -60,7 +60,9 @@ pub fn run(
     let mut inputs = inputs.to_vec();
     inputs.extend(flags.steering.files().map(PathBuf::from));
     inputs.extend(legend.dependencies());
-    destinations::check(outputs.iter().map(|to| to.path.as_path()), &inputs)?;
+    let atlases = destinations::companions(&outputs, legend);
+    let written = outputs.iter().map(|to| &to.path).chain(&atlases);
+    destinations::check(written.map(PathBuf::as_path), &inputs)?;
     for warning in [legend.warnings(), source.warnings, steering.warnings].concat() {
         report::warning(warning);
     }

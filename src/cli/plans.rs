@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::flags::{LearningFlags, SteeringFlags};
-use super::samples::legend_for;
+use super::samples::{format_of, legend_for};
 use crate::formats::color::Color;
 use crate::formats::legend::Legend;
 use crate::formats::picture::{MAX_PIXELS, Picture};
@@ -68,7 +68,7 @@ fn read_template(
     legend: &mut dyn Legend,
     sample: Format,
 ) -> Result<Grid<Option<u32>>> {
-    let grid = legend.read_template(path, Format::of(path).unwrap_or(sample))?;
+    let grid = legend.read_template(path, format_of(path, None).unwrap_or(sample))?;
     let mut is_free: Vec<bool> = (0..legend.len() as u32)
         .map(|value| markers.is_empty() && legend.is_free(value))
         .collect();
@@ -85,7 +85,7 @@ fn read_template(
 
 /// A mask is only an outline, so it may be of any format, whatever the sample's.
 fn read_mask(path: &Path) -> Result<Grid<bool>> {
-    let inside = match Format::of(path).unwrap_or(Format::Txt) {
+    let inside = match format_of(path, None).unwrap_or(Format::Txt) {
         format if format.is_picture() => {
             (Picture::read(path)?.into_colors()).map(|&color| color != Color::CLEAR)
         }
