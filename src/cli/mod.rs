@@ -1,21 +1,29 @@
 //! The command line: flags, progress, messages and exit codes.
 
+mod animate;
 mod destinations;
 mod explain;
 mod flags;
 mod generate;
+mod job;
+mod manual;
 mod pipeline;
 mod plans;
+mod production;
+mod progress;
 mod report;
 mod samples;
 mod status;
 mod steering;
+mod summary;
 mod tiles;
+mod views;
+mod watch;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use status::{Problem, Status};
 
@@ -43,6 +51,17 @@ enum Command {
     Generate(Box<generate::Arguments>),
     /// Fill a grid from a tile set's rules
     Tiles(Box<tiles::Arguments>),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  wavetile completions bash > ~/.local/share/bash-completion/completions/wavetile"
+    )]
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  wavetile man | man -l -")]
+    Man,
 }
 
 impl Command {
@@ -50,6 +69,8 @@ impl Command {
         match self {
             Self::Generate(arguments) => generate::run(arguments),
             Self::Tiles(arguments) => tiles::run(arguments),
+            Self::Completions { shell } => manual::completions(*shell, Cli::command()),
+            Self::Man => manual::man(Cli::command()),
         }
     }
 }

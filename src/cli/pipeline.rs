@@ -1,18 +1,18 @@
 //! From a model to written files: all that `generate` and `tiles` have in common.
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::Result;
 
-use super::flags::{OutputFlags, SolvingFlags, SteeringFlags, values};
-use super::plans::Plans;
-use super::status::{Problem, Status};
-use super::steering::Steering;
-use super::{destinations, explain, report};
+use super::flags::{ExtraFlags, OutputFlags, SolvingFlags, SteeringFlags, random_seed};
+use super::job::Job;
+use super::production::produce;
+use super::status::Status;
+use super::summary::Summary;
+use super::{report, watch};
 use crate::formats::Format;
-use crate::formats::atomic::Transaction;
-use crate::formats::legend::{Kind, Legend};
-use crate::formats::writer::MapWriter;
+use crate::formats::legend::Legend;
 use crate::{Model, Size};
 
 /// The side of an output whose size nothing else decides.
@@ -26,6 +26,8 @@ pub struct RunFlags {
     pub solving: SolvingFlags,
     #[command(flatten)]
     pub steering: SteeringFlags,
+    #[command(flatten)]
+    pub extras: ExtraFlags,
 }
 
 /// Rules, and what their values mean.
@@ -49,61 +51,61 @@ pub fn run(
     inputs: &[PathBuf],
     load: &dyn Fn() -> Result<Source>,
 ) -> Result<Status> {
-    let mut source = load()?;
-    let sample_format = source.format.unwrap_or(Format::Csv);
-    let plans = Plans::read(&flags.steering, source.legend.as_mut(), sample_format)?;
-    let size = output_size(flags, &plans, source.default_size)?;
-    let steering = Steering::new(&flags.steering, plans, source.legend.as_mut(), size)?;
-    let legend = source.legend.as_ref();
-    let outputs = destinations::outputs(&flags.output, text_format(&source))?;
-    let writer = MapWriter::new(legend, size, flags.output.scale, &outputs)?;
     let mut inputs = inputs.to_vec();
     inputs.extend(flags.steering.files().map(PathBuf::from));
-    inputs.extend(legend.dependencies());
-    let atlases = destinations::companions(&outputs, legend);
-    let written = outputs.iter().map(|to| &to.path).chain(&atlases);
-    destinations::check(written.map(PathBuf::as_path), &inputs)?;
-    for warning in [legend.warnings(), source.warnings, steering.warnings].concat() {
-        report::warning(warning);
+    if !flags.extras.watch {
+        return run_once(flags, &mut inputs, load).map(|()| Status::Done);
     }
-    let mut options = flags.solving.options(size);
-    options.constraints = steering.constraints;
-    let output = (source.model.generate(&options))
-        .map_err(|error| explain::explain(&error, legend, &options, &steering.labels))?;
-    let files = Transaction::default();
-    writer.stage(&output, &outputs, &[], &files)?;
-    files.commit()?;
-    report::note(format_args!("{size}, seed {}", options.seed));
-    Ok(Status::Done)
-}
-
-fn output_size(flags: &RunFlags, plans: &Plans, default: Size) -> Result<Size> {
-    let planned = plans.size(&flags.steering);
-    let mut size = (flags.solving.size.map(|flag| flag.size))
-        .or(planned)
-        .unwrap_or(default);
-    let axes = flags.solving.size.map(|flag| flag.axes);
-    if axes == Some(1) && default.height == 1 {
-        size.height = 1;
-    }
-    if axes != Some(3) {
-        size.depth =
-            (planned.map(|size| size.depth).filter(|&depth| depth > 1)).unwrap_or(default.depth);
-    }
-    values::check_cells(size).map_err(Problem::usage)?;
-    Ok(size)
-}
-
-/// The format of `-o -`.
-fn text_format(source: &Source) -> Option<Format> {
-    let legend = source.legend.as_ref();
-    let has_glyph = |value| legend.glyph(value).is_some() || legend.is_free(value);
-    match legend.kind() {
-        Kind::Pixels => None,
-        Kind::Characters => Some(Format::Txt),
-        Kind::Tiles if source.format.is_none() && (0..legend.len() as u32).all(has_glyph) => {
-            Some(Format::Txt)
+    // A fixed seed shows what an edit changed, and nothing else.
+    let mut flags = flags.clone();
+    flags.solving.seed.get_or_insert_with(random_seed);
+    // Saving a file cannot mend the flags, nor a path that was mistyped.
+    let mut is_first = true;
+    watch::repeat(inputs, |inputs| {
+        let is_first = std::mem::take(&mut is_first);
+        match run_once(&flags, inputs, load) {
+            Err(error)
+                if is_first
+                    && (Status::of(&error) == Status::BadUsage
+                        || !inputs.iter().all(|path| path.exists())) =>
+            {
+                return Err(error);
+            }
+            Err(error) => _ = report::failure(&error, flags.output.json),
+            Ok(()) => {}
         }
-        Kind::Tiles => Some(Format::Csv),
+        Ok(())
+    })
+}
+
+/// Adds the files that the `inputs` refer to.
+fn run_once(
+    flags: &RunFlags,
+    inputs: &mut Vec<PathBuf>,
+    load: &dyn Fn() -> Result<Source>,
+) -> Result<()> {
+    let started = Instant::now();
+    let job = Job::new(flags, load()?)?;
+    for path in job.legend().dependencies() {
+        if !inputs.contains(&path) {
+            inputs.push(path);
+        }
     }
+    let writer = job.writer(inputs)?;
+    job.warnings.iter().for_each(report::warning);
+    let loading = started.elapsed();
+    let made = produce(&job, &writer)?;
+    let summary = Summary {
+        job: &job,
+        made: &made,
+        loading,
+        total: started.elapsed(),
+    };
+    if !flags.output.quiet {
+        report::note(summary.line());
+    }
+    if flags.output.json {
+        report::json(&summary.object())?;
+    }
+    Ok(())
 }

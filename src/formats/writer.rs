@@ -51,7 +51,8 @@ impl<'a> MapWriter<'a> {
         Ok(writer)
     }
 
-    fn check(&self, size: Size, format: Format) -> Result<()> {
+    /// Fails unless a map of `size` can be written in `format`.
+    pub fn check(&self, size: Size, format: Format) -> Result<()> {
         let legend = self.legend;
         match format {
             _ if legend.exports(format) => {}

@@ -24,4 +24,8 @@ pub struct OutputFlags {
     /// Print one JSON object with the result or the failure
     #[arg(long)]
     pub json: bool,
+
+    /// Leave out the summary line; warnings and errors still show
+    #[arg(short, long)]
+    pub quiet: bool,
 }

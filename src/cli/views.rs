@@ -1,0 +1,53 @@
+//! Maps seen through something, without being copied.
+
+use super::progress::Bar;
+use crate::formats::legend::Rows;
+use crate::{Axes, Size};
+
+const REPEATS: usize = 3;
+
+/// A map three times over along each axis on which it wraps.
+pub struct Repeated<'a> {
+    pub map: &'a dyn Rows,
+    pub axes: Axes,
+}
+
+impl Repeated<'_> {
+    pub fn size_of(size: Size, axes: Axes) -> Size {
+        let times = |wraps| if wraps { REPEATS } else { 1 };
+        Size::layered(
+            size.width * times(axes.x),
+            size.height * times(axes.y),
+            size.depth,
+        )
+    }
+}
+
+impl Rows for Repeated<'_> {
+    fn size(&self) -> Size {
+        Self::size_of(self.map.size(), self.axes)
+    }
+
+    fn row(&self, y: usize, z: usize) -> Vec<u32> {
+        let size = self.map.size();
+        (self.map.row(y % size.height, z)).repeat(self.size().width / size.width)
+    }
+}
+
+/// A map that moves a progress bar as a writer reads it.
+pub struct Tracked<'a> {
+    pub map: &'a dyn Rows,
+    pub bar: &'a Bar,
+}
+
+impl Rows for Tracked<'_> {
+    fn size(&self) -> Size {
+        self.map.size()
+    }
+
+    fn row(&self, y: usize, z: usize) -> Vec<u32> {
+        self.bar
+            .show("writing", y as f64 / self.size().height as f64);
+        self.map.row(y, z)
+    }
+}
