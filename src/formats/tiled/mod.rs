@@ -17,6 +17,8 @@ mod numbering;
 mod paths;
 mod preview;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod tileset;
 mod to_json;
 mod wang;

@@ -1,0 +1,119 @@
+//! Comparisons with the real Tiled.
+
+use image::imageops;
+
+use crate::support::Folder;
+
+#[track_caller]
+fn tiled(folder: &Folder, program: &str, arguments: &str) {
+    let output = folder.start(program, arguments);
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+}
+
+/// The most by which a channel differs between Tiled's rendering of `map` and `out/a.png`.
+#[track_caller]
+fn difference(folder: &Folder, map: &str) -> u8 {
+    tiled(folder, "tmxrasterizer", &format!("{map} rendered.png"));
+    let (ours, theirs) = (folder.picture("out/a.png"), folder.picture("rendered.png"));
+    // Tiled adds room to the right and below for layers that are shifted that way.
+    let theirs = imageops::crop_imm(&theirs, 0, 0, ours.width(), ours.height()).to_image();
+    assert_eq!(theirs.dimensions(), ours.dimensions());
+    ours.iter()
+        .zip(theirs.iter())
+        .map(|(a, b)| a.abs_diff(*b))
+        .max()
+        .unwrap()
+}
+
+const OUTPUTS: &str = "-o out/a.tmx -o out/a.tmj -o out/a.png";
+
+#[test]
+#[ignore = "needs Tiled"]
+fn previews_have_the_pixels_that_tiled_renders() {
+    let folder = Folder::new();
+    let faded = folder
+        .text("meadow.tmx")
+        .replace(r#"name="Props""#, r#"name="Props" opacity="0.49""#);
+    folder.write("faded.tmx", faded);
+    for job in [
+        "meadow.tmx --size 100",
+        "meadow.tmx --symmetry all",
+        "faded.tmx",
+        "castle-mockup.png --tile-size 8",
+        "castle-mockup.png --tile-size 8 --symmetry all",
+    ] {
+        folder.generate(&format!("{job} {OUTPUTS}"));
+        for map in ["out/a.tmx", "out/a.tmj"] {
+            assert_eq!(difference(&folder, map), 0, "{job}, {map}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Tiled"]
+fn overlapping_tiles_follow_each_render_order() {
+    let folder = Folder::new();
+    for order in ["right-down", "right-up", "left-down", "left-up"] {
+        folder.write(
+            "in.tmx",
+            folder.text("rich.tmx").replace("right-down", order),
+        );
+        folder.convert("in.tmx", OUTPUTS);
+        for map in ["in.tmx", "out/a.tmx", "out/a.tmj"] {
+            assert_eq!(difference(&folder, map), 0, "{order}, {map}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Tiled"]
+fn tiled_sees_the_same_map_after_our_conversions() {
+    let folder = Folder::new();
+    let as_tiled_saves = |map: &str| {
+        tiled(
+            &folder,
+            "tiled",
+            &format!("--export-map json {map} saved.tmj"),
+        );
+        let mut saved = folder.json("saved.tmj");
+        let left_out = |layer: &serde_json::Value| layer["type"] == "objectgroup";
+        saved["layers"]
+            .as_array_mut()
+            .unwrap()
+            .retain(|layer| !left_out(layer));
+        saved.as_object_mut().unwrap().remove("editorsettings");
+        saved
+    };
+    let expected = as_tiled_saves("rich.tmx");
+    std::fs::rename(folder.path("saved.tmj"), folder.path("rich.tmj")).unwrap();
+    for sample in ["rich.tmx", "rich.tmj"] {
+        folder.convert(sample, OUTPUTS);
+        for map in ["out/a.tmx", "out/a.tmj"] {
+            assert_eq!(as_tiled_saves(map), expected, "{sample} to {map}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Tiled"]
+fn a_json_tile_set_draws_as_its_xml_does() {
+    let folder = Folder::new();
+    tiled(
+        &folder,
+        "tiled",
+        "--export-tileset json meadow.tsx meadow.tsj",
+    );
+    folder.write(
+        "in.tmx",
+        folder
+            .text("meadow.tmx")
+            .replace("meadow.tsx", "meadow.tsj"),
+    );
+    folder.convert("in.tmx", OUTPUTS);
+    assert_eq!(difference(&folder, "meadow.tmx"), 0);
+    assert_eq!(difference(&folder, "out/a.tmx"), 0);
+}
