@@ -92,6 +92,11 @@ pub trait Legend: Send + Sync {
         false
     }
 
+    /// Fails if [`Legend::export`] would refuse a map of this size.
+    fn check_export(&self, _size: Size) -> Result<()> {
+        Ok(())
+    }
+
     /// The file that [`Legend::export`] writes beside `destination`, such as an atlas.
     fn companion(&self, _format: Format, _destination: &Path) -> Option<PathBuf> {
         None

@@ -277,6 +277,10 @@ impl Legend for SlicedPictures {
         matches!(format, Format::Tmx | Format::Tmj)
     }
 
+    fn check_export(&self, size: Size) -> Result<()> {
+        tiled::check_size(size, 1)
+    }
+
     fn companion(&self, format: Format, destination: &Path) -> Option<PathBuf> {
         self.exports(format).then(|| tiled::atlas_path(destination))
     }

@@ -113,6 +113,12 @@ fn references_resolve_through_a_linked_folder() {
 }
 
 #[test]
+fn a_map_too_large_to_write_is_refused_before_solving() {
+    let message = Folder::new().exits(1, "generate meadow.tmx --size 30000 --timeout 1 -o a.tmx");
+    assert_mentions(&message, &["a.tmx", "over the limit"]);
+}
+
+#[test]
 fn the_atlas_of_the_sample_is_never_overwritten() {
     let message = Folder::new().exits(1, "generate meadow.tmx -o meadow-tiles.png");
     assert_mentions(&message, &["also an input"]);

@@ -13,7 +13,7 @@ use super::symmetry::Flips;
 use super::{gid, preview};
 use crate::formats::legend::{Art, Drawing, Files, Kind, Legend, Rows};
 use crate::formats::{Format, table};
-use crate::{Grid, Orientation, Symmetry};
+use crate::{Grid, Orientation, Size, Symmetry};
 
 /// Different stacks in all the maps of a job.
 const MAX_STACKS: usize = 1 << 20;
@@ -280,6 +280,10 @@ impl Legend for TiledMaps {
 
     fn exports(&self, format: Format) -> bool {
         matches!(format, Format::Tmx | Format::Tmj)
+    }
+
+    fn check_export(&self, size: Size) -> Result<()> {
+        super::check_size(size, self.form.layers.len())
     }
 
     fn warnings(&self) -> Vec<String> {

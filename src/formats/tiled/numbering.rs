@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::element::Element;
+use super::images::ImageFiles;
 use super::{Tileset, gid};
 
 /// Tile sets in one map.
@@ -12,6 +13,7 @@ const MAX_TILESETS: usize = 1024;
 #[derive(Default)]
 pub struct Numbering {
     pub sets: Vec<(u32, Tileset)>,
+    images: ImageFiles,
 }
 
 /// A map's first numbers in rising order, each with the index of its set in the [`Numbering`].
@@ -33,7 +35,7 @@ impl Numbering {
         let mut unclaimed: Vec<usize> = (0..self.sets.len()).collect();
         let mut local = Vec::new();
         for (first, entry) in entries {
-            let set = Tileset::from_map(entry)?;
+            let set = Tileset::from_map(entry, &mut self.images)?;
             let known = (unclaimed.iter().copied())
                 .filter(|&index| self.sets[index].1.is_same(&set))
                 .min_by_key(|&index| self.sets[index].1.element.label() != set.element.label());

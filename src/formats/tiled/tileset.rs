@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use image::{ImageReader, Rgba, RgbaImage, imageops};
+use anyhow::Result;
+use image::{RgbaImage, imageops};
 
-use super::element::{Element, Place};
+use super::element::Element;
+use super::images::{ImageFile, ImageFiles};
 use super::layers::MAX_OFFSET;
 use super::{gid, paths};
-use crate::formats::picture;
 
 /// Pixels along one side of a tile.
 pub const MAX_TILE_SIDE: u32 = 4096;
@@ -30,26 +30,34 @@ pub struct Tileset {
 
 enum Pictures {
     Atlas {
-        picture: Picture,
+        picture: Arc<ImageFile>,
         margin: u32,
         spacing: u32,
         columns: u32,
         count: u32,
     },
-    Collection(BTreeMap<u32, Picture>),
+    Collection(BTreeMap<u32, Arc<ImageFile>>),
 }
 
 impl Tileset {
     /// Reads a TSX or TSJ file. Its images must exist, but are decoded only when needed.
     pub fn load(path: &Path) -> Result<Self> {
-        Self::new(Element::load(path, "tileset")?, Some(path.to_owned()))
+        Self::from_file(path, &mut ImageFiles::default())
+    }
+
+    fn from_file(path: &Path, images: &mut ImageFiles) -> Result<Self> {
+        Self::new(
+            Element::load(path, "tileset")?,
+            Some(path.to_owned()),
+            images,
+        )
     }
 
     /// The tile set that a map's `<tileset>` holds or names.
-    pub(super) fn from_map(entry: &Element) -> Result<Self> {
+    pub(super) fn from_map(entry: &Element, images: &mut ImageFiles) -> Result<Self> {
         match entry.get("source").map(Path::new) {
-            None => Self::new(entry.clone(), None),
-            Some(source) if source.is_file() => Self::load(source),
+            None => Self::new(entry.clone(), None, images),
+            Some(source) if source.is_file() => Self::from_file(source, images),
             Some(source) => Err(entry.error(format!(
                 "the tile set {} is missing; put it there or correct the path",
                 source.display()
@@ -57,7 +65,7 @@ impl Tileset {
         }
     }
 
-    fn new(mut element: Element, file: Option<PathBuf>) -> Result<Self> {
+    fn new(mut element: Element, file: Option<PathBuf>, images: &mut ImageFiles) -> Result<Self> {
         let tile_size = (
             element.extent("tilewidth", MAX_TILE_SIDE)?,
             element.extent("tileheight", MAX_TILE_SIDE)?,
@@ -73,7 +81,7 @@ impl Tileset {
         }
         let pictures = match element.child("image") {
             Some(image) => {
-                let picture = Picture::open(image)?;
+                let picture = images.open(image)?;
                 let margin = u32::from(element.number_or("margin", 0_u16)?);
                 let spacing = u32::from(element.number_or("spacing", 0_u16)?);
                 let fitting = |side: u32, tile: u32| {
@@ -103,7 +111,7 @@ impl Tileset {
             None => Pictures::Collection(
                 (described.iter())
                     .filter_map(|(&id, &index)| Some((id, element.children[index].child("image")?)))
-                    .map(|(id, image)| Ok((id, Picture::open(image)?)))
+                    .map(|(id, image)| Ok((id, images.open(image)?)))
                     .collect::<Result<_>>()?,
             ),
         };
@@ -210,7 +218,7 @@ impl Tileset {
         self.file.iter().cloned().chain(images).collect()
     }
 
-    fn all_pictures(&self) -> Box<dyn Iterator<Item = (u32, &Picture)> + '_> {
+    fn all_pictures(&self) -> Box<dyn Iterator<Item = (u32, &Arc<ImageFile>)> + '_> {
         match &self.pictures {
             Pictures::Atlas { picture, .. } => Box::new([(0, picture)].into_iter()),
             Pictures::Collection(pictures) => {
@@ -220,6 +228,7 @@ impl Tileset {
     }
 
     /// Whether two maps mean the same tiles: by file, or for an embedded set by its pictures.
+    /// Both must have been opened through the same [`ImageFiles`].
     pub(super) fn is_same(&self, other: &Self) -> bool {
         if let (Some(file), Some(other_file)) = (&self.file, &other.file) {
             return paths::real(file) == paths::real(other_file);
@@ -230,8 +239,7 @@ impl Tileset {
             } => Some((margin, spacing, set.tile_size)),
             Pictures::Collection(_) => None,
         };
-        let identity =
-            |(id, picture): (u32, &Picture)| (id, paths::real(&picture.path), picture.key);
+        let identity = |(id, picture): (u32, &Arc<ImageFile>)| (id, Arc::as_ptr(picture));
         (cut(self), self.offset) == (cut(other), other.offset)
             && self
                 .all_pictures()
@@ -247,65 +255,5 @@ impl Tileset {
                 .with("source", file.display()),
             None => self.element.clone().with("firstgid", first_gid),
         }
-    }
-}
-
-/// An image file that a tile set names.
-struct Picture {
-    path: PathBuf,
-    size: (u32, u32),
-    /// The colour that stands for transparent.
-    key: Option<[u8; 4]>,
-    named_at: Place,
-    pixels: OnceLock<RgbaImage>,
-}
-
-impl Picture {
-    fn open(image: &Element) -> Result<Self> {
-        let path = Path::new(image.get("source").unwrap_or_default());
-        if path.as_os_str().is_empty() {
-            return Err(image
-                .error("the image names no file; save it as a PNG and give that as its source"));
-        }
-        if !path.is_file() {
-            return Err(image.error(format!(
-                "the image {} is missing; put it there or correct the path",
-                path.display()
-            )));
-        }
-        let measure = || {
-            anyhow::Ok(
-                ImageReader::open(path)?
-                    .with_guessed_format()?
-                    .into_dimensions()?,
-            )
-        };
-        let size = measure().map_err(|cause| {
-            image.error(format!(
-                "cannot read the image {} ({cause}); save it as a PNG",
-                path.display()
-            ))
-        })?;
-        Ok(Self {
-            path: path.to_owned(),
-            size,
-            key: image.color("trans")?,
-            named_at: image.place.clone(),
-            pixels: OnceLock::new(),
-        })
-    }
-
-    fn pixels(&self) -> Result<&RgbaImage> {
-        if let Some(pixels) = self.pixels.get() {
-            return Ok(pixels);
-        }
-        let mut pixels =
-            picture::read_rgba(&self.path).with_context(|| self.named_at.to_string())?;
-        for pixel in pixels.pixels_mut() {
-            if Some(pixel.0) == self.key {
-                *pixel = Rgba([0; 4]);
-            }
-        }
-        Ok(self.pixels.get_or_init(|| pixels))
     }
 }

@@ -65,6 +65,16 @@ pub fn write_over_tileset(
     )])
 }
 
+/// Fails if a map with this many layers would be too large to write, and to read back.
+pub fn check_size(size: Size, layers: usize) -> Result<()> {
+    let tiles = size.width as u64 * size.height as u64 * layers as u64;
+    ensure!(
+        tiles <= MAX_TILES,
+        "the map would have {tiles} cells in all its layers, over the limit of {MAX_TILES}; lower --size, or make it in pieces with --chunk"
+    );
+    Ok(())
+}
+
 /// Fills the empty layers of `map`, counted from the bottom, and gives the file's contents.
 pub(super) fn render(
     mut map: Element,
@@ -80,12 +90,7 @@ pub(super) fn render(
         .with("infinite", 0);
     let mut layers = Vec::new();
     collect_layers(&mut map, &mut layers);
-    let tiles = size.width as u64 * size.height as u64 * layers.len() as u64;
-    ensure!(
-        tiles <= MAX_TILES,
-        "{} would have {tiles} cells in all its layers, over the limit of {MAX_TILES}; use a smaller --size, or --chunk",
-        destination.display()
-    );
+    check_size(size, layers.len())?;
     for (index, layer) in layers.into_iter().enumerate() {
         let mut data = Element::new("data").with("encoding", "csv");
         for y in 0..size.height {
