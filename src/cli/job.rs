@@ -34,7 +34,8 @@ impl Job {
         let sample_format = source.format.unwrap_or(Format::Csv);
         let plans = Plans::read(&flags.steering, source.legend.as_mut(), sample_format)?;
         let size = output_size(flags, &plans, source.default_size)?;
-        let steering = Steering::new(&flags.steering, plans, source.legend.as_mut(), size)?;
+        let mut steering = Steering::new(&flags.steering, plans, source.legend.as_mut(), size)?;
+        steering.hold_back(source.legend.on_request());
         let mut options = flags.solving.options(size);
         options.constraints = steering.constraints;
         if destinations.repeat_preview.is_some() && !options.periodic.x && !options.periodic.y {
@@ -117,34 +118,50 @@ impl Job {
         }
     }
 
-    /// The text chunks of a PNG: what decides the result, and nothing else, so that equal results
-    /// are equal files.
+    /// The text chunks of the PNG for this seed.
     pub fn notes(&self, seed: u64) -> Vec<(String, String)> {
-        let options = &self.options;
-        let mut settings = vec![
-            self.source.settings.clone(),
-            format!("--size {}", options.size),
-            format!("--periodic={}", values::spell_axes(options.periodic)),
-            format!("--seed {seed}"),
-            format!(
-                "--heuristic {}",
-                values::name_of(&values::HEURISTICS, options.heuristic)
-            ),
-        ];
-        settings.extend(options.classic.then(|| "--classic".into()));
-        settings.extend((options.refine > 0).then(|| format!("--refine={}", options.refine)));
-        settings.extend(options.chunk.map(|(x, y)| format!("--chunk {x},{y}")));
-        settings.extend(self.steering_settings.iter().cloned());
-        settings.extend((self.scale > 1).then(|| format!("--scale {}", self.scale)));
-        vec![
-            (
-                "Software".into(),
-                concat!("wavetile ", env!("CARGO_PKG_VERSION")).into(),
-            ),
-            ("Seed".into(), seed.to_string()),
-            ("Settings".into(), settings.join(" ").trim_start().into()),
-        ]
+        notes(
+            &self.source.settings,
+            &self.options,
+            seed,
+            &self.steering_settings,
+            self.scale,
+        )
     }
+}
+
+/// The text chunks of a PNG: what decides the result, and nothing else, so that equal results
+/// are equal files.
+pub fn notes(
+    model: &str,
+    options: &Options,
+    seed: u64,
+    steering: &[String],
+    scale: u32,
+) -> Vec<(String, String)> {
+    let mut settings = vec![
+        model.to_owned(),
+        format!("--size {}", options.size),
+        format!("--periodic={}", values::spell_axes(options.periodic)),
+        format!("--seed {seed}"),
+        format!(
+            "--heuristic {}",
+            values::name_of(&values::HEURISTICS, options.heuristic)
+        ),
+    ];
+    settings.extend(options.classic.then(|| "--classic".into()));
+    settings.extend((options.refine > 0).then(|| format!("--refine={}", options.refine)));
+    settings.extend(options.chunk.map(|(x, y)| format!("--chunk {x},{y}")));
+    settings.extend(steering.iter().cloned());
+    settings.extend((scale > 1).then(|| format!("--scale {scale}")));
+    vec![
+        (
+            "Software".into(),
+            concat!("wavetile ", env!("CARGO_PKG_VERSION")).into(),
+        ),
+        ("Seed".into(), seed.to_string()),
+        ("Settings".into(), settings.join(" ").trim_start().into()),
+    ]
 }
 
 fn output_size(flags: &RunFlags, plans: &Plans, default: Size) -> Result<Size> {

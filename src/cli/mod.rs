@@ -1,6 +1,7 @@
 //! The command line: flags, progress, messages and exit codes.
 
 mod animate;
+mod batch;
 mod destinations;
 mod explain;
 mod flags;
@@ -51,6 +52,8 @@ enum Command {
     Generate(Box<generate::Arguments>),
     /// Fill a grid from a tile set's rules
     Tiles(Box<tiles::Arguments>),
+    /// Run the original program's samples.xml
+    Batch(batch::Arguments),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  wavetile completions bash > ~/.local/share/bash-completion/completions/wavetile"
@@ -69,6 +72,7 @@ impl Command {
         match self {
             Self::Generate(arguments) => generate::run(arguments),
             Self::Tiles(arguments) => tiles::run(arguments),
+            Self::Batch(arguments) => batch::run(arguments),
             Self::Completions { shell } => manual::completions(*shell, Cli::command()),
             Self::Man => manual::man(Cli::command()),
         }

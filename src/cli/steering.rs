@@ -44,6 +44,17 @@ impl Steering {
         Ok(steering)
     }
 
+    /// Keeps values that the rules give no chance to the places where a flag asks for them.
+    pub fn hold_back(&mut self, values: Vec<u32>) {
+        if !values.is_empty() {
+            self.labels.push("the tiles of probability 0".into());
+            (self.constraints).push(Constraint::Weight {
+                values,
+                factor: 0.0,
+            });
+        }
+    }
+
     fn add(&mut self, label: String, constraint: Constraint) {
         self.add_from_file(label.clone(), label, constraint);
     }

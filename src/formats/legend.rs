@@ -51,6 +51,11 @@ pub trait Legend: Send + Sync {
         Ok(())
     }
 
+    /// The values that may stand only where a pin, a border or a template names them.
+    fn on_request(&self) -> Vec<u32> {
+        Vec::new()
+    }
+
     /// How the directional values turn and mirror, adding the values that this leads to.
     fn orientations(&mut self) -> Vec<Orientation> {
         Vec::new()

@@ -14,6 +14,7 @@ use super::wang::Terrain;
 use crate::formats::Format;
 use crate::formats::color::{Color, Palette};
 use crate::formats::legend::{Art, Files, Kind, Legend, Rows};
+use crate::formats::tiled;
 use crate::{Grid, TileSet};
 
 /// Unknown names that get a warning each.
@@ -44,11 +45,6 @@ impl TileLegend {
                 .collect(),
             warnings: Vec::new(),
         }
-    }
-
-    /// The values that may stand only where a pin, a border or a template asks for them.
-    pub fn on_request(&self) -> Vec<u32> {
-        (self.terrain.as_ref()).map_or(Vec::new(), |terrain| terrain.on_request.clone())
     }
 
     /// Lets a template hold this name, which is no tile, without a warning.
@@ -155,6 +151,10 @@ impl Legend for TileLegend {
         value == self.blank_value()
     }
 
+    fn on_request(&self) -> Vec<u32> {
+        (self.terrain.as_ref()).map_or(Vec::new(), |terrain| terrain.on_request.clone())
+    }
+
     fn glyph(&self, value: u32) -> Option<char> {
         let own = self.looks.glyphs.get(value as usize).copied();
         own.or_else(|| self.name(value).parse().ok())
@@ -192,6 +192,11 @@ impl Legend for TileLegend {
 
     fn exports(&self, format: Format) -> bool {
         matches!(format, Format::Tmx | Format::Tmj | Format::Vox)
+    }
+
+    fn companion(&self, format: Format, destination: &Path) -> Option<PathBuf> {
+        let needs_atlas = self.terrain.is_none() && matches!(format, Format::Tmx | Format::Tmj);
+        needs_atlas.then(|| tiled::atlas_path(destination))
     }
 
     fn warnings(&self) -> Vec<String> {
