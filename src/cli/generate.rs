@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::flags::LearningFlags;
+use super::flags::{LearningFlags, values};
 use super::pipeline::{self, DEFAULT_SIDE, RunFlags, Source};
 use super::samples::Samples;
-use super::status::Status;
+use super::status::{Problem, Status};
 use crate::Size;
 use crate::formats::Format;
 
@@ -35,7 +35,24 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
+    refuse_detached_values(&arguments.samples)?;
     pipeline::run(&arguments.run, &arguments.samples, &|| load(arguments))
+}
+
+/// In `--periodic xy` the value is taken for a sample, because these flags may also stand bare.
+fn refuse_detached_values(samples: &[PathBuf]) -> Result<(), Problem> {
+    let words = samples.iter().filter(|path| !path.exists());
+    for word in words.filter_map(|path| path.to_str()) {
+        let spelling = match (values::axes(word), values::effort(word)) {
+            (Ok(_), _) => format!("--periodic={word} or --periodic-input={word}"),
+            (_, Ok(_)) => format!("--refine={word}"),
+            _ => continue,
+        };
+        return Err(Problem::usage(format!(
+            "there is no sample \"{word}\"; if it is a flag's value, write {spelling}"
+        )));
+    }
+    Ok(())
 }
 
 fn load(arguments: &Arguments) -> Result<Source> {

@@ -232,3 +232,53 @@ pub fn max_repeats(text: &str) -> Parsed<Spelled<(Size, usize)>> {
     let limit = (limit.parse().ok().filter(|&limit| limit > 0)).ok_or("K must be 1 or more")?;
     spelled(text, (rectangle(block, MAX_SIDE)?, limit))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::formats::color::Color;
+
+    #[test]
+    fn the_equals_sign_can_be_a_value() {
+        assert_eq!(
+            pin("1,2==").unwrap().value,
+            (Position::new(1, 2), "=".into())
+        );
+        assert_eq!(allow("===").unwrap().value, ('=', "=".into()));
+        assert_eq!(weight("==0.5").unwrap().value, ("=".into(), 0.5));
+        assert_eq!(count("==..4").unwrap().value, ("=".into(), 0, 4));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            cases: 2000,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn whatever_parses_is_in_range(text in "(0|1|17|18446744073709551615|[-x×,=#ée.]|\\.\\.|inf|nan){0,6}") {
+            prop_assert!(size(&text).iter().all(|flag| flag.size.cells() > 0));
+            prop_assert!(seconds(&text).iter().all(|time| time.as_secs() <= 1_000_000_000));
+            prop_assert!(weight(&text).iter().all(|weight| weight.value.1.is_finite()));
+            prop_assert!(count(&text).iter().all(|count| count.value.1 <= count.value.2));
+            prop_assert!(max_repeats(&text).iter().all(|repeats| repeats.value.1 > 0));
+            prop_assert!(text.parse::<Color>().is_err() || text.is_ascii());
+        }
+
+        #[test]
+        fn spellings_parse_back(x: bool, y: bool, z: bool, turns in 1..=8_u8, rgba: [u16; 4]) {
+            let wrap = Axes { x, y, z };
+            prop_assert_eq!(axes(&spell_axes(wrap)), Ok(wrap));
+            let first = Symmetry::first(turns).unwrap();
+            prop_assert_eq!(symmetry(&spell_symmetry(first)), Ok(first));
+            for color in [Color::from_rgba16(rgba), Color::from_rgba8(rgba.map(|c| c as u8))] {
+                prop_assert_eq!(color.to_string().parse::<Color>().unwrap(), color);
+            }
+        }
+    }
+}

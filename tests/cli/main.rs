@@ -1,0 +1,11 @@
+//! The `wavetile` binary, run as users run it.
+#![cfg(feature = "cli")]
+
+mod explanations;
+mod exploring;
+mod files;
+mod pictures;
+mod steering;
+mod support;
+mod tables;
+mod usage;

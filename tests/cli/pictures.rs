@@ -1,0 +1,174 @@
+//! Pictures in and out.
+
+use std::collections::BTreeSet;
+use std::io::Cursor;
+
+use image::{ImageBuffer, Rgb, Rgba, RgbaImage};
+
+use crate::support::{Folder, PONDS, draw};
+
+/// A PNG's header, and its pixels as stored.
+fn decode(bytes: Vec<u8>) -> (png::Info<'static>, Vec<u8>) {
+    let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut pixels).unwrap();
+    (reader.info().clone(), pixels)
+}
+
+fn windows(image: &RgbaImage) -> BTreeSet<[[u8; 4]; 9]> {
+    let (width, height) = image.dimensions();
+    let window = |(x, y, _)| {
+        std::array::from_fn(|i| image[((x + i as u32 % 3) % width, (y + i as u32 / 3) % height)].0)
+    };
+    image.enumerate_pixels().map(window).collect()
+}
+
+#[test]
+fn a_wrapping_output_holds_only_the_samples_windows() {
+    let folder = Folder::new();
+    folder.run("generate ponds.png -o a.PNG --size 45x31 --periodic --symmetry 1 --seed 1");
+    let output = folder.image("a.PNG");
+    assert_eq!(output.dimensions(), (45, 31));
+    assert!(windows(&output).len() > 20);
+    assert!(windows(&output).is_subset(&windows(&draw(PONDS))));
+}
+
+#[test]
+fn lossless_formats_agree_in_and_out() {
+    let folder = Folder::new();
+    folder.run("generate ponds.png -o a.png -o a.gif -o a.bmp -o a.webp --seed 1 --scale 2");
+    for extension in ["gif", "bmp", "webp"] {
+        assert!(
+            folder.image(&format!("a.{extension}")) == folder.image("a.png"),
+            "{extension}"
+        );
+        draw(PONDS)
+            .save(folder.path(&format!("ponds.{extension}")))
+            .unwrap();
+        folder.run(&format!(
+            "generate ponds.{extension} -o b.png --seed 1 --scale 2"
+        ));
+        assert!(
+            folder.bytes("b.png") == folder.bytes("a.png"),
+            "{extension}"
+        );
+    }
+}
+
+#[test]
+fn jpeg_is_read() {
+    let folder = Folder::new();
+    ImageBuffer::from_pixel(8, 8, Rgb([128_u8; 3]))
+        .save(folder.path("grey.jpg"))
+        .unwrap();
+    folder.run("generate grey.jpg -o a.png --size 4");
+    assert_eq!(folder.image("a.png")[(3, 3)].0, [128, 128, 128, 255]);
+}
+
+#[test]
+fn scale_repeats_each_pixel() {
+    let folder = Folder::new();
+    folder.run("generate ponds.png -o small.png --size 21x13 --seed 1");
+    folder.run("generate ponds.png -o large.png --size 21x13 --seed 1 --scale 3");
+    let small = folder.image("small.png");
+    assert!(folder.image("large.png") == RgbaImage::from_fn(63, 39, |x, y| small[(x / 3, y / 3)]));
+}
+
+#[test]
+fn an_indexed_sample_keeps_its_palette_and_its_duplicate_entries() {
+    let folder = Folder::new();
+    // Entries 2 and 17 hold one colour; most entries are unused.
+    let mut palette: Vec<u8> = (0..60).rev().collect();
+    palette.copy_within(6..9, 51);
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 3, 3);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(&palette);
+    encoder.set_trns(&[255, 128]);
+    encoder
+        .write_header()
+        .unwrap()
+        .write_image_data(&[17, 1, 2].repeat(3))
+        .unwrap();
+    folder.write("indexed.png", bytes);
+
+    folder.run("generate indexed.png -o a.png --size 9 --symmetry 1 --seed 1");
+    let (info, indices) = decode(folder.bytes("a.png"));
+    assert_eq!(info.palette.unwrap(), palette);
+    assert_eq!(info.trns.unwrap()[..], [255, 128]);
+    assert_eq!(BTreeSet::from_iter(indices), [1, 2, 17].into());
+}
+
+#[test]
+fn sixteen_bit_colours_stay_apart() {
+    let folder = Folder::new();
+    let shade = |x: u32, y: u32| Rgb([0x1234 + ((x + y) % 2) as u16, 7, 0xfffe]);
+    ImageBuffer::from_fn(4, 4, shade)
+        .save(folder.path("deep.png"))
+        .unwrap();
+    folder.run("generate deep.png -o a.png --size 6 --pin 0,0=#12340007fffe");
+    let output = image::open(folder.path("a.png")).unwrap().into_rgb16();
+    assert_eq!(output, ImageBuffer::from_fn(6, 6, shade));
+}
+
+#[test]
+fn alpha_is_kept_and_invisible_pixels_are_one_colour() {
+    let folder = Folder::new();
+    let pixel = |x: u32, y: u32| {
+        Rgba(if x % 2 == 0 {
+            [9, 8, 7, 100]
+        } else {
+            [x as u8, y as u8, 0, 0]
+        })
+    };
+    RgbaImage::from_fn(6, 6, pixel)
+        .save(folder.path("veil.png"))
+        .unwrap();
+    let run = folder.run("generate veil.png -o a.png --symmetry 1 --json");
+    assert_eq!(run.json()["patterns"], 2);
+    let colors: BTreeSet<_> = folder
+        .image("a.png")
+        .pixels()
+        .map(|pixel| pixel.0)
+        .collect();
+    assert_eq!(colors, [[0; 4], [9, 8, 7, 100]].into());
+}
+
+#[test]
+fn more_colours_than_a_palette_holds_are_written_exactly() {
+    let folder = Folder::new();
+    let sample = RgbaImage::from_fn(20, 20, |x, y| Rgba([x as u8, y as u8, 0, 255]));
+    sample.save(folder.path("many.png")).unwrap();
+    folder.run("generate many.png -o a.png --size 20 --symmetry 1 --pin 0,0=#000000");
+    assert!(folder.image("a.png") == sample);
+}
+
+#[test]
+fn the_recorded_settings_make_the_same_file() {
+    let folder = Folder::new();
+    folder.run("generate ponds.txt -o a.png --size 30x20 --seed 77 --periodic=x --refine=1 --pin 3,3=o --scale 2");
+    let notes = decode(folder.bytes("a.png")).0.uncompressed_latin1_text;
+    let note = |keyword: &str| {
+        &notes
+            .iter()
+            .find(|note| note.keyword == keyword)
+            .unwrap()
+            .text
+    };
+    assert_eq!(
+        note("Software"),
+        concat!("wavetile ", env!("CARGO_PKG_VERSION"))
+    );
+    assert_eq!(note("Seed"), "77");
+    folder.run(&format!("generate ponds.txt -o b.png {}", note("Settings")));
+    assert!(folder.bytes("a.png") == folder.bytes("b.png"));
+}
+
+#[test]
+fn a_huge_header_is_refused_before_decoding() {
+    let folder = Folder::new();
+    let mut bytes = Vec::new();
+    drop(png::Encoder::new(&mut bytes, 100_000, 100_000).write_header());
+    folder.write("huge.png", bytes);
+    folder.fails(1, "generate huge.png -o a.png", &["100000x100000"]);
+}

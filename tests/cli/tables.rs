@@ -1,0 +1,158 @@
+//! Text, CSV and JSON maps.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::support::{Folder, PONDS};
+
+fn ponds_csv() -> String {
+    let number = |cell| ".,~o".find(cell).unwrap().to_string();
+    let row = |line: &str| line.chars().map(number).collect::<Vec<_>>().join(",") + "\n";
+    PONDS.lines().map(row).collect()
+}
+
+/// The ways in which editors save the same text.
+fn savings(clean: &str) -> Vec<Vec<u8>> {
+    let utf16 = "\u{feff}".encode_utf16().chain(clean.encode_utf16());
+    vec![
+        clean.replace('\n', "\r\n").into(),
+        clean.replace('\n', "\r").into(),
+        format!("\u{feff}{clean}").into(),
+        utf16.flat_map(u16::to_le_bytes).collect(),
+        clean.trim_end().into(),
+        format!("\n{clean}\n  \n\n").into(),
+    ]
+}
+
+fn assert_all_agree(name: &str, clean: &str, others: Vec<Vec<u8>>) {
+    let folder = Folder::new();
+    let result = |contents: &[u8]| {
+        folder.write(name, contents);
+        folder.rows(&format!("{name} --size 20"))
+    };
+    let expected = result(clean.as_bytes());
+    for contents in savings(clean).into_iter().chain(others) {
+        assert!(
+            result(&contents) == expected,
+            "{:?}",
+            String::from_utf8_lossy(&contents)
+        );
+    }
+}
+
+#[test]
+fn text_reads_the_same_however_it_is_saved() {
+    assert_all_agree("map.TXT", PONDS, Vec::new());
+}
+
+#[test]
+fn csv_reads_the_same_however_it_is_saved() {
+    let clean = ponds_csv();
+    let trailing = clean.replace('\n', ",\n");
+    let others = [
+        clean.replace(',', ";"),
+        clean.replace(',', "\t"),
+        clean.replace(',', ", "),
+        clean.replace('2', "\"2\""),
+        clean.replace('\n', "\n\n"),
+        format!("sep=;\n{}", clean.replace(',', ";")),
+        format!("{clean}{}\n", ",".repeat(15)),
+        trailing.trim_end_matches([',', '\n']).to_owned(),
+        trailing,
+    ];
+    assert_all_agree("map.csv", &clean, others.map(String::into_bytes).into());
+}
+
+#[test]
+fn broken_maps_are_refused_with_file_and_position() {
+    let folder = Folder::new();
+    for (name, contents, place) in [
+        ("a.txt", "abc\nabc\nab\n", "line 3 has 2"),
+        ("a.txt", "abc\n\nabc\n", "line 2 is blank"),
+        ("a.txt", "abc\na\tc\n", "line 2, column 2"),
+        ("a.csv", "1,2,3\n\n1,2\n1,2,3\n", "line 3 has 2"),
+        ("a.csv", "1,2\n1,\"2\n1,2\n", "line 2, column 2"),
+        (
+            "a.json",
+            r#"{"cells": [[[1, 2], [1]]]}"#,
+            "cells[0][1] has 1",
+        ),
+        (
+            "a.json",
+            r#"{"height": 900000000, "cells": [[[1]]]}"#,
+            "cells[0] has 1",
+        ),
+    ] {
+        folder.write(name, contents);
+        folder.fails(1, &format!("generate {name} -o out.csv"), &[name, place]);
+    }
+}
+
+#[test]
+fn one_solve_gives_the_same_map_in_every_format() {
+    let folder = Folder::new();
+    folder.write("ponds.csv", ponds_csv());
+    folder.run(
+        "generate ponds.csv -o a.csv -o a.tsv -o a.txt -o a.json -o a.png --size 30x9 --seed 1",
+    );
+    let csv = folder.text("a.csv");
+    assert_eq!(folder.text("a.tsv"), csv.replace(',', "\t"));
+    assert_eq!(folder.text("a.txt"), csv.replace(',', ""));
+    let rows: Vec<Vec<&str>> = csv.lines().map(|line| line.split(',').collect()).collect();
+    let expected = serde_json::json!({ "width": 30, "height": 9, "depth": 1, "cells": [rows] });
+    assert_eq!(
+        serde_json::from_str::<Value>(&folder.text("a.json")).unwrap(),
+        expected
+    );
+
+    let preview = folder.image("a.png");
+    let colors = || preview.pixels().map(|pixel| pixel.0);
+    let pairs: BTreeSet<_> = rows.concat().into_iter().zip(colors()).collect();
+    assert_eq!(pairs.len(), BTreeSet::from_iter(rows.concat()).len());
+    assert_eq!(pairs.len(), BTreeSet::from_iter(colors()).len());
+}
+
+#[test]
+fn format_flags_override_extensions() {
+    let folder = Folder::new();
+    folder.write("ponds.map", PONDS);
+    folder.fails(1, "generate ponds.map -o a.txt", &["--input-format"]);
+    folder.run("generate ponds.map --input-format txt -o a.txt --format json --size 5");
+    assert!(folder.text("a.txt").starts_with('{'));
+}
+
+#[test]
+fn names_are_not_run_as_formulas() {
+    let folder = Folder::new();
+    folder.write("a.csv", "=1+1,-1,=1+1\n-1,=1+1,-1\n");
+    let run = folder.run("generate a.csv -o - --size 2 --pin 0,0=-1");
+    assert_eq!(run.text(), "-1,'=1+1\n'=1+1,-1\n");
+}
+
+#[test]
+fn a_one_row_sample_gives_a_sequence() {
+    let folder = Folder::new();
+    folder.write("tune.txt", "cdecdgcde");
+    for pattern in ["", "-n 3x1", "-n 3"] {
+        let rows = folder.rows(&format!("tune.txt --size 60 {pattern}"));
+        assert_eq!((rows.len(), rows[0].len()), (1, 60));
+        for window in rows[0].windows(3) {
+            assert!("cdecdgcde".contains(&String::from_iter(window)));
+        }
+    }
+}
+
+#[test]
+fn lines_still_join_when_patterns_turn() {
+    let folder = Folder::new();
+    folder.write(
+        "box.txt",
+        "         \n         \n  ┌───┐  \n  │   │  \n  │   │  \n  └───┘  \n         \n         \n",
+    );
+    let rows = folder.rows("box.txt --size 30");
+    assert!(rows.concat().contains(&'┌'));
+    for pair in rows.iter().flat_map(|row| row.windows(2)) {
+        assert_eq!("┌─└".contains(pair[0]), "┐─┘".contains(pair[1]), "{pair:?}");
+    }
+}
