@@ -8,6 +8,8 @@ use crate::{Grid, Size};
 
 /// On a tie the last wins: a comma may be part of a name where the others separate.
 const SEPARATORS: [u8; 3] = *b",;\t";
+/// How much of the file decides which separator it uses most.
+const SNIFFED_BYTES: usize = 1 << 16;
 
 pub(super) fn parse(text: &str, value_of: ValueOf) -> Result<Grid> {
     let (separator, text) = separator(text);
@@ -56,11 +58,10 @@ fn separator(text: &str) -> (u8, &str) {
             return (separator, rest);
         }
     }
-    let fields = |&separator: &u8| -> usize {
-        let first_rows = records(text, separator).take(8).flatten();
-        first_rows.map(|record| record.len() - 1).sum()
-    };
-    let best = SEPARATORS.into_iter().max_by_key(fields);
+    let start = &text.as_bytes()[..text.len().min(SNIFFED_BYTES)];
+    let unquoted = || start.split(|&byte| byte == b'"').step_by(2).flatten();
+    let uses = |separator: &u8| unquoted().filter(|&byte| byte == separator).count();
+    let best = (SEPARATORS.into_iter().filter(|separator| uses(separator) > 0)).max_by_key(uses);
     (best.unwrap_or(b','), text)
 }
 
