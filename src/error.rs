@@ -148,6 +148,19 @@ pub enum Cause {
     Timeout,
 }
 
+impl Failure {
+    pub(crate) fn new(cause: Cause, at: Option<Position>, constraints: Vec<usize>) -> Box<Self> {
+        Box::new(Self {
+            cause,
+            at,
+            options: Vec::new(),
+            neighbour: None,
+            constraints,
+            partial: None,
+        })
+    }
+}
+
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.cause {

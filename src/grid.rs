@@ -41,6 +41,10 @@ impl Size {
         at.x < self.width && at.y < self.height && at.z < self.depth
     }
 
+    pub(crate) fn to_array(self) -> [usize; 3] {
+        [self.width, self.height, self.depth]
+    }
+
     /// Every position, in the order in which a [`Grid`] stores them.
     pub(crate) fn positions(self) -> impl Iterator<Item = Position> {
         (0..self.depth).flat_map(move |z| {
@@ -74,6 +78,14 @@ impl Position {
     /// A cell on level 0.
     pub const fn new(x: usize, y: usize) -> Self {
         Self { x, y, z: 0 }
+    }
+
+    pub(crate) fn from_array([x, y, z]: [usize; 3]) -> Self {
+        Self { x, y, z }
+    }
+
+    pub(crate) fn to_array(self) -> [usize; 3] {
+        [self.x, self.y, self.z]
     }
 }
 
@@ -146,6 +158,14 @@ impl<T> Grid<T> {
             size,
             cells: size.positions().map(value).collect(),
         }
+    }
+
+    pub(crate) fn from_rows(size: Size, row: impl Fn(usize, usize) -> Vec<T>) -> Self {
+        let mut cells = Vec::with_capacity(size.cells());
+        for z in 0..size.depth {
+            (0..size.height).for_each(|y| cells.extend(row(y, z)));
+        }
+        Self { size, cells }
     }
 
     /// The grid's extent.

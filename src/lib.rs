@@ -9,7 +9,6 @@ mod check;
 mod cli;
 
 mod error;
-mod facade;
 
 #[cfg(feature = "cli")]
 mod formats;
@@ -17,7 +16,10 @@ mod formats;
 mod grid;
 mod learning;
 mod limits;
+mod model;
 mod options;
+mod run;
+mod solver;
 
 mod tileset;
 
@@ -27,8 +29,9 @@ pub use cli::run_command_line;
 
 pub use check::{BrokenConstraint, Misfit, Report, check_samples, check_tiles};
 pub use error::{Cause, Error, Failure};
-pub use facade::{Frame, Model, Output, Progress, Stats};
 pub use grid::{Axes, Grid, Position, Size};
 pub use learning::{Learning, Orientation, Symmetry};
+pub use model::Model;
 pub use options::{Constraint, Edge, Heuristic, Options};
+pub use run::{Edit, Frame, Output, Progress, Stats, Steps};
 pub use tileset::{Face, Tile, TileSet, TileSetBuilder};

@@ -16,3 +16,9 @@ pub const MAX_PATTERNS: usize = 65_000;
 pub const MAX_EFFORT: u8 = 5;
 /// The effort of a bare `--refine`.
 pub const DEFAULT_EFFORT: u8 = 2;
+/// Cells in an output whose regions or repeats are tracked: 8192 squared.
+pub const MAX_TRACKED_CELLS: usize = 1 << 26;
+/// Cells along one side of a block whose repeats are limited.
+pub const MAX_BLOCK_SIDE: usize = 64;
+/// Threads in one run.
+pub const MAX_THREADS: usize = 1024;

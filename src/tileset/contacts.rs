@@ -6,7 +6,7 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::{Face, TileSet};
-use crate::facade::Contacts;
+use crate::solver::Contacts;
 use crate::{Error, Model};
 
 /// Entries in the partner lists of one face.

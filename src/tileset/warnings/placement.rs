@@ -1,7 +1,7 @@
 //! Finds the tiles that cannot stand deep inside a grid, by striking out, level by level, every
 //! variant that has no partner left on some face.
 
-use crate::facade::Contacts;
+use crate::solver::Contacts;
 use crate::tileset::{Face, TileSet};
 
 /// The search holds a mark for each variant on each level, and is skipped beyond this many.

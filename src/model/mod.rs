@@ -1,0 +1,132 @@
+//! Models turn samples or tile sets into the solver's states, and states back into values.
+
+mod contacts;
+mod patterns;
+
+use std::sync::Arc;
+
+pub use patterns::Sighting;
+
+use crate::solver::{Contacts, Rules, State};
+use crate::{Axes, Error, Grid, Learning};
+
+/// Compiled rules. Build once, generate many times; clones share the rules.
+#[derive(Clone, Debug)]
+pub struct Model(pub(crate) Arc<Compiled>);
+
+/// Each state is a pattern of values. A tile is a pattern of one.
+#[derive(Debug)]
+pub struct Compiled {
+    pub width: usize,
+    pub height: usize,
+    /// Every pattern's values, row by row.
+    pub patterns: Vec<u32>,
+    pub weights: Vec<f64>,
+    /// The distinct values, in rising order.
+    pub values: Vec<u32>,
+    /// Where the samples show each pattern. Empty for a tile set.
+    pub sightings: Vec<Sighting>,
+    /// The levels that each tile is kept to. Empty if no tile is.
+    pub levels: Vec<Option<Vec<usize>>>,
+    pub rules: Rules,
+}
+
+impl Model {
+    /// Learns the overlapping patterns of flat samples.
+    pub fn learn(samples: &[Grid], learning: &Learning) -> Result<Self, Error> {
+        let found = patterns::extract(samples, learning)?;
+        let (width, height) = (learning.width, learning.height);
+        let contacts = if width * height == 1 {
+            contacts::touching(samples, learning, &found.cells)
+        } else {
+            contacts::overlapping(&found.cells, width, height)
+        };
+        let mut values = found.cells.clone();
+        values.dedup();
+        values.sort_unstable();
+        values.dedup();
+        Ok(Self(Arc::new(Compiled {
+            width,
+            height,
+            rules: Rules::new(&found.weights, contacts),
+            patterns: found.cells,
+            weights: found.weights,
+            values,
+            sightings: found.sightings,
+            levels: Vec::new(),
+        })))
+    }
+
+    /// A tile model whose values are the state numbers. `contacts` has 4 or 6 sides and is
+    /// symmetric; `levels` lists where each state may stand, `None` meaning anywhere.
+    pub(crate) fn from_contacts(
+        weights: Vec<f64>,
+        contacts: Vec<Contacts>,
+        levels: Vec<Option<Vec<usize>>>,
+    ) -> Self {
+        let values: Vec<u32> = (0..weights.len() as u32).collect();
+        Self(Arc::new(Compiled {
+            width: 1,
+            height: 1,
+            patterns: values.clone(),
+            rules: Rules::new(&weights, contacts),
+            weights,
+            values,
+            sightings: Vec::new(),
+            levels: if levels.iter().any(Option::is_some) {
+                levels
+            } else {
+                Vec::new()
+            },
+        }))
+    }
+
+    /// The number of patterns or tile variants.
+    pub fn pattern_count(&self) -> usize {
+        self.0.rules.states
+    }
+
+    /// A pattern's values, row by row.
+    pub(crate) fn pattern(&self, index: usize) -> Vec<u32> {
+        self.0.pattern(index).to_vec()
+    }
+
+    /// How often the samples show a pattern.
+    pub(crate) fn weight(&self, index: usize) -> f64 {
+        self.0.weights[index]
+    }
+
+    /// For each pattern, whether it can stand deep inside a grid that is endless along `axes`.
+    pub(crate) fn survivors(&self, axes: Axes) -> Vec<bool> {
+        self.0.rules.survivors([axes.x, axes.y, axes.z])
+    }
+}
+
+impl Compiled {
+    /// The number of values in a pattern.
+    pub fn span(&self) -> usize {
+        self.width * self.height
+    }
+
+    pub fn pattern(&self, state: usize) -> &[u32] {
+        &self.patterns[state * self.span()..][..self.span()]
+    }
+
+    /// The value at `offset` within a pattern, counted row by row.
+    #[inline]
+    pub fn value(&self, state: State, offset: usize) -> u32 {
+        self.patterns[usize::from(state) * self.span() + offset]
+    }
+
+    /// A value's index in `values`. With patterns of one, that is also its state.
+    pub fn find(&self, value: u32) -> Option<usize> {
+        self.values.binary_search(&value).ok()
+    }
+
+    pub fn stands_on(&self, state: usize, level: usize) -> bool {
+        self.levels
+            .get(state)
+            .and_then(Option::as_ref)
+            .is_none_or(|levels| levels.contains(&level))
+    }
+}

@@ -1,0 +1,203 @@
+//! Takes the windows of samples, in all their chosen orientations.
+
+use ahash::AHashMap;
+
+use crate::limits::{MAX_PATTERN_SIDE, MAX_PATTERNS, MAX_SAMPLE_CELLS};
+use crate::{Edge, Error, Grid, Learning, Size};
+
+/// Where in the samples a pattern was seen, as anchors need to know.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sighting {
+    /// Along each edge, in the order of [`Edge`].
+    along: [bool; 4],
+    /// Somewhere that is not across the top and bottom seam, or the left and right one.
+    off_seam: [bool; 2],
+}
+
+impl Sighting {
+    pub fn is_along(self, edge: Edge) -> bool {
+        self.along[edge as usize]
+    }
+
+    pub fn is_only_across(self, edge: Edge) -> bool {
+        !self.off_seam[edge as usize / 2]
+    }
+
+    /// The same sighting for a turned or mirrored copy, which is along only the edges that stay.
+    fn oriented(mut self, orientation: usize) -> Self {
+        let keeps = [
+            orientation == 0 || orientation == 1,
+            orientation == 0 || orientation == 5,
+        ];
+        (0..4).for_each(|edge| self.along[edge] &= keeps[edge / 2]);
+        self
+    }
+
+    fn merge(&mut self, other: Self) {
+        (0..4).for_each(|edge| self.along[edge] |= other.along[edge]);
+        (0..2).for_each(|seam| self.off_seam[seam] |= other.off_seam[seam]);
+    }
+}
+
+/// Distinct patterns in rising order of their values, so that similar ones share a word of a set.
+pub struct Found {
+    pub cells: Vec<u32>,
+    pub weights: Vec<f64>,
+    pub sightings: Vec<Sighting>,
+}
+
+#[derive(Default)]
+struct Tally(AHashMap<Box<[u32]>, (u64, Sighting)>);
+
+impl Tally {
+    fn add(&mut self, window: &[u32], count: u64, sighting: Sighting) -> Result<(), Error> {
+        if let Some(entry) = self.0.get_mut(window) {
+            entry.0 += count;
+            entry.1.merge(sighting);
+        } else if self.0.len() == MAX_PATTERNS {
+            return Err(Error::TooManyPatterns {
+                limit: MAX_PATTERNS,
+            });
+        } else {
+            self.0.insert(window.into(), (count, sighting));
+        }
+        Ok(())
+    }
+}
+
+pub fn extract(samples: &[Grid], learning: &Learning) -> Result<Found, Error> {
+    validate(samples, learning)?;
+    let mut drawn = Tally::default();
+    for sample in samples {
+        tally_windows(sample, learning, &mut drawn)?;
+    }
+
+    let turner = Turner::new(learning);
+    let mut all = Tally::default();
+    let mut oriented = Vec::new();
+    for (window, &(count, sighting)) in &drawn.0 {
+        for orientation in learning.symmetry.orientations() {
+            turner.window(window, learning.width, orientation, &mut oriented);
+            all.add(&oriented, count, sighting.oriented(orientation))?;
+        }
+    }
+    let mut sorted: Vec<_> = all.0.into_iter().collect();
+    sorted.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    Ok(Found {
+        cells: sorted
+            .iter()
+            .flat_map(|(window, _)| window)
+            .copied()
+            .collect(),
+        weights: sorted.iter().map(|(_, (count, _))| *count as f64).collect(),
+        sightings: sorted.iter().map(|(_, (_, sighting))| *sighting).collect(),
+    })
+}
+
+fn validate(samples: &[Grid], learning: &Learning) -> Result<(), Error> {
+    Error::check_range("the pattern's width", learning.width, 1, MAX_PATTERN_SIDE)?;
+    Error::check_range("the pattern's height", learning.height, 1, MAX_PATTERN_SIDE)?;
+    if learning.width != learning.height && learning.symmetry.turns() {
+        return Err(Error::Incompatible(
+            "a pattern that is not square cannot turn; use symmetry 1 or 2",
+        ));
+    }
+    if learning.periodic.z || samples.iter().any(|sample| sample.size().depth != 1) {
+        return Err(Error::Incompatible(
+            "samples are flat; use a tile set for several levels",
+        ));
+    }
+    let pattern = Size::new(learning.width, learning.height);
+    for (sample, size) in samples.iter().map(Grid::size).enumerate() {
+        if size.width < pattern.width || size.height < pattern.height {
+            return Err(Error::SampleTooSmall {
+                sample,
+                size,
+                pattern,
+            });
+        }
+    }
+    let cells = samples.iter().map(|sample| sample.cells().len()).sum();
+    Error::check_range("the number of sample cells", cells, 1, MAX_SAMPLE_CELLS)
+}
+
+fn tally_windows(sample: &Grid, learning: &Learning, tally: &mut Tally) -> Result<(), Error> {
+    let Size { width, height, .. } = sample.size();
+    let (last_x, last_y) = (width - learning.width, height - learning.height);
+    let mut window = Vec::new();
+    for y in 0..if learning.periodic.y {
+        height
+    } else {
+        last_y + 1
+    } {
+        let rows: Vec<_> = (0..learning.height)
+            .map(|down| sample.row((y + down) % height, 0))
+            .collect();
+        for x in 0..if learning.periodic.x {
+            width
+        } else {
+            last_x + 1
+        } {
+            window.clear();
+            for row in &rows {
+                window.extend(row[x..].iter().chain(*row).take(learning.width));
+            }
+            let along = [y == 0, y == last_y, x == 0, x == last_x];
+            tally.add(
+                &window,
+                1,
+                Sighting {
+                    along,
+                    off_seam: [y <= last_y, x <= last_x],
+                },
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// Orients windows and the values in them. Orientation `o` is `o / 2` quarter turns
+/// anticlockwise, then a mirror if `o` is odd.
+pub struct Turner(AHashMap<u32, (u32, u32)>);
+
+impl Turner {
+    pub fn new(learning: &Learning) -> Self {
+        Self(
+            learning
+                .orientations
+                .iter()
+                .map(|o| (o.value, (o.turned, o.mirrored)))
+                .collect(),
+        )
+    }
+
+    pub fn value(&self, mut value: u32, orientation: usize) -> u32 {
+        if self.0.is_empty() {
+            return value;
+        }
+        for _ in 0..orientation / 2 {
+            value = self.0.get(&value).map_or(value, |becomes| becomes.0);
+        }
+        self.0
+            .get(&value)
+            .filter(|_| orientation % 2 == 1)
+            .map_or(value, |becomes| becomes.1)
+    }
+
+    fn window(&self, window: &[u32], width: usize, orientation: usize, oriented: &mut Vec<u32>) {
+        let last = width - 1;
+        oriented.clear();
+        for y in 0..window.len() / width {
+            oriented.extend((0..width).map(|x| {
+                let x = if orientation % 2 == 1 { last - x } else { x };
+                let (x, y) = match orientation / 2 {
+                    0 => (x, y),
+                    1 => (last - y, x),
+                    2 => (last - x, last - y),
+                    _ => (y, last - x),
+                };
+                self.value(window[y * width + x], orientation)
+            }));
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Follows a run: counters, progress, cancelling, the timeout and observers.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
+
+use super::frame::Frame;
+use super::plan::Plan;
+use crate::solver::{Cells, Effort, Monitor};
+use crate::{Cause, Error, Failure, Stats};
+
+/// Choices between two calls of the progress callback while the fraction stands still.
+const CHOICES_PER_CALL: u64 = 4096;
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// From 0 to 1. It never falls, and stands still while a hard place is being solved.
+    pub fraction: f64,
+}
+
+pub type OnProgress<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
+pub type OnFrame<'a> = &'a (dyn Fn(Frame) -> ControlFlow<()> + Sync);
+
+pub struct Control<'a> {
+    plan: Arc<Plan>,
+    deadline: Option<Instant>,
+    pub on_progress: Option<OnProgress<'a>>,
+    /// With the choices from one frame to the next.
+    pub observer: Option<(u64, OnFrame<'a>)>,
+    pub threaded: bool,
+    choices: AtomicU64,
+    backtracks: AtomicU64,
+    repairs: AtomicU64,
+    choices_at_last_frame: AtomicU64,
+    /// The part of the whole run that the current pass stands for, and the fraction reached.
+    phase: Mutex<(Range<f64>, f64)>,
+    stop: OnceLock<Error>,
+}
+
+impl Control<'_> {
+    pub fn new(plan: &Arc<Plan>) -> Self {
+        Self {
+            plan: plan.clone(),
+            deadline: plan
+                .options
+                .timeout
+                .and_then(|timeout| Instant::now().checked_add(timeout)),
+            on_progress: None,
+            observer: None,
+            threaded: false,
+            choices: 0.into(),
+            backtracks: 0.into(),
+            repairs: 0.into(),
+            choices_at_last_frame: 0.into(),
+            phase: Mutex::new((0.0..1.0, 0.0)),
+            stop: OnceLock::new(),
+        }
+    }
+
+    pub fn begin_phase(&self, part: Range<f64>) {
+        if let Ok(mut phase) = self.phase.lock() {
+            phase.0 = part;
+        }
+    }
+
+    /// Why the solver was stopped.
+    pub fn stop_reason(&self) -> Error {
+        self.stop.get().cloned().unwrap_or(Error::Cancelled)
+    }
+
+    pub fn stats(&self) -> Stats {
+        Stats {
+            choices: self.choices.load(Relaxed),
+            backtracks: self.backtracks.load(Relaxed),
+            repairs: self.repairs.load(Relaxed),
+            exempt_windows: self.plan.exemptions.count,
+            repeats_left: 0,
+        }
+    }
+
+    fn obey(&self, answer: ControlFlow<()>) {
+        if answer.is_break() {
+            self.stop.get_or_init(|| Error::Cancelled);
+        }
+    }
+}
+
+impl Monitor for Control<'_> {
+    fn proceed(&self, effort: Effort) -> bool {
+        let before = self.choices.fetch_add(effort.choices, Relaxed);
+        if effort.backtracks + effort.repairs > 0 {
+            self.backtracks.fetch_add(effort.backtracks, Relaxed);
+            self.repairs.fetch_add(effort.repairs, Relaxed);
+        }
+        if before % CHOICES_PER_CALL + effort.choices >= CHOICES_PER_CALL {
+            self.advanced(0.0);
+        }
+        if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+        {
+            self.stop
+                .get_or_init(|| Error::GaveUp(Failure::new(Cause::Timeout, None, Vec::new())));
+        }
+        self.stop.get().is_none()
+    }
+
+    fn advanced(&self, fraction: f64) {
+        if let Some(on_progress) = self.on_progress
+            && let Ok(mut phase) = self.phase.lock()
+        {
+            let (part, reached) = &mut *phase;
+            *reached = reached.max(part.start + (part.end - part.start) * fraction);
+            self.obey(on_progress(Progress { fraction: *reached }));
+        }
+    }
+
+    fn allows_threads(&self) -> bool {
+        self.threaded
+    }
+
+    fn choices_to_frame(&self) -> Option<u64> {
+        let (every, _) = self.observer.as_ref()?;
+        Some(
+            every.saturating_sub(
+                self.choices.load(Relaxed) - self.choices_at_last_frame.load(Relaxed),
+            ),
+        )
+    }
+
+    fn observe(&self, cells: &Cells) -> bool {
+        self.choices_at_last_frame
+            .store(self.choices.load(Relaxed), Relaxed);
+        // Background tiles and a chunk's surroundings are solved on grids of their own.
+        if let Some((_, observer)) = &self.observer
+            && cells.field.lattice == self.plan.lattice
+        {
+            self.obey(observer(Frame::new(&self.plan, cells)));
+        }
+        self.stop.get().is_none()
+    }
+}

@@ -1,0 +1,220 @@
+//! Solves one region of a finished output again.
+
+use super::control::Control;
+use super::generate::Run;
+use super::regions::Regions;
+use super::starts::{Bands, Starts};
+use super::trial::{Shortfall, Workshop};
+use super::values::ValueSet;
+use crate::solver::{Area, Point, Purpose, Random};
+use crate::{Cause, Error, Failure, Output, Position, Size};
+
+/// Tries at the whole region, and then at each pin, before moving on.
+const TRIES: usize = 40;
+const PIECE_SIDE: usize = 6;
+
+/// A region to solve again with [`Output::edit`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Edit {
+    /// The region's top left cell, on its lowest level.
+    pub origin: Position,
+    /// The region's size.
+    pub size: Size,
+    /// Selects one of the legal results.
+    pub seed: u64,
+    /// Values that cells of the region must take. Later edits do not remember them.
+    pub pins: Vec<(Position, u32)>,
+}
+
+impl Edit {
+    /// An edit with seed 0 and no pins.
+    pub fn new(origin: Position, size: Size) -> Self {
+        Self {
+            origin,
+            size,
+            seed: 0,
+            pins: Vec::new(),
+        }
+    }
+}
+
+impl Output {
+    /// Solves a region again, at a cost that follows the region and not the output.
+    ///
+    /// No cell outside the region changes, and the run's constraints still hold, `MaxRepeats`
+    /// aside. On an error the output is as it was; a larger region gives pins more room.
+    pub fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
+        let (plan, field) = (&self.plan, &self.field);
+        let region = Area {
+            origin: edit.origin.to_array(),
+            size: edit.size.to_array(),
+        };
+        let names = [
+            ("the edit's x", "the edit's width"),
+            ("the edit's y", "the edit's height"),
+            ("the edit's z", "the edit's depth"),
+        ];
+        for (axis, (start, length)) in names.into_iter().enumerate() {
+            Error::check_range(start, region.origin[axis], 0, plan.picture.size[axis] - 1)?;
+            Error::check_range(
+                length,
+                region.size[axis],
+                1,
+                plan.picture.size[axis] - region.origin[axis],
+            )?;
+        }
+        let mut pins = Vec::new();
+        for &(position, value) in &edit.pins {
+            let at = position.to_array();
+            let is_within =
+                self.size().contains(position) && plan.picture.local(&region, at).is_some();
+            let single = plan.single(value).filter(|_| is_within);
+            pins.push((
+                at,
+                single.ok_or(Error::Incompatible(
+                    "an edit's pins must lie in its region and name values that the model has",
+                ))?,
+            ));
+            if !plan.permits(at, value) {
+                let mut blamed: Vec<_> = plan
+                    .kept(at)
+                    .and(plan.template)
+                    .into_iter()
+                    .chain(plan.mask.filter(|_| !plan.is_inside(at)))
+                    .collect();
+                plan.limits(at, |limit| {
+                    blamed.extend((!limit.values.contains(value)).then_some(limit.constraint))
+                });
+                return Err(Error::Impossible(Failure::new(
+                    Cause::Clash,
+                    Some(position),
+                    blamed,
+                )));
+            }
+        }
+
+        let bands = Bands::new(plan);
+        let run = Run {
+            plan,
+            control: &Control::new(plan),
+            starts: &Starts::new(plan, &bands),
+            field,
+        };
+        let random = Random::new(
+            edit.seed,
+            Purpose::Edit,
+            0,
+            [edit.origin.x as i64, edit.origin.y as i64],
+        );
+        let regions = self
+            .regions
+            .iter()
+            .map(|&count| Regions::whole(count))
+            .collect();
+        let mut editor = Editor {
+            workshop: Workshop::new(run, random, self.counts.clone(), regions),
+            region,
+        };
+        let windows = editor.windows(&region);
+        let mut earlier = Vec::new();
+        field
+            .lattice
+            .for_each(&windows, |at| earlier.push((at, field.get(at))));
+        if let Err(error) = editor.redo_region(&pins) {
+            earlier
+                .into_iter()
+                .for_each(|(at, state)| field.set(at, state));
+            return Err(error);
+        }
+        self.regions = editor
+            .workshop
+            .regions
+            .iter()
+            .map(|regions| regions.count)
+            .collect();
+        self.counts = editor.workshop.counts;
+        Ok(())
+    }
+}
+
+struct Editor<'a> {
+    workshop: Workshop<'a>,
+    region: Area,
+}
+
+impl Editor<'_> {
+    fn redo_region(&mut self, pins: &[(Point, &ValueSet)]) -> Result<(), Error> {
+        let region = self.region;
+        for _ in 0..TRIES {
+            if self.redo(&region, pins)? {
+                return Ok(());
+            }
+        }
+        // A whole region rarely keeps a count or a path by chance, but small pieces of it do.
+        for (index, &(at, _)) in pins.iter().enumerate() {
+            let mut tries = (0..4 * TRIES)
+                .map(|failures| self.redo(&self.piece(at, 2 + failures / 8), &pins[..=index]));
+            if tries
+                .find(|result| result != &Ok(false))
+                .transpose()?
+                .is_none()
+            {
+                return Err(Error::GaveUp(Failure::new(
+                    Cause::Contradiction,
+                    Some(Position::from_array(at)),
+                    Vec::new(),
+                )));
+            }
+        }
+        for _ in 0..=region.cells() / PIECE_SIDE {
+            let at = [0, 1, 2]
+                .map(|axis| region.origin[axis] + self.workshop.random.below(region.size[axis]));
+            self.redo(&self.piece(at, PIECE_SIDE / 2), pins)?;
+        }
+        Ok(())
+    }
+
+    /// The part of the region within `radius` of a cell.
+    fn piece(&self, at: Point, radius: usize) -> Area {
+        let Area { origin, size } = self.region;
+        let low = [0, 1, 2].map(|axis| at[axis].saturating_sub(radius).max(origin[axis]));
+        let size = [0, 1, 2]
+            .map(|axis| (at[axis] + radius + 1).min(origin[axis] + size[axis]) - low[axis]);
+        Area { origin: low, size }
+    }
+
+    fn windows(&self, cells: &Area) -> Area {
+        let low = cells.origin.map(|coordinate| coordinate as isize);
+        self.workshop.run.plan.windows_touching(
+            low,
+            [0, 1, 2].map(|axis| low[axis] + cells.size[axis] as isize),
+            0,
+        )
+    }
+
+    /// Solves `cells` again, and keeps the result if the pins and all goals hold.
+    fn redo(&mut self, cells: &Area, pins: &[(Point, &ValueSet)]) -> Result<bool, Error> {
+        let Run { plan, field, .. } = self.workshop.run;
+        let windows = self.windows(cells);
+        let mut extra = pins.to_vec();
+        plan.picture.for_each(&plan.area_under(&windows), |at| {
+            let fixed = plan
+                .value(field, at)
+                .filter(|_| plan.picture.local(cells, at).is_none());
+            extra.extend(
+                fixed
+                    .and_then(|value| plan.single(value))
+                    .map(|single| (at, single)),
+            );
+        });
+        let Some(trial) = self.workshop.attempt(&windows, &extra, &plan.targets)? else {
+            return Ok(false);
+        };
+        let holds = pins
+            .iter()
+            .all(|&(at, values)| values.holds(plan.value(field, at)));
+        let keep = holds && self.workshop.shortfall_after(&trial) == Shortfall::default();
+        Ok(self.workshop.conclude(trial, keep))
+    }
+}

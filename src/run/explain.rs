@@ -1,0 +1,307 @@
+//! Says why a run failed, in the picture's cells and values and the user's constraints.
+
+use super::frame::Frame;
+use super::generate::Run;
+use super::plan::Limit;
+use super::starts::Starts;
+use super::trial::Workshop;
+use crate::solver::{
+    Area, Conflict, Mix, Mode, Outcome, Point, Problem, Purpose, Random, Search, Task, Trouble,
+    bits,
+};
+use crate::{Cause, Constraint, Error, Failure, Grid, Position};
+
+const MAX_PARTIAL_CELLS: usize = 1 << 24;
+/// The work that finding the constraints to blame may take: about a second.
+const BLAME_WORK: u64 = 40_000_000;
+/// The work for repeating a proof with fewer constraints.
+const REPROOF_WORK: u64 = 200_000;
+/// How far around a stuck place the partial picture is filled in.
+const SKETCH_RADIUS: usize = 48;
+
+/// Fails if constraints demand different values of one cell.
+pub fn find_clash(run: &Run) -> Result<(), Error> {
+    let plan = run.plan;
+    let mut found = None;
+    let mut limits: Vec<&Limit> = Vec::new();
+    let area = if plan.varies_by_cell() {
+        plan.picture.whole()
+    } else {
+        Area::default()
+    };
+    plan.picture.for_each(&area, |at| {
+        if found.is_some() || !plan.is_inside(at) {
+            return;
+        }
+        limits.clear();
+        plan.limits(at, |limit| limits.push(limit));
+        let kept = plan.kept(at);
+        let agree = |limits: &[&Limit]| {
+            let named = limits.iter().find_map(|limit| limit.values.members());
+            let candidates = if kept.is_some() {
+                kept.as_slice()
+            } else {
+                named.unwrap_or(&plan.model.values)
+            };
+            let exists = |value: u32| kept.is_some() || plan.model.find(value).is_some();
+            candidates.iter().any(|&value| {
+                exists(value) && limits.iter().all(|limit| limit.values.contains(value))
+            })
+        };
+        if limits.is_empty() || agree(&limits) {
+            return;
+        }
+        for index in (0..limits.len()).rev() {
+            let spared = limits.remove(index);
+            if agree(&limits) {
+                limits.insert(index, spared);
+            }
+        }
+        let mut blamed: Vec<_> = limits
+            .iter()
+            .map(|limit| limit.constraint)
+            .chain(kept.and(plan.template))
+            .collect();
+        blamed.sort_unstable();
+        found = Some(Failure::new(
+            Cause::Clash,
+            Some(Position::from_array(at)),
+            blamed,
+        ));
+    });
+    found.map_or(Ok(()), |failure| {
+        Err(Error::Impossible(Box::new(Failure {
+            partial: decided(run, |_| None),
+            ..*failure
+        })))
+    })
+}
+
+pub fn trouble(run: &Run, trouble: Trouble) -> Error {
+    let mut search = Search::default();
+    let solve = |search: &mut Search, starts: &Starts, task: &Task| {
+        let problem = Problem {
+            restrictions: starts,
+            ..run.problem()
+        };
+        search.solve(
+            &problem,
+            task,
+            &mut Mix::new(problem.targets),
+            &mut Random::new(problem.seed, Purpose::Proof, 0, [-2; 2]),
+        )
+    };
+    match trouble {
+        Trouble::Stopped => run.control.stop_reason(),
+        Trouble::Stuck(at) => {
+            let window = run.field.lattice.grow(&Area::cell(at), SKETCH_RADIUS);
+            solve(
+                &mut search,
+                run.starts,
+                &Task::new(
+                    Mode::Extend,
+                    window,
+                    run.problem().budget(window.cells()) / 4,
+                ),
+            );
+            let constraints = run.plan.options.constraints.iter().enumerate();
+            let limiting = constraints
+                .filter(|(_, constraint)| limits_cells(constraint))
+                .map(|(index, _)| index);
+            let mut failure = Failure::new(
+                Cause::WorkBudget,
+                Some(Position::from_array(at)),
+                limiting.collect(),
+            );
+            failure.partial = partial(run, &mut search);
+            Error::GaveUp(failure)
+        }
+        Trouble::Impossible(window, mut conflict) => {
+            let task = Task::new(Mode::Prove, window, REPROOF_WORK);
+            let mut blamed =
+                blame(
+                    run,
+                    REPROOF_WORK + window.cells() as u64 * 4,
+                    |starts| match solve(&mut search, starts, &task) {
+                        Outcome::Impossible(simpler) => {
+                            conflict = simpler;
+                            true
+                        }
+                        _ => false,
+                    },
+                );
+            blamed.retain(|&index| limits_cells(&run.plan.options.constraints[index]));
+            let mut failure = describe(run, &conflict);
+            failure.constraints = blamed;
+            solve(&mut search, run.starts, &Task { budget: 0, ..task });
+            failure.partial = partial(run, &mut search);
+            Error::Impossible(failure)
+        }
+    }
+}
+
+/// Whether a constraint can leave a cell with no option.
+fn limits_cells(constraint: &Constraint) -> bool {
+    use Constraint::*;
+    matches!(
+        constraint,
+        Anchor(_)
+            | Border(_)
+            | Pin { .. }
+            | Template(_)
+            | Allow { .. }
+            | Weight { factor: 0.0, .. }
+    )
+}
+
+/// A few constraints that are enough to make `still_fails` true, each call of which costs `cost`.
+///
+/// Constraints are left out in ever smaller groups, and stay out if the failure does not need them.
+pub fn blame(run: &Run, cost: u64, mut still_fails: impl FnMut(&Starts) -> bool) -> Vec<usize> {
+    let constraints = &run.plan.options.constraints;
+    let can_fail = |constraint: &Constraint| {
+        limits_cells(constraint)
+            || matches!(
+                constraint,
+                Constraint::Mask { .. } | Constraint::Connect(_) | Constraint::Count { .. }
+            )
+    };
+    let mut enabled: Vec<bool> = constraints.iter().map(can_fail).collect();
+    let blamed = |enabled: &[bool]| {
+        (0..enabled.len())
+            .filter(|&index| enabled[index])
+            .collect::<Vec<_>>()
+    };
+    let mut calls_left = (BLAME_WORK / cost.max(1)).max(16);
+    let mut group_size = constraints.len().next_power_of_two();
+    while group_size > 0 {
+        for group in blamed(&enabled)
+            .chunks(group_size)
+            .take(calls_left as usize)
+        {
+            calls_left -= 1;
+            group.iter().for_each(|&index| enabled[index] = false);
+            if !still_fails(&Starts {
+                enabled: &enabled,
+                ..*run.starts
+            }) {
+                group.iter().for_each(|&index| enabled[index] = true);
+            }
+        }
+        group_size /= 2;
+    }
+    blamed(&enabled)
+}
+
+/// Finds the cell on which the two sides of a conflict between windows disagree.
+fn describe(run: &Run, conflict: &Conflict<Point>) -> Box<Failure> {
+    let (plan, model) = (run.plan, &run.plan.model);
+    let values = |set: &[u64], offset: usize| {
+        let mut values: Vec<u32> = bits::members(set)
+            .into_iter()
+            .map(|state| model.pattern(state)[offset])
+            .collect();
+        values.sort_unstable();
+        values.dedup();
+        values
+    };
+    let is_disputed = |&(at, offset): &(Point, usize)| {
+        let theirs = plan
+            .cells_under(conflict.source)
+            .find(|other| other.0 == at)
+            .map(|other| values(&conflict.against, other.1));
+        theirs.is_some_and(|theirs| {
+            values(&conflict.options, offset)
+                .iter()
+                .all(|value| !theirs.contains(value))
+        })
+    };
+    let cells: Vec<_> = plan.cells_under(conflict.cell).collect();
+    let (at, offset) = cells
+        .iter()
+        .copied()
+        .find(is_disputed)
+        .unwrap_or(cells[cells.len() / 2]);
+    let toward_source = model
+        .rules
+        .steps
+        .iter()
+        .find(|&&step| plan.lattice.step(conflict.cell, step) == Some(conflict.source));
+    let mut failure = Failure::new(
+        Cause::Contradiction,
+        Some(Position::from_array(at)),
+        Vec::new(),
+    );
+    failure.options = values(&conflict.options, offset);
+    failure.neighbour = toward_source
+        .and_then(|&step| plan.picture.step(at, step))
+        .map(Position::from_array);
+    failure
+}
+
+/// The first goal that repair left unmet.
+pub fn unmet_goal(workshop: &mut Workshop) -> Box<Failure> {
+    let plan = workshop.run.plan;
+    let parted = workshop
+        .regions
+        .iter_mut()
+        .zip(&plan.connects)
+        .find_map(|(regions, connect)| {
+            let mut walkable =
+                (0..plan.picture.cells()).filter_map(|cell| Some((cell, regions.at(cell)?)));
+            let (first, region) = walkable.next()?;
+            let (apart, _) = walkable.find(|other| other.1 != region)?;
+            let [other, at] =
+                [first, apart].map(|cell| Position::from_array(plan.picture.point(cell)));
+            Some(Failure::new(
+                Cause::Disconnected { other },
+                Some(at),
+                vec![connect.constraint],
+            ))
+        });
+    let miscounted = plan
+        .counts
+        .iter()
+        .zip(&workshop.counts)
+        .find(|&(count, &found)| count.miss(found) > 0);
+    let miscounted = miscounted.map(|(count, &nearest)| {
+        Failure::new(Cause::Count { nearest }, None, vec![count.limit.constraint])
+    });
+    let mut failure = parted
+        .or(miscounted)
+        .unwrap_or_else(|| Failure::new(Cause::WorkBudget, None, Vec::new()));
+    failure.partial = decided(&workshop.run, |at| {
+        plan.value(workshop.run.field, at.to_array())
+    });
+    failure
+}
+
+/// The cells that the field and the search's last window have decided.
+pub fn partial(run: &Run, search: &mut Search) -> Option<Grid<Option<u32>>> {
+    let is_small = run.plan.picture.cells() <= MAX_PARTIAL_CELLS;
+    let frame = is_small.then(|| Frame::new(run.plan, &search.cells(&run.problem())))?;
+    decided(run, |at| match frame.options(at)[..] {
+        [(value, _)] => Some(value),
+        _ => None,
+    })
+}
+
+/// What `known` says of each cell, or else what the constraints draw there.
+fn decided(run: &Run, known: impl Fn(Position) -> Option<u32>) -> Option<Grid<Option<u32>>> {
+    let plan = run.plan;
+    let drawn = |at: Point| {
+        let mut value = if plan.is_inside(at) {
+            plan.kept(at)
+        } else {
+            Some(plan.outside())
+        };
+        plan.limits(at, |limit| {
+            if let Some(&[only]) = limit.values.members() {
+                value.get_or_insert(only);
+            }
+        });
+        value
+    };
+    let cell = |at: Position| drawn(at.to_array()).or_else(|| known(at));
+    (plan.picture.cells() <= MAX_PARTIAL_CELLS).then(|| Grid::from_fn(plan.options.size, cell))
+}

@@ -1,0 +1,216 @@
+//! The stages of a run, in order.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+
+use super::control::Control;
+use super::plan::Plan;
+use super::starts::{Bands, Starts};
+use super::trial::Workshop;
+use super::{chunk, explain, mend, refute, repeats};
+use crate::solver::{self, Field, Monitor, Problem, Purpose, Random, Trouble};
+use crate::{Error, Frame, Model, Options, Output, Progress, Stats};
+
+/// The work that a run may spend on places that resist, beyond a share for each cell: some seconds.
+const SPARE_WORK: u64 = 200_000_000;
+const SPARE_WORK_PER_CELL: u64 = 100;
+/// The same for counts and connectivity.
+const SPARE_MENDING_WORK: u64 = 100_000_000;
+/// Below this side there is only one block, and nothing for a second thread to do.
+const MIN_THREADED_SIDE: usize = 128;
+
+impl Model {
+    /// Makes one output. The same model, options and version always give the same one.
+    pub fn generate(&self, options: &Options) -> Result<Output, Error> {
+        let plan = Arc::new(Plan::new(&self.0, options)?);
+        run_on_threads(&plan, Control::new(&plan))
+    }
+
+    /// Makes the same output, telling `progress` now and then. It may cancel the run.
+    pub fn generate_with(
+        &self,
+        options: &Options,
+        progress: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
+    ) -> Result<Output, Error> {
+        let plan = Arc::new(Plan::new(&self.0, options)?);
+        let mut control = Control::new(&plan);
+        control.on_progress = Some(progress);
+        run_on_threads(&plan, control)
+    }
+
+    /// Makes the same output on one thread, showing `observer` a frame after every `every` choices.
+    /// It may cancel the run. A chunk is made without frames.
+    pub fn observe(
+        &self,
+        options: &Options,
+        every: usize,
+        observer: &mut (dyn FnMut(Frame) -> ControlFlow<()> + Send),
+    ) -> Result<Output, Error> {
+        Error::check_range("the choices between frames", every, 1, usize::MAX)?;
+        let plan = Arc::new(Plan::new(&self.0, options)?);
+        let observer = Mutex::new(observer);
+        let show = |frame| {
+            observer
+                .lock()
+                .map_or(ControlFlow::Break(()), |mut observer| observer(frame))
+        };
+        let mut control = Control::new(&plan);
+        control.observer = Some((every as u64, &show));
+        Run::start(&plan, &control)
+    }
+}
+
+fn run_on_threads(plan: &Arc<Plan>, mut control: Control) -> Result<Output, Error> {
+    let threads = plan.options.threads;
+    let is_large = plan.options.chunk.is_some()
+        || plan.lattice.cells() >= MIN_THREADED_SIDE * MIN_THREADED_SIDE;
+    let pool = (is_large && threads > 1)
+        .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
+    // Threads change only the speed, so a system that has none to give is no reason to fail.
+    let pool = pool.and_then(Result::ok);
+    control.threaded = pool.is_some() || (is_large && threads == 0);
+    match pool {
+        Some(pool) => pool.install(|| Run::start(plan, &control)),
+        None => Run::start(plan, &control),
+    }
+}
+
+/// What the stages share.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub plan: &'a Arc<Plan>,
+    pub control: &'a Control<'a>,
+    pub starts: &'a Starts<'a>,
+    pub field: &'a Field,
+}
+
+impl<'a> Run<'a> {
+    fn start(plan: &Arc<Plan>, control: &Control) -> Result<Output, Error> {
+        let bands = Bands::new(plan);
+        let field = Field::new(plan.lattice);
+        let run = Run {
+            plan,
+            control,
+            starts: &Starts::new(plan, &bands),
+            field: &field,
+        };
+        let (counts, regions, repeats_left) = {
+            let mut workshop = run.fill()?;
+            let repeats_left = repeats::reduce(&mut workshop)?;
+            (
+                workshop.counts,
+                workshop
+                    .regions
+                    .iter()
+                    .map(|regions| regions.count)
+                    .collect(),
+                repeats_left,
+            )
+        };
+        control.begin_phase(0.0..1.0);
+        control.advanced(1.0);
+        let stats = Stats {
+            repeats_left,
+            ..control.stats()
+        };
+        Ok(Output {
+            plan: plan.clone(),
+            field,
+            counts,
+            regions,
+            stats,
+        })
+    }
+
+    pub fn problem(&self) -> Problem<'a> {
+        Problem {
+            rules: &self.plan.model.rules,
+            field: self.field,
+            restrictions: self.starts,
+            targets: &self.plan.targets,
+            monitor: self.control,
+            heuristic: self.plan.options.heuristic,
+            seed: self.plan.options.seed,
+        }
+    }
+
+    /// Fills the field so that every rule and constraint holds.
+    fn fill(self) -> Result<Workshop<'a>, Error> {
+        let seed = self.plan.options.seed;
+        if let Some(place) = self.plan.options.chunk {
+            chunk::fill(&self, place)?;
+            return Ok(Workshop::survey(self, seed));
+        }
+        explain::find_clash(&self)?;
+        refute::at_start(&self)?;
+
+        // Repair nearly always meets counts and connectivity. When it stalls on a small map, a
+        // complete search may still settle the matter, and so may a fresh start.
+        let mut spare = SPARE_MENDING_WORK;
+        for round in 0.. {
+            let seed = if round == 0 {
+                seed
+            } else {
+                Random::new(seed, Purpose::Mend, round, [-1; 2]).seed()
+            };
+            self.solve(seed)
+                .map_err(|trouble| explain::trouble(&self, trouble))?;
+            let patience = 400_000 << round.min(6);
+            let mut workshop = Workshop::survey(self, seed);
+            if mend::meet_goals(&mut workshop, patience)? {
+                return Ok(workshop);
+            }
+            let failure = explain::unmet_goal(&mut workshop);
+            if refute::by_search(&self, seed, patience)? {
+                let found = Workshop::survey(self, seed);
+                if found.is_content() {
+                    return Ok(found);
+                }
+            }
+            let solving = self.problem().budget(self.field.lattice.cells()) / 4
+                * (1 + 3 * u64::from(self.plan.options.refine));
+            spare = spare.saturating_sub(workshop.work + patience + solving);
+            if spare == 0 {
+                return Err(Error::GaveUp(failure));
+            }
+            self.field.clear();
+        }
+        Err(Error::Cancelled)
+    }
+
+    /// Fills the field so that the rules and the limits on single cells hold.
+    fn solve(&self, seed: u64) -> Result<(), Trouble> {
+        let problem = Problem {
+            seed,
+            ..self.problem()
+        };
+        let effort = self.plan.options.refine;
+        let solved = 0.99 / (1.0 + f64::from(effort * effort));
+        self.control.begin_phase(0.0..solved);
+        self.sweep(&problem)?;
+        if effort > 0 {
+            self.control.begin_phase(solved..0.99);
+            solver::refine(&problem, effort)?;
+        }
+        Ok(())
+    }
+
+    /// Sweeps the field. Rules so rigid that a large sweep jams are laid out from wrapping tiles.
+    fn sweep(&self, problem: &Problem) -> Result<(), Trouble> {
+        let lattice = self.field.lattice;
+        let cells = lattice.cells() as u64;
+        let is_large = lattice.size[0].max(lattice.size[1]) >= MIN_THREADED_SIDE;
+        if is_large && !self.plan.varies_by_cell() && self.starts.bands.are_level() {
+            match solver::sweep(problem, SPARE_WORK / 50 + cells * SPARE_WORK_PER_CELL) {
+                Err(Trouble::Stuck(_)) => {}
+                result => return result,
+            }
+            match solver::fill_from_tiles(problem) {
+                Ok(()) => return solver::reshuffle(problem, [0; 2], &lattice.whole()),
+                Err(Trouble::Stopped) => return Err(Trouble::Stopped),
+                Err(_) => self.field.clear(),
+            }
+        }
+        solver::sweep(problem, SPARE_WORK + 4 * cells * SPARE_WORK_PER_CELL)
+    }
+}

@@ -1,0 +1,82 @@
+//! A finished result, stored as states and decoded a row at a time.
+
+use std::sync::Arc;
+
+use super::plan::Plan;
+use crate::solver::Field;
+use crate::{Grid, Position, Size};
+
+/// A legal, complete result. It takes two bytes a cell.
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub(super) plan: Arc<Plan>,
+    pub(super) field: Field,
+    /// The present total of each count and the regions of each connect, so that edits need not
+    /// look at the whole map.
+    pub(super) counts: Vec<usize>,
+    pub(super) regions: Vec<usize>,
+    pub(super) stats: Stats,
+}
+
+/// Counters of a finished run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Random choices made.
+    pub choices: u64,
+    /// Choices taken back.
+    pub backtracks: u64,
+    /// Areas cleared and solved again.
+    pub repairs: u64,
+    /// Windows that a template exempted from the rules.
+    pub exempt_windows: usize,
+    /// Occurrences of blocks beyond their `MaxRepeats` limit.
+    pub repeats_left: usize,
+}
+
+impl Output {
+    /// The size asked for.
+    pub fn size(&self) -> Size {
+        self.plan.options.size
+    }
+
+    /// One cell's value, if the cell is in the output.
+    pub fn get(&self, at: Position) -> Option<u32> {
+        let value = || {
+            self.plan
+                .value(&self.field, at.to_array())
+                .unwrap_or(self.plan.outside())
+        };
+        self.size().contains(at).then(value)
+    }
+
+    /// One row of one level. Empty if there is no such row.
+    pub fn row(&self, y: usize, z: usize) -> Vec<u32> {
+        let (plan, width) = (&self.plan, self.size().width);
+        let mut row = Vec::with_capacity(width);
+        if plan.exemptions.are_none() && self.size().contains(Position { x: 0, y, z }) {
+            let top = y.min(plan.lattice.size[1] - 1);
+            let (values, span) = (
+                &plan.model.patterns[(y - top) * plan.model.width..],
+                plan.model.span(),
+            );
+            row.extend(
+                self.field
+                    .solved_row(top, z)
+                    .map(|state| values[usize::from(state) * span]),
+            );
+        }
+        row.extend((row.len()..width).filter_map(|x| self.get(Position { x, y, z })));
+        row
+    }
+
+    /// Every cell.
+    pub fn to_grid(&self) -> Grid {
+        Grid::from_rows(self.size(), |y, z| self.row(y, z))
+    }
+
+    /// What the run took. Edits do not change it.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+}

@@ -1,0 +1,228 @@
+//! Keeps track of the connected regions of a picture while parts of it change.
+
+use crate::solver::{Area, Lattice, Point};
+
+pub const NO_REGION: u32 = u32::MAX;
+pub const FACES: [[isize; 3]; 6] = [
+    [1, 0, 0],
+    [-1, 0, 0],
+    [0, 1, 0],
+    [0, -1, 0],
+    [0, 0, 1],
+    [0, 0, -1],
+];
+
+/// Sets that can be joined.
+#[derive(Clone, Default)]
+struct Unions(Vec<u32>);
+
+impl Unions {
+    fn add(&mut self) -> u32 {
+        self.0.push(self.0.len() as u32);
+        self.0.len() as u32 - 1
+    }
+
+    fn root(&mut self, mut member: u32) -> u32 {
+        while self.0[member as usize] != member {
+            self.0[member as usize] = self.0[self.0[member as usize] as usize];
+            member = self.0[member as usize];
+        }
+        member
+    }
+
+    /// The lower root stays. Returns whether they were apart.
+    fn join(&mut self, a: u32, b: u32) -> bool {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b) as usize] = a.min(b);
+        a != b
+    }
+}
+
+/// Numbers the regions of marked cells from 0, in reading order, and counts them.
+pub fn label(shape: &Lattice, marked: impl Iterator<Item = bool>) -> (Vec<u32>, usize) {
+    let mut unions = Unions::default();
+    let mut labels: Vec<u32> = Vec::with_capacity(shape.cells());
+    // Each run of marked cells in a row starts as one set.
+    for (column, marked) in (0..shape.size[0]).cycle().zip(marked) {
+        let left = labels
+            .last()
+            .copied()
+            .filter(|&left| column > 0 && left != NO_REGION);
+        labels.push(if marked {
+            left.unwrap_or_else(|| unions.add())
+        } else {
+            NO_REGION
+        });
+    }
+    let width = shape.size[0];
+    let mut join = |a: u32, b: u32| a != NO_REGION && b != NO_REGION && unions.join(a, b);
+    for start in (0..labels.len()).step_by(width) {
+        let row = &labels[start..][..width];
+        if shape.wrap[0] {
+            join(row[0], row[width - 1]);
+        }
+        for next in [[0, 1, 0], [0, 0, 1]]
+            .into_iter()
+            .filter_map(|step| shape.step(shape.point(start), step))
+        {
+            let mut last = (NO_REGION, NO_REGION);
+            for (&a, &b) in row.iter().zip(&labels[shape.index(next)..]) {
+                if std::mem::replace(&mut last, (a, b)) != (a, b) {
+                    join(a, b);
+                }
+            }
+        }
+    }
+    let mut numbers: Vec<u32> = Vec::new();
+    let mut count = 0;
+    for set in 0..unions.0.len() as u32 {
+        let root = unions.root(set);
+        numbers.push(if root == set {
+            count
+        } else {
+            numbers[root as usize]
+        });
+        count += u32::from(root == set);
+    }
+    labels
+        .iter_mut()
+        .filter(|label| **label != NO_REGION)
+        .for_each(|label| *label = numbers[*label as usize]);
+    (labels, count as usize)
+}
+
+pub struct Regions {
+    pub count: usize,
+    /// Each cell's region before joins. Empty when all marked cells are known to be one region.
+    labels: Vec<u32>,
+    unions: Unions,
+}
+
+/// What a change to one area does to the regions.
+pub struct Rejoining {
+    pub count: usize,
+    labels: Vec<u32>,
+    /// For each region within the area, the outer regions that it touches.
+    touches: Vec<Vec<u32>>,
+}
+
+impl Regions {
+    pub fn survey(picture: &Lattice, marked: impl Iterator<Item = bool>) -> Self {
+        let (labels, count) = label(picture, marked);
+        Self {
+            count,
+            labels,
+            unions: Unions((0..count as u32).collect()),
+        }
+    }
+
+    /// For a picture known to have `count` regions, 0 or 1.
+    pub fn whole(count: usize) -> Self {
+        Self {
+            count,
+            labels: Vec::new(),
+            unions: Unions(vec![0]),
+        }
+    }
+
+    /// The region of a cell, by its index in the picture.
+    pub fn at(&mut self, index: usize) -> Option<u32> {
+        let label = self.labels.get(index).copied().unwrap_or(0);
+        (label != NO_REGION).then(|| self.unions.root(label))
+    }
+
+    /// Judges a change inside `view` from the view alone. `None` means that it parts cells on the
+    /// view's rim that were joined within it, which might split a region.
+    pub fn foresee(
+        &mut self,
+        picture: &Lattice,
+        view: &Area,
+        before: impl Iterator<Item = bool>,
+        after: impl Iterator<Item = bool>,
+    ) -> Option<Rejoining> {
+        let shape = picture.within(view);
+        let (old, old_count) = label(&shape, before);
+        let (labels, new_count) = label(&shape, after);
+        let mut becomes = vec![NO_REGION; old_count];
+        let mut touches = vec![Vec::new(); new_count];
+        for local in rim(picture, view) {
+            let (was, is) = (old[shape.index(local)], labels[shape.index(local)]);
+            if was == NO_REGION {
+                continue;
+            }
+            match std::mem::replace(&mut becomes[was as usize], is) {
+                NO_REGION => {
+                    touches[is as usize].extend(self.at(picture.index(picture.global(view, local))))
+                }
+                earlier if earlier != is => return None,
+                _ => {}
+            }
+        }
+
+        let mut outer = touches.concat();
+        outer.sort_unstable();
+        outer.dedup();
+        let mut trial = Unions((0..outer.len() as u32).collect());
+        let place = |region: u32| outer.partition_point(|&other| other < region) as u32;
+        let pairs = touches.iter().flat_map(|touched| touched.windows(2));
+        let joined = pairs
+            .filter(|pair| trial.join(place(pair[0]), place(pair[1])))
+            .count();
+        let gone = becomes
+            .iter()
+            .filter(|&&region| region == NO_REGION)
+            .count();
+        let new = touches.iter().filter(|touched| touched.is_empty()).count();
+        Some(Rejoining {
+            count: self.count + new - gone - joined,
+            labels,
+            touches,
+        })
+    }
+
+    pub fn apply(&mut self, picture: &Lattice, view: &Area, change: Rejoining) {
+        self.count = change.count;
+        if self.labels.is_empty() {
+            return;
+        }
+        let region = |touched: &Vec<u32>| {
+            touched
+                .windows(2)
+                .for_each(|pair| _ = self.unions.join(pair[0], pair[1]));
+            touched
+                .first()
+                .copied()
+                .unwrap_or_else(|| self.unions.add())
+        };
+        let regions: Vec<u32> = change.touches.iter().map(region).collect();
+        let mut labels = change.labels.into_iter();
+        picture.for_each(view, |at| {
+            let region = labels.next().and_then(|label| regions.get(label as usize));
+            self.labels[picture.index(at)] = region.copied().unwrap_or(NO_REGION);
+        });
+    }
+}
+
+/// The points of a view, counted from its origin, that have a neighbour outside it.
+fn rim(picture: &Lattice, view: &Area) -> Vec<Point> {
+    let shape = picture.within(view);
+    let mut rim = Vec::new();
+    for axis in (0..3).filter(|&axis| view.size[axis] < picture.size[axis]) {
+        let ends = [
+            (0, view.origin[axis] > 0),
+            (
+                view.size[axis] - 1,
+                view.origin[axis] + view.size[axis] < picture.size[axis],
+            ),
+        ];
+        for (coordinate, _) in ends
+            .into_iter()
+            .filter(|&(_, open)| open || picture.wrap[axis])
+        {
+            let mut face = shape.whole();
+            (face.origin[axis], face.size[axis]) = (coordinate, 1);
+            shape.for_each(&face, |at| rim.push(at));
+        }
+    }
+    rim
+}

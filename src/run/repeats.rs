@@ -1,0 +1,221 @@
+//! Finds blocks that recur too often, and solves them again with one of their cells changed.
+
+use std::hash::Hash;
+
+use ahash::{AHashMap, RandomState};
+
+use super::trial::{Shortfall, Workshop};
+use super::values::ValueSet;
+use crate::solver::{Area, Lattice, Point};
+use crate::{Constraint, Error};
+
+const MAX_PASSES: usize = 12;
+/// The work that one pass may take for each cell of the picture, and on top of that.
+const WORK_PER_CELL: u64 = 60;
+const WORK_PER_PASS: u64 = 2_000_000;
+
+/// A block's identity. At 128 bits, two blocks that differ never share one in practice, and the
+/// table stays small whatever the block's size.
+type Print = (u64, u64);
+
+struct Census {
+    size: Point,
+    limit: usize,
+    /// The places that a block can take.
+    places: Lattice,
+    counts: AHashMap<Print, usize>,
+    /// Occurrences beyond the limit.
+    excess: usize,
+}
+
+/// Does what it can, and returns the occurrences that are still beyond their limits.
+pub fn reduce(workshop: &mut Workshop) -> Result<usize, Error> {
+    let mut censuses = Vec::new();
+    for constraint in &workshop.run.plan.options.constraints {
+        if let &Constraint::MaxRepeats {
+            width,
+            height,
+            limit,
+        } = constraint
+        {
+            censuses.extend(Census::take(workshop, [width, height, 1], limit));
+        }
+    }
+    let excess = |censuses: &[Census]| censuses.iter().map(|census| census.excess).sum::<usize>();
+    let mut idle_passes = 0;
+    for pass in 0..MAX_PASSES {
+        let before = excess(&censuses);
+        if before == 0 || idle_passes == 3 {
+            break;
+        }
+        for which in 0..censuses.len() {
+            thin_out(workshop, &mut censuses, which, pass)?;
+        }
+        idle_passes = if excess(&censuses) * 50 > before * 49 {
+            idle_passes + 1
+        } else {
+            0
+        };
+    }
+    Ok(excess(&censuses))
+}
+
+/// One pass over the blocks of one census, in random order.
+fn thin_out(
+    workshop: &mut Workshop,
+    censuses: &mut [Census],
+    which: usize,
+    pass: usize,
+) -> Result<(), Error> {
+    let (plan, places) = (workshop.run.plan, censuses[which].places);
+    let mut order: Vec<u32> = (0..places.cells() as u32).collect();
+    workshop.random.shuffle(&mut order);
+    let max_work = workshop.work + WORK_PER_PASS + WORK_PER_CELL * places.cells() as u64;
+    for place in order.into_iter().map(|index| places.point(index as usize)) {
+        let census = &censuses[which];
+        if census.excess == 0 || workshop.work > max_work {
+            break;
+        }
+        if !census
+            .prints(workshop, &Area::cell(place))
+            .iter()
+            .any(|print| census.counts[print] > census.limit)
+        {
+            continue;
+        }
+        let offset = census.size.map(|side| workshop.random.below(side) as isize);
+        let Some(at) = plan.picture.step(place, offset) else {
+            continue;
+        };
+        let others = ValueSet::except(plan.value(workshop.run.field, at).as_slice());
+        let windows = workshop.windows_around(at, 2 * pass);
+        let changed = plan.area_under(&windows);
+        let prints = |workshop: &mut Workshop, censuses: &[Census]| -> Vec<_> {
+            censuses
+                .iter()
+                .map(|census| census.prints(workshop, &census.places_over(&changed)))
+                .collect()
+        };
+        let old = prints(workshop, censuses);
+        let Some(trial) = workshop.attempt(&windows, &[(at, &others)], &plan.targets)? else {
+            continue;
+        };
+        let new = prints(workshop, censuses);
+        let exchange =
+            |censuses: &mut [Census], out: &[Vec<Print>], into: &[Vec<Print>]| -> isize {
+                censuses
+                    .iter_mut()
+                    .zip(out)
+                    .zip(into)
+                    .map(|((census, out), into)| census.exchange(out, into))
+                    .sum()
+            };
+        let helps = exchange(censuses, &old, &new) < 0
+            && workshop.shortfall_after(&trial) == Shortfall::default();
+        if !workshop.conclude(trial, helps) {
+            exchange(censuses, &new, &old);
+        }
+    }
+    Ok(())
+}
+
+impl Census {
+    /// `None` if the picture is too small for one block.
+    fn take(workshop: &mut Workshop, size: Point, limit: usize) -> Option<Self> {
+        let picture = workshop.run.plan.picture;
+        let along = |axis: usize| {
+            if picture.wrap[axis] {
+                picture.size[axis]
+            } else {
+                (picture.size[axis] + 1).saturating_sub(size[axis])
+            }
+        };
+        let places = Lattice {
+            size: [0, 1, 2].map(along),
+            ..picture
+        };
+        let mut census = Self {
+            size,
+            limit,
+            places,
+            counts: AHashMap::new(),
+            excess: 0,
+        };
+        let prints = (places.cells() > 0).then(|| census.prints(workshop, &places.whole()))?;
+        census.exchange(&[], &prints);
+        Some(census)
+    }
+
+    /// The places of the blocks that touch an area of the picture.
+    fn places_over(&self, area: &Area) -> Area {
+        let low = [0, 1, 2].map(|axis| area.origin[axis] as isize + 1 - self.size[axis] as isize);
+        self.places.area(
+            low,
+            [0, 1, 2].map(|axis| (area.origin[axis] + area.size[axis]) as isize),
+        )
+    }
+
+    /// The prints of the blocks that count, at these places.
+    fn prints(&self, workshop: &mut Workshop, places: &Area) -> Vec<Print> {
+        let (plan, field) = (workshop.run.plan, workshop.run.field);
+        let [width, height, _] = self.size;
+        let stride = places.size[0] + width - 1;
+        let mut prints = Vec::new();
+        for z in 0..places.size[2] {
+            let (mut values, mut pinned) = (Vec::new(), Vec::new());
+            for y in 0..places.size[1] + height - 1 {
+                for x in 0..stride {
+                    let at = plan
+                        .picture
+                        .step(places.origin, [x as isize, y as isize, z as isize]);
+                    values.push(at.and_then(|at| plan.value(field, at)));
+                    pinned.push(
+                        plan.varies_by_cell() && at.is_some_and(|at| plan.limits(at, |_| {})),
+                    );
+                }
+            }
+            let mut block = Vec::new();
+            for start in
+                (0..places.size[1]).flat_map(|y| (0..places.size[0]).map(move |x| y * stride + x))
+            {
+                let rows = (0..height)
+                    .map(|row| start + row * stride)
+                    .map(|from| from..from + width);
+                block.clear();
+                rows.clone()
+                    .for_each(|row| block.extend(values[row].iter().flatten().copied()));
+                let is_varied =
+                    block.len() == width * height && block.iter().any(|&value| value != block[0]);
+                if is_varied && rows.flatten().any(|cell| !pinned[cell]) {
+                    prints.push(print(&block));
+                }
+            }
+        }
+        workshop.work += (places.cells() * (2 + width * height / 8)) as u64;
+        prints
+    }
+
+    /// Returns how much the excess grew.
+    fn exchange(&mut self, out: &[Print], into: &[Print]) -> isize {
+        let before = self.excess;
+        for print in out {
+            let count = self.counts.entry(*print).or_default();
+            self.excess -= usize::from(*count > self.limit);
+            *count -= 1;
+            if *count == 0 {
+                self.counts.remove(print);
+            }
+        }
+        for print in into {
+            let count = self.counts.entry(*print).or_default();
+            *count += 1;
+            self.excess += usize::from(*count > self.limit);
+        }
+        self.excess as isize - before as isize
+    }
+}
+
+fn print(block: &impl Hash) -> Print {
+    let half = |seed| RandomState::with_seeds(seed, !seed, 3 * seed, 5 * seed).hash_one(block);
+    (half(1), half(2))
+}

@@ -1,0 +1,236 @@
+//! Turns a plan's limits on cells into the starting options of windows.
+
+use super::plan::Plan;
+use super::values::ValueSet;
+use crate::solver::{Area, Cells, Point, Restrictions, State, bits};
+use crate::{Constraint, Edge};
+
+/// Sets of states that hold for whole slices of the lattice.
+#[derive(Debug)]
+pub struct Bands(Vec<Band>);
+
+#[derive(Debug)]
+struct Band {
+    constraint: Option<usize>,
+    axis: usize,
+    range: std::ops::Range<usize>,
+    states: Vec<u64>,
+}
+
+impl Bands {
+    pub fn new(plan: &Plan) -> Self {
+        let (model, rules) = (&plan.model, &plan.model.rules);
+        let mut bands = Vec::new();
+        let mut add = |constraint, axis, range, states| {
+            bands.push(Band {
+                constraint,
+                axis,
+                range,
+                states,
+            })
+        };
+        for level in (0..plan.lattice.size[2]).filter(|_| !model.levels.is_empty()) {
+            add(
+                None,
+                2,
+                level..level + 1,
+                rules.set_of(|state| model.stands_on(state, level)),
+            );
+        }
+        for ban in plan.bans.iter().filter(|_| !plan.varies_by_cell()) {
+            let whole = ban.values.occurrences(model);
+            add(
+                Some(ban.constraint),
+                2,
+                0..usize::MAX,
+                rules.set_of(|state| whole[state] == model.span()),
+            );
+        }
+        for (index, constraint) in plan.options.constraints.iter().enumerate() {
+            let &Constraint::Anchor(edge) = constraint else {
+                continue;
+            };
+            let axis = usize::from(matches!(edge, Edge::Top | Edge::Bottom));
+            let last = plan.picture.size[axis].saturating_sub([model.width, model.height][axis]);
+            let along = if matches!(edge, Edge::Top | Edge::Left) {
+                0
+            } else {
+                last
+            };
+            add(
+                Some(index),
+                axis,
+                along..along + 1,
+                rules.set_of(|state| model.sightings[state].is_along(edge)),
+            );
+            add(
+                Some(index),
+                axis,
+                0..last + 1,
+                rules.set_of(|state| !model.sightings[state].is_only_across(edge)),
+            );
+        }
+        Self(bands)
+    }
+
+    /// Whether the bands are the same in every row and column.
+    pub fn are_level(&self) -> bool {
+        self.0.iter().all(|band| band.axis == 2)
+    }
+}
+
+/// A plan as the solver sees it.
+#[derive(Clone, Copy)]
+pub struct Starts<'a> {
+    pub plan: &'a Plan,
+    pub bands: &'a Bands,
+    /// Which constraints limit cells, when looking for those to blame. Empty means all.
+    pub enabled: &'a [bool],
+    /// More limits on the picture's cells, for one try.
+    pub extra: &'a [(Point, &'a ValueSet)],
+}
+
+impl<'a> Starts<'a> {
+    pub fn new(plan: &'a Plan, bands: &'a Bands) -> Self {
+        Self {
+            plan,
+            bands,
+            enabled: &[],
+            extra: &[],
+        }
+    }
+
+    pub fn is_enabled(&self, constraint: usize) -> bool {
+        self.enabled.get(constraint) != Some(&false)
+    }
+
+    /// Limits every window of `cells` that lies over a cell of the picture.
+    fn limit_cell(&self, cells: &mut Cells, at: Point, values: &ValueSet) {
+        for (window, offset) in self.plan.windows_over(at) {
+            if let Some(cell) = cells.find(window) {
+                cells.limit(cell, values.states(&self.plan.model, offset));
+            }
+        }
+    }
+
+    fn limit_by_band(&self, cells: &mut Cells, band: &Band) {
+        let (lattice, window) = (cells.field.lattice, cells.window);
+        let mut cell = 0;
+        lattice.for_each(&window, |at| {
+            if band.range.contains(&at[band.axis]) {
+                cells.limit(cell, &band.states);
+            }
+            cell += 1;
+        });
+    }
+
+    /// A kept cell of a pattern is part of it. A kept tile is absent, and only limits its neighbours.
+    fn limit_by_template(&self, cells: &mut Cells, at: Point, value: u32) {
+        let model = &self.plan.model;
+        if model.span() > 1 {
+            if let Some(single) = self.plan.single(value) {
+                self.limit_cell(cells, at, single);
+            }
+        } else if let Some(state) = model.find(value) {
+            let mut scratch = Vec::new();
+            for (direction, &step) in model.rules.steps.iter().enumerate() {
+                if let Some(cell) = self
+                    .plan
+                    .lattice
+                    .step(at, step)
+                    .and_then(|next| cells.find(next))
+                {
+                    cells.limit(
+                        cell,
+                        model.rules.beside(state as State, direction, &mut scratch),
+                    );
+                }
+            }
+        }
+    }
+
+    /// The value that a window gives its cell at `offset`, once it is decided.
+    fn decided_value(&self, cells: &Cells, (window, offset): (Point, usize)) -> Option<u32> {
+        let state = match cells.find(window).map(|cell| cells.options(cell)) {
+            Some(options) => (bits::count(options) == 1).then(|| bits::only(options)),
+            None => cells.field.get(window).filter(|_| cells.surrounded),
+        };
+        state.map(|state| self.plan.model.value(state, offset))
+    }
+}
+
+impl Restrictions for Starts<'_> {
+    fn start(&self, cells: &mut Cells) {
+        let plan = self.plan;
+        let window = cells.window;
+        if !plan.exemptions.are_none() {
+            let mut cell = 0;
+            plan.lattice.for_each(&window, |at| {
+                if !plan.exemptions.is_present(&plan.lattice, at) {
+                    cells.remove(cell);
+                }
+                cell += 1;
+            });
+        }
+        for band in self
+            .bands
+            .0
+            .iter()
+            .filter(|band| band.constraint.is_none_or(|index| self.is_enabled(index)))
+        {
+            self.limit_by_band(cells, band);
+        }
+        if plan.varies_by_cell() {
+            let keeps = plan.template.is_some_and(|index| self.is_enabled(index));
+            plan.picture
+                .for_each(&plan.picture.grow(&plan.area_under(&window), 1), |at| {
+                    if !plan.is_inside(at) {
+                        return;
+                    }
+                    if let Some(value) = plan.kept(at).filter(|_| keeps) {
+                        self.limit_by_template(cells, at, value);
+                    }
+                    plan.limits(at, |limit| {
+                        if self.is_enabled(limit.constraint) {
+                            self.limit_cell(cells, at, &limit.values);
+                        }
+                    });
+                });
+        }
+        for &(at, values) in self.extra {
+            self.limit_cell(cells, at, values);
+        }
+    }
+
+    fn revise_cost(&self, window: &Area) -> u64 {
+        let links = &self.plan.exemptions.links;
+        let is_near = links
+            .as_flattened()
+            .iter()
+            .any(|end| self.plan.lattice.local(window, end.0).is_some());
+        if is_near { links.len() as u64 } else { 0 }
+    }
+
+    fn revise(&self, cells: &mut Cells) {
+        for &[one, other] in &self.plan.exemptions.links {
+            for (from, (window, offset)) in [(one, other), (other, one)] {
+                if let Some(cell) = cells.find(window)
+                    && let Some(single) = self
+                        .decided_value(cells, from)
+                        .and_then(|value| self.plan.single(value))
+                {
+                    cells.limit(cell, single.states(&self.plan.model, offset));
+                }
+            }
+        }
+    }
+
+    fn reach(&self) -> usize {
+        let model = &self.plan.model;
+        if self.plan.exemptions.links.is_empty() {
+            1
+        } else {
+            model.width.max(model.height)
+        }
+    }
+}

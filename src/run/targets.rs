@@ -1,0 +1,157 @@
+//! The mix that a run aims for: the model's, tilted by the user's weights and counts.
+
+use super::values::ValueSet;
+use crate::model::Compiled;
+use crate::solver::Targets;
+use crate::{Constraint, Options};
+
+/// `boost` tilts the result once more, to help a repair find more or less of some values.
+pub fn targets(model: &Compiled, options: &Options, boost: Option<(&ValueSet, f64)>) -> Targets {
+    let largest = model
+        .weights
+        .iter()
+        .fold(f64::MIN_POSITIVE, |largest, &weight| largest.max(weight));
+    let weights = model
+        .weights
+        .iter()
+        .map(|weight| (weight / largest).max(1e-12))
+        .collect();
+    let mut mix = Tilted {
+        model,
+        depth: options.size.depth,
+        weights,
+        banned: vec![false; model.weights.len()],
+    };
+    for constraint in &options.constraints {
+        match constraint {
+            Constraint::Weight { values, factor } if *factor == 0.0 => {
+                mix.ban(&ValueSet::of(values))
+            }
+            Constraint::Weight { values, factor } => {
+                mix.multiply_odds(&ValueSet::of(values), *factor)
+            }
+            _ => {}
+        }
+    }
+    for constraint in &options.constraints {
+        let &Constraint::Count {
+            ref values,
+            min,
+            max,
+        } = constraint
+        else {
+            continue;
+        };
+        let values = ValueSet::of(values);
+        let cells = options.size.cells() as f64;
+        let share = mix.share_of(&values);
+        let wanted = (share * cells).clamp(min as f64, max as f64) / cells;
+        mix.multiply_odds(&values, odds(wanted) / odds(share));
+    }
+    if let Some((values, factor)) = boost {
+        mix.multiply_odds(values, factor);
+    }
+    Targets::new(&mix.weights, &mix.shares(), !options.classic)
+}
+
+fn odds(share: f64) -> f64 {
+    let share = share.clamp(1e-9, 1.0 - 1e-9);
+    share / (1.0 - share)
+}
+
+struct Tilted<'a> {
+    model: &'a Compiled,
+    depth: usize,
+    weights: Vec<f64>,
+    /// These keep their weights, for choosing among them where one is pinned.
+    banned: Vec<bool>,
+}
+
+impl Tilted<'_> {
+    fn ban(&mut self, values: &ValueSet) {
+        let occurrences = values.occurrences(self.model);
+        self.banned
+            .iter_mut()
+            .zip(occurrences)
+            .for_each(|(banned, count)| *banned |= count > 0);
+    }
+
+    /// Every level has the same number of cells, so its tiles compete only with each other.
+    fn shares(&self) -> Vec<f64> {
+        let levels = if self.model.levels.is_empty() {
+            1
+        } else {
+            self.depth
+        };
+        let mut shares = vec![0.0; self.weights.len()];
+        for level in 0..levels {
+            let here = (0..self.weights.len())
+                .filter(|&state| !self.banned[state] && self.model.stands_on(state, level));
+            let total: f64 = here.clone().map(|state| self.weights[state]).sum();
+            here.for_each(|state| shares[state] += self.weights[state] / total / levels as f64);
+        }
+        shares
+    }
+
+    fn share_of(&self, values: &ValueSet) -> f64 {
+        let cells = self
+            .shares()
+            .into_iter()
+            .zip(values.occurrences(self.model))
+            .map(|(share, count)| share * count as f64);
+        cells.sum::<f64>() / self.model.span() as f64
+    }
+
+    /// Scales each pattern by `base` to the power of its cells with these values. No one `base`
+    /// suits both lakes and single dots, so it is solved for, by bisection on its logarithm.
+    fn multiply_odds(&mut self, values: &ValueSet, factor: f64) {
+        if factor == 1.0 {
+            return;
+        }
+        let span = self.model.span();
+        let occurrences = values.occurrences(self.model);
+        let mut totals = vec![0.0; span + 1];
+        self.shares()
+            .into_iter()
+            .zip(&occurrences)
+            .for_each(|(share, &count)| totals[count] += share);
+        let scale =
+            |log_base: f64, count: usize| libm::exp((log_base * count as f64).clamp(-200.0, 200.0));
+        let odds_at = |log_base: f64| {
+            let tilted = totals
+                .iter()
+                .enumerate()
+                .map(|(count, total)| (count, total * scale(log_base, count)));
+            let (with, without) = tilted.fold((0.0, 0.0), |(with, without), (count, total)| {
+                (
+                    with + total * count as f64,
+                    without + total * (span - count) as f64,
+                )
+            });
+            with / without
+        };
+        let wanted = odds_at(0.0) * factor;
+        // A factor beyond what the patterns can show gets the tilt that single cells would need.
+        let reach = libm::log(factor).clamp(-20.0, 20.0);
+        let (mut low, mut high) = (reach.min(0.0), reach.max(0.0));
+        for _ in 0..32 {
+            let middle = (low + high) / 2.0;
+            *(if odds_at(middle) < wanted {
+                &mut low
+            } else {
+                &mut high
+            }) = middle;
+        }
+        self.weights
+            .iter_mut()
+            .zip(occurrences)
+            .for_each(|(weight, count)| *weight *= scale(low, count));
+        let largest = self
+            .weights
+            .iter()
+            .fold(f64::MIN_POSITIVE, |largest, &weight| largest.max(weight));
+        self.weights
+            .iter_mut()
+            .for_each(|weight| *weight = (*weight / largest).max(1e-12));
+    }
+}

@@ -1,0 +1,126 @@
+//! Refuses options that make no sense, before anything is allocated for them.
+
+use crate::limits::{
+    MAX_BLOCK_SIDE, MAX_CELLS, MAX_DEPTH, MAX_EFFORT, MAX_SIDE, MAX_THREADS, MAX_TRACKED_CELLS,
+};
+use crate::model::Compiled;
+use crate::{Constraint, Error, Options, Size};
+
+/// Keeps world coordinates far from overflow.
+const MAX_CHUNK: u64 = 1 << 40;
+
+pub fn validate(model: &Compiled, options: &Options) -> Result<(), Error> {
+    let size = options.size;
+    Error::check_range("the output's width", size.width, 1, MAX_SIDE)?;
+    Error::check_range("the output's height", size.height, 1, MAX_SIDE)?;
+    Error::check_range("the output's depth", size.depth, 1, MAX_DEPTH)?;
+    Error::check_range("the number of output cells", size.cells(), 1, MAX_CELLS)?;
+    Error::check_range(
+        "the refine effort",
+        options.refine.into(),
+        0,
+        MAX_EFFORT.into(),
+    )?;
+    Error::check_range("the number of threads", options.threads, 0, MAX_THREADS)?;
+    if model.rules.steps.len() < 6 && (size.depth > 1 || options.periodic.z) {
+        return Err(Error::Incompatible(
+            "only a tile set with U and D faces has levels; give a flat size, wrapping in x and y at most",
+        ));
+    }
+    if let Some((x, y)) = options.chunk {
+        if x.unsigned_abs().max(y.unsigned_abs()) > MAX_CHUNK {
+            return Err(Error::Incompatible(
+                "a chunk's coordinates must be within 2^40 of zero",
+            ));
+        } else if options.periodic.x || options.periodic.y {
+            return Err(Error::Incompatible(
+                "a chunk meets its neighbours, so it cannot be periodic too; drop one of the two",
+            ));
+        } else if options.refine > 0 {
+            return Err(Error::Incompatible(
+                "refine measures a whole output, so it cannot hold across chunks; drop one of the two",
+            ));
+        }
+    }
+    for (index, constraint) in options.constraints.iter().enumerate() {
+        if let Some(problem) = problem(model, options, index, constraint) {
+            return Err(Error::InvalidConstraint { index, problem });
+        }
+    }
+    Ok(())
+}
+
+fn problem(
+    model: &Compiled,
+    options: &Options,
+    index: usize,
+    constraint: &Constraint,
+) -> Option<String> {
+    use Constraint::*;
+    let size = options.size;
+    let flat = Size { depth: 1, ..size };
+    let wrong_size =
+        |found: Size| format!("it is {found} but the output is {size}; give both the same size");
+    let is_second = || {
+        let kind = std::mem::discriminant(constraint);
+        options.constraints[..index]
+            .iter()
+            .any(|earlier| std::mem::discriminant(earlier) == kind)
+    };
+    Some(match constraint {
+        _ if options.chunk.is_some() && !matches!(constraint, Weight { .. }) => {
+            "it cannot hold across the chunks of an endless world; only weights can, so drop it"
+                .into()
+        }
+        Anchor(_) if model.sightings.is_empty() => {
+            "a tile set has no sample to anchor to; use a border or pins".into()
+        }
+        Pin { at, .. } if !size.contains(*at) => {
+            format!("{at} is outside the {size} output; cells count from 0,0")
+        }
+        Template(_) | Mask { .. } if is_second() => {
+            "there can be only one of its kind; merge them".into()
+        }
+        Template(cells) if cells.size() != size => wrong_size(cells.size()),
+        Mask { inside: cells, .. } | Allow { cells, .. }
+            if ![size, flat].contains(&cells.size()) =>
+        {
+            wrong_size(cells.size())
+        }
+        Weight { factor, .. } if !(factor.is_finite() && *factor >= 0.0) => {
+            format!("the factor is {factor}; use a number that is 0 or more")
+        }
+        Count { min, max, .. } if min > max => {
+            format!("the lower bound {min} is above the upper bound {max}; swap them")
+        }
+        MaxRepeats { width, height, .. }
+            if ![width, height]
+                .iter()
+                .all(|side| (1..=MAX_BLOCK_SIDE).contains(side)) =>
+        {
+            format!("a block is {width}x{height}; use sides from 1 to {MAX_BLOCK_SIDE}")
+        }
+        MaxRepeats { limit: 0, .. } => {
+            "every block occurs at least once; use a limit of 1 or more".into()
+        }
+        Connect(_) | MaxRepeats { .. } if size.cells() > MAX_TRACKED_CELLS => {
+            format!("it works on at most {MAX_TRACKED_CELLS} cells; use a smaller output")
+        }
+        Border(values)
+        | Connect(values)
+        | Pin { values, .. }
+        | Allow { values, .. }
+        | Weight { values, .. }
+        | Count { values, .. }
+            if !values.iter().any(|&value| is_known(model, options, value)) =>
+        {
+            "the sample or tile set has no such value; name one that it has".into()
+        }
+        _ => return None,
+    })
+}
+
+fn is_known(model: &Compiled, options: &Options, value: u32) -> bool {
+    let drawn = |constraint: &Constraint| matches!(constraint, Constraint::Template(cells) if cells.cells().contains(&Some(value)));
+    model.find(value).is_some() || options.constraints.iter().any(drawn)
+}

@@ -1,0 +1,270 @@
+//! Builds on a legal background instead of growing into the unknown.
+//!
+//! One small wrapping tile, repeated, is legal everywhere. Layers of blocks are then solved again
+//! on top of it; a block that fails keeps what was under it, so nothing can get stuck. Each block
+//! depends only on the layers below, which is what lets an endless world be made piece by piece.
+
+use std::sync::Mutex;
+
+use super::{
+    Area, Field, Lattice, Mix, Mode, Outcome, Point, Problem, Purpose, Random, Search, Task,
+    Trouble, sweep,
+};
+
+/// From one block of a layer to the next. One cell of that is a gap that the layer keeps.
+const PITCH: usize = 48;
+/// Each layer's offset. With three, every cell is inside a block of at least one.
+const LAYER_OFFSETS: [usize; 3] = [0, PITCH / 3, 2 * PITCH / 3];
+/// A cell depends on the background up to this far away.
+pub const LAYER_REACH: usize = LAYER_OFFSETS.len() * PITCH;
+/// Failed blocks are split down to this side.
+const MIN_SIDE: usize = 8;
+/// Tile sides to try. Rigid rules wrap only at multiples of their period.
+const TILE_SIDES: [usize; 16] = [
+    48, 40, 42, 32, 36, 30, 44, 52, 34, 38, 46, 50, 58, 62, 24, 12,
+];
+
+/// A wrapping tile as deep as the problem's field.
+pub fn wrapping_tile(problem: &Problem) -> Result<Field, Trouble> {
+    let squares = TILE_SIDES.map(|side| [side, side]);
+    let oblongs = TILE_SIDES
+        .into_iter()
+        .flat_map(|width| TILE_SIDES.map(|height| [width, height]));
+    for (round, size) in squares.into_iter().chain(oblongs).enumerate() {
+        match solve_tile(problem, size, round, None, None) {
+            Err(Trouble::Stuck(_) | Trouble::Impossible(..)) => {}
+            result => return result,
+        }
+    }
+    Err(Trouble::Stuck([0; 3]))
+}
+
+/// Fills a field whose restrictions are the same in every row and column with repeated tiles.
+///
+/// Where the tile does not divide a wrapping axis, one column or row of longer tiles makes up the
+/// rest. They share the first tile's edges, so all of them fit each other.
+pub fn fill_from_tiles(problem: &Problem) -> Result<(), Trouble> {
+    let lattice = problem.field.lattice;
+    for round in 0..2 * TILE_SIDES.len() {
+        let side = TILE_SIDES[round % TILE_SIDES.len()];
+        let pitch = [0, 1].map(|axis| {
+            if lattice.wrap[axis] && lattice.size[axis] < 2 * side {
+                lattice.size[axis]
+            } else {
+                side
+            }
+        });
+        let rest = [0, 1].map(|axis| {
+            if lattice.wrap[axis] {
+                lattice.size[axis] % pitch[axis]
+            } else {
+                0
+            }
+        });
+        match solve_tiles(problem, pitch, rest, round) {
+            Ok(tiles) => {
+                lattice.for_each(&lattice.whole(), |at| {
+                    let [(wide, x), (tall, y)] = [0, 1].map(|axis| match at[axis] {
+                        at if at < pitch[axis] + rest[axis] => (1, at),
+                        at => (0, (at - rest[axis]) % pitch[axis]),
+                    });
+                    problem
+                        .field
+                        .set(at, tiles[2 * tall + wide].get([x, y, at[2]]));
+                });
+                return Ok(());
+            }
+            Err(Trouble::Stopped) => return Err(Trouble::Stopped),
+            Err(_) => {}
+        }
+    }
+    Err(Trouble::Stuck([0; 3]))
+}
+
+/// The plain tile, the wider one, the taller one, and the one that is both.
+fn solve_tiles(
+    problem: &Problem,
+    [width, height]: [usize; 2],
+    [wider, taller]: [usize; 2],
+    round: usize,
+) -> Result<[Field; 4], Trouble> {
+    let plain = solve_tile(problem, [width, height], round, None, None)?;
+    let wide = solve_tile(problem, [width + wider, height], round, Some(&plain), None)?;
+    let tall = solve_tile(problem, [width, height + taller], round, None, Some(&plain))?;
+    let both = solve_tile(
+        problem,
+        [width + wider, height + taller],
+        round,
+        Some(&tall),
+        Some(&wide),
+    )?;
+    Ok([plain, wide, tall, both])
+}
+
+/// A wrapping tile with the first column of `left` and the first row of `top`.
+fn solve_tile(
+    problem: &Problem,
+    [width, height]: [usize; 2],
+    round: usize,
+    left: Option<&Field>,
+    top: Option<&Field>,
+) -> Result<Field, Trouble> {
+    let whole = problem.field.lattice;
+    let lattice = Lattice {
+        size: [width, height, whole.size[2]],
+        wrap: [true, true, whole.wrap[2]],
+    };
+    if let Some(same) = [left, top]
+        .into_iter()
+        .flatten()
+        .find(|tile| tile.lattice == lattice)
+    {
+        return Ok(same.clone());
+    }
+    let field = Field::new(lattice);
+    let mut random = Random::new(
+        problem.seed,
+        Purpose::Tile,
+        round,
+        [width as i64, height as i64],
+    );
+    let problem = Problem {
+        field: &field,
+        seed: random.seed(),
+        ..*problem
+    };
+    if left.is_none() && top.is_none() {
+        sweep(&problem, 0)?;
+        return Ok(field);
+    }
+    lattice.for_each(&lattice.whole(), |at| {
+        let edge = left.filter(|_| at[0] == 0).or(top.filter(|_| at[1] == 0));
+        field.set(at, edge.and_then(|tile| tile.get(at)));
+    });
+    let origin = [left.is_some().into(), top.is_some().into(), 0];
+    let inside = Area {
+        origin,
+        size: [0, 1, 2].map(|axis| lattice.size[axis] - origin[axis]),
+    };
+    let mut search = Search::default();
+    for _ in 0..3 {
+        if inside.cells() == 0 || replace(&problem, &mut search, &inside, &mut random)? {
+            return Ok(field);
+        }
+    }
+    Err(Trouble::Stuck([0; 3]))
+}
+
+/// Solves the layers of blocks again, as far as they bear on `needed`.
+///
+/// `corner` is where the field's origin lies in the world, which places and seeds the blocks.
+pub fn reshuffle(problem: &Problem, corner: [i64; 2], needed: &Area) -> Result<(), Trouble> {
+    let lattice = problem.field.lattice;
+    let mut layers = Vec::new();
+    let mut needed = *needed;
+    for offset in LAYER_OFFSETS.into_iter().rev() {
+        let [columns, rows] =
+            [0, 1].map(|axis| spans(&lattice, axis, corner[axis], offset, &needed));
+        let block = |&(x, width): &(isize, usize), &(y, height): &(isize, usize)| {
+            let area = lattice.area(
+                [x, y, 0],
+                [
+                    x + width as isize,
+                    y + height as isize,
+                    lattice.size[2] as isize,
+                ],
+            );
+            (area, [corner[0] + x as i64, corner[1] + y as i64])
+        };
+        let blocks: Vec<_> = rows
+            .iter()
+            .flat_map(|row| columns.iter().map(|column| block(column, row)))
+            .collect();
+        if let (Some((first, _)), Some((last, _))) = (blocks.first(), blocks.last()) {
+            let before: Point =
+                [0, 1, 2].map(|axis| needed.origin[axis].saturating_sub(first.origin[axis]) + 1);
+            let end = |area: &Area, axis: usize| area.origin[axis] + area.size[axis];
+            let after: Point =
+                [0, 1, 2].map(|axis| end(last, axis).saturating_sub(end(&needed, axis)) + 1);
+            needed = lattice.stretch(&needed, before, after);
+        }
+        layers.push(blocks);
+    }
+    let idle = Mutex::default();
+    for (layer, blocks) in layers.iter().rev().enumerate() {
+        let results = problem.each(&idle, blocks, |search, (area, place)| {
+            let mut random = Random::new(problem.seed, Purpose::Reshuffle, layer, *place);
+            replace_or_split(problem, search, area, &mut random)
+        });
+        results.into_iter().collect::<Result<(), _>>()?;
+        problem
+            .monitor
+            .advanced((layer + 1) as f64 / layers.len() as f64);
+    }
+    Ok(())
+}
+
+/// The start and length of each block of a layer that meets `needed` along one axis.
+fn spans(
+    lattice: &Lattice,
+    axis: usize,
+    corner: i64,
+    offset: usize,
+    needed: &Area,
+) -> Vec<(isize, usize)> {
+    let length = lattice.size[axis];
+    if lattice.wrap[axis] {
+        let count = length.div_ceil(PITCH);
+        let start = |block: usize| block * length / count;
+        let span = |block| {
+            (
+                (offset + start(block)) as isize,
+                start(block + 1) - start(block) - 1,
+            )
+        };
+        return (0..count).map(span).filter(|span| span.1 > 0).collect();
+    }
+    let from = needed.origin[axis] as isize;
+    let first = from - (corner + from as i64 - offset as i64).rem_euclid(PITCH as i64) as isize;
+    let starts = (first..from + needed.size[axis] as isize).step_by(PITCH);
+    starts
+        .map(|start| (start, PITCH - 1))
+        .filter(|&(start, length)| start + length as isize > from)
+        .collect()
+}
+
+fn replace_or_split(
+    problem: &Problem,
+    search: &mut Search,
+    area: &Area,
+    random: &mut Random,
+) -> Result<(), Trouble> {
+    let [width, height, depth] = area.size;
+    if replace(problem, search, area, random)? || width.max(height) < 2 * MIN_SIDE {
+        return Ok(());
+    }
+    let size = [width.div_ceil(2), height.div_ceil(2), depth];
+    let (right, bottom) = (width - size[0], height - size[1]);
+    for [x, y] in [[0, 0], [right, 0], [0, bottom], [right, bottom]] {
+        let origin = problem.field.lattice.global(area, [x, y, 0]);
+        replace_or_split(problem, search, &Area { origin, size }, random)?;
+    }
+    Ok(())
+}
+
+fn replace(
+    problem: &Problem,
+    search: &mut Search,
+    area: &Area,
+    random: &mut Random,
+) -> Result<bool, Trouble> {
+    let task = Task::new(Mode::Replace, *area, problem.budget(area.cells()));
+    match search.solve(problem, &task, &mut Mix::new(problem.targets), random) {
+        Outcome::Solved => {
+            search.commit(problem);
+            Ok(true)
+        }
+        Outcome::Stopped => Err(Trouble::Stopped),
+        Outcome::Impossible(_) | Outcome::Stuck(_) => Ok(false),
+    }
+}

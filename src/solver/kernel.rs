@@ -1,0 +1,206 @@
+//! Propagation: the hot loop. One pass over a cell's options narrows all its neighbours.
+
+use std::array::from_fn;
+
+use super::wave::{Conflict, Wave};
+use super::{Rules, bits};
+
+/// Sets with more options than this are remembered, as open cells in a row tend to be equal.
+const WIDE: usize = 24;
+
+/// Why a kernel returned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Halt {
+    Settled,
+    Conflict,
+    TrailFull,
+}
+
+impl Wave {
+    /// Propagates by table, for sets of `W` words and `D` directions.
+    ///
+    /// Whether a neighbour changes is a coin toss, so nothing branches on it: the trail and the
+    /// queue are always written, and their ends move by 0 or 1.
+    #[inline(always)]
+    pub fn propagate_tabled<const W: usize, const D: usize>(&mut self, rules: &Rules) -> Halt {
+        let rows = rules.rows.as_chunks::<W>().0.as_chunks::<D>().0;
+        let sets = self.sets.as_chunks_mut::<W>().0;
+        let queued = &mut self.queue.queued[..sets.len()];
+        let neighbours = self.neighbours.as_chunks::<D>().0;
+        let trail_cells = &mut self.trail.cells[..];
+        let trail_sets = &mut self.trail.sets.as_chunks_mut::<W>().0[..trail_cells.len()];
+        let ring = &mut self.queue.ring[..];
+        assert!(!ring.is_empty());
+        let ring_mask = ring.len() - 1;
+        let (mut head, mut tail, mut trail_len) =
+            (self.queue.head, self.queue.tail, self.trail.len);
+        let threshold = self.threshold;
+        let mut work = 0;
+        let mut last_wide = None;
+
+        let (halt, source) = loop {
+            if head == tail {
+                break (Halt::Settled, 0);
+            }
+            if trail_len + D > trail_cells.len() {
+                break (Halt::TrailFull, 0);
+            }
+            let cell = ring[head & ring_mask] as usize;
+            head += 1;
+            queued[cell] = false;
+
+            let set = sets[cell];
+            let options = bits::count(&set);
+            work += 1 + options * W / 32;
+            let allowed = if options <= WIDE {
+                allowed_beside(&set, rows)
+            } else {
+                match last_wide {
+                    Some((wide, allowed)) if wide == set => allowed,
+                    _ => last_wide.insert((set, allowed_beside(&set, rows))).1,
+                }
+            };
+
+            let mut emptied = false;
+            for (&neighbour, allowed) in neighbours[cell].iter().zip(&allowed) {
+                let at = neighbour as usize;
+                let old = sets[at];
+                let new: [u64; W] = from_fn(|word| old[word] & allowed[word]);
+                let changed = !bits::is_subset(&old, allowed);
+                let left = bits::count(&new);
+                sets[at] = new;
+                trail_cells[trail_len] = neighbour;
+                trail_sets[trail_len] = old;
+                trail_len += usize::from(changed);
+                let joins = changed & (left <= threshold) & !queued[at];
+                ring[tail & ring_mask] = neighbour;
+                tail += usize::from(joins);
+                queued[at] |= joins;
+                emptied |= changed & (left == 0);
+            }
+            if emptied {
+                break (Halt::Conflict, cell);
+            }
+        };
+        (self.queue.head, self.queue.tail, self.trail.len) = (head, tail, trail_len);
+        self.work += work as u64;
+        if halt == Halt::Conflict {
+            self.note_conflict(source);
+        }
+        halt
+    }
+
+    /// Propagates through contact classes, for any number of states and directions.
+    #[inline(always)]
+    pub fn propagate_classed(&mut self, rules: &Rules, scratch: &mut Scratch) -> Halt {
+        let (words, directions) = (self.words, self.directions);
+        while self.trail.len + directions <= self.trail.cells.len() {
+            let Some(cell) = self.queue.pop() else {
+                return Halt::Settled;
+            };
+            let options = scratch.load(self.set(cell), rules);
+            self.work += (2 + words / 4 + options / 4) as u64;
+            for direction in 0..directions {
+                let neighbour = self.neighbours[cell * directions + direction] as usize;
+                let allowed = &scratch.allowed[direction * words..][..words];
+                let set = &mut self.sets[neighbour * words..][..words];
+                if bits::is_subset(set, allowed) {
+                    continue;
+                }
+                self.trail.push(neighbour, set);
+                set.iter_mut()
+                    .zip(allowed)
+                    .for_each(|(word, allowed)| *word &= allowed);
+                match bits::count(set) {
+                    0 => {
+                        self.note_conflict(cell);
+                        return Halt::Conflict;
+                    }
+                    left if left <= self.threshold => self.queue.push(neighbour),
+                    _ => {}
+                }
+            }
+        }
+        Halt::TrailFull
+    }
+
+    /// Finds the neighbour that `source` has just emptied, at the end of the trail.
+    #[cold]
+    fn note_conflict(&mut self, source: usize) {
+        let mut entries = (0..self.trail.len)
+            .rev()
+            .map(|entry| (entry, self.trail.cells[entry] as usize));
+        self.conflict = entries
+            .find(|&(_, cell)| bits::count(self.set(cell)) == 0)
+            .map(|(entry, cell)| {
+                let options = self.trail.sets[entry * self.words..][..self.words].to_vec();
+                Conflict {
+                    cell,
+                    source,
+                    options,
+                    against: self.set(source).to_vec(),
+                }
+            });
+    }
+}
+
+#[inline(always)]
+fn allowed_beside<const W: usize, const D: usize>(
+    set: &[u64; W],
+    rows: &[[[u64; W]; D]],
+) -> [[u64; W]; D] {
+    let mut allowed = [[0; W]; D];
+    bits::for_each(set, |state| {
+        let row = rows[state].as_flattened();
+        allowed
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(row)
+            .for_each(|(word, row)| *word |= row);
+    });
+    allowed
+}
+
+/// The sets allowed beside the set last seen by [`Wave::propagate_classed`].
+#[derive(Default)]
+pub struct Scratch {
+    set: Vec<u64>,
+    members: Vec<usize>,
+    classes: Vec<u32>,
+    seen: Vec<bool>,
+    allowed: Vec<u64>,
+}
+
+impl Scratch {
+    /// Fills `allowed` for `set`, and counts its options.
+    #[inline(always)]
+    fn load(&mut self, set: &[u64], rules: &Rules) -> usize {
+        if self.set == set {
+            return self.members.len();
+        }
+        set.clone_into(&mut self.set);
+        self.members.clear();
+        bits::for_each(set, |state| self.members.push(state));
+        self.allowed.clear();
+        self.allowed.resize(rules.words * rules.contacts.len(), 0);
+        for (side, allowed) in rules
+            .contacts
+            .iter()
+            .zip(self.allowed.chunks_mut(rules.words))
+        {
+            self.seen
+                .resize(self.seen.len().max(side.partners.len()), false);
+            let classes = self.members.iter().map(|&state| side.class_of[state]);
+            let fresh = |&class: &u32| !std::mem::replace(&mut self.seen[class as usize], true);
+            self.classes.extend(classes.filter(fresh));
+            for class in self.classes.drain(..) {
+                self.seen[class as usize] = false;
+                let partners = &side.partners[class as usize];
+                partners
+                    .iter()
+                    .for_each(|&partner| bits::insert(allowed, partner.into()));
+            }
+        }
+        self.members.len()
+    }
+}

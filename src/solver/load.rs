@@ -1,0 +1,201 @@
+//! Sets a window up: restrictions first, then the surroundings, then the cells to keep.
+
+use super::search::{ABSENT, Step, Stretch, UNDECIDED};
+use super::{
+    Area, Cells, Lattice, Mix, Mode, Outcome, Problem, Purpose, Random, Search, Task, bits,
+};
+
+/// The last starting sets that were propagated. Most blocks of a large grid start alike.
+#[derive(Default)]
+pub struct StartCache {
+    shape: Option<Lattice>,
+    before: Vec<u64>,
+    after: Vec<u64>,
+}
+
+impl Search {
+    /// Shows what the restrictions alone leave of a window, or the conflict that they lead to.
+    pub fn preview<R>(
+        &mut self,
+        problem: &Problem,
+        window: &Area,
+        look: impl FnOnce(&Cells) -> R,
+    ) -> Result<R, Outcome> {
+        self.load(
+            problem,
+            &Task::new(Mode::Prove, *window, 0),
+            &mut Mix::new(problem.targets),
+        )?;
+        Ok(look(&self.cells(problem)))
+    }
+
+    pub(super) fn load(
+        &mut self,
+        problem: &Problem,
+        task: &Task,
+        mix: &mut Mix,
+    ) -> Result<(), Outcome> {
+        let rules = problem.rules;
+        let cells = task.window.cells();
+        self.reset(problem, task);
+        problem.restrictions.start(&mut self.cells(problem));
+        for (state, set) in self
+            .states
+            .iter_mut()
+            .zip(self.wave.sets.chunks(rules.words))
+        {
+            *state = if set.iter().all(|&word| word == 0) {
+                ABSENT
+            } else {
+                UNDECIDED
+            };
+        }
+        // A replaced window learns more from its surroundings than from looking inward.
+        if task.mode != Mode::Replace {
+            self.propagate_starts(problem, mix);
+        }
+        if let Some(conflict) = self.wave.conflict.take() {
+            return Err(Outcome::Impossible(self.locate(problem, conflict)));
+        }
+
+        self.wave.threshold = if task.eager {
+            usize::MAX
+        } else {
+            ((rules.states as f32 * crate::tune!("LAZY", 0.2)) as usize).clamp(
+                crate::tune!("LAZYMIN", 8) as usize,
+                crate::tune!("LAZYMAX", 200) as usize,
+            )
+        };
+        self.revise_cost = problem.restrictions.revise_cost(&task.window);
+        if self.surrounded {
+            self.fit_surroundings(problem)?;
+        }
+        self.forget_trail();
+        self.starts.clone_from(&self.wave.sets);
+        if task.mode == Mode::Extend {
+            self.keep_solved_cells(problem, mix);
+        }
+        self.wave.work = cells as u64 * (1 + rules.words as u64 / 8) / 4;
+        Ok(())
+    }
+
+    fn reset(&mut self, problem: &Problem, task: &Task) {
+        fn refill<T: Clone>(vector: &mut Vec<T>, length: usize, value: T) {
+            vector.clear();
+            vector.resize(length, value);
+        }
+        let cells = task.window.cells();
+        self.window = task.window;
+        self.wave.work = 0;
+        self.surrounded = task.mode != Mode::Prove;
+        self.wave
+            .reset(problem.field.lattice.within(&task.window), problem.rules);
+        self.order.reset(cells);
+        self.recovery.reset(task.mode, cells);
+        self.states.resize(cells, UNDECIDED);
+        refill(&mut self.wanted, cells, false);
+        refill(&mut self.is_touched, cells, false);
+        self.touched.resize(cells + 1, 0);
+        self.levels.clear();
+        self.reopened.clear();
+        (
+            self.touched_len,
+            self.collected,
+            self.decided,
+            self.revise_cost,
+        ) = (0, 0, 0, 0);
+    }
+
+    /// Propagates the restrictions and the model's dead ends in full.
+    fn propagate_starts(&mut self, problem: &Problem, mix: &mut Mix) {
+        if self.wave.conflict.is_some()
+            || (self.wave.queue.is_empty() && !problem.rules.has_dead_ends)
+        {
+            return;
+        }
+        let cache = &mut self.start_cache;
+        if cache.shape == Some(self.wave.shape) && cache.before == self.wave.sets {
+            while self.wave.queue.pop().is_some() {}
+            self.wave.sets.copy_from_slice(&cache.after);
+        } else {
+            cache.shape = None;
+            cache.before.clone_from(&self.wave.sets);
+            if problem.rules.has_dead_ends {
+                let present = (0..self.states.len()).filter(|&cell| self.states[cell] != ABSENT);
+                present.for_each(|cell| self.wave.queue.push(cell));
+            }
+            self.wave.threshold = usize::MAX;
+            let random = &mut Random::new(0, Purpose::Proof, 0, [0; 2]);
+            let mut no_choices = Stretch {
+                problem,
+                mix,
+                random,
+                max_choices: 0,
+                max_work: 0,
+            };
+            if self.advance(&mut no_choices) == Step::Conflict {
+                return;
+            }
+            self.start_cache.shape = Some(self.wave.shape);
+            self.start_cache.after.clone_from(&self.wave.sets);
+        }
+        // The same cells must be touched in the same order whether or not the cache was used.
+        (self.wave.trail.len, self.collected, self.touched_len) = (0, 0, 0);
+        self.is_touched.fill(false);
+        for cell in 0..self.states.len() {
+            if bits::count(self.wave.set(cell)) == 1 {
+                self.touch(cell);
+            }
+        }
+    }
+
+    fn fit_surroundings(&mut self, problem: &Problem) -> Result<(), Outcome> {
+        let mut scratch = Vec::new();
+        for index in 0..self.wave.exits.len() {
+            let exit = self.wave.exits[index];
+            let outside = problem.field.lattice.step(self.window.origin, exit.offset);
+            if let Some(state) = outside.and_then(|at| problem.field.get(at)) {
+                self.wave.limit(
+                    exit.cell,
+                    problem
+                        .rules
+                        .beside(state, exit.direction ^ 1, &mut scratch),
+                );
+            }
+        }
+        match self.wave.conflict.take() {
+            Some(conflict) => Err(Outcome::Stuck(self.locate(problem, conflict).cell)),
+            None => Ok(()),
+        }
+    }
+
+    fn keep_solved_cells(&mut self, problem: &Problem, mix: &mut Mix) {
+        let mut cell = 0;
+        problem.field.lattice.for_each(&self.window, |at| {
+            if let Some(state) = problem.field.get(at) {
+                self.wanted[cell] = true;
+                let set = self.wave.set_mut(cell);
+                // Always so, as the cell was solved under these same restrictions.
+                if bits::contains(set, state.into()) {
+                    for (index, word) in set.iter_mut().enumerate() {
+                        *word = u64::from(index == usize::from(state) / 64) << (state % 64);
+                    }
+                    self.states[cell] = state;
+                    self.decided += 1;
+                    mix.tally(state, 1.0);
+                }
+            }
+            cell += 1;
+        });
+        let directions = self.wave.directions;
+        for cell in (0..self.states.len()).filter(|&cell| self.wanted[cell]) {
+            let neighbours = &self.wave.neighbours[cell * directions..][..directions];
+            if neighbours
+                .iter()
+                .any(|&next| self.states.get(next as usize) == Some(&UNDECIDED))
+            {
+                self.wave.queue.push(cell);
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Weighted choice, steered so that the states decided so far approach a wanted mix.
+//!
+//! Only IEEE basic operations are used, in a fixed order, so every CPU chooses alike.
+
+use super::{Random, State, bits, rules};
+
+/// What a run aims for.
+#[derive(Clone, Debug)]
+pub struct Targets {
+    pub weights: Vec<f32>,
+    /// The wanted share of each state.
+    pub(super) shares: Vec<f32>,
+    steered: bool,
+}
+
+impl Targets {
+    pub fn new(weights: &[f64], shares: &[f64], steered: bool) -> Self {
+        let total = shares.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        let shares = shares.iter().map(|share| (share / total) as f32).collect();
+        Self {
+            weights: rules::scaled(weights),
+            shares,
+            steered,
+        }
+    }
+}
+
+/// The running tally of one piece of work.
+pub struct Mix {
+    entries: Vec<Entry>,
+    total: f32,
+    /// How hard a shortfall pulls. Zero is plain weighted choice.
+    gain: f32,
+    cumulative: Vec<(f32, State)>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    weight: f32,
+    share: f32,
+    /// Cells holding the state, less any allowance from [`Mix::allow`].
+    count: f32,
+}
+
+impl Mix {
+    pub fn new(targets: &Targets) -> Self {
+        let entry = |(&weight, &share)| Entry {
+            weight,
+            share,
+            count: 0.0,
+        };
+        Self {
+            entries: targets
+                .weights
+                .iter()
+                .zip(&targets.shares)
+                .map(entry)
+                .collect(),
+            total: 0.0,
+            gain: if targets.steered {
+                crate::tune!("GAIN", 1.0)
+            } else {
+                0.0
+            },
+            cumulative: vec![(0.0, 0); targets.weights.len()],
+        }
+    }
+
+    /// A tally of `total` cells that is off its target by `excess` for each state.
+    pub(super) fn off_by(targets: &Targets, total: f32, excess: &[f32], gain: f32) -> Self {
+        let mut mix = Self {
+            total,
+            gain,
+            ..Self::new(targets)
+        };
+        for (entry, excess) in mix.entries.iter_mut().zip(excess) {
+            entry.count = entry.share * total + excess;
+        }
+        mix
+    }
+
+    /// Counts a cell in (1) or out (-1).
+    #[inline(always)]
+    pub(super) fn tally(&mut self, state: State, change: f32) {
+        self.entries[usize::from(state)].count += change;
+        self.total += change;
+    }
+
+    #[inline(always)]
+    pub(super) fn choose(&mut self, set: &[u64], random: &mut Random) -> State {
+        let (mut sum, mut options) = (0.0, 0);
+        let (smooth, cap) = (crate::tune!("SMOOTH", 2.0), crate::tune!("CAP", 2.0));
+        bits::for_each(set, |state| {
+            let Entry {
+                weight,
+                share,
+                count,
+            } = self.entries[state];
+            let expected = share * self.total;
+            // The shortfall in standard deviations treats common and rare states alike.
+            let shortfall = (expected - count) / (expected + smooth).sqrt();
+            let pull = (shortfall * self.gain * 0.25).clamp(-cap, cap);
+            let root = if pull > 0.0 {
+                1.0 + pull
+            } else {
+                1.0 / (1.0 - pull)
+            };
+            sum += weight * (root * root) * (root * root);
+            self.cumulative[options] = (sum, state as State);
+            options += 1;
+        });
+        let mark = random.fraction() * sum;
+        let passed = self.cumulative[..options - 1]
+            .iter()
+            .filter(|option| option.0 <= mark)
+            .count();
+        self.cumulative[passed].1
+    }
+}

@@ -1,0 +1,139 @@
+//! What the solver is asked, and the hooks through which the layers above take part.
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::wave::{Conflict, Wave};
+use super::{Area, Effort, Field, Lattice, Point, Rules, Search, Targets};
+use crate::Heuristic;
+
+/// Everything that stays the same from one window to the next.
+#[derive(Clone, Copy)]
+pub struct Problem<'a> {
+    pub rules: &'a Rules,
+    pub field: &'a Field,
+    pub restrictions: &'a dyn Restrictions,
+    pub targets: &'a Targets,
+    pub monitor: &'a dyn Monitor,
+    pub heuristic: Heuristic,
+    pub seed: u64,
+}
+
+impl Problem<'_> {
+    /// The work that one try at so many cells may take: several times what an easy one needs.
+    pub fn budget(&self, cells: usize) -> u64 {
+        ((cells + 64) * crate::tune!("BUDGET", 64) as usize * (2 + self.rules.words) / 3) as u64
+    }
+
+    /// Does jobs that touch separate areas, on several threads if the monitor allows it.
+    pub(super) fn each<J: Sync, R: Send>(
+        &self,
+        idle: &Mutex<Vec<Search>>,
+        jobs: &[J],
+        work: impl Fn(&mut Search, &J) -> R + Sync,
+    ) -> Vec<R> {
+        let run = |job| {
+            let spare = idle.lock().ok().and_then(|mut idle| idle.pop());
+            let mut search = spare.unwrap_or_default();
+            let result = work(&mut search, job);
+            if let Ok(mut idle) = idle.lock() {
+                idle.push(search);
+            }
+            result
+        };
+        if jobs.len() > 1 && self.monitor.allows_threads() {
+            jobs.par_iter().with_max_len(1).map(run).collect()
+        } else {
+            jobs.iter().map(run).collect()
+        }
+    }
+}
+
+/// Limits on cells beyond those that their neighbours set.
+pub trait Restrictions: Sync {
+    /// Sets the starting options of a window, and removes the cells that are absent.
+    fn start(&self, cells: &mut Cells);
+
+    /// The work that [`Restrictions::revise`] takes in this window; 0 if it has nothing to say.
+    fn revise_cost(&self, _window: &Area) -> u64 {
+        0
+    }
+
+    /// Narrows or rejects the window after each propagation. It must draw its conclusions from
+    /// what it sees alone, so that backtracking has nothing of it to undo.
+    fn revise(&self, _cells: &mut Cells) {}
+
+    /// How far beyond a window it reads the field.
+    fn reach(&self) -> usize {
+        1
+    }
+}
+
+/// Follows a run from outside.
+pub trait Monitor: Sync {
+    /// Takes note of work done. `false` stops the run.
+    fn proceed(&self, effort: Effort) -> bool;
+
+    /// The share of the current pass over the grid that is done.
+    fn advanced(&self, fraction: f64);
+
+    fn allows_threads(&self) -> bool;
+
+    /// The choices left until [`Monitor::observe`] is due, if anyone observes.
+    fn choices_to_frame(&self) -> Option<u64>;
+
+    /// Shows the window being solved. `false` stops the run.
+    fn observe(&self, cells: &Cells) -> bool;
+}
+
+/// The cells of the window being solved, numbered row by row from its origin.
+pub struct Cells<'a> {
+    pub(super) wave: &'a mut Wave,
+    pub window: Area,
+    pub field: &'a Field,
+    /// Whether solved cells outside the window count.
+    pub surrounded: bool,
+}
+
+impl Cells<'_> {
+    /// The window as a grid of its own.
+    pub fn shape(&self) -> Lattice {
+        self.wave.shape
+    }
+
+    /// The number of a point of the field, if it is in the window.
+    #[inline]
+    pub fn find(&self, at: Point) -> Option<usize> {
+        self.field
+            .lattice
+            .local(&self.window, at)
+            .map(|local| self.wave.shape.index(local))
+    }
+
+    /// What a cell may still be. Empty for an absent cell.
+    #[inline]
+    pub fn options(&self, cell: usize) -> &[u64] {
+        self.wave.set(cell)
+    }
+
+    #[inline]
+    pub fn limit(&mut self, cell: usize, allowed: &[u64]) {
+        self.wave.limit(cell, allowed);
+    }
+
+    /// Makes a cell absent. Only for [`Restrictions::start`], before any limit.
+    pub fn remove(&mut self, cell: usize) {
+        self.wave.set_mut(cell).fill(0);
+    }
+
+    /// Declares that the window cannot be completed.
+    pub fn reject(&mut self) {
+        self.wave.conflict.get_or_insert(Conflict {
+            cell: 0,
+            source: 0,
+            options: Vec::new(),
+            against: Vec::new(),
+        });
+    }
+}

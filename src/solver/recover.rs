@@ -1,0 +1,176 @@
+//! What to do about a contradiction: take back a few choices, then clear the area and try again.
+
+use super::search::{ABSENT, UNDECIDED};
+use super::{Area, Conflict, Mode, Outcome, Point, Problem, Search, Task, bits};
+
+/// Choices that stay on the trail outside a proof. Backtracking never gets deeper in practice,
+/// and a short trail stays in the cache.
+const KEPT_LEVELS: usize = 32;
+/// A proof with a longer trail forgets its oldest choices, and can then only find solutions.
+const MAX_TRAIL_WORDS: usize = 1 << 24;
+
+#[derive(Default)]
+pub struct Recovery {
+    /// Whether running out of choices would prove that the window has no solution.
+    pub complete: bool,
+    keeps_all_levels: bool,
+    /// The most cells decided at once since the last repair.
+    peak: usize,
+    /// Contradictions since that peak.
+    strikes: usize,
+    /// How often the area around each cell has been cleared.
+    heat: Vec<u8>,
+    /// Repairs that cleared the whole window.
+    restarts: usize,
+}
+
+impl Recovery {
+    pub fn reset(&mut self, mode: Mode, cells: usize) {
+        let mut heat = std::mem::take(&mut self.heat);
+        heat.clear();
+        heat.resize(cells, 0);
+        let proving = mode == Mode::Prove;
+        *self = Self {
+            complete: proving,
+            keeps_all_levels: proving,
+            heat,
+            ..Self::default()
+        };
+    }
+}
+
+impl Search {
+    pub(super) fn recover(&mut self, problem: &Problem, task: &Task) -> Result<(), Outcome> {
+        let Some(conflict) = self.wave.conflict.take() else {
+            return Ok(());
+        };
+        if self.levels.is_empty() && self.recovery.complete {
+            return Err(Outcome::Impossible(self.locate(problem, conflict)));
+        }
+        let proving = task.mode == Mode::Prove;
+        if self.wave.work > task.budget
+            || self.recovery.restarts > 1
+            || (proving && self.levels.is_empty())
+        {
+            return Err(Outcome::Stuck(self.locate(problem, conflict).cell));
+        }
+        if self.decided > self.recovery.peak {
+            (self.recovery.peak, self.recovery.strikes) = (self.decided, 0);
+        }
+        self.recovery.strikes += 1;
+
+        let Some(level) = self.levels.pop() else {
+            // Nothing is undone, so the queue stays, and so does the duty of the cell cut short.
+            self.repair(conflict.source);
+            return Ok(());
+        };
+        self.collect(level.trail_mark, self.collected);
+        self.collected = self.collected.min(level.trail_mark);
+        self.wave.undo(level.trail_mark);
+        if proving || self.recovery.strikes <= crate::tune!("PATIENCE", 8) as usize {
+            self.effort.backtracks += 1;
+            self.wave.ban(level.cell, level.state);
+        } else {
+            self.repair(conflict.source);
+        }
+        Ok(())
+    }
+
+    /// Clears a box around `centre`, the larger the more often that place has failed.
+    fn repair(&mut self, centre: usize) {
+        self.effort.repairs += 1;
+        self.forget_trail();
+        let shape = self.wave.shape;
+        let heat = self.recovery.heat[centre];
+        let radius = crate::tune!("R0", 2) as usize
+            + (f32::from(heat) * crate::tune!("R1", 0.5)
+                + f32::from(heat) * f32::from(heat) * crate::tune!("R2", 0.02))
+                as usize;
+        let cleared = shape.grow(&Area::cell(shape.point(centre)), radius);
+        self.recovery.restarts += usize::from(cleared.size == shape.size);
+        (self.recovery.peak, self.recovery.strikes) = (0, 0);
+
+        // Undecided cells nearby were narrowed by what is being cleared, so they start over too.
+        let loosened = shape.grow(&cleared, radius + 2);
+        shape.for_each(&loosened, |at| {
+            let cell = shape.index(at);
+            if shape.local(&cleared, at).is_some() {
+                self.recovery.heat[cell] = self.recovery.heat[cell].max(heat.saturating_add(1));
+                self.reopen(cell);
+            } else if self.states[cell] == UNDECIDED {
+                self.reopen(cell);
+            }
+        });
+        // Only cells beside an open one have anything new to tell.
+        let directions = self.wave.directions;
+        shape.for_each(&shape.grow(&loosened, 1), |at| {
+            let cell = shape.index(at);
+            let neighbours = &self.wave.neighbours[cell * directions..][..directions];
+            let reopened = |&next: &u32| self.is_touched.get(next as usize) == Some(&true);
+            if (self.is_touched[cell] || neighbours.iter().any(reopened))
+                && (1..=self.wave.threshold).contains(&bits::count(self.wave.set(cell)))
+            {
+                self.wave.queue.push(cell);
+            }
+        });
+        self.wave.work += (loosened.cells() * (1 + self.wave.words / 8) / 2) as u64;
+    }
+
+    fn reopen(&mut self, cell: usize) {
+        if self.states[cell] != ABSENT {
+            let words = self.wave.words;
+            self.wave
+                .set_mut(cell)
+                .copy_from_slice(&self.starts[cell * words..][..words]);
+            self.touch(cell);
+        }
+    }
+
+    /// Makes all that has happened so far final.
+    pub(super) fn forget_trail(&mut self) {
+        self.collect(self.collected, self.wave.trail.len);
+        (self.wave.trail.len, self.collected) = (0, 0);
+        self.levels.clear();
+    }
+
+    /// Frees trail entries that no undo will need, and lengthens the trail if that is not enough.
+    #[cold]
+    pub(super) fn make_trail_room(&mut self) {
+        if self.levels.is_empty() {
+            self.forget_trail();
+        } else {
+            if self.wave.trail.len * self.wave.words > MAX_TRAIL_WORDS {
+                self.recovery.complete = false;
+                self.recovery.keeps_all_levels = false;
+            }
+            if !self.recovery.keeps_all_levels {
+                self.levels
+                    .drain(..self.levels.len().saturating_sub(KEPT_LEVELS));
+            }
+            let unneeded = self.levels[0].trail_mark.min(self.collected);
+            self.wave.trail.forget_first(unneeded, self.wave.words);
+            self.collected -= unneeded;
+            self.levels
+                .iter_mut()
+                .for_each(|level| level.trail_mark -= unneeded);
+        }
+        if self.wave.trail.len * 4 >= self.wave.trail.cells.len() {
+            self.wave.trail.grow(self.wave.words);
+        }
+    }
+
+    pub(super) fn locate(&self, problem: &Problem, conflict: Conflict) -> Conflict<Point> {
+        let place = |cell| {
+            problem
+                .field
+                .lattice
+                .global(&self.window, self.wave.shape.point(cell))
+        };
+        Conflict {
+            cell: place(conflict.cell),
+            source: place(conflict.source),
+            options: conflict.options,
+            against: conflict.against,
+        }
+    }
+}

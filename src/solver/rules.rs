@@ -1,0 +1,158 @@
+//! The solver's whole knowledge of a model: weights, and who may touch whom.
+
+use super::{State, bits};
+
+/// Up to this many words a set, every state has a precomputed row for each direction. The table is
+/// quadratic, so larger models go through their contact classes instead.
+const MAX_TABLE_WORDS: usize = 16;
+
+/// The steps of a square or cubic grid: E, W, S, N, U, D. Direction `d ^ 1` is the opposite of `d`.
+const STEPS: [[isize; 3]; 6] = [
+    [1, 0, 0],
+    [-1, 0, 0],
+    [0, 1, 0],
+    [0, -1, 0],
+    [0, 0, 1],
+    [0, 0, -1],
+];
+
+/// Who may stand on one side of whom. Sides come in the order E, W, S, N, U, D.
+#[derive(Debug)]
+pub struct Contacts {
+    /// Each state's class: states of one class accept the same neighbours on this side.
+    pub class_of: Vec<u32>,
+    /// For each class, the states accepted on this side.
+    pub partners: Vec<Vec<State>>,
+}
+
+impl Contacts {
+    pub fn of(&self, state: usize) -> &[State] {
+        &self.partners[self.class_of[state] as usize]
+    }
+}
+
+#[derive(Debug)]
+pub struct Rules {
+    pub states: usize,
+    /// Words in a set of states.
+    pub words: usize,
+    /// From a cell to its neighbour, for each direction.
+    pub steps: &'static [[isize; 3]],
+    pub contacts: Vec<Contacts>,
+    /// The set of all states.
+    pub all: Vec<u64>,
+    /// Whether some state has no partner on some side.
+    pub(super) has_dead_ends: bool,
+    /// The sets allowed beside each state, by state and then direction. Empty for large models.
+    pub(super) rows: Vec<u64>,
+    /// Each state's `w` and `w log2 w`.
+    pub(super) entropy_terms: Vec<[f32; 2]>,
+}
+
+impl Rules {
+    pub fn new(weights: &[f64], contacts: Vec<Contacts>) -> Self {
+        let states = weights.len();
+        let tabled = states <= MAX_TABLE_WORDS * 64;
+        let words = states.div_ceil(64).max(1);
+        let words = if tabled {
+            words.next_power_of_two()
+        } else {
+            words
+        };
+
+        let mut rows = vec![
+            0;
+            if tabled {
+                states * contacts.len() * words
+            } else {
+                0
+            }
+        ];
+        for (index, row) in rows.chunks_mut(words).enumerate() {
+            let partners = contacts[index % contacts.len()].of(index / contacts.len());
+            partners
+                .iter()
+                .for_each(|&partner| bits::insert(row, partner.into()));
+        }
+        let mut all = vec![0; words];
+        (0..states).for_each(|state| bits::insert(&mut all, state));
+        let term = |weight: f32| [weight, weight * libm::log2f(weight)];
+        Self {
+            states,
+            words,
+            steps: &STEPS[..contacts.len()],
+            has_dead_ends: contacts
+                .iter()
+                .any(|side| (0..states).any(|s| side.of(s).is_empty())),
+            contacts,
+            all,
+            rows,
+            entropy_terms: scaled(weights).into_iter().map(term).collect(),
+        }
+    }
+
+    /// The states that pass `test`.
+    pub fn set_of(&self, test: impl Fn(usize) -> bool) -> Vec<u64> {
+        let mut set = vec![0; self.words];
+        (0..self.states)
+            .filter(|&state| test(state))
+            .for_each(|s| bits::insert(&mut set, s));
+        set
+    }
+
+    /// The states allowed one step in `direction` from `state`.
+    #[inline]
+    pub fn beside<'a>(
+        &'a self,
+        state: State,
+        direction: usize,
+        scratch: &'a mut Vec<u64>,
+    ) -> &'a [u64] {
+        if !self.rows.is_empty() {
+            let row = usize::from(state) * self.steps.len() + direction;
+            return &self.rows[row * self.words..][..self.words];
+        }
+        scratch.clear();
+        scratch.resize(self.words, 0);
+        let partners = self.contacts[direction].of(state.into());
+        partners
+            .iter()
+            .for_each(|&partner| bits::insert(scratch, partner.into()));
+        scratch
+    }
+
+    /// Which states can stand deep inside a grid that is endless along the given axes.
+    pub fn survivors(&self, endless: [bool; 3]) -> Vec<bool> {
+        let open = |&d: &usize| (0..3).all(|axis| endless[axis] || self.steps[d][axis] == 0);
+        let directions: Vec<usize> = (0..self.steps.len()).filter(open).collect();
+        let mut alive = vec![true; self.states];
+        loop {
+            let before = alive.clone();
+            for side in directions
+                .iter()
+                .map(|&direction| &self.contacts[direction])
+            {
+                let supported =
+                    |partners: &Vec<State>| partners.iter().any(|&p| alive[usize::from(p)]);
+                let supported: Vec<bool> = side.partners.iter().map(supported).collect();
+                for (alive, &class) in alive.iter_mut().zip(&side.class_of) {
+                    *alive &= supported[class as usize];
+                }
+            }
+            if alive == before {
+                return alive;
+            }
+        }
+    }
+}
+
+/// Weights as fractions of the largest, kept where `f32` sums and products stay exact enough.
+pub(super) fn scaled(weights: &[f64]) -> Vec<f32> {
+    let largest = weights
+        .iter()
+        .fold(f64::MIN_POSITIVE, |largest, &weight| largest.max(weight));
+    weights
+        .iter()
+        .map(|weight| (weight / largest).max(1e-12) as f32)
+        .collect()
+}

@@ -1,0 +1,228 @@
+//! Solves a whole field as a wavefront of blocks, widening the search where a block is stuck.
+
+use std::sync::Mutex;
+
+use super::{
+    Area, Conflict, Lattice, Mix, Mode, Outcome, Point, Problem, Purpose, Random, Search, Task,
+};
+
+/// Blocks are at least this wide, and less than twice it. Smaller ones begin to streak.
+const BLOCK_SIDE: usize = 64;
+/// Deep grids get narrower blocks, down to `MIN_BLOCK_SIDE`, to hold about this many cells.
+const BLOCK_CELLS: usize = 1 << 15;
+const MIN_BLOCK_SIDE: usize = 8;
+/// No window holds more words of options than this.
+const MAX_WINDOW_WORDS: usize = 1 << 23;
+/// The margin and stage side of each try that a block gets beside other blocks. The margins stay
+/// under half a block, so that the blocks of one wavefront never meet.
+const NEAR_TRIES: [(usize, usize); 3] = [(10, usize::MAX), (18, 16), (26, 8)];
+/// The stage sides that wider tries take in turn.
+const FAR_STAGES: [usize; 4] = [8, 16, 1, 32];
+
+/// Why a field was not solved.
+#[derive(Clone, Debug)]
+pub enum Trouble {
+    /// This window has no solution, whatever surrounds it.
+    Impossible(Area, Conflict<Point>),
+    Stuck(Point),
+    Stopped,
+}
+
+struct Block {
+    area: Area,
+    place: [i64; 2],
+}
+
+/// Solves every cell. `spare` is the work that may go into blocks that resist their first tries.
+pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
+    let lattice = problem.field.lattice;
+    let idle = Mutex::default();
+    let (mut done, mut first_try) = (0, 0);
+    for front in wavefronts(&lattice, NEAR_TRIES[2].0 + problem.restrictions.reach()) {
+        let results = problem.each(&idle, &front, |search, block| {
+            solve_near(problem, search, block, first_try)
+        });
+        let mut retried = 0;
+        for (block, result) in front.iter().zip(results) {
+            retried += usize::from(!matches!(result, Ok(0)));
+            match result {
+                Ok(_) => {}
+                Err(Trouble::Stuck(at)) => rescue(problem, block, at, &mut spare)?,
+                Err(trouble) => return Err(trouble),
+            }
+            done += block.area.cells();
+        }
+        // Where most first tries fail they are wasted, so later blocks skip them.
+        if first_try == 0 && retried >= 2 && retried * 2 > front.len() {
+            first_try = 1;
+        }
+        problem
+            .monitor
+            .advanced(done as f64 / lattice.cells() as f64);
+    }
+    Ok(())
+}
+
+/// Groups the blocks so that each comes after those left of and above it, and no two of a group
+/// are within `reach` of the same cell.
+fn wavefronts(lattice: &Lattice, reach: usize) -> impl Iterator<Item = Vec<Block>> {
+    let [width, height, depth] = lattice.size;
+    let side = (BLOCK_CELLS / depth)
+        .isqrt()
+        .clamp(MIN_BLOCK_SIDE, BLOCK_SIDE);
+    let (columns, rows) = ((width / side).max(1), (height / side).max(1));
+    let block = move |column: usize, row: usize| {
+        let origin = [column * width / columns, row * height / rows, 0];
+        let end = [(column + 1) * width / columns, (row + 1) * height / rows];
+        let size = [end[0] - origin[0], end[1] - origin[1], depth];
+        Block {
+            area: Area { origin, size },
+            place: [column as i64, row as i64],
+        }
+    };
+    (0..columns + 2 * (rows - 1)).flat_map(move |diagonal| {
+        let mut groups: Vec<(Vec<Block>, Vec<Area>)> = Vec::new();
+        let first_row = (diagonal + 1).saturating_sub(columns).div_ceil(2);
+        for row in first_row..rows.min(diagonal / 2 + 1) {
+            let block = block(diagonal - 2 * row, row);
+            let claim = lattice.grow(&block.area, reach);
+            let clear =
+                |claims: &[Area]| !claims.iter().any(|other| lattice.overlap(other, &claim));
+            match groups.iter_mut().find(|(_, claims)| clear(claims)) {
+                Some((blocks, claims)) => {
+                    blocks.push(block);
+                    claims.push(claim);
+                }
+                None => groups.push((vec![block], vec![claim])),
+            }
+        }
+        groups.into_iter().map(|(blocks, _)| blocks)
+    })
+}
+
+/// Gives the number of the try that solved the block.
+fn solve_near(
+    problem: &Problem,
+    search: &mut Search,
+    block: &Block,
+    first_try: usize,
+) -> Result<usize, Trouble> {
+    let mut trouble = block.area.origin;
+    for (round, &(margin, stage)) in NEAR_TRIES.iter().enumerate().skip(first_try) {
+        let window = problem.field.lattice.grow(&block.area, margin);
+        let budget = problem.budget(block.area.cells());
+        let task = Task {
+            target: block.area,
+            stage,
+            eager: round == 2,
+            ..Task::new(Mode::Extend, window, budget)
+        };
+        let random = Random::new(problem.seed, Purpose::Block, round, block.place);
+        match attempt(problem, search, &task, random) {
+            Err(Trouble::Stuck(at)) => trouble = at,
+            result => return result.map(|()| round),
+        }
+    }
+    Err(Trouble::Stuck(trouble))
+}
+
+/// Alternates ever wider tries with ever longer searches for a proof that none can succeed.
+fn rescue(
+    problem: &Problem,
+    block: &Block,
+    mut trouble: Point,
+    spare: &mut u64,
+) -> Result<(), Trouble> {
+    let lattice = problem.field.lattice;
+    let fits = |window: &Area| window.cells() * problem.rules.words <= MAX_WINDOW_WORDS;
+    let mut search = Search::default();
+    let mut window = lattice.grow(&block.area, NEAR_TRIES[2].0);
+    let mut spent = 0;
+    for round in 0.. {
+        let mut tasks = Vec::new();
+        // Proofs get a share of what the tries have used, so that neither starves the other.
+        let budget = 20_000 + spent / 8;
+        let suspects = suspects(&lattice, trouble, round).into_iter().filter(fits);
+        tasks.extend(suspects.map(|suspect| Task::new(Mode::Prove, suspect, budget)));
+
+        let wider = lattice.grow(&window, 8 + 4 * round);
+        window = if fits(&wider) { wider } else { window };
+        let budget = problem.budget(block.area.cells() + window.cells() / 4);
+        let stage = FAR_STAGES[round % FAR_STAGES.len()];
+        tasks.push(Task {
+            target: block.area,
+            stage,
+            eager: round % 2 == 1,
+            ..Task::new(Mode::Extend, window, budget)
+        });
+
+        for task in &tasks {
+            let purpose = if task.mode == Mode::Prove {
+                Purpose::Proof
+            } else {
+                Purpose::Rescue
+            };
+            let result = attempt(
+                problem,
+                &mut search,
+                task,
+                Random::new(problem.seed, purpose, round, block.place),
+            );
+            let work = search.work() + 1000;
+            *spare = spare.saturating_sub(work);
+            match result {
+                Ok(()) if task.mode == Mode::Extend || task.window.size == lattice.size => {
+                    return Ok(());
+                }
+                Ok(()) => {}
+                Err(Trouble::Stuck(at)) if task.mode == Mode::Extend => {
+                    (trouble, spent) = (at, spent + work)
+                }
+                Err(Trouble::Stuck(_)) => {}
+                Err(other) => return Err(other),
+            }
+        }
+        if *spare == 0 {
+            break;
+        }
+    }
+    Err(Trouble::Stuck(trouble))
+}
+
+/// Windows that may hold the reason for the trouble: a box around it, and a band through it along
+/// each axis, since a seam or two far edges can disagree.
+fn suspects(lattice: &Lattice, trouble: Point, round: usize) -> Vec<Area> {
+    let radius = 2 << (round % 4);
+    let around = |reach: Point| lattice.stretch(&Area::cell(trouble), reach, reach);
+    let [width, height, depth] = lattice.size;
+    let mut suspects = vec![
+        around([2 * radius, 2 * radius, depth]),
+        around([width, radius / 4, depth]),
+        around([radius / 4, height, depth]),
+    ];
+    if lattice.cells() < 4 * BLOCK_SIDE * BLOCK_SIDE {
+        suspects.insert(0, lattice.whole());
+    }
+    suspects.dedup_by_key(|suspect| suspect.size);
+    suspects
+}
+
+fn attempt(
+    problem: &Problem,
+    search: &mut Search,
+    task: &Task,
+    mut random: Random,
+) -> Result<(), Trouble> {
+    match search.solve(problem, task, &mut Mix::new(problem.targets), &mut random) {
+        Outcome::Solved => {
+            // A proof ignores the surroundings, so its solution fits only if there are none.
+            if task.mode != Mode::Prove || task.window.size == problem.field.lattice.size {
+                search.commit(problem);
+            }
+            Ok(())
+        }
+        Outcome::Impossible(conflict) => Err(Trouble::Impossible(task.window, conflict)),
+        Outcome::Stuck(at) => Err(Trouble::Stuck(at)),
+        Outcome::Stopped => Err(Trouble::Stopped),
+    }
+}
