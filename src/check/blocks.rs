@@ -7,7 +7,6 @@ use super::catalogue::{Sheet, starts};
 use super::scope::Scope;
 use crate::{Axes, Grid, Position, Size};
 
-const VERBATIM: Size = Size::new(8, 8);
 const BAND: usize = 256;
 const HASHER: RandomState = RandomState::with_seeds(
     0x243f_6a88_85a3_08d3,
@@ -65,13 +64,14 @@ impl Blocks<'_> {
     }
 }
 
-pub fn verbatim_share(scope: &Scope, sheets: &[Sheet]) -> Option<f64> {
+/// The share of the output's blocks that stand in a sample.
+pub fn verbatim_share(scope: &Scope, sheets: &[Sheet], shape: Size) -> Option<f64> {
     let mut shown = AHashSet::new();
     for sheet in sheets {
         let blocks = Blocks {
             grid: &sheet.grid,
             periodic: sheet.periodic,
-            shape: VERBATIM,
+            shape,
         };
         blocks.visit(0..blocks.rows(), 0, |_, fingerprint| {
             shown.insert(fingerprint);
@@ -80,7 +80,7 @@ pub fn verbatim_share(scope: &Scope, sheets: &[Sheet]) -> Option<f64> {
     let blocks = Blocks {
         grid: scope.output,
         periodic: scope.periodic,
-        shape: VERBATIM,
+        shape,
     };
     let count_band = |top: usize| {
         let (mut copied, mut total) = (0_usize, 0_usize);

@@ -57,19 +57,24 @@ impl Sheet {
         });
     }
 
-    /// Shows `visit` each window with its top left cell, until it returns false.
-    fn windows(&self, shape: Size, mut visit: impl FnMut(Position, &[u32]) -> bool) {
-        let size = self.grid.size();
-        let mut window = Vec::new();
-        for y in 0..starts(size.height, shape.height, self.periodic.y) {
-            for x in 0..starts(size.width, shape.width, self.periodic.x) {
-                let at = Position::new(x, y);
-                read_window(&self.grid, at, shape, &mut window);
-                if !visit(at, &window) {
-                    return;
-                }
-            }
-        }
+    fn windows(&self, shape: Size, visit: impl FnMut(Position, &[u32])) {
+        each_window(&self.grid, shape, self.periodic, visit);
+    }
+}
+
+/// Shows `visit` each window of a flat grid, with its top left cell.
+pub fn each_window(
+    grid: &Grid,
+    shape: Size,
+    periodic: Axes,
+    mut visit: impl FnMut(Position, &[u32]),
+) {
+    let columns = starts(grid.size().width, shape.width, periodic.x);
+    let rows = starts(grid.size().height, shape.height, periodic.y);
+    let mut window = Vec::new();
+    for at in Size::new(columns, rows).positions() {
+        read_window(grid, at, shape, &mut window);
+        visit(at, &window);
     }
 }
 
@@ -139,13 +144,15 @@ impl Catalogue {
         let mut counts = Vec::new();
         for sheet in sheets {
             sheet.windows(shape, |_, window| {
+                if counts.len() > MAX_PATTERNS {
+                    return;
+                }
                 if let Some(&number) = numbers.get(window) {
                     counts[number] += 1.0;
                 } else {
                     numbers.insert(window.to_vec(), counts.len());
                     counts.push(1.0);
                 }
-                counts.len() <= MAX_PATTERNS
             });
             if counts.len() > MAX_PATTERNS {
                 return Err(Error::TooManyPatterns {
@@ -183,7 +190,6 @@ impl Catalogue {
                 };
                 off_seam[number] |= !crosses;
                 along_edge[number] |= keeps_edge && touches(edge, at, self.shape, size);
-                true
             });
         }
         Anchoring {
@@ -210,7 +216,6 @@ pub fn touching(sheets: &[Sheet]) -> AHashSet<(Axis, u32, u32)> {
         for (axis, shape) in [(Axis::X, Size::new(2, 1)), (Axis::Y, Size::new(1, 2))] {
             sheet.windows(shape, |_, pair| {
                 pairs.insert((axis, pair[0], pair[1]));
-                true
             });
         }
     }

@@ -10,11 +10,13 @@ mod scope;
 mod tiles;
 mod windows;
 
+#[cfg(feature = "cli")]
+pub(crate) use catalogue::each_window;
 pub use report::{BrokenConstraint, Misfit, Report};
 pub use tiles::check_tiles;
 
 use crate::limits::MAX_PATTERN_SIDE;
-use crate::{Error, Grid, Learning, Options};
+use crate::{Error, Grid, Learning, Options, Size};
 use catalogue::{Catalogue, Sheet};
 use scope::Scope;
 
@@ -64,7 +66,20 @@ pub fn check_samples(
             &mut report,
         );
     }
-    report.verbatim = blocks::verbatim_share(&scope, &sheets);
+    report.verbatim = blocks::verbatim_share(&scope, &sheets, Size::new(8, 8));
     constraints::check(&scope, |_, _| true, &mut report);
     Ok(report)
+}
+
+/// [`Report::verbatim`] alone, for blocks of any size.
+#[cfg(feature = "cli")]
+pub(crate) fn copied_share(
+    output: &Grid,
+    samples: &[Grid],
+    learning: &Learning,
+    block: Size,
+) -> Option<f64> {
+    let options = Options::new(output.size());
+    let scope = Scope::new(output, &options, |_| true).ok()?;
+    blocks::verbatim_share(&scope, &Sheet::all(samples, learning).ok()?, block)
 }

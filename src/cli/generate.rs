@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::diagnosis;
 use super::flags::{LearningFlags, values};
 use super::pipeline::{self, DEFAULT_SIDE, RunFlags, Source};
 use super::samples::Samples;
@@ -67,13 +68,15 @@ fn load(arguments: &Arguments) -> Result<Source> {
     let anchored = arguments.run.steering.anchored_edges();
     let samples = Samples::open(&arguments.samples, &flags, &anchored)?;
     let model = samples.learn()?;
+    let findings = diagnosis::diagnose(&samples, &model);
     let height = if samples.are_rows() { 1 } else { DEFAULT_SIDE };
     Ok(Source {
         model,
         format: Some(samples.format),
         default_size: Size::new(DEFAULT_SIDE, height),
         settings: samples.settings(),
-        warnings: Vec::new(),
+        likely_cause: diagnosis::likely_cause(&findings),
+        warnings: findings.into_iter().map(|found| found.message).collect(),
         legend: samples.legend,
     })
 }

@@ -115,6 +115,7 @@ impl Job {
             options,
             labels: &self.labels,
             is_learned: self.source.format.is_some(),
+            likely_cause: self.source.likely_cause.as_deref(),
         }
     }
 

@@ -2,10 +2,14 @@
 
 mod animate;
 mod batch;
+mod check;
+mod cleaning;
 mod destinations;
+mod diagnosis;
 mod explain;
 mod flags;
 mod generate;
+mod inspect;
 mod job;
 mod manual;
 mod pipeline;
@@ -13,6 +17,7 @@ mod plans;
 mod production;
 mod progress;
 mod report;
+mod rules;
 mod samples;
 mod status;
 mod steering;
@@ -54,6 +59,10 @@ enum Command {
     Tiles(Box<tiles::Arguments>),
     /// Run the original program's samples.xml
     Batch(batch::Arguments),
+    /// Show what samples teach or a tile set declares, and what will cause trouble
+    Inspect(Box<inspect::Arguments>),
+    /// Verify an output against its samples or tile set, and measure how close it is
+    Check(Box<check::Arguments>),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  wavetile completions bash > ~/.local/share/bash-completion/completions/wavetile"
@@ -73,6 +82,8 @@ impl Command {
             Self::Generate(arguments) => generate::run(arguments),
             Self::Tiles(arguments) => tiles::run(arguments),
             Self::Batch(arguments) => batch::run(arguments),
+            Self::Inspect(arguments) => inspect::run(arguments),
+            Self::Check(arguments) => check::run(arguments),
             Self::Completions { shell } => manual::completions(*shell, Cli::command()),
             Self::Man => manual::man(Cli::command()),
         }

@@ -43,6 +43,8 @@ pub struct Source {
     pub settings: String,
     /// What to tell the user before solving, besides the legend's own warnings.
     pub warnings: Vec<String>,
+    /// The warning to repeat if the search fails.
+    pub likely_cause: Option<String>,
 }
 
 /// Loads the `inputs` by calling `load`, solves, and writes every output.

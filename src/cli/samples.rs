@@ -23,6 +23,8 @@ pub struct Samples {
     pub legend: Box<dyn Legend>,
     pub grids: Vec<Grid>,
     pub learning: Learning,
+    /// The flags as they were given.
+    pub flags: LearningFlags,
 }
 
 /// An empty legend for files of this format.
@@ -77,7 +79,10 @@ impl Samples {
         let mut legend = legend_for(format, flags)?;
         let mut grids = Vec::new();
         let mut cells = 0;
-        for path in paths {
+        if let Some(cleaned) = flags.cleaning.read(paths, legend.kind() == Kind::Pixels)? {
+            (legend, grids) = (Box::new(cleaned.0), cleaned.1);
+        }
+        for path in &paths[grids.len()..] {
             let grid = legend.read_sample(path, format_of(path, flags.input_format)?)?;
             let (name, size) = (path.display(), grid.size());
             ensure!(
@@ -99,6 +104,7 @@ impl Samples {
             legend,
             grids,
             learning,
+            flags: flags.clone(),
         })
     }
 
@@ -132,9 +138,10 @@ impl Samples {
             ..
         } = self.learning;
         format!(
-            "-n {width}x{height} --symmetry {} --periodic-input={}",
+            "-n {width}x{height} --symmetry {} --periodic-input={}{}",
             values::spell_symmetry(symmetry),
-            values::spell_axes(periodic)
+            values::spell_axes(periodic),
+            self.flags.cleaning.settings()
         )
     }
 }

@@ -60,6 +60,7 @@ fn load(arguments: &Arguments) -> Result<Source> {
             .iter()
             .map(|warning| format!("{file}: {warning}"))
             .collect(),
+        likely_cause: None,
         legend: Box::new(legend),
     })
 }

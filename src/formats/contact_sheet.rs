@@ -27,9 +27,14 @@ pub struct ContactSheet {
 
 impl ContactSheet {
     /// An empty sheet for `count` pictures.
-    pub fn new(count: u32, (width, height): (u32, u32)) -> Result<Self> {
+    pub fn new(count: u32, picture: (u32, u32)) -> Result<Self> {
+        Self::labelled(count, count, picture)
+    }
+
+    /// The same, with room for numbers up to `highest`.
+    pub fn labelled(count: u32, highest: u32, (width, height): (u32, u32)) -> Result<Self> {
         let columns = (count - 1).isqrt() + 1;
-        let label_width = count.to_string().len() as u32 * DIGIT_ADVANCE;
+        let label_width = highest.to_string().len() as u32 * DIGIT_ADVANCE;
         let pitch = (width.max(label_width) + GAP, height + LABEL_HEIGHT + GAP);
         let side =
             |pictures: u32, pitch: u32| u64::from(pictures) * u64::from(pitch) + u64::from(GAP);
@@ -50,9 +55,14 @@ impl ContactSheet {
     }
 
     pub fn place(&mut self, index: u32, picture: &RgbaImage) {
+        self.place_as(index, index, picture);
+    }
+
+    /// Places a picture under a number other than its index.
+    pub fn place_as(&mut self, index: u32, label: u32, picture: &RgbaImage) {
         let left = GAP + index % self.columns * self.pitch.0;
         let top = GAP + index / self.columns * self.pitch.1;
-        for (place, digit) in (0..).zip(index.to_string().bytes()) {
+        for (place, digit) in (0..).zip(label.to_string().bytes()) {
             let dots = DIGITS[usize::from(digit - b'0')];
             let glyph = RgbaImage::from_fn(3 * DOT, 5 * DOT, |x, y| {
                 if dots >> (14 - y / DOT * 3 - x / DOT) & 1 == 1 {

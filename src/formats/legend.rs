@@ -107,6 +107,11 @@ pub trait Legend: Send + Sync {
         None
     }
 
+    /// The names of the layers that a value stacks, from the bottom.
+    fn layers(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// What the user should hear about the files read so far, such as layers left out.
     fn warnings(&self) -> Vec<String> {
         Vec::new()

@@ -189,6 +189,7 @@ fn solve(job: &Job, loaded: &Loaded, painter: &Painter, options: &Options) -> Re
     };
     stopped.unwrap_or_else(|| {
         let request = Request {
+            likely_cause: None,
             legend: loaded.legend.as_ref(),
             options,
             labels: &steering(options),

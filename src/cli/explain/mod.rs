@@ -20,6 +20,8 @@ pub struct Request<'a> {
     pub labels: &'a [String],
     /// Whether the rules come from samples rather than from a tile set.
     pub is_learned: bool,
+    /// What is known to be wrong with the samples.
+    pub likely_cause: Option<&'a str>,
 }
 
 impl Request<'_> {
@@ -48,6 +50,7 @@ impl Request<'_> {
         let mut lines = vec![format!("{verdict}: {}", self.headline(failure, is_proved))];
         lines.extend(self.last_options(failure));
         lines.extend(labels.iter().map(|label| format!("because of: {label}")));
+        lines.extend((self.likely_cause).map(|cause| format!("likely cause: {cause}")));
         if !is_proved {
             lines.push(format!(
                 "a result may still exist (this was seed {})",
@@ -70,6 +73,7 @@ impl Request<'_> {
             ("options", json!(names)),
             ("neighbour", position(failure.neighbour)),
             ("constraints", json!(labels)),
+            ("likely_cause", json!(self.likely_cause)),
             ("remedies", json!(remedies)),
         ];
         (problem.facts).extend(
@@ -185,6 +189,6 @@ fn describe(cause: Cause) -> (&'static str, Option<(&'static str, Value)>) {
     }
 }
 
-fn position(at: Option<Position>) -> Value {
+pub fn position(at: Option<Position>) -> Value {
     at.map_or(Value::Null, |at| json!({ "x": at.x, "y": at.y, "z": at.z }))
 }

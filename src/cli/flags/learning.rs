@@ -1,10 +1,11 @@
 //! The flags that say how samples are read and cut into patterns.
 
 use super::values;
+use crate::cli::cleaning::CleaningFlags;
 use crate::formats::Format;
 use crate::{Axes, Size, Symmetry};
 
-#[derive(clap::Args, Clone, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Learning")]
 pub struct LearningFlags {
     /// Pattern size, N or WxH; 1 learns only which values touch [default: 3; for tiles 2]
@@ -28,6 +29,9 @@ pub struct LearningFlags {
     /// Learn only this tile layer or group of a Tiled map; repeat it for several [default: all]
     #[arg(long, value_name = "NAME")]
     pub layer: Vec<String>,
+
+    #[command(flatten)]
+    pub cleaning: CleaningFlags,
 
     /// The samples' format, whatever their extension
     #[arg(long, value_name = "FORMAT", ignore_case = true)]

@@ -61,7 +61,10 @@ fn separator(text: &str) -> (u8, &str) {
     let start = &text.as_bytes()[..text.len().min(SNIFFED_BYTES)];
     let unquoted = || start.split(|&byte| byte == b'"').step_by(2).flatten();
     let uses = |separator: &u8| unquoted().filter(|&byte| byte == separator).count();
-    let best = (SEPARATORS.into_iter().filter(|separator| uses(separator) > 0)).max_by_key(uses);
+    let best = (SEPARATORS
+        .into_iter()
+        .filter(|separator| uses(separator) > 0))
+    .max_by_key(uses);
     (best.unwrap_or(b','), text)
 }
 

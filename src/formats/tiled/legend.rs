@@ -286,6 +286,11 @@ impl Legend for TiledMaps {
         super::check_size(size, self.form.layers.len())
     }
 
+    fn layers(&self) -> Vec<String> {
+        let layers = self.form.layers.iter();
+        layers.map(|(name, _)| name.clone()).collect()
+    }
+
     fn warnings(&self) -> Vec<String> {
         self.warnings.clone()
     }
