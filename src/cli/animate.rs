@@ -19,8 +19,8 @@ const MAX_STORED_PIXELS: usize = 1 << 25;
 const MAX_FRAME_CELLS: usize = 512;
 const MAX_FRAME_PIXELS: usize = 2048;
 const MAX_SCALED_PIXELS: u32 = 4096;
-/// Cells of the output for each choice between two looks at the solve.
-const CELLS_PER_CHOICE: usize = 4096;
+/// Looks at a solve that takes one choice a cell. Each look copies the whole output.
+const LOOKS: usize = 1024;
 
 pub struct Recorder<'a> {
     painter: &'a Painter,
@@ -73,7 +73,7 @@ impl<'a> Recorder<'a> {
         // The length of a solve is not known ahead, so a full reel drops every other frame.
         let (mut looks, mut stride) = (0_u64, 1);
         let mut trouble = None;
-        let every = options.size.cells().div_ceil(CELLS_PER_CHOICE);
+        let every = options.size.cells().div_ceil(LOOKS);
         let result = model.observe(options, every, &mut |frame| {
             if looks % stride == 0 {
                 if self.frames.len() == self.capacity {

@@ -25,6 +25,7 @@ mod summary;
 mod tiles;
 mod views;
 mod watch;
+mod wrapping;
 
 use std::process::ExitCode;
 
@@ -45,7 +46,7 @@ Exit codes:
 
 /// Wave Function Collapse: a small sample or tile set in, a large texture or tile map out
 #[derive(Parser)]
-#[command(name = "wavetile", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(name = "wavetile", bin_name = "wavetile", version, after_help = EXAMPLES, max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::flags::{LearningFlags, values};
 use super::status::Problem;
+use super::{steering, wrapping};
 use crate::formats::Format;
 use crate::formats::legend::{Kind, Legend};
 use crate::formats::name_legend::NameLegend;
@@ -137,12 +138,17 @@ impl Samples {
             periodic,
             ..
         } = self.learning;
-        format!(
+        let mut settings = format!(
             "-n {width}x{height} --symmetry {} --periodic-input={}{}",
             values::spell_symmetry(symmetry),
             values::spell_axes(periodic),
             self.flags.cleaning.settings()
-        )
+        );
+        settings.extend((self.flags.tile_size).map(|tile| format!(" --tile-size {tile}")));
+        for layer in &self.flags.layer {
+            settings += &format!(" {}", steering::flag("layer", layer));
+        }
+        settings
     }
 }
 
@@ -184,9 +190,10 @@ pub fn learning(
         (legend.check_symmetry(symmetry)).map_err(|error| Problem::usage(error.to_string()))?;
         learning.orientations = legend.orientations();
     }
-    learning.periodic = flags.periodic_input.unwrap_or(match legend.kind() {
+    learning.periodic = flags.periodic_input.unwrap_or_else(|| match legend.kind() {
         Kind::Tiles => Axes::NONE,
-        Kind::Pixels | Kind::Characters => Axes::XY,
+        Kind::Pixels => Axes::XY,
+        Kind::Characters => wrapping::natural_axes(grids, &learning),
     });
     Ok(learning)
 }

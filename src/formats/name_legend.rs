@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::legend::{Kind, Legend};
 use super::{Format, list_some, table};
-use crate::{Grid, Size};
+use crate::{Grid, Position, Size};
 
 /// What Tiled's CSV export writes for an empty cell.
 const TILED_EMPTY: &str = "-1";
@@ -28,6 +28,18 @@ impl NameLegend {
         self.names.push(name.to_owned());
         self.values.insert(name.to_owned(), value);
         value
+    }
+
+    /// The first cell that is no whole number, in a sample that otherwise consists of them.
+    fn stray_name(&self, grid: &Grid) -> Option<Position> {
+        let is_word: Vec<bool> = (0..self.len() as u32)
+            .map(|value| !self.is_free(value) && self.name(value).parse::<i64>().is_err())
+            .collect();
+        let size = grid.size();
+        let mut words = size.positions().filter(|&at| is_word[grid[at] as usize]);
+        let first = words.next()?;
+        // A header makes one row of them.
+        (words.count() < size.width && size.height > 2).then_some(first)
     }
 
     /// Spreadsheets save once-used rows and columns as empty fields. They are padding if the
@@ -67,6 +79,15 @@ impl Legend for NameLegend {
 
     fn read_sample(&mut self, path: &Path, format: Format) -> Result<Grid> {
         let grid = self.read(path, format)?;
+        if let Some(stray) = self.stray_name(&grid) {
+            self.warnings.push(format!(
+                "{}: \"{}\" in row {}, column {} stands among tile numbers and is learned as a tile of its own; remove it if it is a title or a slip",
+                path.display(),
+                self.name(grid[stray]),
+                stray.y + 1,
+                stray.x + 1
+            ));
+        }
         if format != Format::Csv {
             return Ok(grid);
         }

@@ -26,6 +26,11 @@ pub enum Picture {
 impl Picture {
     /// Reads PNG, GIF (the first frame), BMP, WebP or JPEG, whatever the file's extension.
     pub fn read(path: &Path) -> Result<Self> {
+        Self::read_within(path, MAX_PIXELS)
+    }
+
+    /// The same, but refuses more than `limit` pixels, from the header alone.
+    pub fn read_within(path: &Path, limit: usize) -> Result<Self> {
         let name = path.display();
         let cannot_read = || format!("cannot read {name}; check the path");
         let file = File::open(path).with_context(cannot_read)?;
@@ -33,13 +38,18 @@ impl Picture {
             .with_guessed_format()
             .with_context(cannot_read)?;
         let decoded = match reader.format() {
-            Some(ImageFormat::Png) => decode_png(reader.into_inner()),
-            Some(_) => decode_other(reader),
+            Some(ImageFormat::Png) => decode_png(reader.into_inner(), limit),
+            Some(_) => decode_other(reader, limit),
             None => {
                 anyhow::bail!("{name} is not a PNG, GIF, BMP, WebP or JPEG picture; save it as PNG")
             }
         };
-        decoded.with_context(|| format!("cannot decode {name}; save it again as PNG"))
+        decoded.map_err(|error| match error.downcast::<Oversized>() {
+            Ok(Oversized(size)) => anyhow::anyhow!(
+                "{name} is {size}, over the limit of {limit} pixels; crop or shrink it"
+            ),
+            Err(error) => error.context(format!("cannot decode {name}; save it again as PNG")),
+        })
     }
 
     pub fn size(&self) -> Size {
@@ -68,19 +78,21 @@ pub fn read_rgba(path: &Path) -> Result<RgbaImage> {
     }))
 }
 
-fn checked_size(width: u32, height: u32) -> Result<Size> {
+#[derive(Debug, thiserror::Error)]
+#[error("it is {0}")]
+struct Oversized(Size);
+
+fn checked_size(width: u32, height: u32, limit: usize) -> Result<Size> {
     let size = Size::new(width as usize, height as usize);
-    ensure!(
-        (1..=MAX_PIXELS).contains(&size.cells()),
-        "it is {size}, and a picture must have from 1 to {MAX_PIXELS} pixels"
-    );
+    ensure!(size.cells() <= limit, Oversized(size));
+    ensure!(size.cells() > 0, "it has no pixels");
     Ok(size)
 }
 
-fn decode_png(file: BufReader<File>) -> Result<Picture> {
+fn decode_png(file: BufReader<File>, limit: usize) -> Result<Picture> {
     let mut decoder = png::Decoder::new(file);
     let header = decoder.read_header_info()?;
-    let size = checked_size(header.width, header.height)?;
+    let size = checked_size(header.width, header.height, limit)?;
     if header.color_type != png::ColorType::Indexed {
         decoder.set_transformations(png::Transformations::EXPAND);
     }
@@ -88,7 +100,7 @@ fn decode_png(file: BufReader<File>) -> Result<Picture> {
     let mut bytes = vec![0; reader.output_buffer_size().context("it is too large")?];
     let frame = reader.next_frame(&mut bytes)?;
     ensure!(
-        checked_size(frame.width, frame.height)? == size,
+        Size::new(frame.width as usize, frame.height as usize) == size,
         "its first frame does not fill it"
     );
     if frame.color_type == png::ColorType::Indexed {
@@ -133,10 +145,10 @@ fn unpack_indices(info: &png::Info, bytes: &[u8], line: usize, size: Size) -> Re
     Ok(Picture::Indexed { palette, indices })
 }
 
-fn decode_other(reader: ImageReader<BufReader<File>>) -> Result<Picture> {
+fn decode_other(reader: ImageReader<BufReader<File>>, limit: usize) -> Result<Picture> {
     let decoder = reader.into_decoder()?;
     let (width, height) = decoder.dimensions();
-    let size = checked_size(width, height)?;
+    let size = checked_size(width, height, limit)?;
     let image = image::DynamicImage::from_decoder(decoder)?.into_rgba8();
     let colors = image.pixels().map(|pixel| Color::from_rgba8(pixel.0));
     Ok(Picture::Direct(Grid::new(size, colors.collect())?))

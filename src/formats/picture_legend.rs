@@ -10,6 +10,7 @@ use super::legend::{Kind, Legend};
 use super::picture::Picture;
 use super::{Format, list_some, table};
 use crate::Grid;
+use crate::limits::MAX_SAMPLE_CELLS;
 
 /// One value for each colour. Two entries of an indexed sample's palette stay two values even if
 /// they hold the same visible colour, because a palette swap can tell them apart.
@@ -97,6 +98,13 @@ impl Legend for PictureLegend {
                 path.display()
             ),
         }
+    }
+
+    fn read_sample(&mut self, path: &Path, format: Format) -> Result<Grid> {
+        if format.is_picture() {
+            return Ok(self.add(&Picture::read_within(path, MAX_SAMPLE_CELLS)?));
+        }
+        self.read(path, format)
     }
 
     fn name(&self, value: u32) -> String {

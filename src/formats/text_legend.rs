@@ -82,6 +82,7 @@ const TWO_MEANINGS: [(&str, &str); 2] = [("-", "|"), ("<>", "^v")];
 pub struct TextLegend {
     characters: Vec<char>,
     values: AHashMap<char, u32>,
+    warnings: Vec<String>,
 }
 
 impl TextLegend {
@@ -136,6 +137,26 @@ impl Legend for TextLegend {
                 _ => bail!("\"{cell}\" is not one character, as the sample's cells are"),
             }
         })
+    }
+
+    fn read_sample(&mut self, path: &Path, format: Format) -> Result<Grid> {
+        let grid = self.read(path, format)?;
+        let is_space = |value: &u32| self.characters[*value as usize] == ' ';
+        let ends_in_spaces = |row: &[u32]| {
+            let first = row.iter().position(is_space);
+            first.is_some_and(|first| first > 0 && row[first..].iter().all(is_space))
+        };
+        if grid.cells().chunks(grid.size().width).all(ends_in_spaces) {
+            self.warnings.push(format!(
+                "{}: the spaces that end every row are learned as cells; remove them if they are not part of the map",
+                path.display()
+            ));
+        }
+        Ok(grid)
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
     }
 
     fn name(&self, value: u32) -> String {

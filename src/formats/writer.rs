@@ -142,8 +142,11 @@ pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()>
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
     let result = write(&mut out).and_then(|()| Ok(out.flush()?));
     let is_closed = |cause: &(dyn std::error::Error + 'static)| {
-        (cause.downcast_ref::<std::io::Error>())
-            .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+        let io_error = match cause.downcast_ref() {
+            Some(png::EncodingError::IoError(error)) => Some(error),
+            _ => cause.downcast_ref::<std::io::Error>(),
+        };
+        io_error.is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
     };
     match result {
         Err(error) if error.chain().any(is_closed) => Ok(()),

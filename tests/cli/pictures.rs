@@ -168,7 +168,7 @@ fn the_recorded_settings_make_the_same_file() {
 fn a_huge_header_is_refused_before_decoding() {
     let folder = Folder::new();
     let mut bytes = Vec::new();
-    drop(png::Encoder::new(&mut bytes, 100_000, 100_000).write_header());
+    drop(png::Encoder::new(&mut bytes, 5000, 5000).write_header());
     folder.write("huge.png", bytes);
-    folder.fails(1, "generate huge.png -o a.png", &["100000x100000"]);
+    folder.fails(1, "generate huge.png -o a.png", &["5000x5000", "limit"]);
 }

@@ -71,6 +71,7 @@ fn broken_maps_are_refused_with_file_and_position() {
         ("a.txt", "abc\nabc\nab\n", "line 3 has 2"),
         ("a.txt", "abc\n\nabc\n", "line 2 is blank"),
         ("a.txt", "abc\na\tc\n", "line 2, column 2"),
+        ("a.txt", "abc\na⛰\u{fe0f}c\n", "line 2, column 3"),
         ("a.csv", "1,2,3\n\n1,2\n1,2,3\n", "line 3 has 2"),
         ("a.csv", "1,2\n1,\"2\n1,2\n", "line 2, column 2"),
         (
@@ -86,6 +87,27 @@ fn broken_maps_are_refused_with_file_and_position() {
     ] {
         folder.write(name, contents);
         folder.fails(1, &format!("generate {name} -o out.csv"), &[name, place]);
+    }
+}
+
+#[test]
+fn doubtful_cells_draw_a_warning() {
+    let folder = Folder::new();
+    for (name, contents, warning) in [
+        (
+            "a.csv",
+            format!("Level one{}\n{}", ",".repeat(15), ponds_csv()),
+            "\"Level one\" in row 1",
+        ),
+        (
+            "a.txt",
+            PONDS.replace('\n', " \n"),
+            "spaces that end every row",
+        ),
+    ] {
+        folder.write(name, contents);
+        let run = folder.run(&format!("generate {name} -o - --size 8 --seed 1"));
+        assert!(run.stderr.contains(warning), "{}", run.stderr);
     }
 }
 

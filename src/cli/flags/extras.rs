@@ -21,7 +21,7 @@ pub struct ExtraFlags {
     pub repeat_preview: Option<PathBuf>,
 
     /// Record the solve as an animation: .gif, or .png or .apng for APNG
-    #[arg(long, value_name = "FILE", conflicts_with = "variations")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["variations", "chunk"])]
     pub animate: Option<PathBuf>,
 
     /// If there is no result, draw how far the search got, with the trouble marked

@@ -17,7 +17,8 @@ pub struct LearningFlags {
     #[arg(long, value_name = "S", value_parser = values::symmetry)]
     pub symmetry: Option<Symmetry>,
 
-    /// The sample wraps: x, y, xy or none [default: xy; for tiles, none]
+    /// The sample wraps: x, y, xy or none [default: xy; for text, where its edges fit; for
+    /// tiles, none]
     #[arg(long, value_name = "AXES", value_parser = values::flat_axes)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "xy")]
     pub periodic_input: Option<Axes>,

@@ -40,6 +40,12 @@ pub(super) fn parse(text: &str, value_of: ValueOf) -> Result<Grid> {
                 "{}: {character:?} cannot be a cell; use spaces, or name a table .csv or .tsv",
                 place()
             );
+            ensure!(
+                !matches!(character, '\u{300}'..='\u{36f}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}'),
+                "{}: {} only alters the character before it, and a cell is one character; use a symbol that stands alone, or write the map as CSV",
+                place(),
+                character.escape_unicode()
+            );
             cells.push(value_of(character.encode_utf8(&mut [0; 4])).with_context(place)?);
         }
         ensure!(
