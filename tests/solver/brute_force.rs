@@ -47,6 +47,17 @@ fn search(job: &Job, options: &Options) -> Option<Grid> {
         .find(|grid| (job.check)(grid, options).is_legal())
 }
 
+/// The engine makes such windows agree on their hidden cells too, which the checker cannot see.
+fn has_cut_off_windows(rules: &Rules, options: &Options) -> bool {
+    let Rules::Samples(_, learning) = rules else {
+        return false;
+    };
+    let is_mask = |constraint: &Constraint| matches!(constraint, Constraint::Mask { .. });
+    (options.size.width < learning.width && !options.periodic.x)
+        || (options.size.height < learning.height && !options.periodic.y)
+        || (learning.width * learning.height > 1 && options.constraints.iter().any(is_mask))
+}
+
 /// Jobs with under a thousand possible grids.
 fn tiny_jobs() -> impl Strategy<Value = (Rules, Options)> {
     let sized = |shapes: &[(usize, usize, usize)]| {
@@ -76,8 +87,10 @@ fn compare(jobs: impl Strategy<Value = (Rules, Options)>) {
             Ok(_) => solved.set(solved.get() + 1),
             Err(error) => {
                 prop_assert!(matches!(error, Error::Impossible(_)), "{error}");
-                prop_assert_eq!(search(&job, &options), None, "{}", error);
-                impossible.set(impossible.get() + 1);
+                if !has_cut_off_windows(&rules, &options) {
+                    prop_assert_eq!(search(&job, &options), None, "{}", error);
+                    impossible.set(impossible.get() + 1);
+                }
             }
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Random rules and settings.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -9,6 +10,10 @@ use wavetile::{
     Axes, Error, Face, Grid, Heuristic, Learning, Model, Options, Orientation, Report, Size,
     Symmetry, Tile, TileSet, check_samples, check_tiles,
 };
+
+/// Random rules now and then pose a parity puzzle, and giving up is a fair answer to one. This
+/// only keeps it from taking the whole work budget.
+pub const PATIENCE: Option<Duration> = Some(Duration::from_millis(500));
 
 #[derive(Clone, Debug)]
 pub enum Rules {

@@ -172,8 +172,10 @@ pub fn cook(
             limit,
         },
     };
-    let usable = recipes
-        .iter()
-        .filter(|recipe| anchors || !matches!(recipe, Recipe::Anchor(_)));
+    let usable = recipes.iter().filter(|recipe| match recipe {
+        Recipe::Anchor(_) => anchors,
+        Recipe::Pin(spot) => finished[place(*spot, size)] != OUTSIDE,
+        _ => true,
+    });
     (usable.map(constraint).collect(), finished)
 }

@@ -1,19 +1,15 @@
 //! Random combinations of constraints are never broken, and never called impossible wrongly.
 
-use std::time::Duration;
-
 use proptest::prelude::*;
 use wavetile::{Error, Grid, Options};
 
-use crate::jobs::{Job, Rules, large_jobs, small_jobs};
+use crate::jobs::{Job, PATIENCE, Rules, large_jobs, small_jobs};
 use crate::recipes::{Recipe, cook, recipes};
 use crate::seeded;
 
-/// Giving up is a fair answer to a hard combination; this only keeps it from taking long.
-const PATIENCE: Duration = Duration::from_millis(500);
-
 /// Constrains `options` by recipes that draw on an output of another seed, and returns that output.
 fn constrain(rules: &Rules, job: &Job, options: &mut Options, recipes: &[Recipe]) -> Option<Grid> {
+    options.timeout = PATIENCE;
     let source = job.solve(options).ok()?;
     let mut values = job.values.clone();
     values.extend(source.cells());
@@ -27,7 +23,6 @@ fn constrain(rules: &Rules, job: &Job, options: &mut Options, recipes: &[Recipe]
     );
     options.constraints = constraints;
     options.seed = options.seed.wrapping_add(1);
-    options.timeout = Some(PATIENCE);
     Some(planted)
 }
 
