@@ -225,6 +225,17 @@ impl Restrictions for Starts<'_> {
         }
     }
 
+    fn sweeps_backward(&self) -> [bool; 2] {
+        let is_anchored = |edge| {
+            self.plan
+                .options
+                .constraints
+                .contains(&Constraint::Anchor(edge))
+        };
+        [[Edge::Left, Edge::Right], [Edge::Top, Edge::Bottom]]
+            .map(|[near, far]| is_anchored(far) && !is_anchored(near))
+    }
+
     fn reach(&self) -> usize {
         let model = &self.plan.model;
         if self.plan.exemptions.links.is_empty() {

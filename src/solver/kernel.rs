@@ -150,14 +150,18 @@ fn allowed_beside<const W: usize, const D: usize>(
     rows: &[[[u64; W]; D]],
 ) -> [[u64; W]; D] {
     let mut allowed = [[0; W]; D];
-    bits::for_each(set, |state| {
-        let row = rows[state].as_flattened();
-        allowed
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(row)
-            .for_each(|(word, row)| *word |= row);
-    });
+    bits::for_each(
+        set,
+        #[inline(always)]
+        |state| {
+            let row = rows[state].as_flattened();
+            allowed
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(row)
+                .for_each(|(word, row)| *word |= row);
+        },
+    );
     allowed
 }
 
@@ -180,7 +184,11 @@ impl Scratch {
         }
         set.clone_into(&mut self.set);
         self.members.clear();
-        bits::for_each(set, |state| self.members.push(state));
+        bits::for_each(
+            set,
+            #[inline(always)]
+            |state| self.members.push(state),
+        );
         self.allowed.clear();
         self.allowed.resize(rules.words * rules.contacts.len(), 0);
         for (side, allowed) in rules

@@ -61,12 +61,22 @@ impl Search {
         self.wave.threshold = if task.eager {
             usize::MAX
         } else {
-            ((rules.states as f32 * crate::tune!("LAZY", 0.2)) as usize).clamp(
+            ((rules.states as f32 * crate::tune!("LAZY", 0.125)) as usize).clamp(
                 crate::tune!("LAZYMIN", 8) as usize,
                 crate::tune!("LAZYMAX", 200) as usize,
             )
         };
         self.revise_cost = problem.restrictions.revise_cost(&task.window);
+        if let Some(state) = task.sown {
+            let mut only = vec![0; rules.words];
+            bits::insert(&mut only, state.into());
+            self.wave.limit(
+                self.wave
+                    .shape
+                    .index(task.window.size.map(|length| length / 2)),
+                &only,
+            );
+        }
         if self.surrounded {
             self.fit_surroundings(problem)?;
         }
@@ -96,6 +106,7 @@ impl Search {
         refill(&mut self.wanted, cells, false);
         refill(&mut self.is_touched, cells, false);
         self.touched.resize(cells + 1, 0);
+        self.closed.resize(cells + 1, 0);
         self.levels.clear();
         self.reopened.clear();
         (

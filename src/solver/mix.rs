@@ -58,7 +58,7 @@ impl Mix {
                 .collect(),
             total: 0.0,
             gain: if targets.steered {
-                crate::tune!("GAIN", 1.0)
+                crate::tune!("GAIN", 1.5)
             } else {
                 0.0
             },
@@ -79,6 +79,11 @@ impl Mix {
         mix
     }
 
+    /// The cells that hold a state, and at least 1.
+    pub(super) fn count(&self, state: usize) -> f32 {
+        self.entries[state].count.max(1.0)
+    }
+
     /// Counts a cell in (1) or out (-1).
     #[inline(always)]
     pub(super) fn tally(&mut self, state: State, change: f32) {
@@ -89,26 +94,30 @@ impl Mix {
     #[inline(always)]
     pub(super) fn choose(&mut self, set: &[u64], random: &mut Random) -> State {
         let (mut sum, mut options) = (0.0, 0);
-        let (smooth, cap) = (crate::tune!("SMOOTH", 2.0), crate::tune!("CAP", 2.0));
-        bits::for_each(set, |state| {
-            let Entry {
-                weight,
-                share,
-                count,
-            } = self.entries[state];
-            let expected = share * self.total;
-            // The shortfall in standard deviations treats common and rare states alike.
-            let shortfall = (expected - count) / (expected + smooth).sqrt();
-            let pull = (shortfall * self.gain * 0.25).clamp(-cap, cap);
-            let root = if pull > 0.0 {
-                1.0 + pull
-            } else {
-                1.0 / (1.0 - pull)
-            };
-            sum += weight * (root * root) * (root * root);
-            self.cumulative[options] = (sum, state as State);
-            options += 1;
-        });
+        let (smooth, cap) = (crate::tune!("SMOOTH", 1.0), crate::tune!("CAP", 5.0));
+        bits::for_each(
+            set,
+            #[inline(always)]
+            |state| {
+                let Entry {
+                    weight,
+                    share,
+                    count,
+                } = self.entries[state];
+                let expected = share * self.total;
+                // The shortfall in standard deviations treats common and rare states alike.
+                let shortfall = (expected - count) / (expected + smooth).sqrt();
+                let pull = (shortfall * self.gain * 0.25).clamp(-cap, cap);
+                let root = if pull > 0.0 {
+                    1.0 + pull
+                } else {
+                    1.0 / (1.0 - pull)
+                };
+                sum += weight * (root * root) * (root * root);
+                self.cumulative[options] = (sum, state as State);
+                options += 1;
+            },
+        );
         let mark = random.fraction() * sum;
         let passed = self.cumulative[..options - 1]
             .iter()

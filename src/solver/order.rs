@@ -1,8 +1,10 @@
 //! Which cell to decide next: a bucket queue by entropy, with ties broken at random.
 
 use super::{Random, bits};
+use crate::Heuristic;
 
 const BUCKETS: usize = 128;
+const BATCH: usize = 32;
 const UNRANKED: u8 = u8::MAX;
 /// Cells with more options than this are ranked by their rough count: they are never the lowest
 /// for long, and their entropy would cost more than their propagation.
@@ -40,8 +42,40 @@ impl Order {
         self.slots.resize(cells, 0);
     }
 
+    /// Ranks undecided cells anew. `terms` holds each state's `w` and `w log2 w`.
     #[inline(always)]
-    pub fn rank(&mut self, cell: usize, rank: u8) {
+    pub fn rank_all(
+        &mut self,
+        cells: &[u32],
+        sets: &[u64],
+        words: usize,
+        heuristic: Heuristic,
+        terms: &[[f32; 2]],
+    ) {
+        if heuristic == Heuristic::Scanline {
+            return;
+        }
+        let exact = crate::tune!("EXACT", 12) as usize;
+        // Ranks are slow to come, so a batch of them is started before any is branched on.
+        for batch in cells.chunks(BATCH) {
+            let mut ranks = [0; BATCH];
+            for (rank, &cell) in ranks.iter_mut().zip(batch) {
+                let set = &sets[cell as usize * words..][..words];
+                let options = bits::count(set);
+                *rank = match heuristic {
+                    _ if options > exact => (FIRST_ROUGH_RANK + options.ilog2()) as u8,
+                    Heuristic::Entropy => (entropy(set, terms) * STEPS_PER_BIT) as u8,
+                    _ => options as u8,
+                };
+            }
+            for (rank, &cell) in ranks.into_iter().zip(batch) {
+                self.rank(cell as usize, rank);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn rank(&mut self, cell: usize, rank: u8) {
         if self.ranks[cell] == rank {
             return;
         }
@@ -72,27 +106,19 @@ impl Order {
     }
 }
 
+/// Weighted Shannon entropy, in bits.
 #[inline(always)]
-pub fn rank_by_count(options: usize) -> u8 {
-    if options <= MAX_EXACT_OPTIONS {
-        options as u8
-    } else {
-        (FIRST_ROUGH_RANK + options.ilog2()) as u8
-    }
-}
-
-/// Weighted Shannon entropy, from each state's `w` and `w log2 w`.
-#[inline(always)]
-pub fn rank_by_entropy(set: &[u64], options: usize, terms: &[[f32; 2]]) -> u8 {
-    if options > MAX_EXACT_OPTIONS {
-        return rank_by_count(options);
-    }
+fn entropy(set: &[u64], terms: &[[f32; 2]]) -> f32 {
     let (mut total, mut weighted_logs) = (0.0, 0.0);
-    bits::for_each(set, |state| {
-        total += terms[state][0];
-        weighted_logs += terms[state][1];
-    });
-    ((log2(total) - weighted_logs / total) * STEPS_PER_BIT) as u8
+    bits::for_each(
+        set,
+        #[inline(always)]
+        |state| {
+            total += terms[state][0];
+            weighted_logs += terms[state][1];
+        },
+    );
+    log2(total) - weighted_logs / total
 }
 
 /// Within 0.01, from basic operations that round the same on every CPU.

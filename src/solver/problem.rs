@@ -64,6 +64,12 @@ pub trait Restrictions: Sync {
     /// what it sees alone, so that backtracking has nothing of it to undo.
     fn revise(&self, _cells: &mut Cells) {}
 
+    /// For x and y, whether to sweep from the far edge. Shapes that stand on an edge must grow
+    /// from it, or they start in mid-air and run all the way there.
+    fn sweeps_backward(&self) -> [bool; 2] {
+        [false; 2]
+    }
+
     /// How far beyond a window it reads the field.
     fn reach(&self) -> usize {
         1

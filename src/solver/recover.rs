@@ -14,6 +14,7 @@ pub struct Recovery {
     /// Whether running out of choices would prove that the window has no solution.
     pub complete: bool,
     keeps_all_levels: bool,
+    has_repaired: bool,
     /// The most cells decided at once since the last repair.
     peak: usize,
     /// Contradictions since that peak.
@@ -48,10 +49,10 @@ impl Search {
             return Err(Outcome::Impossible(self.locate(problem, conflict)));
         }
         let proving = task.mode == Mode::Prove;
-        if self.wave.work > task.budget
-            || self.recovery.restarts > 1
-            || (proving && self.levels.is_empty())
-        {
+        // What fails before any choice cannot be repaired, unless it comes from cells that were kept.
+        let is_hopeless = self.levels.is_empty()
+            && (proving || (task.mode == Mode::Replace && !self.recovery.has_repaired));
+        if self.wave.work > task.budget || self.recovery.restarts > 1 || is_hopeless {
             return Err(Outcome::Stuck(self.locate(problem, conflict).cell));
         }
         if self.decided > self.recovery.peak {
@@ -79,6 +80,7 @@ impl Search {
     /// Clears a box around `centre`, the larger the more often that place has failed.
     fn repair(&mut self, centre: usize) {
         self.effort.repairs += 1;
+        self.recovery.has_repaired = true;
         self.forget_trail();
         let shape = self.wave.shape;
         let heat = self.recovery.heat[centre];

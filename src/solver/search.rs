@@ -7,7 +7,7 @@ use multiversion::multiversion;
 
 use super::kernel::{Halt, Scratch};
 use super::load::StartCache;
-use super::order::{self, Order};
+use super::order::Order;
 use super::recover::Recovery;
 use super::wave::{Conflict, Wave};
 use super::{Area, Cells, Mix, Point, Problem, Random, State, bits};
@@ -30,6 +30,8 @@ pub struct Task {
     pub stage: usize,
     /// Propagate from every cell, however many options it has.
     pub eager: bool,
+    /// A state that the middle cell of the window must take.
+    pub sown: Option<State>,
     pub budget: u64,
 }
 
@@ -42,6 +44,7 @@ impl Task {
             target: window,
             stage: usize::MAX,
             eager: mode == Mode::Prove,
+            sown: None,
             budget,
         }
     }
@@ -112,6 +115,8 @@ pub struct Search {
     /// Cells that changed since they were last settled, each once.
     pub(super) touched: Vec<u32>,
     pub(super) touched_len: usize,
+    /// Room for the touched cells that turn out decided.
+    pub(super) closed: Vec<u32>,
     pub(super) is_touched: Vec<bool>,
     /// Trail entries from here on are not yet in `touched`.
     pub(super) collected: usize,
@@ -147,10 +152,24 @@ impl Search {
         let outcome = self.load(problem, task, mix).and_then(|()| {
             let [width, height, depth] = task.target.size;
             let side = task.stage.min(width.max(height));
-            for y in (0..height).step_by(side) {
-                for x in (0..width).step_by(side) {
+            let backward = problem.restrictions.sweeps_backward();
+            let spans = |axis: usize, length: usize| {
+                (0..length).step_by(side).map(move |start| {
+                    let span = side.min(length - start);
+                    (
+                        if backward[axis] {
+                            length - start - span
+                        } else {
+                            start
+                        },
+                        span,
+                    )
+                })
+            };
+            for (y, height) in spans(1, height) {
+                for (x, width) in spans(0, width) {
                     let origin = problem.field.lattice.global(&task.target, [x, y, 0]);
-                    let size = [side.min(width - x), side.min(height - y), depth];
+                    let size = [width, height, depth];
                     self.open_stage(problem, &Area { origin, size }, random);
                     self.finish_stage(problem, task, mix, random)?;
                 }
@@ -353,40 +372,43 @@ impl Search {
     fn settle(&mut self, words: usize, stretch: &mut Stretch) {
         self.collect(self.collected, self.wave.trail.len);
         self.collected = self.wave.trail.len;
-        let Problem {
-            rules, heuristic, ..
-        } = *stretch.problem;
-        for &cell in &self.touched[..std::mem::take(&mut self.touched_len)] {
-            let cell = cell as usize;
+        let touched = &mut self.touched[..std::mem::take(&mut self.touched_len)];
+        // Sorting the cells without branching first leaves each loop below one job to predict.
+        let (mut open, mut closed) = (0, 0);
+        for index in 0..touched.len() {
+            let cell = touched[index] as usize;
             self.is_touched[cell] = false;
-            let set = &self.wave.sets[cell * words..][..words];
-            let options = bits::count(set);
             let before = std::mem::replace(&mut self.states[cell], UNDECIDED);
             if before != UNDECIDED {
                 stretch.mix.tally(before, -1.0);
                 self.decided -= 1;
-            }
-            if options == 1 {
-                self.states[cell] = bits::only(set);
-                stretch.mix.tally(self.states[cell], 1.0);
-                self.decided += 1;
-                self.order.remove(cell);
-            } else if self.wanted[cell] {
-                match heuristic {
-                    Heuristic::Entropy => {
-                        self.order.rank(
-                            cell,
-                            order::rank_by_entropy(set, options, &rules.entropy_terms),
-                        );
-                    }
-                    Heuristic::Mrv => self.order.rank(cell, order::rank_by_count(options)),
-                    Heuristic::Scanline if before != UNDECIDED => {
-                        self.reopened.push(Reverse(cell as u32))
-                    }
-                    Heuristic::Scanline => {}
+                if stretch.problem.heuristic == Heuristic::Scanline && self.wanted[cell] {
+                    self.reopened.push(Reverse(cell as u32));
                 }
             }
+            let is_decided = bits::count(&self.wave.sets[cell * words..][..words]) == 1;
+            touched[open] = cell as u32;
+            open += usize::from(!is_decided & self.wanted[cell]);
+            self.closed[closed] = cell as u32;
+            closed += usize::from(is_decided);
         }
+        for &cell in &self.closed[..closed] {
+            let state = bits::only(&self.wave.sets[cell as usize * words..][..words]);
+            self.states[cell as usize] = state;
+            stretch.mix.tally(state, 1.0);
+            self.order.remove(cell as usize);
+        }
+        self.decided += closed;
+        let Problem {
+            rules, heuristic, ..
+        } = *stretch.problem;
+        self.order.rank_all(
+            &touched[..open],
+            &self.wave.sets,
+            words,
+            heuristic,
+            &rules.entropy_terms,
+        );
     }
 
     #[inline(always)]

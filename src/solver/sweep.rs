@@ -38,7 +38,11 @@ pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
     let lattice = problem.field.lattice;
     let idle = Mutex::default();
     let (mut done, mut first_try) = (0, 0);
-    for front in wavefronts(&lattice, NEAR_TRIES[2].0 + problem.restrictions.reach()) {
+    for front in wavefronts(
+        &lattice,
+        NEAR_TRIES[2].0 + problem.restrictions.reach(),
+        problem.restrictions.sweeps_backward(),
+    ) {
         let results = problem.each(&idle, &front, |search, block| {
             solve_near(problem, search, block, first_try)
         });
@@ -65,13 +69,23 @@ pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
 
 /// Groups the blocks so that each comes after those left of and above it, and no two of a group
 /// are within `reach` of the same cell.
-fn wavefronts(lattice: &Lattice, reach: usize) -> impl Iterator<Item = Vec<Block>> {
+fn wavefronts(
+    lattice: &Lattice,
+    reach: usize,
+    backward: [bool; 2],
+) -> impl Iterator<Item = Vec<Block>> {
     let [width, height, depth] = lattice.size;
     let side = (BLOCK_CELLS / depth)
         .isqrt()
         .clamp(MIN_BLOCK_SIDE, BLOCK_SIDE);
     let (columns, rows) = ((width / side).max(1), (height / side).max(1));
     let block = move |column: usize, row: usize| {
+        let column = if backward[0] {
+            columns - 1 - column
+        } else {
+            column
+        };
+        let row = if backward[1] { rows - 1 - row } else { row };
         let origin = [column * width / columns, row * height / rows, 0];
         let end = [(column + 1) * width / columns, (row + 1) * height / rows];
         let size = [end[0] - origin[0], end[1] - origin[1], depth];
@@ -213,7 +227,23 @@ fn attempt(
     task: &Task,
     mut random: Random,
 ) -> Result<(), Trouble> {
-    match search.solve(problem, task, &mut Mix::new(problem.targets), &mut random) {
+    let outcome = search.solve(problem, task, &mut Mix::new(problem.targets), &mut random);
+    if crate::tune!("LOG", 0) > 0.0 {
+        eprintln!(
+            "{:?} {:?} {:?} stage {} work {} {}",
+            task.mode,
+            task.window.origin,
+            task.window.size,
+            task.stage as isize,
+            search.work(),
+            match &outcome {
+                Outcome::Stuck(at) => format!("stuck {at:?}"),
+                Outcome::Solved => "ok".into(),
+                _ => "other".into(),
+            }
+        );
+    }
+    match outcome {
         Outcome::Solved => {
             // A proof ignores the surroundings, so its solution fits only if there are none.
             if task.mode != Mode::Prove || task.window.size == problem.field.lattice.size {

@@ -1,0 +1,105 @@
+//! Moves a solved field's mix toward the target: small blocks are solved again, and kept only if
+//! the mix comes closer.
+//!
+//! Each pass cuts the field into sectors that are refined apart. Every sector answers for its
+//! share of the whole field's error, so whatever the sectors gain, the field gains.
+
+mod moves;
+mod sector;
+
+use std::sync::Mutex;
+
+use moves::Moves;
+use sector::Sector;
+
+use super::{Area, Lattice, Problem, Purpose, Random, Trouble};
+
+const SECTOR_SIDE: usize = 64;
+/// For each effort, the usual number of passes, and the distance that is close enough.
+const EFFORTS: [(usize, f32); 5] = [
+    (4, 0.03),
+    (12, 0.014),
+    (40, 0.009),
+    (100, 0.006),
+    (300, 0.003),
+];
+/// A field that is further off than this gets up to `FAR_FACTOR` times the passes.
+const FAR: f32 = 0.07;
+const FAR_FACTOR: usize = 5;
+
+pub fn refine(problem: &Problem, effort: u8) -> Result<(), Trouble> {
+    let lattice = problem.field.lattice;
+    let (passes, close_enough) = EFFORTS[usize::from(effort) - 1];
+    let idle = Mutex::default();
+    let mut moves = Moves::default();
+    for pass in 0..passes * FAR_FACTOR {
+        let (total, excess) = excess(problem);
+        let distance =
+            excess.iter().map(|excess| excess.abs()).sum::<f32>() / (2.0 * total.max(1.0));
+        if distance <= if pass < passes { close_enough } else { FAR } {
+            break;
+        }
+        let mut random = Random::new(problem.seed, Purpose::Refine, pass, [-1; 2]);
+        let sectors = sectors(&lattice, problem.restrictions.reach(), &mut random);
+        let results = problem.each(&idle, &sectors, |search, area| {
+            let share = area.cells() as f32 / lattice.cells() as f32;
+            let excess = excess.iter().map(|excess| excess * share).collect();
+            let place = [area.origin[0] as i64, area.origin[1] as i64];
+            let random = Random::new(problem.seed, Purpose::Refine, pass, place);
+            Sector::new(problem, *area, total * share, excess, random).refine(search, &moves)
+        });
+        moves.fade();
+        for result in results {
+            moves.add(&result?);
+        }
+        problem
+            .monitor
+            .advanced((pass + 1) as f64 / (pass + 2).max(passes) as f64);
+    }
+    Ok(())
+}
+
+/// The number of cells, and how many more of them hold each state than should.
+fn excess(problem: &Problem) -> (f32, Vec<f32>) {
+    let lattice = problem.field.lattice;
+    let mut counts = vec![0_u32; problem.rules.states];
+    lattice.for_each(&lattice.whole(), |at| {
+        if let Some(state) = problem.field.get(at) {
+            counts[usize::from(state)] += 1;
+        }
+    });
+    let total = counts.iter().sum::<u32>() as f32;
+    let shares = &problem.targets.shares;
+    (
+        total,
+        counts
+            .iter()
+            .zip(shares)
+            .map(|(&count, share)| count as f32 - share * total)
+            .collect(),
+    )
+}
+
+/// Cuts the field at a random offset, leaving `gap` cells between sectors that nobody writes.
+fn sectors(lattice: &Lattice, gap: usize, random: &mut Random) -> Vec<Area> {
+    let [columns, rows] = [0, 1].map(|axis| {
+        let length = lattice.size[axis];
+        let count = length / SECTOR_SIDE;
+        if count < 2 {
+            return vec![(0, length as isize)];
+        }
+        let shift = random.below(SECTOR_SIDE);
+        let start = |sector: usize| (sector * length / count) as isize - shift as isize;
+        let sectors = 0..count + usize::from(!lattice.wrap[axis]);
+        sectors
+            .map(|sector| (start(sector), start(sector + 1) - gap as isize))
+            .collect()
+    });
+    let depth = lattice.size[2] as isize;
+    let areas = rows.iter().flat_map(|y| {
+        columns
+            .iter()
+            .map(|x| lattice.area([x.0, y.0, 0], [x.1, y.1, depth]))
+    });
+    areas.filter(|area| area.cells() > 0).collect()
+}

@@ -1,0 +1,76 @@
+//! The kinds of block that refinement tries. Fine textures gain most from small blocks and large
+//! shapes from large ones, so work goes to the kinds that have paid lately.
+
+use crate::solver::Random;
+
+const SIDES: [usize; 5] = [7, 10, 14, 20, 30];
+const KINDS: usize = 2 * SIDES.len();
+
+#[derive(Clone, Copy)]
+pub struct Move(usize);
+
+impl Move {
+    pub fn side(self) -> usize {
+        SIDES[self.0 / 2]
+    }
+
+    /// Whether a lacking state is put in the block's middle first. Growth from the rim alone
+    /// seldom makes a feature that stands free.
+    pub fn sows(self) -> bool {
+        self.0 % 2 == 1
+    }
+}
+
+/// What each kind has gained, and the work that it took.
+#[derive(Clone, Default)]
+pub struct Moves([(f32, f32); KINDS]);
+
+impl Moves {
+    pub fn record(&mut self, kind: Move, gain: f32, work: u64) {
+        self.0[kind.0].0 += gain;
+        self.0[kind.0].1 += work as f32;
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        for (mine, theirs) in self.0.iter_mut().zip(other.0) {
+            *mine = (mine.0 + theirs.0, mine.1 + theirs.1);
+        }
+    }
+
+    pub fn fade(&mut self) {
+        let fade = crate::tune!("FADE", 0.6);
+        self.0
+            .iter_mut()
+            .for_each(|kind| *kind = (kind.0 * fade, kind.1 * fade));
+    }
+
+    /// Draws kinds so that their shares of the work follow the square of their gain per work.
+    pub fn draw(&self, random: &mut Random) -> Move {
+        // The prior makes a kind that has been left alone look worth another try.
+        let (gain, work) = self
+            .0
+            .iter()
+            .fold((1.0, 1.0), |sum, kind| (sum.0 + kind.0, sum.1 + kind.1));
+        let prior = crate::tune!("PRIOR", 0.03);
+        let mut sum = 0.0;
+        let cumulative: [f32; KINDS] = std::array::from_fn(|kind| {
+            let rate = (self.0[kind].0 / gain + prior) / (self.0[kind].1 / work + prior);
+            sum += rate
+                * rate
+                * if crate::tune!("CUBE", 0) > 0.0 {
+                    rate * rate
+                } else {
+                    1.0
+                }
+                / (SIDES[kind / 2] * SIDES[kind / 2]) as f32;
+            sum
+        });
+        let mark = random.fraction() * sum;
+        Move(
+            cumulative[..KINDS - 1]
+                .iter()
+                .filter(|&&passed| passed <= mark)
+                .count(),
+        )
+    }
+}

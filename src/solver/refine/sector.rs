@@ -1,0 +1,157 @@
+//! One pass of refinement over one sector.
+
+use super::moves::Moves;
+use crate::solver::{Area, Mix, Mode, Outcome, Problem, Random, Search, State, Task, Trouble};
+
+pub struct Sector<'a> {
+    problem: &'a Problem<'a>,
+    area: Area,
+    random: Random,
+    mix: Mix,
+    /// How many more cells hold each state than should.
+    excess: Vec<f32>,
+    /// Room for what one block changes in that. All zero between blocks.
+    changes: Vec<f32>,
+}
+
+impl<'a> Sector<'a> {
+    pub fn new(
+        problem: &'a Problem<'a>,
+        area: Area,
+        cells: f32,
+        excess: Vec<f32>,
+        random: Random,
+    ) -> Self {
+        let mix = Mix::off_by(problem.targets, cells, &excess, crate::tune!("RGAIN", 16.0));
+        Self {
+            problem,
+            area,
+            random,
+            mix,
+            changes: vec![0.0; excess.len()],
+            excess,
+        }
+    }
+
+    /// Spends about as much work as solving the sector once, and reports what each kind gained.
+    pub fn refine(mut self, search: &mut Search, moves: &Moves) -> Result<Moves, Trouble> {
+        let problem = self.problem;
+        let (mut old, mut new) = (Vec::new(), Vec::new());
+        let mut record = Moves::default();
+        let mut work_left = problem.budget(self.area.cells()) / 8;
+        while work_left > 0 {
+            let kind = moves.draw(&mut self.random);
+            let block = self.pick_block(kind.side());
+            old.clear();
+            problem
+                .field
+                .lattice
+                .for_each(&block, |at| old.extend(problem.field.get(at)));
+            old.iter().for_each(|&state| self.mix.tally(state, -1.0));
+
+            let sown = kind.sows().then(|| self.lacking_state());
+            let task = Task {
+                sown,
+                ..Task::new(
+                    Mode::Replace,
+                    block,
+                    (problem.budget(block.cells()) as f32 * crate::tune!("RBUDGET", 0.3)) as u64,
+                )
+            };
+            let outcome = search.solve(problem, &task, &mut self.mix, &mut self.random);
+            new.clear();
+            new.extend(search.tallied());
+            let gain = match outcome {
+                Outcome::Stopped => return Err(Trouble::Stopped),
+                Outcome::Solved => self.exchange_unless_worse(&old, &new),
+                Outcome::Impossible(_) | Outcome::Stuck(_) => None,
+            };
+            if gain.is_some() {
+                search.commit(problem);
+            } else {
+                new.iter().for_each(|&state| self.mix.tally(state, -1.0));
+                old.iter().for_each(|&state| self.mix.tally(state, 1.0));
+            }
+            let work = search.work() + block.cells() as u64 / 2 + 16;
+            record.record(kind, gain.unwrap_or(0.0).max(0.0), work);
+            work_left = work_left.saturating_sub(work);
+        }
+        Ok(record)
+    }
+
+    /// A random block of the sector, more likely around a state that there is too much of.
+    fn pick_block(&mut self, side: usize) -> Area {
+        let field = self.problem.field;
+        let shape = field.lattice.within(&self.area);
+        let mut best = (f32::MIN, [0; 3]);
+        for _ in 0..crate::tune!("RPICK", 10) as usize {
+            let centre = shape.size.map(|length| self.random.below(length));
+            if let Some(state) = field
+                .get(field.lattice.global(&self.area, centre))
+                .map(usize::from)
+            {
+                let surplus = self.excess[state] / self.mix.count(state);
+                best = if surplus > best.0 {
+                    (surplus, centre)
+                } else {
+                    best
+                };
+            }
+        }
+        let size = shape.size.map(|length| length.min(side));
+        let origin = [0, 1, 2].map(|axis| {
+            let low = best.1[axis] as isize - (size[axis] / 2) as isize;
+            let last = (shape.size[axis] - size[axis]) as isize;
+            (if shape.wrap[axis] {
+                low.rem_euclid(shape.size[axis] as isize)
+            } else {
+                low.clamp(0, last)
+            }) as usize
+        });
+        Area {
+            origin: field.lattice.global(&self.area, origin),
+            size,
+        }
+    }
+
+    /// The most lacking, for its share, of a few random states.
+    fn lacking_state(&mut self) -> State {
+        let mut best = (f32::MAX, 0);
+        for _ in 0..crate::tune!("SPICK", 24) as usize {
+            let state = self.random.below(self.excess.len());
+            let surplus = self.excess[state]
+                / (self.mix.count(state) - self.excess[state] + 1.0)
+                    .max(1.0)
+                    .sqrt();
+            best = if surplus < best.0 {
+                (surplus, state)
+            } else {
+                best
+            };
+        }
+        best.1 as State
+    }
+
+    /// Books the exchange and returns how much closer it brings the mix. An equal mix is taken
+    /// too: drifting sideways opens new ways down.
+    fn exchange_unless_worse(&mut self, old: &[State], new: &[State]) -> Option<f32> {
+        old.iter()
+            .for_each(|&state| self.changes[usize::from(state)] -= 1.0);
+        new.iter()
+            .for_each(|&state| self.changes[usize::from(state)] += 1.0);
+        let mut gain = 0.0;
+        let square = crate::tune!("RSQ", 0.02);
+        for state in old.iter().chain(new).map(|&state| usize::from(state)) {
+            let (excess, change) = (self.excess[state], std::mem::take(&mut self.changes[state]));
+            gain +=
+                excess.abs() - (excess + change).abs() - square * change * (2.0 * excess + change);
+        }
+        (gain > -crate::tune!("RTEMP", 0.01)).then(|| {
+            old.iter()
+                .for_each(|&state| self.excess[usize::from(state)] -= 1.0);
+            new.iter()
+                .for_each(|&state| self.excess[usize::from(state)] += 1.0);
+            gain
+        })
+    }
+}
