@@ -25,7 +25,6 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
-#[allow(unused_imports)]
 pub mod tiled;
 
 /// The kinds of file that hold a map or a picture.

@@ -231,11 +231,11 @@ fn attributes(element: &str, object: &Object) -> Vec<(String, String)> {
     let type_is_element =
         matches!(element, "map" | "tileset") || LAYERS.iter().any(|(name, _)| *name == element);
     let is_attribute = |key: &str| {
-        xml::is_name(key)
-            && !(key == "type" && type_is_element)
-            && !NOT_ATTRIBUTES.contains(&key)
-            && !MARKERS.contains(&key)
-            && IMAGE.iter().all(|(_, name)| *name != key)
+        let stands_for_element = key == "type" && type_is_element
+            || NOT_ATTRIBUTES.contains(&key)
+            || MARKERS.contains(&key)
+            || IMAGE.iter().any(|(_, name)| *name == key);
+        xml::is_name(key) && !stands_for_element
     };
     let text = |key: &str, value: &Value| match value {
         Value::Array(numbers) if NUMBER_LISTS.contains(&key) => {

@@ -54,6 +54,13 @@ impl TiledMaps {
         value
     }
 
+    /// A file may be read twice, as sample and as template.
+    fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
     fn read_map(&mut self, path: &Path) -> Result<Grid> {
         let map = Element::load(path, "map")?;
         form::check_orientation(&map)?;
@@ -82,7 +89,7 @@ impl TiledMaps {
         let local = self.numbering.add(&map)?;
         let grids = layers.read(&map, |number| self.numbering.renumber(&local, number))?;
         if !layers.others.is_empty() {
-            self.warnings.push(format!(
+            self.warn(format!(
                 "{}: object and image layers are not learned or carried over: {}",
                 path.display(),
                 quoted(layers.others.iter().map(|layer| layer.label()))
@@ -244,7 +251,7 @@ impl Legend for TiledMaps {
         }
         let joins = |o: &Orientation| o.turned.min(o.mirrored) < drawn as u32;
         if !orientations[..drawn].iter().any(joins) {
-            self.warnings.push(
+            self.warn(
                 "no cell of the sample looks like a flip of itself or of another, so flipped patterns cannot join those as drawn and the whole output will face one way; make the plainest tile symmetrical, or use --symmetry none".to_owned(),
             );
         }

@@ -31,5 +31,5 @@ pub use blending::over;
 pub use from_json::is_map as is_json_map;
 pub use legend::TiledMaps;
 pub use tileset::{MAX_TILE_SIDE, Tileset};
-pub use wang::{Transformations, WangColor, WangKind, WangSet, WangTile};
+pub use wang::{Transformations, WangKind, WangSet, WangTile};
 pub use write::{NewMap, check_size, write_over_tileset};
