@@ -98,7 +98,7 @@ pub trait Legend: Send + Sync {
     }
 
     /// Fails if [`Legend::export`] would refuse a map of this size.
-    fn check_export(&self, _size: Size) -> Result<()> {
+    fn check_export(&self, _size: Size, _format: Format) -> Result<()> {
         Ok(())
     }
 

@@ -277,7 +277,7 @@ impl Legend for SlicedPictures {
         matches!(format, Format::Tmx | Format::Tmj)
     }
 
-    fn check_export(&self, size: Size) -> Result<()> {
+    fn check_export(&self, size: Size, _format: Format) -> Result<()> {
         tiled::check_size(size, 1)
     }
 

@@ -55,7 +55,7 @@ impl<'a> MapWriter<'a> {
     pub fn check(&self, size: Size, format: Format) -> Result<()> {
         let legend = self.legend;
         match format {
-            _ if legend.exports(format) => legend.check_export(size)?,
+            _ if legend.exports(format) => legend.check_export(size, format)?,
             Format::Csv | Format::Json => {}
             Format::Txt => {
                 let lacks_glyph =

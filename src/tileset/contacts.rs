@@ -45,12 +45,18 @@ struct Offers {
 }
 
 impl TileSet {
-    /// The faces that have rules, with opposite faces side by side.
+    /// The faces that meet a neighbour, with opposite faces side by side.
     pub(super) fn faces(&self) -> &'static [Face] {
-        &SOLVER_FACES[..if self.is_layered() { 6 } else { 4 }]
+        &SOLVER_FACES[..if self.has_levels() { 6 } else { 4 }]
     }
 
     pub(super) fn contacts(&self, face: Face) -> Result<Contacts, Error> {
+        if face.is_vertical() && !self.is_layered() {
+            return Ok(Contacts {
+                class_of: vec![0; self.variants.len()],
+                partners: vec![self.all_values().map(|value| value as u16).collect()],
+            });
+        }
         let offers = self.offers(face.opposite());
         let mut classes = AHashMap::new();
         let mut contacts = Contacts {

@@ -145,6 +145,11 @@ impl TileSet {
         self.layered
     }
 
+    /// Whether an output may have more than one level.
+    pub(crate) fn has_levels(&self) -> bool {
+        self.layered || self.depth() > 1
+    }
+
     /// The place of a value's tile in the list of tiles.
     pub(crate) fn tile_index(&self, value: u32) -> usize {
         self.variants[value as usize].tile
@@ -153,6 +158,11 @@ impl TileSet {
     pub(crate) fn may_stand(&self, value: u32, level: usize) -> bool {
         self.levels(value)
             .is_none_or(|levels| levels.binary_search(&level).is_ok())
+    }
+
+    /// Variant 0 of every tile.
+    pub(crate) fn values_as_drawn(&self) -> impl Iterator<Item = u32> {
+        self.all_values().filter(|&value| self.variant(value) == 0)
     }
 
     pub(crate) fn all_values(&self) -> std::ops::Range<u32> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ahash::AHashMap;
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use super::looks::Looks;
 use super::vox;
@@ -14,8 +14,8 @@ use super::wang::Terrain;
 use crate::formats::Format;
 use crate::formats::color::{Color, Palette};
 use crate::formats::legend::{Art, Files, Kind, Legend, Rows};
-use crate::formats::tiled;
-use crate::{Grid, TileSet};
+use crate::formats::{list_some, tiled};
+use crate::{Grid, Size, TileSet};
 
 /// Unknown names that get a warning each.
 const MAX_WARNINGS: usize = 8;
@@ -49,7 +49,7 @@ impl TileLegend {
 
     /// Lets a template hold this name, which is no tile, without a warning.
     pub fn expect_marker(&mut self, name: &str) {
-        if self.set.values(name).is_empty() {
+        if self.parse(name).is_err() {
             self.extra(name);
         }
     }
@@ -85,6 +85,19 @@ impl TileLegend {
             self.extras.push(name.to_owned());
             next
         })
+    }
+
+    /// The likely typo, or else some of the ids.
+    fn hint(&self, name: &str) -> String {
+        let typo = self.set.suggest(name);
+        if !typo.is_empty() {
+            return typo;
+        }
+        let ids = self
+            .set
+            .values_as_drawn()
+            .map(|value| self.set.id(value).to_owned());
+        format!("; its ids are {}", list_some(ids))
     }
 
     fn colors(&self) -> Vec<Color> {
@@ -125,22 +138,28 @@ impl Legend for TileLegend {
 
     fn parse(&self, text: &str) -> Result<Vec<u32>> {
         let name = text.trim();
-        match (self.set.values(name), self.extra_values.get(text)) {
-            ([], Some(&extra)) => Ok(vec![extra]),
-            ([], None) => match self.set.suggest(name) {
-                hint if hint.is_empty() => {
-                    let drawn = self
-                        .set
-                        .all_values()
-                        .filter(|&value| self.set.variant(value) == 0);
-                    let ids =
-                        crate::formats::list_some(drawn.map(|value| self.set.id(value).to_owned()));
-                    bail!("the set has no id or type \"{name}\"; its ids are {ids}")
-                }
-                hint => bail!("the set has no id or type \"{name}\"{hint}"),
-            },
-            (values, _) => Ok(values.to_vec()),
+        let mut values = self.set.values(name).to_vec();
+        // Only symbols: a mistyped letter or number must not pass as some tile's default glyph.
+        let symbol = text
+            .parse::<char>()
+            .ok()
+            .filter(|glyph| !glyph.is_alphanumeric());
+        if let Some(glyph) = symbol.filter(|_| values.is_empty()) {
+            values.extend(
+                self.set
+                    .all_values()
+                    .filter(|&value| self.looks.glyphs[value as usize] == glyph),
+            );
         }
+        if values.is_empty() {
+            values.extend(self.extra_values.get(text));
+        }
+        ensure!(
+            !values.is_empty(),
+            "the set has no id or type \"{name}\"{}",
+            self.hint(name)
+        );
+        Ok(values)
     }
 
     fn blank(&mut self) -> u32 {
@@ -157,7 +176,7 @@ impl Legend for TileLegend {
 
     fn glyph(&self, value: u32) -> Option<char> {
         let own = self.looks.glyphs.get(value as usize).copied();
-        own.or_else(|| self.name(value).parse().ok())
+        own.or_else(|| (!self.is_free(value)).then(|| self.name(value).parse().unwrap_or('?')))
     }
 
     fn palette(&self) -> Option<Palette> {
@@ -192,6 +211,13 @@ impl Legend for TileLegend {
 
     fn exports(&self, format: Format) -> bool {
         matches!(format, Format::Tmx | Format::Tmj | Format::Vox)
+    }
+
+    fn check_export(&self, size: Size, format: Format) -> Result<()> {
+        match format {
+            Format::Vox => vox::check_size(size),
+            _ => tiled::check_size(size, size.depth),
+        }
     }
 
     fn companion(&self, format: Format, destination: &Path) -> Option<PathBuf> {

@@ -11,13 +11,27 @@ use crate::formats::tiled::{self, NewMap, TiledMaps, gid};
 use crate::formats::{Format, table};
 use crate::{Grid, Position, Size};
 
+/// A blank line starts a level only if the set can have levels.
+fn read_table(
+    has_levels: bool,
+    path: &Path,
+    format: Format,
+    value_of: impl FnMut(&str) -> Result<u32>,
+) -> Result<Grid> {
+    if has_levels {
+        table::read_levels(path, format, value_of)
+    } else {
+        table::read(path, format, value_of)
+    }
+}
+
 impl TileLegend {
     /// Reads a map as it stands: a Tiled map's empty cells are blank.
     pub(super) fn read_map(&mut self, path: &Path, format: Format) -> Result<Grid> {
         match format {
-            Format::Csv | Format::Json => {
-                table::read_levels(path, format, |name| Ok(self.value_of(name, path)))
-            }
+            Format::Csv | Format::Json => read_table(self.set.has_levels(), path, format, |name| {
+                Ok(self.value_of(name, path))
+            }),
             Format::Txt => self.read_glyphs(path),
             Format::Tmx | Format::Tmj => self.read_tiled(path, format),
             _ => bail!(
@@ -29,7 +43,9 @@ impl TileLegend {
 
     /// Tiles on different levels may share a glyph.
     fn read_glyphs(&mut self, path: &Path) -> Result<Grid> {
-        let drawn = table::read_levels(path, Format::Txt, |cell| Ok(cell.parse::<char>()?.into()))?;
+        let drawn = read_table(self.set.has_levels(), path, Format::Txt, |cell| {
+            Ok(cell.parse::<char>()?.into())
+        })?;
         let mut owners = AHashMap::<u32, Vec<u32>>::new();
         for (value, &glyph) in (0..).zip(&self.looks.glyphs) {
             owners.entry(glyph.into()).or_default().push(value);

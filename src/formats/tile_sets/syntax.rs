@@ -65,23 +65,19 @@ impl Document<'_> {
             Syntax::Json => {
                 let mut parser = serde_json::Deserializer::from_str(self.text);
                 let parsed = seed.deserialize(&mut parser);
-                parsed
-                    .and_then(|value| parser.end().map(|()| value))
-                    .map_err(|error| {
-                        let (line, column) = (error.line(), error.column());
-                        let suffix = format!(" at line {line} column {column}");
-                        Complaint {
-                            line_and_column: (line > 0).then_some((line, column.max(1))),
-                            message: error.to_string().trim_end_matches(&suffix).to_owned(),
-                        }
-                    })
+                let whole = parsed.and_then(|value| parser.end().map(|()| value));
+                whole.map_err(|error| json_complaint(&error))
             }
-            Syntax::Toml => toml::Deserializer::parse(self.text)
-                .and_then(|parser| seed.deserialize(parser))
-                .map_err(|error| Complaint {
+            Syntax::Toml => {
+                let complaint = |error: toml::de::Error, preface: &str| Complaint {
                     line_and_column: error.span().and_then(|span| self.locate(span.start)),
-                    message: error.message().to_owned(),
-                }),
+                    message: format!("{preface}{}", error.message()),
+                };
+                let parser = toml::Deserializer::parse(self.text)
+                    .map_err(|error| complaint(error, "not valid TOML: "))?;
+                seed.deserialize(parser)
+                    .map_err(|error| complaint(error, ""))
+            }
         }
     }
 
@@ -89,6 +85,22 @@ impl Document<'_> {
         let before = self.text.get(..offset)?;
         let line = before.rsplit('\n').next()?;
         Some((before.matches('\n').count() + 1, line.chars().count() + 1))
+    }
+}
+
+fn json_complaint(error: &serde_json::Error) -> Complaint {
+    let (line, column) = (error.line(), error.column());
+    let text = error.to_string();
+    let problem = text.trim_end_matches(&format!(" at line {line} column {column}"));
+    Complaint {
+        line_and_column: (line > 0).then_some((line, column.max(1))),
+        message: if error.is_data() {
+            problem.to_owned()
+        } else {
+            format!(
+                "not valid JSON: {problem}; mend it, and note that JSON has no comments, NaN or trailing commas"
+            )
+        },
     }
 }
 

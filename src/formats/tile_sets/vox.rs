@@ -3,6 +3,7 @@
 use ahash::AHashMap;
 use anyhow::{Result, ensure};
 
+use crate::Size;
 use crate::formats::color::Color;
 use crate::formats::legend::Rows;
 
@@ -19,13 +20,18 @@ struct Block {
     voxels: Vec<u8>,
 }
 
-/// The file for a map whose values have these colours. Clear is empty space.
-pub fn encode(map: &dyn Rows, colors: &[Color]) -> Result<Vec<u8>> {
-    let size = map.size();
+pub fn check_size(size: Size) -> Result<()> {
     ensure!(
         size.cells() <= MAX_CELLS,
         "a .vox file holds at most {MAX_CELLS} cells; use a smaller size"
     );
+    Ok(())
+}
+
+/// The file for a map whose values have these colours. Clear is empty space.
+pub fn encode(map: &dyn Rows, colors: &[Color]) -> Result<Vec<u8>> {
+    let size = map.size();
+    check_size(size)?;
     let (palette, indices) = palette(colors);
     let blocks = blocks(map, &indices);
 

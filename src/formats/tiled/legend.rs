@@ -289,7 +289,7 @@ impl Legend for TiledMaps {
         matches!(format, Format::Tmx | Format::Tmj)
     }
 
-    fn check_export(&self, size: Size) -> Result<()> {
+    fn check_export(&self, size: Size, _format: Format) -> Result<()> {
         super::check_size(size, self.form.layers.len())
     }
 

@@ -162,11 +162,6 @@ impl TileSet {
         })
     }
 
-    /// Variant 0 of every tile.
-    fn values_as_drawn(&self) -> impl Iterator<Item = u32> {
-        self.all_values().filter(|&value| self.variant(value) == 0)
-    }
-
     fn plugs(&self) -> impl Iterator<Item = (Face, Plug)> {
         let sides = self
             .variants

@@ -5,7 +5,7 @@ use crate::solver::Contacts;
 use crate::tileset::{Face, TileSet};
 
 /// The search holds a mark for each variant on each level, and is skipped beyond this many.
-const MAX_MARKS: usize = 1 << 22;
+const MAX_MARKS: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {

@@ -84,7 +84,7 @@ fn toml_mistakes_are_refused_with_their_place() {
             "neighbors.N = 'c'",
             ["set.toml:5:", "\"c\" is no id or type"],
         ),
-        ("weight = ", ["set.toml:5:", "error"]),
+        ("weight = ", ["set.toml:5:", "not valid TOML"]),
     ] {
         let folder = Folder::with(
             "set.toml",

@@ -129,3 +129,16 @@ fn levels_wrap() {
         3
     );
 }
+
+#[test]
+fn a_flat_template_may_have_blank_rows_or_a_glyph_for_its_free_cells() {
+    let folder = super::pipes::folder();
+    folder.write("plan.csv", "bend 3;bend 2\r\n\r\nbend 0;?\r\n");
+    folder.write("plan.txt", "┌┐\n└.\n");
+    for plan in ["plan.csv", "plan.txt --free ."] {
+        let run = folder.succeed(&format!(
+            "tiles pipes.toml -o - --weight tee=0 --weight crossing=0 --template {plan}"
+        ));
+        assert_eq!(run.stdout, "┌┐\n└┘\n");
+    }
+}
