@@ -52,8 +52,8 @@ pub fn message(error: &anyhow::Error) -> String {
     let mut parts: Vec<String> = error.chain().map(ToString::to_string).collect();
     // Some libraries repeat their source in their own text.
     parts.dedup_by(|cause, effect| effect.ends_with(cause.as_str()));
-    let Some((root, contexts)) = parts.split_last().filter(|(root, _)| !root.contains("; ")) else {
-        return parts.join(": ");
+    let Some((root, contexts)) = parts.split_last() else {
+        return String::new();
     };
     let (mut text, mut remedies) = (String::new(), String::new());
     for context in contexts {
@@ -61,5 +61,26 @@ pub fn message(error: &anyhow::Error) -> String {
         text += &format!("{what}: ");
         remedies += remedy;
     }
-    text + root + &remedies
+    // The root cause knows its remedy best.
+    text + root + if root.contains("; ") { "" } else { &remedies }
+}
+
+#[cfg(test)]
+mod tests {
+    use anyhow::anyhow;
+
+    #[test]
+    fn one_remedy_ends_the_message() {
+        let told = |root: &'static str| {
+            super::message(&anyhow!(root).context("cannot write a; free some space"))
+        };
+        assert_eq!(
+            told("disk full"),
+            "cannot write a: disk full; free some space"
+        );
+        assert_eq!(
+            told("too many colours; write .png"),
+            "cannot write a: too many colours; write .png"
+        );
+    }
 }

@@ -6,8 +6,12 @@ use anyhow::{Context, Result, ensure};
 
 use super::flags::{SteeringFlags, values};
 use super::plans::Plans;
+use crate::formats::Format;
 use crate::formats::legend::Legend;
 use crate::{Constraint, Edge, Grid, Position, Size};
+
+/// Plans are held cell by cell at the output's size: 16384 squared.
+const MAX_PLANNED_CELLS: usize = 1 << 28;
 
 /// Constraints, and beside each the flags that asked for it.
 #[derive(Default)]
@@ -28,6 +32,10 @@ impl Steering {
         legend: &mut dyn Legend,
         size: Size,
     ) -> Result<Self> {
+        ensure!(
+            flags.files().next().is_none() || size.cells() <= MAX_PLANNED_CELLS,
+            "{size} is over the limit of {MAX_PLANNED_CELLS} cells for an output with a template, mask or layout; lower --size"
+        );
         let mut steering = Self::default();
         steering.add_edges(flags, legend)?;
         steering.add_pins(flags, legend, size)?;
@@ -235,8 +243,6 @@ fn fitted<T: Copy>(
     blank: T,
     size: Size,
 ) -> Result<Grid<T>> {
-    use crate::formats::Format;
-
     let drawn = plan.size();
     let is_text = matches!(Format::of(path), None | Some(Format::Txt));
     let fits = |drawn: usize, wanted: usize| drawn == wanted || (is_text && drawn < wanted);

@@ -30,8 +30,12 @@ impl Transaction {
         path: &Path,
         write: impl FnOnce(&mut dyn Write) -> Result<()>,
     ) -> Result<()> {
-        self.try_stage(path, write)
-            .with_context(|| format!("cannot write {}, so no file was changed", path.display()))
+        self.try_stage(path, write).with_context(|| {
+            format!(
+                "cannot write {}, so no file was changed; check the free space there, or write elsewhere",
+                path.display()
+            )
+        })
     }
 
     fn try_stage(

@@ -38,7 +38,7 @@ impl<'a> Blender<'a> {
     }
 
     /// The picture, before scaling, of a map whose cells have these `options`, such as those of
-    /// `Frame::options`. A cell with none stays clear, and sprites are cut to their cell.
+    /// `Frame::options`. A cell with none stays clear, and a blend is cut to its cell.
     pub fn paint(
         &mut self,
         size: Size,
@@ -49,23 +49,23 @@ impl<'a> Blender<'a> {
         let (cell_width, cell_height) = self.painter.cell();
         let mut canvas = RgbaImage::new(width / scale, height / scale);
         for at in size.positions() {
-            let left = at.x as i64 * i64::from(cell_width);
-            let top = at.y as i64 * i64::from(cell_height);
-            draw(&mut canvas, self.cell(&options(at)), left, top);
+            let (left, top) = (at.x as u32 * cell_width, at.y as u32 * cell_height);
+            match options(at)[..] {
+                [] => {}
+                [(only, _)] => self.painter.draw(&mut canvas, only, left, top),
+                ref several => draw(&mut canvas, self.blend(several), left.into(), top.into()),
+            }
         }
         Ok(canvas)
     }
 
-    fn cell(&mut self, options: &[(u32, f32)]) -> &RgbaImage {
+    fn blend(&mut self, options: &[(u32, f32)]) -> &RgbaImage {
         let (width, height) = self.painter.cell();
         if self.blends.len() * (width as usize * height as usize + 64) > REMEMBERED_PIXELS {
             self.blends.clear();
         }
         for &(value, _) in options {
             (self.swatches.entry(value)).or_insert_with(|| self.painter.swatch(value));
-        }
-        if let [(only, _)] = options {
-            return &self.swatches[only];
         }
         let key = options
             .iter()

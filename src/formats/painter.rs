@@ -118,6 +118,19 @@ impl Painter {
         Ok(image.expect("the bands add up to the picture"))
     }
 
+    /// Draws one value over `canvas`, before scaling, with its cell's top left at `left`, `top`.
+    pub fn draw(&self, canvas: &mut RgbaImage, value: u32, left: u32, top: u32) {
+        match &self.look {
+            Look::Sprites(sprites) => sprites.draw_value(canvas, value, left.into(), top.into()),
+            Look::Colors(palette) => {
+                let color = palette.colors[value as usize];
+                if color != Color::CLEAR {
+                    canvas.put_pixel(left, top, color.rgba8().into());
+                }
+            }
+        }
+    }
+
     /// One value in a cell of its own, before scaling.
     pub fn swatch(&self, value: u32) -> RgbaImage {
         match &self.look {

@@ -67,12 +67,17 @@ impl Sprites {
     /// One value alone, cut off at its cell's edges.
     pub fn cell(&self, value: u32) -> RgbaImage {
         let mut cell = RgbaImage::new(self.art.cell.0, self.art.cell.1);
+        self.draw_value(&mut cell, value, 0, 0);
+        cell
+    }
+
+    /// Draws all of a value's sprites, with its cell's top left at `left`, `top`.
+    pub fn draw_value(&self, canvas: &mut RgbaImage, value: u32, left: i64, top: i64) {
         let mut sprites: Vec<&Sprite> = self.of(value).iter().collect();
         sprites.sort_by_key(|sprite| sprite.layer);
         for sprite in sprites {
-            self.draw_sprite(&mut cell, sprite, 0, 0);
+            self.draw_sprite(canvas, sprite, left, top);
         }
-        cell
     }
 
     /// Every colour that a band can hold, if none comes from blending and a palette holds them.
@@ -166,7 +171,7 @@ fn draw_with(
     }
 }
 
-pub fn over(above: [u8; 4], below: [u8; 4]) -> [u8; 4] {
+fn over(above: [u8; 4], below: [u8; 4]) -> [u8; 4] {
     match above[3] {
         0 => below,
         u8::MAX => above,
