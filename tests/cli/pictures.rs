@@ -115,7 +115,7 @@ fn sixteen_bit_colours_stay_apart() {
 fn alpha_is_kept_and_invisible_pixels_are_one_colour() {
     let folder = Folder::new();
     let pixel = |x: u32, y: u32| {
-        Rgba(if x % 2 == 0 {
+        Rgba(if x.is_multiple_of(2) {
             [9, 8, 7, 100]
         } else {
             [x as u8, y as u8, 0, 0]
