@@ -1,15 +1,18 @@
 //! Tells when a sample will give poor outputs, and what to change.
 
 mod remedies;
+mod seams;
 mod trial;
 
 pub use remedies::pattern_flag;
+pub use seams::Seam;
 pub use trial::Lesson;
 
 use super::cleaning;
 use super::samples::Samples;
 use crate::Model;
 use crate::formats::legend::Kind;
+use remedies::Remedy;
 use trial::Fault;
 
 /// Art with no more colours than this is not helped by losing some.
@@ -133,7 +136,7 @@ fn rigid(samples: &Samples, fault: Fault) -> Finding {
     let cause = match fault {
         Fault::NoOutput => "its patterns run into dead ends, so no large output exists".to_owned(),
         Fault::Flat { usable, values } => format!(
-            "away from the edges an output shows only {usable} of its {values} {nouns}, so it is nearly flat"
+            "away from the edges an output shows only {usable} of its {values} {nouns}, and comes out flat"
         ),
         Fault::Copy => {
             "nearly every window is unique, so the output can do little but repeat it".to_owned()
@@ -145,15 +148,18 @@ fn rigid(samples: &Samples, fault: Fault) -> Finding {
     let more = format!(
         "draw more sample, in which the same {nouns} meet again and shapes end inside the edges"
     );
-    let best = remedies::loosen(samples);
-    let remedy = match &best {
-        Some(remedies::Remedy { flags, outcome }) => format!(
-            "the best that it allows is {flags} (a trial showed {} of {} {nouns} and was {:.0}% copied), or {more}",
+    let remedies = remedies::loosen(samples);
+    let options = remedies.iter().map(|Remedy { flags, outcome, .. }| {
+        format!(
+            "{flags} (a trial showed {} of {} {nouns} and was {:.0}% copied)",
             outcome.shown,
             outcome.values,
             outcome.copied * 100.0
-        ),
-        None => format!("no smaller -n and no wrapping helps, so {more}"),
+        )
+    });
+    let remedy = match options.collect::<Vec<_>>().join(", or with fewer layers ") {
+        none if none.is_empty() => format!("no smaller -n helps, so {more}"),
+        options => format!("the best that it allows is {options}, or else {more}"),
     };
     Finding {
         trouble: Trouble::Rigid,
@@ -161,6 +167,6 @@ fn rigid(samples: &Samples, fault: Fault) -> Finding {
             "the sample is too rigid for {}: {cause}; {remedy}",
             pattern_flag(&samples.learning)
         ),
-        flags: best.map(|remedy| remedy.flags),
+        flags: remedies.into_iter().next().map(|remedy| remedy.flags),
     }
 }

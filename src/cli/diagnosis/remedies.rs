@@ -1,7 +1,9 @@
 //! Finds settings that work, by trying them.
 
+use super::seams::smooth_axes;
 use super::trial::{Lesson, Outcome};
 use crate::cli::cleaning::{self, palette};
+use crate::cli::flags::values::spell_axes;
 use crate::cli::samples::Samples;
 use crate::cli::steering::flag;
 use crate::formats::color::Color;
@@ -14,62 +16,78 @@ const MAX_LAYER_TRIALS: usize = 3;
 pub struct Remedy {
     pub flags: String,
     pub outcome: Outcome,
+    /// The pattern's longer side.
+    side: usize,
 }
 
-fn try_out(grids: &[Grid], learning: &Learning, flags: String) -> Option<Remedy> {
-    let model = &Model::learn(grids, learning).ok()?;
-    let outcome = Lesson {
-        grids,
-        learning,
-        model,
-    }
-    .try_out()?;
-    Some(Remedy { flags, outcome })
-}
-
-/// The loosened settings that keep the most of the sample's structure and still give variety.
-///
-/// Windows keep more than touching pairs do, even at the price of a map's upper layers.
-pub fn loosen(samples: &Samples) -> Option<Remedy> {
-    let longest = samples.learning.width.max(samples.learning.height);
-    // Each trial costs time, and sizes above 4 are no likelier to work than the one given.
-    let windows: Vec<usize> = (2..=longest)
-        .rev()
-        .filter(|&n| n == longest || n <= 4)
-        .collect();
-    [&windows[..], &[1]].into_iter().find_map(|sides| {
-        let in_fewer_layers = |(layers, flags): (Samples, String)| resize(&layers, sides, &flags);
-        resize(samples, sides, "").or_else(|| lower_layers(samples).find_map(in_fewer_layers))
-    })
-}
-
-/// Tries `samples` with patterns of each of these sides, as they are and then wrapping. `flags`
-/// are the changes made so far, each after a space; no change at all is not tried.
-fn resize(samples: &Samples, sides: &[usize], flags: &str) -> Option<Remedy> {
-    let wrapped = if samples.are_rows() {
-        Axes::X
-    } else {
-        Axes::XY
+/// The settings that keep the most of the sample's structure and still give variety, and then
+/// those for fewer layers, if giving up the upper ones gains something.
+pub fn loosen(samples: &Samples) -> Vec<Remedy> {
+    let best = resize(samples, "");
+    let merit = |remedy: &Remedy| {
+        (
+            remedy.side,
+            remedy.outcome.shown * 4 / remedy.outcome.values,
+        )
     };
-    let can_wrap = ![wrapped, Axes::XY].contains(&samples.learning.periodic);
-    let changes = sides.iter().flat_map(|&side| [(side, false), (side, true)]);
-    changes
-        .filter(|&(_, wraps)| can_wrap || !wraps)
-        .find_map(|(side, wraps)| {
-            let mut learning = samples.learning.clone();
-            (learning.width, learning.height) =
-                (learning.width.min(side), learning.height.min(side));
-            let mut flags = flags.to_owned();
-            if learning != samples.learning {
-                flags += &format!(" {}", pattern_flag(&learning));
-            }
-            if wraps {
-                learning.periodic = wrapped;
-                flags += " --periodic-input";
-            }
-            let flags = flags.strip_prefix(' ')?.to_owned();
-            try_out(&samples.grids, &learning, flags)
+    let layered = lower_layers(samples)
+        .filter_map(|(layers, flags)| resize(&layers, &flags))
+        .find(|remedy| Some(merit(remedy)) > best.as_ref().map(merit));
+    best.into_iter().chain(layered).collect()
+}
+
+/// Tries ever smaller patterns, each with the ways of wrapping that suit the samples. `flags` are
+/// the changes made so far, each after a space; no change at all is not tried.
+fn resize(samples: &Samples, flags: &str) -> Option<Remedy> {
+    let (grids, given) = (&samples.grids[..], &samples.learning);
+    let smooth = smooth_axes(grids, given);
+    let combined = |combine: fn(bool, bool) -> bool| Axes {
+        x: combine(given.periodic.x, smooth.x),
+        y: if samples.are_rows() {
+            given.periodic.y
+        } else {
+            combine(given.periodic.y, smooth.y)
+        },
+        z: false,
+    };
+    let mut wrappings = vec![
+        combined(|a, b| a && b),
+        given.periodic,
+        combined(|a, b| a || b),
+    ];
+    wrappings.dedup();
+    let longest = given.width.max(given.height);
+    // Each trial costs time, and sizes above 4 are no likelier to work than the one given.
+    let sides = (1..=longest).rev().filter(|&n| n == longest || n <= 4);
+    let mut changes = sides.flat_map(|side| wrappings.iter().map(move |&axes| (side, axes)));
+    changes.find_map(|(side, periodic)| {
+        let learning = &Learning {
+            width: given.width.min(side),
+            height: given.height.min(side),
+            periodic,
+            ..given.clone()
+        };
+        let mut flags = flags.to_owned();
+        if side != longest {
+            flags += &format!(" {}", pattern_flag(learning));
+        }
+        if periodic != given.periodic {
+            flags += &format!(" --periodic-input={}", spell_axes(periodic));
+        }
+        let flags = flags.strip_prefix(' ')?.to_owned();
+        let model = &Model::learn(grids, learning).ok()?;
+        let outcome = Lesson {
+            grids,
+            learning,
+            model,
+        }
+        .try_out()?;
+        Some(Remedy {
+            flags,
+            outcome,
+            side,
         })
+    })
 }
 
 /// The samples read again without their upper layers, down to the lowest alone.

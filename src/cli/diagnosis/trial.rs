@@ -110,7 +110,8 @@ impl Lesson<'_> {
         let alive = (0..survivors.len()).filter(|&index| survivors[index]);
         let usable: AHashSet<u32> = alive.flat_map(|index| self.model.pattern(index)).collect();
         let values = self.values();
-        flatness(values.intersection(&usable).count(), values.len())
+        let (usable, values) = (values.intersection(&usable).count(), values.len());
+        (2 * usable <= values).then_some(Fault::Flat { usable, values })
     }
 
     /// Makes one output that is larger than a usual sample.
@@ -141,18 +142,21 @@ impl Lesson<'_> {
         let shown = values
             .intersection(&output.cells().iter().copied().collect())
             .count();
-        match flatness(shown, values.len()) {
-            Some(fault) => Err(fault),
-            None if copied > MAX_COPIED => Err(Fault::Copy),
-            None => Ok(Outcome {
-                shown,
-                values: values.len(),
-                copied,
-            }),
+        let values = values.len();
+        // One output leaves out many rare values by chance, so this asks less than the count did.
+        if 4 * shown <= values || (shown == 1 && values > 1) {
+            return Err(Fault::Flat {
+                usable: shown,
+                values,
+            });
         }
+        if copied > MAX_COPIED {
+            return Err(Fault::Copy);
+        }
+        Ok(Outcome {
+            shown,
+            values,
+            copied,
+        })
     }
-}
-
-fn flatness(usable: usize, values: usize) -> Option<Fault> {
-    (2 * usable <= values).then_some(Fault::Flat { usable, values })
 }

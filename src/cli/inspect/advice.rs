@@ -1,7 +1,7 @@
 //! Tips for samples that work, but could work better.
 
 use super::learned::Learned;
-use crate::cli::diagnosis::{Lesson, nouns, pattern_flag};
+use crate::cli::diagnosis::{Lesson, Seam, nouns, pattern_flag};
 use crate::cli::flags::values;
 use crate::formats::legend::Kind;
 use crate::formats::list_some;
@@ -42,23 +42,22 @@ fn lacking(learned: &Learned) -> Option<String> {
 }
 
 fn wrapping(learned: &Learned) -> Option<String> {
-    let seams = &learned.seams;
-    let wraps = |axis: &str| seams.iter().any(|seam| seam.axis == axis && seam.wraps());
+    let (assumed, [x, y]) = (learned.samples.learning.periodic, learned.seams);
     let real = Axes {
-        x: wraps("x"),
-        y: wraps("y"),
+        x: x.wraps(),
+        y: y.wraps(),
         z: false,
     };
     let flag = format!("--periodic-input={}", values::spell_axes(real));
-    if let Some(seam) = seams.iter().find(|seam| seam.assumed && !seam.wraps()) {
-        let ground = if seam.axis == "y" {
+    let is_cut = |seam: Seam, assumed: bool| assumed && seam.windows > 0 && !seam.wraps();
+    if is_cut(x, assumed.x) || is_cut(y, assumed.y) {
+        let ground = if real == Axes::X {
             ", or --ground for a scene with a floor"
         } else {
             ""
         };
         return Some(format!(
-            "the sample is read as wrapping in {}, which teaches joins that it shows nowhere else; if you did not mean those, use {flag}{ground}",
-            seam.axis
+            "the sample is read as wrapping, which teaches joins that it shows nowhere else; if you did not mean those, use {flag}{ground}"
         ));
     }
     let (model, learning) = relearn(learned, |learning| learning.periodic = real)?;
@@ -69,14 +68,15 @@ fn wrapping(learned: &Learned) -> Option<String> {
     };
     let left = lesson.survivors().iter().filter(|&&alive| !alive).count();
     let now = learned.dead_ends();
-    (left < now).then(|| {
+    // A few dead ends do less harm than a few cuts.
+    (left < now && !learned.stranded.is_empty()).then(|| {
         format!("the sample's edges meet well; {flag} leaves {left} dead ends in place of {now}")
     })
 }
 
 fn symmetry(learned: &Learned) -> Option<String> {
     let (given, patterns) = (&learned.samples.learning, learned.model.pattern_count());
-    let has_floor = (learned.seams.iter().map(|seam| seam.wraps())).eq([true, false]);
+    let has_floor = learned.seams.map(Seam::wraps) == [true, false];
     if given.symmetry.turns() {
         return has_floor.then(|| {
             "the sample wraps sideways only, like a scene with an up and a down; --symmetry mirror keeps it upright".to_owned()

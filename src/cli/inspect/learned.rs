@@ -2,21 +2,17 @@
 
 use std::cmp::Reverse;
 
-use ahash::{AHashMap, AHashSet};
+use ahash::AHashSet;
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::advice;
-use crate::check::each_window;
-use crate::cli::diagnosis::{self, Finding};
+use crate::cli::diagnosis::{self, Finding, Seam};
 use crate::cli::flags::values;
 use crate::cli::samples::Samples;
 use crate::formats::legend::Kind;
 use crate::formats::list_some;
 use crate::{Axes, Grid, Model, Size};
-
-/// A sample wraps if at least this share of the windows across its seam also occur elsewhere.
-const FAMILIAR: f64 = 0.5;
 
 pub struct Learned<'a> {
     pub samples: &'a Samples,
@@ -27,24 +23,9 @@ pub struct Learned<'a> {
     pub values: Vec<(u32, usize)>,
     /// The values that only dead ends hold.
     pub stranded: Vec<u32>,
-    pub seams: Vec<Seam>,
+    /// In x and in y.
+    pub seams: [Seam; 2],
     pub findings: Vec<Finding>,
-}
-
-/// What happens where a sample's opposite edges meet.
-pub struct Seam {
-    pub axis: &'static str,
-    /// The settings take the sample to wrap here.
-    pub assumed: bool,
-    pub windows: usize,
-    /// How many of those windows the sample also shows without wrapping.
-    pub familiar: usize,
-}
-
-impl Seam {
-    pub fn wraps(&self) -> bool {
-        self.familiar as f64 >= FAMILIAR * self.windows as f64
-    }
 }
 
 impl<'a> Learned<'a> {
@@ -89,6 +70,10 @@ impl<'a> Learned<'a> {
         }
     }
 
+    fn crossed_seams(&self) -> impl Iterator<Item = (&'static str, Seam)> {
+        (["x", "y"].into_iter().zip(self.seams)).filter(|(_, seam)| seam.windows > 0)
+    }
+
     fn warnings(&self) -> Vec<String> {
         let findings = self.findings.iter().map(|finding| finding.message.clone());
         self.samples
@@ -129,10 +114,10 @@ impl<'a> Learned<'a> {
             count => format!("{count} of the patterns can stand only near an output's edges"),
         };
         line("dead ends", dead_ends);
-        for seam in &self.seams {
+        for (axis, seam) in self.crossed_seams() {
             let answer = if seam.wraps() { "yes" } else { "no" };
             line(
-                &format!("wraps in {}", seam.axis),
+                &format!("wraps in {axis}"),
                 format!(
                     "{answer}: {} of the {} windows across the seam occur elsewhere too",
                     seam.familiar, seam.windows
@@ -163,13 +148,13 @@ impl<'a> Learned<'a> {
             let usable = !stranded.contains(&value);
             json!({ "name": legend.name(value), "count": count, "usable": usable })
         });
-        let seams = self.seams.iter().map(|seam| {
+        let seams = self.crossed_seams().map(|(axis, seam)| {
             let facts = json!({
                 "wraps": seam.wraps(),
                 "windows": seam.windows,
                 "familiar": seam.familiar,
             });
-            (seam.axis, facts)
+            (axis, facts)
         });
         let findings = self.findings.iter().map(|finding| {
             json!({
@@ -197,45 +182,11 @@ impl<'a> Learned<'a> {
     }
 }
 
-pub fn pattern_numbers(model: &Model) -> AHashMap<Vec<u32>, usize> {
-    (0..model.pattern_count())
-        .map(|index| (model.pattern(index), index))
-        .collect()
-}
-
-/// The seams that windows can cross. Single cells cross none, so 2x2 windows stand in for them.
-fn seams(samples: &Samples) -> Vec<Seam> {
-    let mut learning = samples.learning.clone();
-    learning.periodic = Axes::NONE;
-    if learning.width * learning.height == 1 {
-        (learning.width, learning.height) = (2, if samples.are_rows() { 1 } else { 2 });
-    }
-    let Ok(model) = Model::learn(&samples.grids, &learning) else {
-        return Vec::new();
-    };
-    let (inner, shape) = (
-        pattern_numbers(&model),
-        Size::new(learning.width, learning.height),
-    );
-    let periodic = samples.learning.periodic;
-    let axes = [("x", Axes::X, periodic.x), ("y", Axes::Y, periodic.y)];
-    let seams = axes.map(|(axis, axes, assumed)| {
-        let (mut windows, mut familiar) = (0, 0);
-        for grid in &samples.grids {
-            let size = grid.size();
-            each_window(grid, shape, axes, |at, window| {
-                if at.x + shape.width > size.width || at.y + shape.height > size.height {
-                    windows += 1;
-                    familiar += usize::from(inner.contains_key(window));
-                }
-            });
-        }
-        Seam {
-            axis,
-            assumed,
-            windows,
-            familiar,
-        }
-    });
-    seams.into_iter().filter(|seam| seam.windows > 0).collect()
+/// Single cells cross no seam, so pairs stand in for them.
+fn seams(samples: &Samples) -> [Seam; 2] {
+    let shape = Size::new(samples.learning.width, samples.learning.height);
+    [(Axes::X, Size::new(2, 1)), (Axes::Y, Size::new(1, 2))].map(|(axes, pair)| {
+        let shape = if shape.cells() == 1 { pair } else { shape };
+        Seam::measure(&samples.grids, &samples.learning, shape, axes)
+    })
 }

@@ -1,9 +1,10 @@
 //! The pictures that `inspect` draws.
 
+use ahash::AHashSet;
 use anyhow::{Context, Result};
 use image::{Rgba, RgbaImage};
 
-use super::learned::{Learned, pattern_numbers};
+use super::learned::Learned;
 use crate::check::each_window;
 use crate::cli::report;
 use crate::formats::contact_sheet::ContactSheet;
@@ -56,7 +57,8 @@ pub fn variants(legend: &TileLegend) -> Result<RgbaImage> {
 /// cells that no other window reaches.
 pub fn dead_ends(learned: &Learned) -> Result<RgbaImage> {
     let (samples, shape) = (learned.samples, learned.shape());
-    let numbers = pattern_numbers(&learned.model);
+    let living = (0..learned.survivors.len()).filter(|&index| learned.survivors[index]);
+    let living: AHashSet<Vec<u32>> = living.map(|index| learned.model.pattern(index)).collect();
     let painter = Painter::new(samples.legend.as_ref(), 1)?;
     let sizes = samples.grids.iter().map(Grid::size);
     let largest = sizes.fold(shape, |a, b| {
@@ -68,9 +70,7 @@ pub fn dead_ends(learned: &Learned) -> Result<RgbaImage> {
         // Whether a dead window covers the cell, and whether a living one does.
         let mut covered = grid.map(|_| [false; 2]);
         each_window(grid, shape, samples.learning.periodic, |at, window| {
-            let alive = numbers
-                .get(window)
-                .is_some_and(|&index| learned.survivors[index]);
+            let alive = living.contains(window);
             for Position { x, y, .. } in shape.positions() {
                 let cell = Position::new((at.x + x) % size.width, (at.y + y) % size.height);
                 covered[cell][usize::from(alive)] = true;
