@@ -16,10 +16,24 @@ pub use text::lines;
 
 use super::legend::{Legend, Rows};
 use super::{Format, text_file};
-use crate::Grid;
+use crate::{Grid, Size};
 
 /// Gives the value of a cell's text.
 type ValueOf<'a> = &'a mut dyn FnMut(&str) -> Result<u32>;
+
+type Parse = fn(&str, ValueOf) -> Result<Grid>;
+
+fn parser(path: &Path, format: Format) -> Result<Parse> {
+    Ok(match format {
+        Format::Txt => text::parse,
+        Format::Csv => csv::parse,
+        Format::Json => json::parse,
+        _ => bail!(
+            "{} is {format}, which does not go with this sample; use text, CSV or JSON",
+            path.display()
+        ),
+    })
+}
 
 /// Reads a text, CSV or JSON map. `value_of` is asked once for each distinct cell, in reading
 /// order, and its errors get the file and position added.
@@ -28,15 +42,7 @@ pub fn read(
     format: Format,
     mut value_of: impl FnMut(&str) -> Result<u32>,
 ) -> Result<Grid> {
-    let parse = match format {
-        Format::Txt => text::parse,
-        Format::Csv => csv::parse,
-        Format::Json => json::parse,
-        _ => bail!(
-            "{} is {format}, which does not go with this sample; use text, CSV or JSON",
-            path.display()
-        ),
-    };
+    let parse = parser(path, format)?;
     let mut known = AHashMap::<String, u32>::new();
     let mut remembering = |cell: &str| match known.get(cell) {
         Some(&value) => Ok(value),
@@ -108,13 +114,12 @@ pub fn read_levels(
     format: Format,
     mut value_of: impl FnMut(&str) -> Result<u32>,
 ) -> Result<Grid> {
-    let parse = match format {
-        Format::Txt => text::parse,
-        Format::Csv => csv::parse,
-        _ => return read(path, format, value_of),
-    };
+    if format == Format::Json {
+        return read(path, format, value_of);
+    }
+    let parse = parser(path, format)?;
     let text = text_file::read(path)?.replace("\r\n", "\n");
-    let (mut size, mut cells) = (None::<crate::Size>, Vec::new());
+    let (mut size, mut cells) = (None::<Size>, Vec::new());
     let levels = text.split("\n\n");
     for (z, level) in levels
         .filter(|level| level.contains(|c| c != '\n'))

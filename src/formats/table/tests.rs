@@ -5,9 +5,6 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::Size;
-
-type Parse = fn(&str, ValueOf) -> Result<Grid>;
 
 fn read_names(parse: Parse, text: &str) -> Result<Grid<String>> {
     let mut names = Vec::new();
