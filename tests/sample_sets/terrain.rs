@@ -46,7 +46,11 @@ fn a_hundred_seeds_succeed_with_every_level_in_its_place() {
         let solid_grass = map.find(&["grass", "grass_tufts"]);
         assert!(map.find(&["YELLOW"]).is_subset(&solid_grass));
         let props = map.find(&["PLANT", "ROCK", "TREE", "BIG_TREE"]);
-        assert!(!props.is_empty());
+        assert!(
+            (20..CELLS / 5).contains(&props.len()),
+            "{} props",
+            props.len()
+        );
         assert!(props.is_disjoint(&map.find(&["WATER", "SHORE"])));
     }
 }
