@@ -8,7 +8,7 @@ use super::plan::Plan;
 use super::starts::{Bands, Starts};
 use super::trial::Workshop;
 use super::{chunk, explain, mend, refute, repeats};
-use crate::solver::{self, Field, Monitor, Problem, Purpose, Random, Trouble};
+use crate::solver::{self, Field, Monitor, Problem, Purpose, Random, Restrictions, Trouble};
 use crate::{Error, Frame, Model, Options, Output, Progress, Stats};
 
 /// The work that a run may spend on places that resist, beyond a share for each cell: some seconds.
@@ -200,7 +200,7 @@ impl<'a> Run<'a> {
         let lattice = self.field.lattice;
         let cells = lattice.cells() as u64;
         let is_large = lattice.size[0].max(lattice.size[1]) >= MIN_THREADED_SIDE;
-        if is_large && !self.plan.varies_by_cell() && self.starts.bands.are_level() {
+        if is_large && !self.plan.varies_by_cell() && self.starts.binds_whole_axis() != [true; 2] {
             match solver::sweep(problem, SPARE_WORK / 50 + cells * SPARE_WORK_PER_CELL) {
                 Err(Trouble::Stuck(_)) => {}
                 result => return result,

@@ -72,11 +72,6 @@ impl Bands {
         }
         Self(bands)
     }
-
-    /// Whether the bands are the same in every row and column.
-    pub fn are_level(&self) -> bool {
-        self.0.iter().all(|band| band.axis == 2)
-    }
 }
 
 /// A plan as the solver sees it.
@@ -223,6 +218,10 @@ impl Restrictions for Starts<'_> {
                 }
             }
         }
+    }
+
+    fn binds_whole_axis(&self) -> [bool; 2] {
+        [0, 1].map(|axis| self.bands.0.iter().any(|band| band.axis == axis))
     }
 
     fn sweeps_backward(&self) -> [bool; 2] {

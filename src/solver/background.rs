@@ -39,16 +39,18 @@ pub fn wrapping_tile(problem: &Problem) -> Result<Field, Trouble> {
     Err(Trouble::Stuck([0; 3]))
 }
 
-/// Fills a field whose restrictions are the same in every row and column with repeated tiles.
+/// Fills a field with repeated tiles. Its restrictions may vary only along an axis that they bind
+/// as a whole, and a tile spans all of that axis.
 ///
 /// Where the tile does not divide a wrapping axis, one column or row of longer tiles makes up the
 /// rest. They share the first tile's edges, so all of them fit each other.
 pub fn fill_from_tiles(problem: &Problem) -> Result<(), Trouble> {
     let lattice = problem.field.lattice;
+    let bound = problem.restrictions.binds_whole_axis();
     for round in 0..2 * TILE_SIDES.len() {
         let side = TILE_SIDES[round % TILE_SIDES.len()];
         let pitch = [0, 1].map(|axis| {
-            if lattice.wrap[axis] && lattice.size[axis] < 2 * side {
+            if bound[axis] || (lattice.wrap[axis] && lattice.size[axis] < 2 * side) {
                 lattice.size[axis]
             } else {
                 side
@@ -109,10 +111,17 @@ fn solve_tile(
     left: Option<&Field>,
     top: Option<&Field>,
 ) -> Result<Field, Trouble> {
-    let whole = problem.field.lattice;
+    let (whole, bound) = (
+        problem.field.lattice,
+        problem.restrictions.binds_whole_axis(),
+    );
     let lattice = Lattice {
         size: [width, height, whole.size[2]],
-        wrap: [true, true, whole.wrap[2]],
+        wrap: [
+            whole.wrap[0] || !bound[0],
+            whole.wrap[1] || !bound[1],
+            whole.wrap[2],
+        ],
     };
     if let Some(same) = [left, top]
         .into_iter()

@@ -31,6 +31,8 @@ pub struct Mix {
     total: f32,
     /// How hard a shortfall pulls. Zero is plain weighted choice.
     gain: f32,
+    /// Choices in a row that went to a state in surplus.
+    glut: u32,
     cumulative: Vec<(f32, State)>,
 }
 
@@ -57,6 +59,7 @@ impl Mix {
                 .map(entry)
                 .collect(),
             total: 0.0,
+            glut: 0,
             gain: if targets.steered {
                 crate::tune!("GAIN", 1.5)
             } else {
@@ -123,6 +126,25 @@ impl Mix {
             .iter()
             .filter(|option| option.0 <= mark)
             .count();
-        self.cumulative[passed].1
+        let chosen = self.cumulative[passed].1;
+        let Entry { share, count, .. } = self.entries[usize::from(chosen)];
+        let expected = share * self.total;
+        self.glut = if count > expected * crate::tune!("FRATIO", 1.2) + crate::tune!("FSLACK", 8.0)
+        {
+            self.glut + 1
+        } else {
+            0
+        };
+        chosen
+    }
+
+    /// Whether choice after choice has gone to states that there are far too many of.
+    #[inline(always)]
+    pub(super) fn is_flooding(&mut self, _random: &mut Random) -> bool {
+        let floods = self.glut >= crate::tune!("FRUN", 8) as u32 && self.gain > 0.0;
+        if floods {
+            self.glut = 0;
+        }
+        floods
     }
 }

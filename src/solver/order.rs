@@ -98,6 +98,12 @@ impl Order {
         self.occupied ^= u128::from(bucket.is_empty()) << rank;
     }
 
+    /// One of the cells of the highest rank.
+    pub fn highest(&self, random: &mut Random) -> Option<usize> {
+        let bucket = &self.buckets[self.occupied.checked_ilog2()? as usize];
+        Some(bucket[random.below(bucket.len())] as usize)
+    }
+
     /// One of the cells of the lowest rank. It stays in the queue until it is removed.
     #[inline(always)]
     pub fn lowest(&self, random: &mut Random) -> Option<usize> {

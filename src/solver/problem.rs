@@ -64,6 +64,12 @@ pub trait Restrictions: Sync {
     /// what it sees alone, so that backtracking has nothing of it to undo.
     fn revise(&self, _cells: &mut Cells) {}
 
+    /// For x and y, whether an edge limits what may stand at any distance from it. Blocks then
+    /// span that axis, since a block that cannot see the edge starts shapes that never fit it.
+    fn binds_whole_axis(&self) -> [bool; 2] {
+        [false; 2]
+    }
+
     /// For x and y, whether to sweep from the far edge. Shapes that stand on an edge must grow
     /// from it, or they start in mid-air and run all the way there.
     fn sweeps_backward(&self) -> [bool; 2] {

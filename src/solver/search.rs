@@ -332,7 +332,15 @@ impl Search {
                 return Step::Pause;
             }
             self.settle(words, stretch);
-            let Some(cell) = self.next_cell(stretch.random) else {
+            let way_out = if stretch.mix.is_flooding(stretch.random) {
+                self.order.highest(stretch.random)
+            } else {
+                None
+            };
+            let Some(cell) = way_out.or_else(
+                #[inline(always)]
+                || self.next_cell(stretch.random),
+            ) else {
                 return Step::Done;
             };
 

@@ -38,11 +38,7 @@ pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
     let lattice = problem.field.lattice;
     let idle = Mutex::default();
     let (mut done, mut first_try) = (0, 0);
-    for front in wavefronts(
-        &lattice,
-        NEAR_TRIES[2].0 + problem.restrictions.reach(),
-        problem.restrictions.sweeps_backward(),
-    ) {
+    for front in wavefronts(problem) {
         let results = problem.each(&idle, &front, |search, block| {
             solve_near(problem, search, block, first_try)
         });
@@ -68,17 +64,27 @@ pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
 }
 
 /// Groups the blocks so that each comes after those left of and above it, and no two of a group
-/// are within `reach` of the same cell.
-fn wavefronts(
-    lattice: &Lattice,
-    reach: usize,
-    backward: [bool; 2],
-) -> impl Iterator<Item = Vec<Block>> {
+/// are within reach of the same cell.
+fn wavefronts(problem: &Problem) -> impl Iterator<Item = Vec<Block>> {
+    let (lattice, restrictions) = (problem.field.lattice, problem.restrictions);
+    let reach = NEAR_TRIES[2].0 + restrictions.reach();
+    let backward = restrictions.sweeps_backward();
     let [width, height, depth] = lattice.size;
     let side = (BLOCK_CELLS / depth)
         .isqrt()
         .clamp(MIN_BLOCK_SIDE, BLOCK_SIDE);
-    let (columns, rows) = ((width / side).max(1), (height / side).max(1));
+    let [mut columns, mut rows] = [width, height].map(|length| (length / side).max(1));
+    let fits = |cells: usize| cells * depth * problem.rules.words <= MAX_WINDOW_WORDS / 2;
+    let [across, down] = restrictions.binds_whole_axis();
+    if (across || down) && fits(width * height) {
+        (columns, rows) = (1, 1);
+    }
+    if down && fits(height * 2 * side) {
+        rows = 1;
+    }
+    if across && fits(width * (height / rows + side)) {
+        columns = 1;
+    }
     let block = move |column: usize, row: usize| {
         let column = if backward[0] {
             columns - 1 - column
