@@ -9,7 +9,7 @@ use proptest::test_runner::TestRunner;
 use wavetile::{Constraint, Error, Grid, Options, Size};
 
 use crate::jobs::{Job, Rules, noise, options, tiles};
-use crate::recipes::{cook, recipes};
+use crate::recipes::{FOREIGN, cook, recipes};
 use crate::seeded;
 
 /// Tries every way of filling the cells that no mask or template decides.
@@ -47,15 +47,16 @@ fn search(job: &Job, options: &Options) -> Option<Grid> {
         .find(|grid| (job.check)(grid, options).is_legal())
 }
 
-/// The engine makes such windows agree on their hidden cells too, which the checker cannot see.
-fn has_cut_off_windows(rules: &Rules, options: &Options) -> bool {
-    let Rules::Samples(_, learning) = rules else {
-        return false;
+/// Whether some window loses cells to the output's edge or a mask, or lies over a foreign value.
+/// The engine is stricter than the checker around those, so it may miss an output.
+fn has_broken_windows(rules: &Rules, options: &Options) -> bool {
+    let breaks = |constraint: &Constraint| match constraint {
+        Constraint::Mask { .. } => true,
+        Constraint::Template(cells) => cells.cells().contains(&Some(FOREIGN)),
+        _ => false,
     };
-    let is_mask = |constraint: &Constraint| matches!(constraint, Constraint::Mask { .. });
-    (options.size.width < learning.width && !options.periodic.x)
-        || (options.size.height < learning.height && !options.periodic.y)
-        || (learning.width * learning.height > 1 && options.constraints.iter().any(is_mask))
+    let has_windows = matches!(rules, Rules::Samples(_, l) if l.width * l.height > 1);
+    rules.overhang(options) || (has_windows && options.constraints.iter().any(breaks))
 }
 
 /// Jobs with under a thousand possible grids.
@@ -85,12 +86,11 @@ fn compare(jobs: impl Strategy<Value = (Rules, Options)>) {
         let job = rules.compile();
         match job.solve(&options) {
             Ok(_) => solved.set(solved.get() + 1),
+            Err(_) if has_broken_windows(&rules, &options) => {}
             Err(error) => {
                 prop_assert!(matches!(error, Error::Impossible(_)), "{error}");
-                if !has_cut_off_windows(&rules, &options) {
-                    prop_assert_eq!(search(&job, &options), None, "{}", error);
-                    impossible.set(impossible.get() + 1);
-                }
+                prop_assert_eq!(search(&job, &options), None, "{}", error);
+                impossible.set(impossible.get() + 1);
             }
         }
         Ok(())

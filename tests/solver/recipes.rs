@@ -7,7 +7,7 @@ use wavetile::{Constraint, Edge, Grid, Position, Size};
 
 /// Values that no rules have.
 const OUTSIDE: u32 = 900;
-const FOREIGN: u32 = 901;
+pub const FOREIGN: u32 = 901;
 
 /// Hundredths of the output's width, height and depth.
 type Spot = [usize; 3];
