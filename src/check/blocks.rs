@@ -107,9 +107,6 @@ pub fn repeats(
     limit: usize,
     is_pinned: impl Fn(Position) -> bool,
 ) -> usize {
-    if shape.width > scope.size.width || shape.height > scope.size.height {
-        return 0;
-    }
     let blocks = Blocks {
         grid: scope.output,
         periodic: scope.periodic,

@@ -46,9 +46,9 @@ pub fn check_samples(
 ) -> Result<Report, Error> {
     Error::check_range("the pattern width", learning.width, 1, MAX_PATTERN_SIDE)?;
     Error::check_range("the pattern height", learning.height, 1, MAX_PATTERN_SIDE)?;
-    if output.size().depth != 1 {
+    if output.size().depth != 1 || options.periodic.z {
         return Err(Error::Incompatible(
-            "samples give flat outputs; check a layered output against its tile set",
+            "samples give flat outputs, with no levels to stack or wrap; check a layered output against its tile set",
         ));
     }
     let sheets = Sheet::all(samples, learning)?;

@@ -14,9 +14,8 @@ pub fn check(
 ) {
     report.checked = 0;
     report.exempt_windows = 0;
-    let axes = if scope.size.depth > 1 { 3 } else { 2 };
     for at in scope.inside() {
-        for &axis in &Axis::ALL[..axes] {
+        for axis in Axis::ALL {
             let Some(next) = scope.step(at, axis, true) else {
                 continue;
             };

@@ -1,5 +1,6 @@
 //! The output under check, and which of its cells the rules apply to.
 
+use crate::limits::MAX_BLOCK_SIDE;
 use crate::{Axes, Constraint, Error, Grid, Options, Position, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,8 +142,12 @@ fn mismatch(constraint: &Constraint, size: Size) -> Option<String> {
         {
             Some(wrong_size(plan.size()))
         }
-        Constraint::MaxRepeats { width, height, .. } if *width == 0 || *height == 0 => {
-            Some("a block must be at least 1x1".to_owned())
+        Constraint::MaxRepeats { width, height, .. }
+            if *width.min(height) == 0 || *width.max(height) > MAX_BLOCK_SIDE =>
+        {
+            Some(format!(
+                "a block is {width}x{height}; use sides from 1 to {MAX_BLOCK_SIDE}"
+            ))
         }
         _ => None,
     }

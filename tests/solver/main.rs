@@ -17,6 +17,7 @@ fn seeded(cases: u32) -> Config {
         cases: cases * factor,
         rng_seed: RngSeed::Fixed(2026),
         failure_persistence: None,
+        max_global_rejects: cases * factor,
         max_shrink_time: 20_000,
         ..Config::default()
     }

@@ -167,8 +167,8 @@ pub fn cook(
             }
         }
         Recipe::MaxRepeats(width, height, limit) => Constraint::MaxRepeats {
-            width: width.min(size.width),
-            height: height.min(size.height),
+            width,
+            height,
             limit,
         },
     };

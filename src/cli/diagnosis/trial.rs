@@ -122,7 +122,7 @@ impl Lesson<'_> {
             (Size::new(64, 64), Size::new(8, 8))
         };
         let mut options = Options::new(size);
-        options.timeout = Some(PATIENCE);
+        (options.timeout, options.threads) = (Some(PATIENCE), 1);
         let output = match self.model.generate(&options) {
             Ok(output) => output.to_grid(),
             Err(Error::Impossible(_)) => return Err(Fault::NoOutput),
