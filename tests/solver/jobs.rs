@@ -21,12 +21,14 @@ pub enum Rules {
     Tiles(Vec<Tile>),
 }
 
+type Checker<'a> = dyn Fn(&Grid, &Options) -> Report + 'a;
+
 /// Rules, ready for the engine and for the checker.
 pub struct Job<'a> {
     pub model: Model,
     /// The values that the rules know.
     pub values: Vec<u32>,
-    pub check: Box<dyn Fn(&Grid, &Options) -> Report + 'a>,
+    pub check: Box<Checker<'a>>,
 }
 
 impl Rules {
