@@ -2,6 +2,7 @@
 
 mod brute_force;
 mod checker;
+mod editing;
 mod jobs;
 mod legal;
 mod recipes;

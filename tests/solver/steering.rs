@@ -8,7 +8,12 @@ use crate::recipes::{Recipe, cook, recipes};
 use crate::seeded;
 
 /// Constrains `options` by recipes that draw on an output of another seed, and returns that output.
-fn constrain(rules: &Rules, job: &Job, options: &mut Options, recipes: &[Recipe]) -> Option<Grid> {
+pub fn constrain(
+    rules: &Rules,
+    job: &Job,
+    options: &mut Options,
+    recipes: &[Recipe],
+) -> Option<Grid> {
     options.timeout = PATIENCE;
     let source = job.solve(options).ok()?;
     let mut values = job.values.clone();
@@ -64,6 +69,11 @@ proptest! {
 
 proptest! {
     #![proptest_config(seeded(16))]
+
+    #[test]
+    fn medium_planted_jobs_are_not_impossible((rules, options) in small_jobs(50), recipes in recipes()) {
+        planted_is_not_impossible(&rules, options, &recipes);
+    }
 
     #[test]
     fn large_planted_jobs_are_not_impossible((rules, options) in large_jobs(), recipes in recipes()) {
