@@ -191,9 +191,7 @@ fn print_line(name: &str, ratio: &str, pairs: [[String; 2]; 4]) {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(1)
-        .build_global()?;
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
     if let Some(role) = process::role() {
         let (wanted, path) = role.split_once(' ').context("no sample to measure")?;
         let sample = picture::load(path.as_ref())?;
@@ -204,11 +202,7 @@ fn main() -> Result<()> {
     }
     let samples = arguments.samples()?;
     let titles = ["ms", "solved", "distance", "peak MB"];
-    print_line(
-        "sample",
-        "ratio",
-        titles.map(|title| [title, "wfc"].map(String::from)),
-    );
+    print_line("sample", "ratio", titles.map(|title| [title, "wfc"].map(String::from)));
     let mut rows = Vec::new();
     for path in samples {
         let row = Row::measure(&path, &arguments)?;

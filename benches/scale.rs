@@ -132,10 +132,7 @@ fn connect(arguments: &Arguments) -> Result<()> {
         }
         Ok(totals)
     };
-    println!(
-        "Connecting #{:06x} on one thread, beside free runs",
-        floor >> 8
-    );
+    println!("Connecting #{:06x} on one thread, beside free runs", floor >> 8);
     println!(
         "  side    solved     floor      free     ratio   mean ms      free     ratio  typical"
     );

@@ -51,11 +51,7 @@ fn load(path: &Path) -> Result<TileSet> {
 }
 
 fn with_wavetile(set: &TileSet, options: &Options) -> Option<(Grid, f64)> {
-    let solve = || {
-        Model::from_tiles(set)?
-            .generate(options)
-            .map(|o| o.to_grid())
-    };
+    let solve = || Model::from_tiles(set)?.generate(options).map(|o| o.to_grid());
     let (grid, seconds) = timed(solve);
     Some((grid.ok()?, seconds))
 }
@@ -89,10 +85,7 @@ fn translate(set: &TileSet, depth: usize) -> (Vec<Piece>, SocketCollection) {
             let level = near.level.map(|z| z + usize::from(face == Face::Up));
             let partners = (pieces.iter())
                 .filter(|far| far.level == level && set.fits(near.value, face, far.value));
-            sockets.add_connection(
-                near.sockets[axis][0],
-                partners.map(|far| far.sockets[axis][1]),
-            );
+            sockets.add_connection(near.sockets[axis][0], partners.map(|far| far.sockets[axis][1]));
         }
     }
     (pieces, sockets)
@@ -100,11 +93,7 @@ fn translate(set: &TileSet, depth: usize) -> (Vec<Piece>, SocketCollection) {
 
 /// Translating the rules is our doing, so it is not on the peer's clock.
 fn with_peer(set: &TileSet, options: &Options) -> Option<(Grid, f64)> {
-    let Size {
-        width,
-        height,
-        depth,
-    } = options.size;
+    let Size { width, height, depth } = options.size;
     let (width, height) = (width as u32, height as u32);
     let (pieces, sockets) = translate(set, depth);
     let weight = |piece: &Piece| set.weight(piece.value) as f32;
@@ -112,12 +101,7 @@ fn with_peer(set: &TileSet, options: &Options) -> Option<(Grid, f64)> {
         let mut models = ModelCollection::new();
         for piece in &pieces {
             let [[x_pos, x_neg], [y_pos, y_neg], _] = piece.sockets;
-            let faces = SocketsCartesian2D::Simple {
-                x_pos,
-                x_neg,
-                y_pos,
-                y_neg,
-            };
+            let faces = SocketsCartesian2D::Simple { x_pos, x_neg, y_pos, y_neg };
             models.create(faces).with_weight(weight(piece));
         }
         let grid = CartesianGrid::new_cartesian_2d(width, height, false, false);
@@ -127,14 +111,7 @@ fn with_peer(set: &TileSet, options: &Options) -> Option<(Grid, f64)> {
         let mut models = ModelCollection::new();
         for piece in &pieces {
             let [[x_pos, x_neg], [y_pos, y_neg], [z_pos, z_neg]] = piece.sockets;
-            let faces = SocketsCartesian3D::Simple {
-                x_pos,
-                x_neg,
-                y_pos,
-                y_neg,
-                z_pos,
-                z_neg,
-            };
+            let faces = SocketsCartesian3D::Simple { x_pos, x_neg, y_pos, y_neg, z_pos, z_neg };
             models.create(faces).with_weight(weight(piece));
         }
         let grid =
@@ -175,10 +152,7 @@ fn compare(path: &Path, arguments: &Arguments) -> Result<()> {
     println!("{name}, {} variants, {}", set.variant_count(), options.size);
     for (side, program) in ["wavetile", "ghx_proc_gen"].into_iter().enumerate() {
         let (time, solved) = (cell(geometric_mean(times(side)), 2), times(side).count());
-        println!(
-            "  {program:13}{time:>10} ms, {solved} of {} solved",
-            runs.len()
-        );
+        println!("  {program:13}{time:>10} ms, {solved} of {} solved", runs.len());
     }
     let ratio = geometric_mean(runs.iter().filter_map(|pair| Some(pair[1]? / pair[0]?)));
     println!(
@@ -198,8 +172,6 @@ fn compare(path: &Path, arguments: &Arguments) -> Result<()> {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(1)
-        .build_global()?;
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
     (arguments.sets.iter()).try_for_each(|path| compare(path, &arguments))
 }

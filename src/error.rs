@@ -94,12 +94,7 @@ impl Error {
         if (min..=max).contains(&value) {
             Ok(())
         } else {
-            Err(Self::OutOfRange {
-                parameter,
-                value,
-                min,
-                max,
-            })
+            Err(Self::OutOfRange { parameter, value, min, max })
         }
     }
 }

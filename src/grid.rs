@@ -24,17 +24,11 @@ impl Size {
 
     /// A grid of `depth` levels.
     pub const fn layered(width: usize, height: usize, depth: usize) -> Self {
-        Self {
-            width,
-            height,
-            depth,
-        }
+        Self { width, height, depth }
     }
 
     pub(crate) fn cells(self) -> usize {
-        self.width
-            .saturating_mul(self.height)
-            .saturating_mul(self.depth)
+        self.width.saturating_mul(self.height).saturating_mul(self.depth)
     }
 
     pub(crate) fn contains(self, at: Position) -> bool {
@@ -112,21 +106,11 @@ pub struct Axes {
 
 impl Axes {
     /// No wrapping.
-    pub const NONE: Self = Self {
-        x: false,
-        y: false,
-        z: false,
-    };
+    pub const NONE: Self = Self { x: false, y: false, z: false };
     /// Wrapping left to right.
-    pub const X: Self = Self {
-        x: true,
-        ..Self::NONE
-    };
+    pub const X: Self = Self { x: true, ..Self::NONE };
     /// Wrapping top to bottom.
-    pub const Y: Self = Self {
-        y: true,
-        ..Self::NONE
-    };
+    pub const Y: Self = Self { y: true, ..Self::NONE };
     /// Wrapping both ways, as a seamless texture does.
     pub const XY: Self = Self { x: true, ..Self::Y };
 }
@@ -144,20 +128,14 @@ impl<T> Grid<T> {
     /// Wraps `cells`, or fails with [`Error::WrongCellCount`] if they do not fill `size` exactly.
     pub fn new(size: Size, cells: Vec<T>) -> Result<Self, Error> {
         if cells.len() != size.cells() {
-            return Err(Error::WrongCellCount {
-                size,
-                found: cells.len(),
-            });
+            return Err(Error::WrongCellCount { size, found: cells.len() });
         }
         Ok(Self { size, cells })
     }
 
     /// Asks `value` for every cell, in storage order.
     pub fn from_fn(size: Size, value: impl FnMut(Position) -> T) -> Self {
-        Self {
-            size,
-            cells: size.positions().map(value).collect(),
-        }
+        Self { size, cells: size.positions().map(value).collect() }
     }
 
     pub(crate) fn from_rows(size: Size, row: impl Fn(usize, usize) -> Vec<T>) -> Self {
@@ -183,18 +161,11 @@ impl<T> Grid<T> {
     }
 
     pub(crate) fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
-        Grid {
-            size: self.size,
-            cells: self.cells.iter().map(convert).collect(),
-        }
+        Grid { size: self.size, cells: self.cells.iter().map(convert).collect() }
     }
 
     fn offset(&self, at: Position) -> usize {
-        assert!(
-            self.size.contains(at),
-            "{at} is outside a {} grid",
-            self.size
-        );
+        assert!(self.size.contains(at), "{at} is outside a {} grid", self.size);
         (at.z * self.size.height + at.y) * self.size.width + at.x
     }
 }

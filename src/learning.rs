@@ -60,9 +60,7 @@ impl Symmetry {
 
     /// The first `count` orientations, for a `count` from 1 to 8.
     pub fn first(count: u8) -> Option<Self> {
-        (1..=8)
-            .contains(&count)
-            .then(|| Self(u8::MAX >> (8 - count)))
+        (1..=8).contains(&count).then(|| Self(u8::MAX >> (8 - count)))
     }
 
     /// The chosen orientations, in rising order.

@@ -13,8 +13,5 @@ pub fn load(path: &Path) -> Result<Grid> {
         [_, _, _, 0] => 0,
         channels => u32::from_be_bytes(channels),
     };
-    Ok(Grid::new(
-        size,
-        image.into_rgba8().pixels().map(pack).collect(),
-    )?)
+    Ok(Grid::new(size, image.into_rgba8().pixels().map(pack).collect())?)
 }

@@ -17,10 +17,7 @@ pub fn role() -> Option<String> {
 
 /// Runs a copy, which must end by calling [`report`].
 pub fn measure(role: &str, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<Usage> {
-    let copy = Command::new(std::env::current_exe()?)
-        .env(ROLE, role)
-        .args(arguments)
-        .output()?;
+    let copy = Command::new(std::env::current_exe()?).env(ROLE, role).args(arguments).output()?;
     let complaint = String::from_utf8_lossy(&copy.stderr);
     ensure!(copy.status.success(), "{}", complaint.trim());
     let printed = String::from_utf8(copy.stdout)?;
@@ -35,9 +32,7 @@ pub fn report(seconds: f64) {
 
 fn peak_megabytes() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let peak = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     let kibibytes: f64 = peak.split_whitespace().next()?.parse().ok()?;
     Some(kibibytes * 1024.0 / 1e6)
 }

@@ -68,20 +68,12 @@ impl Blocks<'_> {
 pub fn verbatim_share(scope: &Scope, sheets: &[Sheet], shape: Size) -> Option<f64> {
     let mut shown = AHashSet::new();
     for sheet in sheets {
-        let blocks = Blocks {
-            grid: &sheet.grid,
-            periodic: sheet.periodic,
-            shape,
-        };
+        let blocks = Blocks { grid: &sheet.grid, periodic: sheet.periodic, shape };
         blocks.visit(0..blocks.rows(), 0, |_, fingerprint| {
             shown.insert(fingerprint);
         });
     }
-    let blocks = Blocks {
-        grid: scope.output,
-        periodic: scope.periodic,
-        shape,
-    };
+    let blocks = Blocks { grid: scope.output, periodic: scope.periodic, shape };
     let count_band = |top: usize| {
         let (mut copied, mut total) = (0_usize, 0_usize);
         blocks.visit(top..blocks.rows().min(top + BAND), 0, |at, fingerprint| {
@@ -107,11 +99,7 @@ pub fn repeats(
     limit: usize,
     is_pinned: impl Fn(Position) -> bool,
 ) -> usize {
-    let blocks = Blocks {
-        grid: scope.output,
-        periodic: scope.periodic,
-        shape,
-    };
+    let blocks = Blocks { grid: scope.output, periodic: scope.periodic, shape };
     let mut fingerprints = Vec::new();
     for z in 0..scope.size.depth {
         blocks.visit(0..blocks.rows(), z, |at, fingerprint| {
@@ -125,7 +113,5 @@ pub fn repeats(
         });
     }
     fingerprints.par_sort_unstable();
-    (fingerprints.chunk_by(|a, b| a == b))
-        .map(|same| same.len().saturating_sub(limit))
-        .sum()
+    (fingerprints.chunk_by(|a, b| a == b)).map(|same| same.len().saturating_sub(limit)).sum()
 }

@@ -23,11 +23,8 @@ impl Sheet {
         let mut sheets = Vec::new();
         for sample in samples {
             for orientation in learning.symmetry.orientations() {
-                let mut sheet = Self {
-                    grid: sample.clone(),
-                    periodic: learning.periodic,
-                    orientation,
-                };
+                let mut sheet =
+                    Self { grid: sample.clone(), periodic: learning.periodic, orientation };
                 for _ in 0..orientation / 2 {
                     sheet.turn(&turned);
                 }
@@ -90,11 +87,7 @@ fn validate(samples: &[Grid], learning: &Learning) -> Result<(), Error> {
     for (sample, size) in samples.iter().map(Grid::size).enumerate() {
         Error::check_range("a sample's depth", size.depth, 1, 1)?;
         if size.width < pattern.width || size.height < pattern.height {
-            return Err(Error::SampleTooSmall {
-                sample,
-                size,
-                pattern,
-            });
+            return Err(Error::SampleTooSmall { sample, size, pattern });
         }
     }
     Ok(())
@@ -102,11 +95,7 @@ fn validate(samples: &[Grid], learning: &Learning) -> Result<(), Error> {
 
 /// The number of places along an axis at which a whole window starts.
 pub fn starts(length: usize, window: usize, wraps: bool) -> usize {
-    if wraps {
-        length
-    } else {
-        (length + 1).saturating_sub(window)
-    }
+    if wraps { length } else { (length + 1).saturating_sub(window) }
 }
 
 /// Copies a window row by row, wrapping where it leaves the grid.
@@ -155,16 +144,10 @@ impl Catalogue {
                 }
             });
             if counts.len() > MAX_PATTERNS {
-                return Err(Error::TooManyPatterns {
-                    limit: MAX_PATTERNS,
-                });
+                return Err(Error::TooManyPatterns { limit: MAX_PATTERNS });
             }
         }
-        Ok(Self {
-            shape,
-            numbers,
-            counts,
-        })
+        Ok(Self { shape, numbers, counts })
     }
 
     pub fn values(&self) -> AHashSet<u32> {
@@ -192,10 +175,7 @@ impl Catalogue {
                 along_edge[number] |= keeps_edge && touches(edge, at, self.shape, size);
             });
         }
-        Anchoring {
-            along_edge,
-            off_seam,
-        }
+        Anchoring { along_edge, off_seam }
     }
 }
 

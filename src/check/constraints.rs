@@ -70,11 +70,7 @@ pub fn check(scope: &Scope, may_stand: impl Fn(u32, usize) -> bool, report: &mut
                     report.add_broken(BrokenConstraint { index, at, found });
                 }
             }
-            Constraint::MaxRepeats {
-                width,
-                height,
-                limit,
-            } => {
+            Constraint::MaxRepeats { width, height, limit } => {
                 let shape = Size::new(*width, *height);
                 let is_pinned = |at| named.names(at, output[at]);
                 report.repeats_left += blocks::repeats(scope, shape, *limit, is_pinned);
@@ -102,11 +98,7 @@ impl<'a> Named<'a> {
                 _ => {}
             }
         }
-        Self {
-            scope,
-            pins,
-            borders,
-        }
+        Self { scope, pins, borders }
     }
 
     fn names(&self, at: Position, value: u32) -> bool {
@@ -120,10 +112,7 @@ impl<'a> Named<'a> {
 }
 
 fn is_outermost(scope: &Scope, at: Position) -> bool {
-    let axes = [
-        (Axis::X, at.x, scope.size.width),
-        (Axis::Y, at.y, scope.size.height),
-    ];
+    let axes = [(Axis::X, at.x, scope.size.width), (Axis::Y, at.y, scope.size.height)];
     axes.into_iter().any(|(axis, coordinate, length)| {
         let beside_outside =
             |forward| (scope.step(at, axis, forward)).is_some_and(|next| !scope.is_inside(next));

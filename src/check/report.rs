@@ -66,11 +66,7 @@ impl Report {
     }
 
     pub(super) fn add_breach(&mut self, index: usize, at: Position) {
-        self.add_broken(BrokenConstraint {
-            index,
-            at: Some(at),
-            found: 1,
-        });
+        self.add_broken(BrokenConstraint { index, at: Some(at), found: 1 });
     }
 
     pub(super) fn add_broken(&mut self, new: BrokenConstraint) {

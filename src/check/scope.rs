@@ -145,9 +145,7 @@ fn mismatch(constraint: &Constraint, size: Size) -> Option<String> {
         Constraint::MaxRepeats { width, height, .. }
             if *width.min(height) == 0 || *width.max(height) > MAX_BLOCK_SIDE =>
         {
-            Some(format!(
-                "a block is {width}x{height}; use sides from 1 to {MAX_BLOCK_SIDE}"
-            ))
+            Some(format!("a block is {width}x{height}; use sides from 1 to {MAX_BLOCK_SIDE}"))
         }
         _ => None,
     }

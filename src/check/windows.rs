@@ -35,19 +35,13 @@ struct Tally {
 pub fn check(scope: &Scope, catalogue: &Catalogue, sheets: &[Sheet]) -> Report {
     let anchors = (scope.constraints.iter().enumerate())
         .filter_map(|(index, constraint)| match *constraint {
-            Constraint::Anchor(edge) => Some(Anchor {
-                index,
-                edge,
-                allows: catalogue.anchoring(sheets, edge),
-            }),
+            Constraint::Anchor(edge) => {
+                Some(Anchor { index, edge, allows: catalogue.anchoring(sheets, edge) })
+            }
             _ => None,
         })
         .collect();
-    let scan = Scan {
-        scope,
-        catalogue,
-        anchors,
-    };
+    let scan = Scan { scope, catalogue, anchors };
     let empty = || Tally {
         report: Report::default(),
         found: vec![0; catalogue.counts.len()],
@@ -68,10 +62,7 @@ pub fn check(scope: &Scope, catalogue: &Catalogue, sheets: &[Sheet]) -> Report {
             }
             tally
         });
-    Report {
-        distance: distance(&total.found, total.strays, &catalogue.counts),
-        ..total.report
-    }
+    Report { distance: distance(&total.found, total.strays, &catalogue.counts), ..total.report }
 }
 
 impl Scan<'_> {
@@ -142,12 +133,7 @@ impl Scan<'_> {
             return report.add_misfit(at, None);
         }
         let shape = self.catalogue.shape;
-        for Anchor {
-            index,
-            edge,
-            allows,
-        } in &self.anchors
-        {
+        for Anchor { index, edge, allows } in &self.anchors {
             let allowed = if touches(*edge, at, shape, self.scope.size) {
                 &allows.along_edge
             } else if crosses(*edge, at, shape, self.scope.size) {

@@ -39,11 +39,8 @@ impl<'a> Recorder<'a> {
             cells.div_ceil((MAX_FRAME_PIXELS / cell as usize).clamp(1, MAX_FRAME_CELLS))
         };
         let step = step_for(size.width, cell_width).max(step_for(size.height, cell_height));
-        let shown = Size::layered(
-            size.width.div_ceil(step),
-            size.height.div_ceil(step),
-            size.depth,
-        );
+        let shown =
+            Size::layered(size.width.div_ceil(step), size.height.div_ceil(step), size.depth);
         let (width, height) = painter.dimensions(shown, false)?;
         ensure!(
             width.max(height) <= MAX_SCALED_PIXELS,
@@ -52,24 +49,14 @@ impl<'a> Recorder<'a> {
         let pixels = (width / painter.scale() * height / painter.scale()) as usize;
         // An even number, so that the frames kept by halving stay evenly spaced.
         let capacity = (MAX_STORED_PIXELS / pixels).clamp(2, MAX_FRAMES) & !1;
-        Ok(Self {
-            painter,
-            step,
-            shown,
-            capacity,
-            frames: Vec::new(),
-        })
+        Ok(Self { painter, step, shown, capacity, frames: Vec::new() })
     }
 
     /// Makes the same output as `Model::generate`.
     pub fn record(&mut self, model: &Model, options: &Options) -> Result<Output> {
         let mut blender = Blender::new(self.painter, Undecided::Blended);
         let (step, shown) = (self.step, self.shown);
-        let source = |at: Position| Position {
-            x: at.x * step,
-            y: at.y * step,
-            z: at.z,
-        };
+        let source = |at: Position| Position { x: at.x * step, y: at.y * step, z: at.z };
         // The length of a solve is not known ahead, so a full reel drops every other frame.
         let (mut looks, mut stride) = (0_u64, 1);
         let mut trouble = None;
@@ -77,10 +64,7 @@ impl<'a> Recorder<'a> {
         let result = model.observe(options, every, &mut |frame| {
             if looks % stride == 0 {
                 if self.frames.len() == self.capacity {
-                    self.frames = std::mem::take(&mut self.frames)
-                        .into_iter()
-                        .step_by(2)
-                        .collect();
+                    self.frames = std::mem::take(&mut self.frames).into_iter().step_by(2).collect();
                     stride *= 2;
                 }
                 match blender.paint(shown, |at| frame.options(source(at))) {
@@ -96,11 +80,7 @@ impl<'a> Recorder<'a> {
         });
         trouble.map_or(Ok(()), Err)?;
         let output = result?;
-        let thinned = Thinned {
-            map: &output,
-            step,
-            size: shown,
-        };
+        let thinned = Thinned { map: &output, step, size: shown };
         self.frames.push(self.painter.paint(&thinned)?);
         Ok(output)
     }

@@ -71,12 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     };
     let output = read_output(arguments, &mut rules)?;
     let plans = Plans::read(&arguments.steering, rules.legend_mut(), sample_format)?;
-    let steering = Steering::new(
-        &arguments.steering,
-        plans,
-        rules.legend_mut(),
-        output.size(),
-    )?;
+    let steering = Steering::new(&arguments.steering, plans, rules.legend_mut(), output.size())?;
     steering.warnings.iter().for_each(report::warning);
 
     let mut options = Options::new(output.size());
@@ -93,13 +88,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         Error::InvalidConstraint { index, problem } => anyhow!("{}: {problem}", labels[index]),
         other => other.into(),
     })?;
-    let verdict = Verdict {
-        rules: &rules,
-        output: &output,
-        options: &options,
-        labels,
-        report,
-    };
+    let verdict = Verdict { rules: &rules, output: &output, options: &options, labels, report };
     if arguments.json {
         report::json(&verdict.to_json())?;
     } else {
@@ -132,11 +121,7 @@ struct Verdict<'a> {
 
 impl Verdict<'_> {
     fn status(&self) -> Status {
-        if self.report.is_legal() {
-            Status::Done
-        } else {
-            Status::Violations
-        }
+        if self.report.is_legal() { Status::Done } else { Status::Violations }
     }
 
     /// The size of the windows; `None` if the rules are about pairs.
@@ -197,48 +182,29 @@ impl Verdict<'_> {
 
     fn to_text(&self, path: &Path) -> Result<String> {
         let (report, unit) = (&self.report, self.unit());
-        let word = if report.is_legal() {
-            "legal"
-        } else {
-            "not legal"
-        };
+        let word = if report.is_legal() { "legal" } else { "not legal" };
         let mut text = format!("{} ({}) is {word}\n", path.display(), self.output.size());
         let mut line = |title: &str, fact: String| writeln!(text, "  {title:10}{fact}");
-        line(
-            "checked",
-            format!("{} {unit}, {} illegal", report.checked, report.misfit_count),
-        )?;
+        line("checked", format!("{} {unit}, {} illegal", report.checked, report.misfit_count))?;
         if let Rules::Samples(samples) = self.rules {
             line("rules", samples.settings())?;
         }
         if let Some(distance) = report.distance {
-            line(
-                "distance",
-                format!("{distance:.3} (0 is the same mix, 1 is nothing shared)"),
-            )?;
+            line("distance", format!("{distance:.3} (0 is the same mix, 1 is nothing shared)"))?;
         }
         if let Some(share) = report.verbatim {
             line(
                 "verbatim",
-                format!(
-                    "{:.1}% of the 8x8 windows stand in the sample",
-                    share * 100.0
-                ),
+                format!("{:.1}% of the 8x8 windows stand in the sample", share * 100.0),
             )?;
         }
         if report.exempt_windows > 0 {
-            line(
-                "exempt",
-                format!("{} {unit}, by the template", report.exempt_windows),
-            )?;
+            line("exempt", format!("{} {unit}, by the template", report.exempt_windows))?;
         }
         if report.repeats_left > 0 {
             line(
                 "repeats",
-                format!(
-                    "{} beyond --max-repeats, which is best effort",
-                    report.repeats_left
-                ),
+                format!("{} beyond --max-repeats, which is best effort", report.repeats_left),
             )?;
         }
         for misfit in report.misfits.iter().take(SHOWN) {

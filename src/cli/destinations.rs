@@ -36,9 +36,7 @@ impl Destinations {
             .map(|path| output(path, flags, text))
             .collect::<Result<Vec<_>, _>>()?;
         if extras.variations.is_some() && outputs.iter().any(Destination::is_stdout) {
-            return Err(Problem::usage(
-                "--variations writes numbered files; give -o a file name",
-            ));
+            return Err(Problem::usage("--variations writes numbered files; give -o a file name"));
         }
         Ok(Self {
             outputs,
@@ -80,9 +78,7 @@ impl Destinations {
 
     /// The pictures of which there is one for the whole run.
     pub fn singles(&self) -> impl Iterator<Item = &Destination> {
-        [&self.contact_sheet, &self.animation, &self.debug_image]
-            .into_iter()
-            .flatten()
+        [&self.contact_sheet, &self.animation, &self.debug_image].into_iter().flatten()
     }
 }
 
@@ -103,10 +99,7 @@ fn output(path: &Path, flags: &OutputFlags, text: Option<Format>) -> Result<Dest
             Problem::usage("-o - writes a text map, and this is a picture; give -o a file name, or add --format png")
         })?
     };
-    Ok(Destination {
-        path: path.to_owned(),
-        format,
-    })
+    Ok(Destination { path: path.to_owned(), format })
 }
 
 fn picture(
@@ -120,10 +113,7 @@ fn picture(
     match Format::of(&path).filter(|format| formats.contains(format)) {
         Some(format) => Ok(Some(Destination { path, format })),
         None => {
-            let endings: Vec<_> = formats
-                .iter()
-                .map(|f| format!(".{f}").to_lowercase())
-                .collect();
+            let endings: Vec<_> = formats.iter().map(|f| format!(".{f}").to_lowercase()).collect();
             Err(Problem::usage(format!(
                 "{flag} cannot write {}; end its name in {}",
                 path.display(),
@@ -136,9 +126,7 @@ fn picture(
 /// The files that are written beside `outputs`. Maps of one name share their atlas.
 pub fn companions(outputs: &[Destination], legend: &dyn Legend) -> BTreeSet<PathBuf> {
     let files = outputs.iter().filter(|to| !to.is_stdout());
-    files
-        .filter_map(|to| legend.companion(to.format, &to.path))
-        .collect()
+    files.filter_map(|to| legend.companion(to.format, &to.path)).collect()
 }
 
 /// Fails unless every one of `outputs` is writable, named once, and none of `inputs`.

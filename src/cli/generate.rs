@@ -58,11 +58,7 @@ fn refuse_detached_values(samples: &[PathBuf]) -> Result<(), Problem> {
 
 fn load(arguments: &Arguments) -> Result<Source> {
     let mut flags = arguments.learning.clone();
-    if arguments
-        .samples
-        .iter()
-        .all(|path| Format::of(path).is_none())
-    {
+    if arguments.samples.iter().all(|path| Format::of(path).is_none()) {
         flags.input_format = flags.input_format.or(arguments.run.output.format);
     }
     let anchored = arguments.run.steering.anchored_edges();

@@ -40,7 +40,7 @@ impl Job {
         options.constraints = steering.constraints;
         if destinations.repeat_preview.is_some() && !options.periodic.x && !options.periodic.y {
             return Err(
-                Problem::usage("--repeat-preview shows a wrapping output; add --periodic").into(),
+                Problem::usage("--repeat-preview shows a wrapping output; add --periodic").into()
             );
         }
 
@@ -94,9 +94,7 @@ impl Job {
         let writer = MapWriter::new(self.legend(), size, self.scale, &maps)?;
         if let Some(preview) = &to.repeat_preview {
             let repeated = Repeated::size_of(size, self.options.periodic);
-            writer
-                .check(repeated, preview.format)
-                .context("--repeat-preview")?;
+            writer.check(repeated, preview.format).context("--repeat-preview")?;
         }
         let mut paths: Vec<PathBuf> = to.singles().map(|single| single.path.clone()).collect();
         for index in 0..to.count() {
@@ -121,13 +119,7 @@ impl Job {
 
     /// The text chunks of the PNG for this seed.
     pub fn notes(&self, seed: u64) -> Vec<(String, String)> {
-        notes(
-            &self.source.settings,
-            &self.options,
-            seed,
-            &self.steering_settings,
-            self.scale,
-        )
+        notes(&self.source.settings, &self.options, seed, &self.steering_settings, self.scale)
     }
 }
 
@@ -145,10 +137,7 @@ pub fn notes(
         format!("--size {}", options.size),
         format!("--periodic={}", values::spell_axes(options.periodic)),
         format!("--seed {seed}"),
-        format!(
-            "--heuristic {}",
-            values::name_of(&values::HEURISTICS, options.heuristic)
-        ),
+        format!("--heuristic {}", values::name_of(&values::HEURISTICS, options.heuristic)),
     ];
     settings.extend(options.classic.then(|| "--classic".into()));
     settings.extend((options.refine > 0).then(|| format!("--refine={}", options.refine)));
@@ -156,10 +145,7 @@ pub fn notes(
     settings.extend(steering.iter().cloned());
     settings.extend((scale > 1).then(|| format!("--scale {scale}")));
     vec![
-        (
-            "Software".into(),
-            concat!("wavetile ", env!("CARGO_PKG_VERSION")).into(),
-        ),
+        ("Software".into(), concat!("wavetile ", env!("CARGO_PKG_VERSION")).into()),
         ("Seed".into(), seed.to_string()),
         ("Settings".into(), settings.join(" ").trim_start().into()),
     ]
@@ -167,9 +153,7 @@ pub fn notes(
 
 fn output_size(flags: &RunFlags, plans: &Plans, default: Size) -> Result<Size> {
     let planned = plans.size(&flags.steering);
-    let mut size = (flags.solving.size.map(|flag| flag.size))
-        .or(planned)
-        .unwrap_or(default);
+    let mut size = (flags.solving.size.map(|flag| flag.size)).or(planned).unwrap_or(default);
     let axes = flags.solving.size.map(|flag| flag.axes);
     if axes == Some(1) && default.height == 1 {
         size.height = 1;

@@ -31,21 +31,13 @@ pub fn man(command: Command) -> Result<Status> {
         page.render_options_section(out)?;
         write_examples(&command, out)?;
         for subcommand in command.get_subcommands() {
-            writeln!(
-                out,
-                ".SH \"WAVETILE {}\"",
-                subcommand.get_name().to_uppercase()
-            )?;
+            writeln!(out, ".SH \"WAVETILE {}\"", subcommand.get_name().to_uppercase())?;
             let page = Man::new(subcommand.clone());
             let mut sections = Vec::new();
             page.render_description_section(&mut sections)?;
             page.render_synopsis_section(&mut sections)?;
             page.render_options_section(&mut sections)?;
-            out.write_all(
-                String::from_utf8(sections)?
-                    .replace("\n.SH ", "\n.SS ")
-                    .as_bytes(),
-            )?;
+            out.write_all(String::from_utf8(sections)?.replace("\n.SH ", "\n.SS ").as_bytes())?;
             write_examples(subcommand, out)?;
         }
         Ok(())
@@ -60,10 +52,7 @@ fn write_examples(command: &Command, out: &mut dyn Write) -> Result<()> {
     };
     writeln!(out, ".PP\n.nf")?;
     for line in text.to_string().lines() {
-        let line = line
-            .replace('\\', r"\e")
-            .replace('-', r"\-")
-            .replace('\'', r"\(aq");
+        let line = line.replace('\\', r"\e").replace('-', r"\-").replace('\'', r"\(aq");
         writeln!(out, r"\&{line}")?;
     }
     Ok(writeln!(out, ".fi")?)

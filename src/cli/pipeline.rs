@@ -97,12 +97,7 @@ fn run_once(
     job.warnings.iter().for_each(report::warning);
     let loading = started.elapsed();
     let made = produce(&job, &writer)?;
-    let summary = Summary {
-        job: &job,
-        made: &made,
-        loading,
-        total: started.elapsed(),
-    };
+    let summary = Summary { job: &job, made: &made, loading, total: started.elapsed() };
     if !flags.output.quiet {
         report::note(summary.line());
     }

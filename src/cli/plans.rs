@@ -37,27 +37,16 @@ impl Plans {
     pub fn size(&self, flags: &SteeringFlags) -> Option<Size> {
         let at = flags.template_at.unwrap_or_default();
         let template = self.template.as_ref().map(|template| {
-            let Size {
-                width,
-                height,
-                depth,
-            } = template.size();
+            let Size { width, height, depth } = template.size();
             Size::layered(
                 width.saturating_add(at.x),
                 height.saturating_add(at.y),
                 depth.saturating_add(at.z),
             )
         });
-        let others = [
-            self.mask.as_ref().map(Grid::size),
-            self.layout.as_ref().map(Grid::size),
-        ];
+        let others = [self.mask.as_ref().map(Grid::size), self.layout.as_ref().map(Grid::size)];
         (others.into_iter().chain([template]).flatten()).reduce(|a, b| {
-            Size::layered(
-                a.width.max(b.width),
-                a.height.max(b.height),
-                a.depth.max(b.depth),
-            )
+            Size::layered(a.width.max(b.width), a.height.max(b.height), a.depth.max(b.depth))
         })
     }
 }
@@ -69,14 +58,10 @@ fn read_template(
     sample: Format,
 ) -> Result<Grid<Option<u32>>> {
     let grid = legend.read_template(path, format_of(path, None).unwrap_or(sample))?;
-    let mut is_free: Vec<bool> = (0..legend.len() as u32)
-        .map(|value| markers.is_empty() && legend.is_free(value))
-        .collect();
+    let mut is_free: Vec<bool> =
+        (0..legend.len() as u32).map(|value| markers.is_empty() && legend.is_free(value)).collect();
     for marker in markers {
-        for value in legend
-            .parse(marker)
-            .with_context(|| format!("--free {marker}"))?
-        {
+        for value in legend.parse(marker).with_context(|| format!("--free {marker}"))? {
             is_free[value as usize] = true;
         }
     }
@@ -95,11 +80,7 @@ fn read_mask(path: &Path) -> Result<Grid<bool>> {
             let grid = legend.read(path, format)?;
             let has_empty = grid.cells().iter().any(|&value| legend.is_free(value));
             // A table of ones and zeros, such as LDtk's, has no other way to say "outside".
-            let zero = legend
-                .parse("0")
-                .ok()
-                .filter(|_| !has_empty)
-                .unwrap_or_default();
+            let zero = legend.parse("0").ok().filter(|_| !has_empty).unwrap_or_default();
             grid.map(|value| !legend.is_free(*value) && !zero.contains(value))
         }
     };
@@ -126,9 +107,7 @@ fn read_drawing(path: &Path) -> Result<Grid<char>> {
     let mut cells = vec![' '; size.cells()];
     for (number, line) in lines {
         let row = &mut cells[(number - 1) * size.width..];
-        row.iter_mut()
-            .zip(line.chars())
-            .for_each(|(cell, mark)| *cell = mark);
+        row.iter_mut().zip(line.chars()).for_each(|(cell, mark)| *cell = mark);
     }
     Ok(Grid::new(size, cells)?)
 }

@@ -46,17 +46,13 @@ pub fn produce(job: &Job, writer: &MapWriter) -> Result<Vec<Made>> {
         1 => production.single().map(|made| vec![made]),
         count => production.variations(count),
     };
-    let Production {
-        files, sheet, bar, ..
-    } = production;
+    let Production { files, sheet, bar, .. } = production;
     drop(bar);
     let made = made.map_err(|(index, error)| failed(job, index, error))?;
     if let (Some(to), Some(sheet)) = (&job.destinations.contact_sheet, sheet) {
         let sheet = sheet.into_inner().unwrap_or_else(PoisonError::into_inner);
         let notes = job.notes(job.options.seed);
-        files.stage(&to.path, |out| {
-            write_image_png(&sheet.image, 1, &notes, out)
-        })?;
+        files.stage(&to.path, |out| write_image_png(&sheet.image, 1, &notes, out))?;
     }
     files.commit()?;
     Ok(made)
@@ -91,18 +87,8 @@ impl<'a> Production<'a> {
     fn single(&self) -> Result<Made, Failed> {
         let made = self.solve_single().and_then(|output| {
             let solving = self.started.elapsed();
-            self.write(
-                0,
-                &Tracked {
-                    map: &output,
-                    bar: &self.bar,
-                },
-            )?;
-            Ok(Made {
-                seed: self.job.options.seed,
-                stats: output.stats(),
-                solving,
-            })
+            self.write(0, &Tracked { map: &output, bar: &self.bar })?;
+            Ok(Made { seed: self.job.options.seed, stats: output.stats(), solving })
         });
         made.map_err(|error| (0, error))
     }
@@ -117,8 +103,7 @@ impl<'a> Production<'a> {
         };
         let mut recorder = Recorder::new(painter, options.size).context("--animate")?;
         let output = recorder.record(model, options)?;
-        self.files
-            .stage(&to.path, |out| recorder.write(to.format, out))?;
+        self.files.stage(&to.path, |out| recorder.write(to.format, out))?;
         Ok(output)
     }
 
@@ -137,8 +122,7 @@ impl<'a> Production<'a> {
                 first_failure.fetch_min(index, Ordering::Relaxed);
             }
             let finished = finished.fetch_add(1, Ordering::Relaxed) + 1;
-            self.bar
-                .show("solving", f64::from(finished) / f64::from(count));
+            self.bar.show("solving", f64::from(finished) / f64::from(count));
             made.map_err(|error| (index, error))
         };
         let results: Vec<_> = pool.install(|| {
@@ -167,33 +151,20 @@ impl<'a> Production<'a> {
         options.timeout =
             (options.timeout).map(|limit| limit.saturating_sub(self.started.elapsed()));
         let output = self.job.source.model.generate_with(&options, &|_| {
-            if is_moot() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+            if is_moot() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
         let solving = started.elapsed();
         self.write(index, &output)?;
-        Ok(Made {
-            seed: options.seed,
-            stats: output.stats(),
-            solving,
-        })
+        Ok(Made { seed: options.seed, stats: output.stats(), solving })
     }
 
     fn write(&self, index: u32, map: &dyn Rows) -> Result<()> {
         let (job, to) = (self.job, &self.job.destinations);
         let notes = job.notes(seed_of(job, index));
-        let repeated = Repeated {
-            map,
-            axes: job.options.periodic,
-        };
+        let repeated = Repeated { map, axes: job.options.periodic };
         let previews = to.numbered(&to.repeat_preview, index);
-        self.writer
-            .stage(&repeated, &previews, &notes, &self.files)?;
-        self.writer
-            .stage(map, &to.numbered(&to.outputs, index), &notes, &self.files)?;
+        self.writer.stage(&repeated, &previews, &notes, &self.files)?;
+        self.writer.stage(map, &to.numbered(&to.outputs, index), &notes, &self.files)?;
         if let (Some(sheet), Some(painter)) = (&self.sheet, &self.painter) {
             let picture = enlarge(&painter.paint(map)?, job.scale);
             (sheet.lock().unwrap_or_else(PoisonError::into_inner)).place(index, &picture);
@@ -234,10 +205,9 @@ fn failed(job: &Job, index: u32, error: anyhow::Error) -> anyhow::Error {
                 problem.message += &format!("\n  see: {name}, where the trouble is framed in red");
                 problem.facts.insert("debug_image".into(), name.into());
             }
-            Err(error) => report::warning(format_args!(
-                "{name} was not written: {}",
-                report::message(&error)
-            )),
+            Err(error) => {
+                report::warning(format_args!("{name} was not written: {}", report::message(&error)))
+            }
         }
     }
     problem.into()

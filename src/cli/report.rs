@@ -74,10 +74,7 @@ mod tests {
         let told = |root: &'static str| {
             super::message(&anyhow!(root).context("cannot write a; free some space"))
         };
-        assert_eq!(
-            told("disk full"),
-            "cannot write a: disk full; free some space"
-        );
+        assert_eq!(told("disk full"), "cannot write a: disk full; free some space");
         assert_eq!(
             told("too many colours; write .png"),
             "cannot write a: too many colours; write .png"

@@ -99,14 +99,7 @@ impl Samples {
             grids.push(grid);
         }
         let learning = learning(legend.as_mut(), &grids, flags, anchored)?;
-        Ok(Self {
-            paths: paths.to_vec(),
-            format,
-            legend,
-            grids,
-            learning,
-            flags: flags.clone(),
-        })
+        Ok(Self { paths: paths.to_vec(), format, legend, grids, learning, flags: flags.clone() })
     }
 
     /// Learns the model. Do so before reading a template, whose new values must stay foreign.
@@ -131,13 +124,7 @@ impl Samples {
 
     /// The learning settings, as flags.
     pub fn settings(&self) -> String {
-        let Learning {
-            width,
-            height,
-            symmetry,
-            periodic,
-            ..
-        } = self.learning;
+        let Learning { width, height, symmetry, periodic, .. } = self.learning;
         let mut settings = format!(
             "-n {width}x{height} --symmetry {} --periodic-input={}{}",
             values::spell_symmetry(symmetry),

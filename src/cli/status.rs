@@ -57,11 +57,7 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(status: Status, message: impl Into<String>) -> Self {
-        Self {
-            status,
-            message: message.into(),
-            facts: Map::new(),
-        }
+        Self { status, message: message.into(), facts: Map::new() }
     }
 
     /// Flags that do not go together.

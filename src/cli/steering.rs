@@ -56,10 +56,7 @@ impl Steering {
     pub fn hold_back(&mut self, values: Vec<u32>) {
         if !values.is_empty() {
             self.labels.push("the tiles of probability 0".into());
-            (self.constraints).push(Constraint::Weight {
-                values,
-                factor: 0.0,
-            });
+            (self.constraints).push(Constraint::Weight { values, factor: 0.0 });
         }
     }
 
@@ -133,12 +130,7 @@ impl Steering {
             ));
         }
         let mut setting = format!("--template FILE --template-at {corner}");
-        setting.extend(
-            flags
-                .free
-                .iter()
-                .map(|free| format!(" {}", flag("free", free))),
-        );
+        setting.extend(flags.free.iter().map(|free| format!(" {}", flag("free", free))));
         self.add_from_file(label, setting, Constraint::Template(placed));
         Ok(())
     }
@@ -158,11 +150,7 @@ impl Steering {
             ));
         }
         let outside = legend.blank();
-        self.add_from_file(
-            label,
-            "--mask FILE".into(),
-            Constraint::Mask { inside, outside },
-        );
+        self.add_from_file(label, "--mask FILE".into(), Constraint::Mask { inside, outside });
         Ok(())
     }
 
@@ -194,10 +182,7 @@ impl Steering {
             self.add_from_file(
                 format!("{file} {allows}"),
                 format!("--layout FILE {allows}"),
-                Constraint::Allow {
-                    cells,
-                    values: distinct(values),
-                },
+                Constraint::Allow { cells, values: distinct(values) },
             );
         }
         Ok(())
@@ -222,14 +207,7 @@ impl Steering {
         for repeats in &flags.max_repeats {
             let (Size { width, height, .. }, limit) = repeats.value;
             let label = flag("max-repeats", &repeats.text);
-            self.add(
-                label,
-                Constraint::MaxRepeats {
-                    width,
-                    height,
-                    limit,
-                },
-            );
+            self.add(label, Constraint::MaxRepeats { width, height, limit });
         }
         Ok(())
     }
@@ -253,9 +231,7 @@ fn fitted<T: Copy>(
         "{label} is {drawn}, but the output is {size}; make them equal, or leave out --size"
     );
     let padded = Size::layered(size.width, size.height, drawn.depth);
-    Ok(Grid::from_fn(padded, |at| {
-        if drawn.contains(at) { plan[at] } else { blank }
-    }))
+    Ok(Grid::from_fn(padded, |at| if drawn.contains(at) { plan[at] } else { blank }))
 }
 
 /// The label and the values of a flag whose repeats add up to one constraint.

@@ -25,32 +25,19 @@ impl Summary<'_> {
         let (files, seeds) = match self.made {
             [only] => (first.join(", "), format!("seed {}", only.seed)),
             _ => {
-                let ranges = first
-                    .iter()
-                    .zip(last)
-                    .map(|(first, last)| format!("{first} to {last}"));
-                let seeds = format!(
-                    "seeds {} to {}",
-                    job.options.seed,
-                    self.made[count - 1].seed
-                );
+                let ranges =
+                    first.iter().zip(last).map(|(first, last)| format!("{first} to {last}"));
+                let seeds = format!("seeds {} to {}", job.options.seed, self.made[count - 1].seed);
                 (ranges.collect::<Vec<_>>().join(", "), seeds)
             }
         };
-        let unit = if job.source.format.is_some() {
-            "pattern"
-        } else {
-            "tile"
-        };
+        let unit = if job.source.format.is_some() { "pattern" } else { "tile" };
         let patterns = counted(job.source.model.pattern_count(), unit);
         let time = match self.total.as_secs_f64() {
             seconds if seconds < 1.0 => format!("{:.0} ms", (seconds * 1e3).ceil()),
             seconds => format!("{seconds:.1} s"),
         };
-        let mut line = format!(
-            "wrote {files}: {}, {seeds}, {patterns}, {time}",
-            job.options.size
-        );
+        let mut line = format!("wrote {files}: {}, {seeds}, {patterns}, {time}", job.options.size);
 
         let stats = self.stats();
         let uses = |is_it: fn(&Constraint) -> bool| job.options.constraints.iter().any(is_it);
@@ -98,10 +85,7 @@ impl Summary<'_> {
             false => to.path.display().to_string(),
         };
         let to = &self.job.destinations;
-        to.numbered(&to.outputs, index as u32)
-            .iter()
-            .map(name)
-            .collect()
+        to.numbered(&to.outputs, index as u32).iter().map(name).collect()
     }
 
     /// The counters of all results, added up.

@@ -38,11 +38,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 }
 
 fn load(arguments: &Arguments) -> Result<Source> {
-    let Arguments {
-        tile_set,
-        selection,
-        run,
-    } = arguments;
+    let Arguments { tile_set, selection, run } = arguments;
     let mut legend = tile_sets::open(tile_set, selection)?;
     for marker in &run.steering.free {
         legend.expect_marker(marker);
@@ -56,10 +52,7 @@ fn load(arguments: &Arguments) -> Result<Source> {
         format: None,
         default_size: Size::layered(DEFAULT_SIDE, DEFAULT_SIDE, set.depth()),
         settings: settings(selection),
-        warnings: warnings
-            .iter()
-            .map(|warning| format!("{file}: {warning}"))
-            .collect(),
+        warnings: warnings.iter().map(|warning| format!("{file}: {warning}")).collect(),
         likely_cause: None,
         legend: Box::new(legend),
     })
@@ -67,10 +60,7 @@ fn load(arguments: &Arguments) -> Result<Source> {
 
 /// The selection, as flags.
 pub fn settings(selection: &Selection) -> String {
-    let flags = [
-        ("subset", &selection.subset),
-        ("wang-set", &selection.wang_set),
-    ];
+    let flags = [("subset", &selection.subset), ("wang-set", &selection.wang_set)];
     let given = flags
         .into_iter()
         .filter_map(|(name, value)| Some(super::steering::flag(name, value.as_ref()?)));

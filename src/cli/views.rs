@@ -15,11 +15,7 @@ pub struct Repeated<'a> {
 impl Repeated<'_> {
     pub fn size_of(size: Size, axes: Axes) -> Size {
         let times = |wraps| if wraps { REPEATS } else { 1 };
-        Size::layered(
-            size.width * times(axes.x),
-            size.height * times(axes.y),
-            size.depth,
-        )
+        Size::layered(size.width * times(axes.x), size.height * times(axes.y), size.depth)
     }
 }
 
@@ -46,8 +42,7 @@ impl Rows for Tracked<'_> {
     }
 
     fn row(&self, y: usize, z: usize) -> Vec<u32> {
-        self.bar
-            .show("writing", y as f64 / self.size().height as f64);
+        self.bar.show("writing", y as f64 / self.size().height as f64);
         self.map.row(y, z)
     }
 }

@@ -12,27 +12,17 @@ const RIGID_RATIO: usize = 4;
 
 /// The axes whose seams show nothing new, or both if the sample is too rigid without.
 pub fn natural_axes(grids: &[Grid], learning: &Learning) -> Axes {
-    let drawn: AHashSet<_> = grids
-        .iter()
-        .flat_map(|grid| blocks(grid, Axes::NONE))
-        .collect();
+    let drawn: AHashSet<_> = grids.iter().flat_map(|grid| blocks(grid, Axes::NONE)).collect();
     let fits = |axes| {
         (grids.iter().flat_map(|grid| blocks(grid, axes))).all(|block| drawn.contains(&block))
     };
     let mut trial = learning.clone();
-    trial.periodic = Axes {
-        x: fits(Axes::X),
-        y: fits(Axes::Y),
-        z: false,
-    };
+    trial.periodic = Axes { x: fits(Axes::X), y: fits(Axes::Y), z: false };
     if trial.periodic == Axes::XY {
         return Axes::XY;
     }
     let is_loose = Model::learn(grids, &trial).is_ok_and(|model| {
-        let usable = model
-            .survivors(Axes::XY)
-            .into_iter()
-            .filter(|&usable| usable);
+        let usable = model.survivors(Axes::XY).into_iter().filter(|&usable| usable);
         usable.count() * RIGID_RATIO >= model.pattern_count()
     });
     if is_loose { trial.periodic } else { Axes::XY }

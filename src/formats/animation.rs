@@ -20,11 +20,7 @@ pub fn write(frames: &[RgbaImage], scale: u32, format: Format, out: &mut dyn Wri
     let first = frames.first().context("there is no frame")?;
     let (width, height) = (first.width() * scale, first.height() * scale);
     let delay = |index: usize| {
-        if index + 1 == frames.len() {
-            LAST_FRAME_DELAY
-        } else {
-            FRAME_DELAY
-        }
+        if index + 1 == frames.len() { LAST_FRAME_DELAY } else { FRAME_DELAY }
     };
     if format == Format::Gif {
         let mut encoder = gif::Encoder::new(out, width.try_into()?, height.try_into()?, &[])?;
@@ -58,10 +54,8 @@ fn gif_frame(image: &RgbaImage, scale: u16, delay: u16) -> gif::Frame<'static> {
     let mut frame = gif::Frame::from_rgba_speed(width, height, &mut pixels, QUANTIZER_STRIDE);
     let times = usize::from(scale);
     let rows = frame.buffer.chunks_exact(width.into());
-    let indices = (rows
-        .flat_map(|row| std::iter::repeat_n(row, times))
-        .flatten())
-    .flat_map(|&index| std::iter::repeat_n(index, times));
+    let indices = (rows.flat_map(|row| std::iter::repeat_n(row, times)).flatten())
+        .flat_map(|&index| std::iter::repeat_n(index, times));
     frame.buffer = indices.collect();
     (frame.width, frame.height) = (width * scale, height * scale);
     frame.delay = delay;

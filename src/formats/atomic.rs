@@ -91,10 +91,7 @@ impl Transaction {
 pub fn check_writable(path: &Path) -> Result<()> {
     let name = path.display();
     let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-    ensure!(
-        !path.is_dir() && !names_folder,
-        "{name} is a folder; name a file inside it"
-    );
+    ensure!(!path.is_dir() && !names_folder, "{name} is a folder; name a file inside it");
     match fs::metadata(path) {
         Ok(old) if !old.is_file() => return Ok(()),
         Ok(old) => ensure!(
@@ -121,15 +118,11 @@ pub fn check_writable(path: &Path) -> Result<()> {
 /// One spelling for all that lead to the same file, which need not exist yet.
 pub fn resolve(path: &Path) -> PathBuf {
     let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
-    (path.canonicalize().ok())
-        .or_else(in_real_folder)
-        .unwrap_or_else(|| path.to_owned())
+    (path.canonicalize().ok()).or_else(in_real_folder).unwrap_or_else(|| path.to_owned())
 }
 
 fn folder_of(path: &Path) -> &Path {
-    (path.parent())
-        .filter(|parent| !parent.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
+    (path.parent()).filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn fill(file: &File, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -179,9 +172,8 @@ mod tests {
 
     fn names(folder: &Path) -> Vec<String> {
         let entries = fs::read_dir(folder).unwrap();
-        let mut names: Vec<_> = entries
-            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-            .collect();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
     }
@@ -191,14 +183,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let files = Transaction::default();
         let path = |name| folder.path().join(name);
-        files
-            .stage(&path("a"), |out| Ok(out.write_all(b"new")?))
-            .unwrap();
-        assert!(
-            files
-                .stage(&path("b"), |_| anyhow::bail!("disk full"))
-                .is_err()
-        );
+        files.stage(&path("a"), |out| Ok(out.write_all(b"new")?)).unwrap();
+        assert!(files.stage(&path("b"), |_| anyhow::bail!("disk full")).is_err());
         drop(files);
         assert!(names(folder.path()).is_empty());
     }
@@ -210,9 +196,7 @@ mod tests {
         fs::write(path("a"), "old").unwrap();
         let files = Transaction::default();
         for name in ["a", "b", "c"] {
-            files
-                .stage(&path(name), |out| Ok(out.write_all(b"new")?))
-                .unwrap();
+            files.stage(&path(name), |out| Ok(out.write_all(b"new")?)).unwrap();
         }
         fs::create_dir(path("c")).unwrap();
         assert!(files.commit().is_err());

@@ -29,12 +29,7 @@ pub struct Blender<'a> {
 
 impl<'a> Blender<'a> {
     pub fn new(painter: &'a Painter, undecided: Undecided) -> Self {
-        Self {
-            painter,
-            undecided,
-            swatches: AHashMap::new(),
-            blends: AHashMap::new(),
-        }
+        Self { painter, undecided, swatches: AHashMap::new(), blends: AHashMap::new() }
     }
 
     /// The picture, before scaling, of a map whose cells have these `options`, such as those of
@@ -67,23 +62,15 @@ impl<'a> Blender<'a> {
         for &(value, _) in options {
             (self.swatches.entry(value)).or_insert_with(|| self.painter.swatch(value));
         }
-        let key = options
-            .iter()
-            .map(|&(value, share)| (value, share.to_bits()));
+        let key = options.iter().map(|&(value, share)| (value, share.to_bits()));
         self.blends.entry(key.collect()).or_insert_with(|| {
             if self.undecided == Undecided::Black {
                 return RgbaImage::from_pixel(width, height, [0, 0, 0, u8::MAX].into());
             }
-            let layers: Vec<_> = (options.iter())
-                .map(|(value, share)| (&self.swatches[value], *share))
-                .collect();
+            let layers: Vec<_> =
+                (options.iter()).map(|(value, share)| (&self.swatches[value], *share)).collect();
             RgbaImage::from_fn(width, height, |x, y| {
-                mean(
-                    layers
-                        .iter()
-                        .map(|(image, share)| (image.get_pixel(x, y).0, *share)),
-                )
-                .into()
+                mean(layers.iter().map(|(image, share)| (image.get_pixel(x, y).0, *share))).into()
             })
         })
     }
@@ -112,13 +99,7 @@ mod tests {
     #[test]
     fn shares_weigh_colours_and_clear_only_thins() {
         let (red, blue) = ([200, 0, 0, 255], [0, 0, 100, 255]);
-        assert_eq!(
-            mean([(red, 0.75), (blue, 0.25)].into_iter()),
-            [150, 0, 25, 255]
-        );
-        assert_eq!(
-            mean([(red, 0.5), ([0; 4], 0.5)].into_iter()),
-            [200, 0, 0, 128]
-        );
+        assert_eq!(mean([(red, 0.75), (blue, 0.25)].into_iter()), [150, 0, 25, 255]);
+        assert_eq!(mean([(red, 0.5), ([0; 4], 0.5)].into_iter()), [200, 0, 0, 128]);
     }
 }

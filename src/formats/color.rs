@@ -14,11 +14,7 @@ impl Color {
     pub const CLEAR: Self = Self([0; 4]);
 
     pub fn from_rgba16(rgba: [u16; 4]) -> Self {
-        if rgba[3] == 0 {
-            Self::CLEAR
-        } else {
-            Self(rgba)
-        }
+        if rgba[3] == 0 { Self::CLEAR } else { Self(rgba) }
     }
 
     pub fn from_rgba8(rgba: [u8; 4]) -> Self {
@@ -31,8 +27,7 @@ impl Color {
 
     /// The nearest 8-bit colour.
     pub fn rgba8(self) -> [u8; 4] {
-        self.0
-            .map(|channel| ((u32::from(channel) + 128) / u32::from(WIDEN)) as u8)
+        self.0.map(|channel| ((u32::from(channel) + 128) / u32::from(WIDEN)) as u8)
     }
 
     pub fn fits_8_bits(self) -> bool {
@@ -51,10 +46,7 @@ impl Color {
         ];
         // An odd factor permutes the 24-bit numbers.
         let scattered = value.wrapping_mul(0x9e_3779);
-        let [_, r, g, b] = FIRST
-            .get(value as usize)
-            .unwrap_or(&scattered)
-            .to_be_bytes();
+        let [_, r, g, b] = FIRST.get(value as usize).unwrap_or(&scattered).to_be_bytes();
         Self::from_rgba8([r, g, b, u8::MAX])
     }
 }

@@ -10,9 +10,8 @@ const PAPER: Rgba<u8> = Rgba([40, 42, 54, 255]);
 const INK: Rgba<u8> = Rgba([230, 230, 235, 255]);
 const GAP: u32 = 6;
 /// Digits of 3 by 5 dots: one octal digit a row, from the top.
-const DIGITS: [u16; 10] = [
-    0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717,
-];
+const DIGITS: [u16; 10] =
+    [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717];
 /// Pixels along a dot.
 const DOT: u32 = 2;
 const DIGIT_ADVANCE: u32 = 4 * DOT;
@@ -38,20 +37,13 @@ impl ContactSheet {
         let pitch = (width.max(label_width) + GAP, height + LABEL_HEIGHT + GAP);
         let side =
             |pictures: u32, pitch: u32| u64::from(pictures) * u64::from(pitch) + u64::from(GAP);
-        let (width, height) = (
-            side(columns, pitch.0),
-            side(count.div_ceil(columns), pitch.1),
-        );
+        let (width, height) = (side(columns, pitch.0), side(count.div_ceil(columns), pitch.1));
         ensure!(
             width * height <= MAX_HELD_PIXELS,
             "the sheet would be {width}x{height}, over the limit of {MAX_HELD_PIXELS} pixels; lower --variations, --size or --scale"
         );
         let image = RgbaImage::from_pixel(width as u32, height as u32, PAPER);
-        Ok(Self {
-            image,
-            columns,
-            pitch,
-        })
+        Ok(Self { image, columns, pitch })
     }
 
     pub fn place(&mut self, index: u32, picture: &RgbaImage) {
@@ -65,24 +57,10 @@ impl ContactSheet {
         for (place, digit) in (0..).zip(label.to_string().bytes()) {
             let dots = DIGITS[usize::from(digit - b'0')];
             let glyph = RgbaImage::from_fn(3 * DOT, 5 * DOT, |x, y| {
-                if dots >> (14 - y / DOT * 3 - x / DOT) & 1 == 1 {
-                    INK
-                } else {
-                    PAPER
-                }
+                if dots >> (14 - y / DOT * 3 - x / DOT) & 1 == 1 { INK } else { PAPER }
             });
-            draw(
-                &mut self.image,
-                &glyph,
-                (left + place * DIGIT_ADVANCE).into(),
-                top.into(),
-            );
+            draw(&mut self.image, &glyph, (left + place * DIGIT_ADVANCE).into(), top.into());
         }
-        draw(
-            &mut self.image,
-            picture,
-            left.into(),
-            (top + LABEL_HEIGHT).into(),
-        );
+        draw(&mut self.image, picture, left.into(), (top + LABEL_HEIGHT).into());
     }
 }

@@ -56,10 +56,7 @@ impl Format {
     }
 
     pub fn is_picture(self) -> bool {
-        matches!(
-            self,
-            Self::Png | Self::Gif | Self::Bmp | Self::Webp | Self::Jpeg
-        )
+        matches!(self, Self::Png | Self::Gif | Self::Bmp | Self::Webp | Self::Jpeg)
     }
 }
 

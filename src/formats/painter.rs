@@ -73,11 +73,7 @@ impl Painter {
             (cells as u64).saturating_mul(u64::from(cell) * u64::from(self.scale))
         };
         let (width, height) = (side(size.width, cell_width), side(size.height, cell_height));
-        let limit = if streamed {
-            MAX_STREAMED_PIXELS
-        } else {
-            MAX_HELD_PIXELS
-        };
+        let limit = if streamed { MAX_STREAMED_PIXELS } else { MAX_HELD_PIXELS };
         ensure!(
             width.max(height) <= MAX_SIDE
                 && width * height <= limit
@@ -149,10 +145,7 @@ pub fn write_image_png(
     notes: &Notes,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let encoding = Encoding::Direct {
-        alpha: true,
-        deep: false,
-    };
+    let encoding = Encoding::Direct { alpha: true, deep: false };
     let mut png = PngWriter::new(out, image.dimensions(), scale, &encoding, notes)?;
     for row in image.chunks_exact(image.width() as usize * 4) {
         png.write_row(row)?;
@@ -247,10 +240,7 @@ fn write_sprites<'a>(
     let entries = sprites.palette();
     let slots: Option<AHashMap<[u8; 4], u8>> =
         (entries.as_ref()).map(|entries| entries.iter().copied().zip(0..=u8::MAX).collect());
-    let direct = Encoding::Direct {
-        alpha: true,
-        deep: false,
-    };
+    let direct = Encoding::Direct { alpha: true, deep: false };
     let mut png = start(&entries.map_or(direct, Encoding::Indexed))?;
     let mut line = Vec::new();
     for y in 0..map.size().height {

@@ -115,9 +115,7 @@ impl Legend for PictureLegend {
         let wanted: Color = text.parse()?;
         let colors = &self.palette.colors;
         let matching = |matches: &dyn Fn(Color) -> bool| -> Vec<u32> {
-            (0..colors.len() as u32)
-                .filter(|&value| matches(colors[value as usize]))
-                .collect()
+            (0..colors.len() as u32).filter(|&value| matches(colors[value as usize])).collect()
         };
         let mut values = matching(&|color| color == wanted);
         if values.is_empty() && wanted.fits_8_bits() {

@@ -46,16 +46,8 @@ impl<'a> PngWriter<'a> {
                 (ColorType::Indexed, set_palette(&mut encoder, entries))
             }
             Encoding::Direct { alpha, deep } => (
-                if alpha {
-                    ColorType::Rgba
-                } else {
-                    ColorType::Rgb
-                },
-                if deep {
-                    BitDepth::Sixteen
-                } else {
-                    BitDepth::Eight
-                },
+                if alpha { ColorType::Rgba } else { ColorType::Rgb },
+                if deep { BitDepth::Sixteen } else { BitDepth::Eight },
             ),
         };
         encoder.set_color(color);
@@ -115,27 +107,17 @@ impl<'a> PngWriter<'a> {
     }
 
     pub fn finish(mut self) -> Result<()> {
-        self.file
-            .write_chunk(png::chunk::IDAT, &self.stream.finish()?)?;
+        self.file.write_chunk(png::chunk::IDAT, &self.stream.finish()?)?;
         Ok(self.file.finish()?)
     }
 }
 
 /// Returns the least depth that reaches every entry.
 fn set_palette(encoder: &mut png::Encoder<&mut dyn Write>, entries: &[[u8; 4]]) -> BitDepth {
-    let rgb: Vec<u8> = entries
-        .iter()
-        .flat_map(|entry| &entry[..3])
-        .copied()
-        .collect();
+    let rgb: Vec<u8> = entries.iter().flat_map(|entry| &entry[..3]).copied().collect();
     encoder.set_palette(rgb);
     if let Some(last) = entries.iter().rposition(|entry| entry[3] != u8::MAX) {
-        encoder.set_trns(
-            entries[..=last]
-                .iter()
-                .map(|entry| entry[3])
-                .collect::<Vec<_>>(),
-        );
+        encoder.set_trns(entries[..=last].iter().map(|entry| entry[3]).collect::<Vec<_>>());
     }
     match entries.len() {
         ..=2 => BitDepth::One,

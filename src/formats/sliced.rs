@@ -68,9 +68,7 @@ impl SlicedPictures {
         if number == gid::EMPTY {
             return Some(RgbaImage::new(self.cell.0, self.cell.1));
         }
-        let drawn = self
-            .atlas
-            .get(((number & gid::INDEX) as usize).checked_sub(1)?)?;
+        let drawn = self.atlas.get(((number & gid::INDEX) as usize).checked_sub(1)?)?;
         Some(gid::flip_image(drawn, number)).filter(|image| image.dimensions() == self.cell)
     }
 
@@ -96,10 +94,8 @@ impl SlicedPictures {
             picture.width() % width,
             picture.height() % height
         );
-        let size = Size::new(
-            (picture.width() / width) as usize,
-            (picture.height() / height) as usize,
-        );
+        let size =
+            Size::new((picture.width() / width) as usize, (picture.height() / height) as usize);
         let mut cells = Vec::with_capacity(size.cells());
         for at in size.positions() {
             let tile = imageops::crop_imm(
@@ -125,21 +121,17 @@ impl SlicedPictures {
     fn read_map(&mut self, path: &Path, format: Format) -> Result<Grid> {
         let mut map = TiledMaps::default();
         let grid = map.read(path, format)?;
-        let art = map
-            .art()?
-            .filter(|art| art.cell == self.cell)
-            .with_context(|| {
-                format!(
-                    "{} is not an orthogonal map with cells of {}x{}; correct --tile-size",
-                    path.display(),
-                    self.cell.0,
-                    self.cell.1
-                )
-            })?;
+        let art = map.art()?.filter(|art| art.cell == self.cell).with_context(|| {
+            format!(
+                "{} is not an orthogonal map with cells of {}x{}; correct --tile-size",
+                path.display(),
+                self.cell.0,
+                self.cell.1
+            )
+        })?;
         let sprites = Sprites::new(art, Drawing::default());
-        let values: Vec<u32> = (0..map.len() as u32)
-            .map(|value| self.value(sprites.cell(value), None))
-            .collect();
+        let values: Vec<u32> =
+            (0..map.len() as u32).map(|value| self.value(sprites.cell(value), None)).collect();
         self.dependencies.extend(map.dependencies());
         Ok(grid.map(|&value| values[value as usize]))
     }
@@ -153,11 +145,7 @@ impl SlicedPictures {
 }
 
 fn sprite(image: &Arc<RgbaImage>) -> Sprite {
-    Sprite {
-        image: image.clone(),
-        offset: (0, 0),
-        layer: 0,
-    }
+    Sprite { image: image.clone(), offset: (0, 0), layer: 0 }
 }
 
 impl Legend for SlicedPictures {
@@ -233,25 +221,14 @@ impl Legend for SlicedPictures {
             let [turned, mirrored] = [gid::turned(number), gid::mirrored(number)].map(|number| {
                 (self.image_of(number)).map_or(value, |image| self.value(image, Some(number)))
             });
-            orientations.push(Orientation {
-                value,
-                turned,
-                mirrored,
-            });
+            orientations.push(Orientation { value, turned, mirrored });
         }
         orientations
     }
 
     fn art(&self) -> Result<Option<Art>> {
-        let sprites = self
-            .tiles
-            .iter()
-            .map(|(_, image)| vec![sprite(image)])
-            .collect();
-        Ok(Some(Art {
-            cell: self.cell,
-            sprites,
-        }))
+        let sprites = self.tiles.iter().map(|(_, image)| vec![sprite(image)]).collect();
+        Ok(Some(Art { cell: self.cell, sprites }))
     }
 
     fn export(&self, map: &dyn Rows, format: Format, destination: &Path) -> Result<Option<Files>> {
@@ -262,12 +239,7 @@ impl Legend for SlicedPictures {
             size: map.size(),
             cell: self.cell,
             layers: vec!["Tiles".to_owned()],
-            row: &|_, y| {
-                map.row(y, 0)
-                    .iter()
-                    .map(|&value| self.tiles[value as usize].0)
-                    .collect()
-            },
+            row: &|_, y| map.row(y, 0).iter().map(|&value| self.tiles[value as usize].0).collect(),
         };
         let atlas: Vec<_> = self.atlas.iter().map(sprite).collect();
         tiled::write_with_atlas(&map, &atlas, format, destination).map(Some)

@@ -32,12 +32,7 @@ impl Sprites {
             rows(&|sprite| -i64::from(sprite.offset.1)),
             rows(&|s| i64::from(s.offset.1) + i64::from(s.image.height()) - cell_height),
         );
-        Self {
-            art,
-            drawing,
-            layers,
-            reach,
-        }
+        Self { art, drawing, layers, reach }
     }
 
     /// The pixels of row `y` of the map.
@@ -82,12 +77,7 @@ impl Sprites {
 
     /// Every colour that a band can hold, if none comes from blending and a palette holds them.
     pub fn palette(&self) -> Option<Vec<[u8; 4]>> {
-        if self
-            .drawing
-            .opacities
-            .iter()
-            .any(|&opacity| opacity != u8::MAX)
-        {
+        if self.drawing.opacities.iter().any(|&opacity| opacity != u8::MAX) {
             return None;
         }
         let mut entries = vec![[0; 4]];
@@ -110,17 +100,11 @@ impl Sprites {
     }
 
     fn of(&self, value: u32) -> &[Sprite] {
-        self.art
-            .sprites
-            .get(value as usize)
-            .map_or(&[], Vec::as_slice)
+        self.art.sprites.get(value as usize).map_or(&[], Vec::as_slice)
     }
 
     fn draw_sprite(&self, canvas: &mut RgbaImage, sprite: &Sprite, left: i64, top: i64) {
-        let (left, top) = (
-            left + i64::from(sprite.offset.0),
-            top + i64::from(sprite.offset.1),
-        );
+        let (left, top) = (left + i64::from(sprite.offset.0), top + i64::from(sprite.offset.1));
         match self.drawing.opacities.get(sprite.layer) {
             None => draw(canvas, &sprite.image, left, top),
             Some(&opacity) => draw_with(canvas, &sprite.image, left, top, |above, below| {
@@ -132,13 +116,7 @@ impl Sprites {
 
 fn in_order(range: Range<usize>, reversed: bool) -> impl Iterator<Item = usize> {
     let Range { start, end } = range;
-    range.map(move |index| {
-        if reversed {
-            start + end - 1 - index
-        } else {
-            index
-        }
-    })
+    range.map(move |index| if reversed { start + end - 1 - index } else { index })
 }
 
 /// Lays `image` over `canvas`, in whole numbers so that every CPU agrees.

@@ -107,10 +107,7 @@ impl<'a> MapWriter<'a> {
             to_stdout(|out| match exported.as_deref() {
                 None => self.write(map, to, notes, out),
                 Some([(_, bytes)]) => Ok(out.write_all(bytes)?),
-                Some(_) => bail!(
-                    "this map is several {} files; give -o a file name",
-                    to.format
-                ),
+                Some(_) => bail!("this map is several {} files; give -o a file name", to.format),
             })?;
         }
         Ok(())

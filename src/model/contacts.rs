@@ -25,18 +25,14 @@ pub fn overlapping(patterns: &[u32], width: usize, height: usize) -> Vec<Contact
         let [forward, backward] = sides.map(|(columns, rows): (Range<usize>, Range<usize>)| {
             let number = |pattern: &[u32]| {
                 strip.clear();
-                rows.clone()
-                    .for_each(|y| strip.extend(&pattern[y * width..][columns.clone()]));
+                rows.clone().for_each(|y| strip.extend(&pattern[y * width..][columns.clone()]));
                 let next = numbers.len() as u32;
                 numbers
                     .get(&strip[..])
                     .copied()
                     .unwrap_or_else(|| *numbers.entry(strip[..].into()).or_insert(next))
             };
-            patterns
-                .chunks(width * height)
-                .map(number)
-                .collect::<Vec<u32>>()
+            patterns.chunks(width * height).map(number).collect::<Vec<u32>>()
         });
         let holders = |strips: &[u32]| {
             let mut holders = vec![Vec::new(); numbers.len()];
@@ -47,14 +43,8 @@ pub fn overlapping(patterns: &[u32], width: usize, height: usize) -> Vec<Contact
             holders
         };
         let (after, before) = (holders(&backward), holders(&forward));
-        contacts.push(Contacts {
-            class_of: forward,
-            partners: after,
-        });
-        contacts.push(Contacts {
-            class_of: backward,
-            partners: before,
-        });
+        contacts.push(Contacts { class_of: forward, partners: after });
+        contacts.push(Contacts { class_of: backward, partners: before });
     }
     contacts
 }
@@ -66,23 +56,13 @@ pub fn touching(samples: &[Grid], learning: &Learning, values: &[u32]) -> Vec<Co
         let Size { width, height, .. } = sample.size();
         for at in sample.size().positions() {
             if at.x + 1 < width || learning.periodic.x {
-                pairs.insert((
-                    sample[at],
-                    EAST,
-                    sample[Position {
-                        x: (at.x + 1) % width,
-                        ..at
-                    }],
-                ));
+                pairs.insert((sample[at], EAST, sample[Position { x: (at.x + 1) % width, ..at }]));
             }
             if at.y + 1 < height || learning.periodic.y {
                 pairs.insert((
                     sample[at],
                     SOUTH,
-                    sample[Position {
-                        y: (at.y + 1) % height,
-                        ..at
-                    }],
+                    sample[Position { y: (at.y + 1) % height, ..at }],
                 ));
             }
         }
@@ -93,11 +73,7 @@ pub fn touching(samples: &[Grid], learning: &Learning, values: &[u32]) -> Vec<Co
     for (from, side, to) in pairs {
         for orientation in learning.symmetry.orientations() {
             let side = (0..orientation / 2).fold(side, |side, _| TURNED[side]);
-            let side = if orientation % 2 == 1 {
-                MIRRORED[side]
-            } else {
-                side
-            };
+            let side = if orientation % 2 == 1 { MIRRORED[side] } else { side };
             let state =
                 |value| values.partition_point(|&other| other < turner.value(value, orientation));
             partners[side][state(from)].push(state(to) as State);
@@ -109,11 +85,5 @@ pub fn touching(samples: &[Grid], learning: &Learning, values: &[u32]) -> Vec<Co
         list.dedup();
     }
     let class_of: Vec<u32> = (0..values.len() as u32).collect();
-    partners
-        .into_iter()
-        .map(|partners| Contacts {
-            class_of: class_of.clone(),
-            partners,
-        })
-        .collect()
+    partners.into_iter().map(|partners| Contacts { class_of: class_of.clone(), partners }).collect()
 }

@@ -73,11 +73,7 @@ impl Model {
             weights,
             values,
             sightings: Vec::new(),
-            levels: if levels.iter().any(Option::is_some) {
-                levels
-            } else {
-                Vec::new()
-            },
+            levels: if levels.iter().any(Option::is_some) { levels } else { Vec::new() },
         }))
     }
 
@@ -124,9 +120,6 @@ impl Compiled {
     }
 
     pub fn stands_on(&self, state: usize, level: usize) -> bool {
-        self.levels
-            .get(state)
-            .and_then(Option::as_ref)
-            .is_none_or(|levels| levels.contains(&level))
+        self.levels.get(state).and_then(Option::as_ref).is_none_or(|levels| levels.contains(&level))
     }
 }

@@ -25,10 +25,7 @@ impl Sighting {
 
     /// The same sighting for a turned or mirrored copy, which is along only the edges that stay.
     fn oriented(mut self, orientation: usize) -> Self {
-        let keeps = [
-            orientation == 0 || orientation == 1,
-            orientation == 0 || orientation == 5,
-        ];
+        let keeps = [orientation == 0 || orientation == 1, orientation == 0 || orientation == 5];
         (0..4).for_each(|edge| self.along[edge] &= keeps[edge / 2]);
         self
     }
@@ -55,9 +52,7 @@ impl Tally {
             entry.0 += count;
             entry.1.merge(sighting);
         } else if self.0.len() == MAX_PATTERNS {
-            return Err(Error::TooManyPatterns {
-                limit: MAX_PATTERNS,
-            });
+            return Err(Error::TooManyPatterns { limit: MAX_PATTERNS });
         } else {
             self.0.insert(window.into(), (count, sighting));
         }
@@ -84,11 +79,7 @@ pub fn extract(samples: &[Grid], learning: &Learning) -> Result<Found, Error> {
     let mut sorted: Vec<_> = all.0.into_iter().collect();
     sorted.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     Ok(Found {
-        cells: sorted
-            .iter()
-            .flat_map(|(window, _)| window)
-            .copied()
-            .collect(),
+        cells: sorted.iter().flat_map(|(window, _)| window).copied().collect(),
         weights: sorted.iter().map(|(_, (count, _))| *count as f64).collect(),
         sightings: sorted.iter().map(|(_, (_, sighting))| *sighting).collect(),
     })
@@ -103,18 +94,12 @@ fn validate(samples: &[Grid], learning: &Learning) -> Result<(), Error> {
         ));
     }
     if learning.periodic.z || samples.iter().any(|sample| sample.size().depth != 1) {
-        return Err(Error::Incompatible(
-            "samples are flat; use a tile set for several levels",
-        ));
+        return Err(Error::Incompatible("samples are flat; use a tile set for several levels"));
     }
     let pattern = Size::new(learning.width, learning.height);
     for (sample, size) in samples.iter().map(Grid::size).enumerate() {
         if size.width < pattern.width || size.height < pattern.height {
-            return Err(Error::SampleTooSmall {
-                sample,
-                size,
-                pattern,
-            });
+            return Err(Error::SampleTooSmall { sample, size, pattern });
         }
     }
     let cells = samples.iter().map(|sample| sample.cells().len()).sum();
@@ -125,32 +110,16 @@ fn tally_windows(sample: &Grid, learning: &Learning, tally: &mut Tally) -> Resul
     let Size { width, height, .. } = sample.size();
     let (last_x, last_y) = (width - learning.width, height - learning.height);
     let mut window = Vec::new();
-    for y in 0..if learning.periodic.y {
-        height
-    } else {
-        last_y + 1
-    } {
-        let rows: Vec<_> = (0..learning.height)
-            .map(|down| sample.row((y + down) % height, 0))
-            .collect();
-        for x in 0..if learning.periodic.x {
-            width
-        } else {
-            last_x + 1
-        } {
+    for y in 0..if learning.periodic.y { height } else { last_y + 1 } {
+        let rows: Vec<_> =
+            (0..learning.height).map(|down| sample.row((y + down) % height, 0)).collect();
+        for x in 0..if learning.periodic.x { width } else { last_x + 1 } {
             window.clear();
             for row in &rows {
                 window.extend(row[x..].iter().chain(*row).take(learning.width));
             }
             let along = [y == 0, y == last_y, x == 0, x == last_x];
-            tally.add(
-                &window,
-                1,
-                Sighting {
-                    along,
-                    off_seam: [y <= last_y, x <= last_x],
-                },
-            )?;
+            tally.add(&window, 1, Sighting { along, off_seam: [y <= last_y, x <= last_x] })?;
         }
     }
     Ok(())
@@ -162,13 +131,7 @@ pub struct Turner(AHashMap<u32, (u32, u32)>);
 
 impl Turner {
     pub fn new(learning: &Learning) -> Self {
-        Self(
-            learning
-                .orientations
-                .iter()
-                .map(|o| (o.value, (o.turned, o.mirrored)))
-                .collect(),
-        )
+        Self(learning.orientations.iter().map(|o| (o.value, (o.turned, o.mirrored))).collect())
     }
 
     pub fn value(&self, mut value: u32, orientation: usize) -> u32 {
@@ -178,10 +141,7 @@ impl Turner {
         for _ in 0..orientation / 2 {
             value = self.0.get(&value).map_or(value, |becomes| becomes.0);
         }
-        self.0
-            .get(&value)
-            .filter(|_| orientation % 2 == 1)
-            .map_or(value, |becomes| becomes.1)
+        self.0.get(&value).filter(|_| orientation % 2 == 1).map_or(value, |becomes| becomes.1)
     }
 
     fn window(&self, window: &[u32], width: usize, orientation: usize, oriented: &mut Vec<u32>) {

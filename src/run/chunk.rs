@@ -13,43 +13,20 @@ pub fn fill(run: &Run, (column, row): (i64, i64)) -> Result<(), Error> {
 
     let (piece, [width, height, depth]) = (run.field.lattice, run.plan.picture.size);
     let margin = LAYER_REACH + 2;
-    let lattice = Lattice {
-        size: [
-            piece.size[0] + 2 * margin,
-            piece.size[1] + 2 * margin,
-            depth,
-        ],
-        ..piece
-    };
-    let corner = [
-        column * width as i64 - margin as i64,
-        row * height as i64 - margin as i64,
-    ];
+    let lattice =
+        Lattice { size: [piece.size[0] + 2 * margin, piece.size[1] + 2 * margin, depth], ..piece };
+    let corner = [column * width as i64 - margin as i64, row * height as i64 - margin as i64];
     let around = Field::new(lattice);
     let period = tile.lattice.size;
     let shift = [0, 1].map(|axis| corner[axis].rem_euclid(period[axis] as i64) as usize);
     lattice.for_each(&lattice.whole(), |[x, y, z]| {
-        around.set(
-            [x, y, z],
-            tile.get([(x + shift[0]) % period[0], (y + shift[1]) % period[1], z]),
-        );
+        around
+            .set([x, y, z], tile.get([(x + shift[0]) % period[0], (y + shift[1]) % period[1], z]));
     });
 
-    let needed = Area {
-        origin: [margin, margin, 0],
-        size: piece.size,
-    };
-    solver::reshuffle(
-        &Problem {
-            field: &around,
-            ..run.problem()
-        },
-        corner,
-        &needed,
-    )
-    .map_err(failure)?;
-    piece.for_each(&piece.whole(), |at| {
-        run.field.set(at, around.get(lattice.global(&needed, at)))
-    });
+    let needed = Area { origin: [margin, margin, 0], size: piece.size };
+    solver::reshuffle(&Problem { field: &around, ..run.problem() }, corner, &needed)
+        .map_err(failure)?;
+    piece.for_each(&piece.whole(), |at| run.field.set(at, around.get(lattice.global(&needed, at))));
     Ok(())
 }

@@ -63,11 +63,7 @@ impl Joiner {
             [1, 1, 3, usize::MAX][workshop.random.below(4)]
         };
         let walkable = &plan.connects[self.goal].values;
-        let pinned = corridor
-            .iter()
-            .rev()
-            .step_by(spacing)
-            .skip(usize::from(spacing > 1));
+        let pinned = corridor.iter().rev().step_by(spacing).skip(usize::from(spacing > 1));
         let extra: Vec<_> = pinned.map(|&(at, _)| (at, walkable)).collect();
 
         if let Some(trial) = workshop.attempt(&windows, &extra, &plan.targets)? {
@@ -124,10 +120,7 @@ impl Joiner {
         workshop.work += self.came_by.len() as u64 / 8;
         self.strays.retain(|cells| !cells.is_empty());
         self.strays.sort_by_key(Vec::len);
-        self.main = self
-            .strays
-            .pop()
-            .map_or(0, |largest| largest[largest.len() / 2] as usize);
+        self.main = self.strays.pop().map_or(0, |largest| largest[largest.len() / 2] as usize);
     }
 
     /// A way from the edge of `start`'s region into another, by breadth-first search. Each cell
@@ -142,9 +135,8 @@ impl Joiner {
         let (picture, regions) = (plan.picture, &mut workshop.regions[self.goal]);
         let home = regions.at(start);
         // A fixed order of faces makes ways of straight legs, which most rules can build.
-        let mut faces: Vec<usize> = (0..FACES.len())
-            .filter(|face| picture.size[face / 2] > 1)
-            .collect();
+        let mut faces: Vec<usize> =
+            (0..FACES.len()).filter(|face| picture.size[face / 2] > 1).collect();
         workshop.random.shuffle(&mut faces);
         let mut to_skip = workshop.random.below(1 + failures / 4);
         let is_passable =
@@ -175,13 +167,10 @@ impl Joiner {
             }
         }
 
-        let mut corridor: Vec<_> = end
-            .map(|end| (end, end.map(|coordinate| coordinate as isize)))
-            .into_iter()
-            .collect();
-        while let Some(&(at, unwrapped)) = corridor
-            .last()
-            .filter(|(at, _)| regions.at(picture.index(*at)) != home)
+        let mut corridor: Vec<_> =
+            end.map(|end| (end, end.map(|coordinate| coordinate as isize))).into_iter().collect();
+        while let Some(&(at, unwrapped)) =
+            corridor.last().filter(|(at, _)| regions.at(picture.index(*at)) != home)
         {
             let back = FACES[usize::from(self.came_by[picture.index(at)]) ^ 1];
             let Some(previous) = picture.step(at, back) else {
@@ -190,9 +179,7 @@ impl Joiner {
             corridor.push((previous, [0, 1, 2].map(|axis| unwrapped[axis] + back[axis])));
         }
         workshop.work += reached.len() as u64;
-        reached
-            .into_iter()
-            .for_each(|at| self.came_by[picture.index(at)] = UNSEEN);
+        reached.into_iter().for_each(|at| self.came_by[picture.index(at)] = UNSEEN);
         corridor.reverse();
         end.map(|_| corridor)
     }

@@ -44,10 +44,7 @@ impl Control<'_> {
     pub fn new(plan: &Arc<Plan>) -> Self {
         Self {
             plan: plan.clone(),
-            deadline: plan
-                .options
-                .timeout
-                .and_then(|timeout| Instant::now().checked_add(timeout)),
+            deadline: plan.options.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
             on_progress: None,
             observer: None,
             threaded: false,
@@ -98,12 +95,8 @@ impl Monitor for Control<'_> {
         if before % CHOICES_PER_CALL + effort.choices >= CHOICES_PER_CALL {
             self.advanced(0.0);
         }
-        if self
-            .deadline
-            .is_some_and(|deadline| Instant::now() >= deadline)
-        {
-            self.stop
-                .get_or_init(|| Error::GaveUp(Failure::new(Cause::Timeout, None, Vec::new())));
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            self.stop.get_or_init(|| Error::GaveUp(Failure::new(Cause::Timeout, None, Vec::new())));
         }
         self.stop.get().is_none()
     }
@@ -132,8 +125,7 @@ impl Monitor for Control<'_> {
     }
 
     fn observe(&self, cells: &Cells) -> bool {
-        self.choices_at_last_frame
-            .store(self.choices.load(Relaxed), Relaxed);
+        self.choices_at_last_frame.store(self.choices.load(Relaxed), Relaxed);
         // Background tiles and a chunk's surroundings are solved on grids of their own.
         if let Some((_, observer)) = &self.observer
             && cells.field.lattice == self.plan.lattice

@@ -23,12 +23,7 @@ impl Counter {
         let values = &plan.counts[goal].limit.values;
         let boosted = |factor| targets(&plan.model, &plan.options, Some((values, factor)));
         let others = ValueSet::except(values.members().unwrap_or_default());
-        Self {
-            goal,
-            others,
-            more: boosted(BOOST),
-            fewer: boosted(1.0 / BOOST),
-        }
+        Self { goal, others, more: boosted(BOOST), fewer: boosted(1.0 / BOOST) }
     }
 
     pub fn step(&self, workshop: &mut Workshop, failures: usize) -> Result<(), Error> {
@@ -55,11 +50,9 @@ impl Counter {
             });
         }
         let is_far = count.miss(found) > windows.cells() / 8;
-        if let Some(trial) = workshop.attempt(
-            &windows,
-            &extra,
-            if is_far { boosted } else { &plan.targets },
-        )? {
+        if let Some(trial) =
+            workshop.attempt(&windows, &extra, if is_far { boosted } else { &plan.targets })?
+        {
             let no_worse = workshop.shortfall_after(&trial) <= workshop.shortfall();
             workshop.conclude(trial, no_worse);
         }
@@ -71,25 +64,19 @@ impl Counter {
 fn changeable_cell(workshop: &mut Workshop, wanted: &ValueSet) -> Option<Point> {
     let (plan, field) = (workshop.run.plan, workshop.run.field);
     let may_stand = |level: usize| match wanted.members() {
-        Some(values) if !plan.model.levels.is_empty() => values
-            .iter()
-            .any(|&value| plan.model.stands_on(value as usize, level)),
+        Some(values) if !plan.model.levels.is_empty() => {
+            values.iter().any(|&value| plan.model.stands_on(value as usize, level))
+        }
         _ => true,
     };
     let cells = plan.picture.cells();
     // Random probes are unbiased; the scan after them finds what is rare.
     let probes: [usize; 32] = std::array::from_fn(|_| workshop.random.below(cells));
-    let candidates = probes
-        .into_iter()
-        .chain(probes[0]..cells)
-        .chain(0..probes[0]);
-    candidates
-        .map(|index| plan.picture.point(index))
-        .find(|&at| {
-            workshop.work += 1;
-            plan.value(field, at)
-                .is_some_and(|value| !wanted.contains(value))
-                && may_stand(at[2])
-                && plan.permits_any(at, wanted)
-        })
+    let candidates = probes.into_iter().chain(probes[0]..cells).chain(0..probes[0]);
+    candidates.map(|index| plan.picture.point(index)).find(|&at| {
+        workshop.work += 1;
+        plan.value(field, at).is_some_and(|value| !wanted.contains(value))
+            && may_stand(at[2])
+            && plan.permits_any(at, wanted)
+    })
 }

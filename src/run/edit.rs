@@ -30,12 +30,7 @@ pub struct Edit {
 impl Edit {
     /// An edit with seed 0 and no pins.
     pub fn new(origin: Position, size: Size) -> Self {
-        Self {
-            origin,
-            size,
-            seed: 0,
-            pins: Vec::new(),
-        }
+        Self { origin, size, seed: 0, pins: Vec::new() }
     }
 }
 
@@ -46,10 +41,7 @@ impl Output {
     /// aside. On an error the output is as it was; a larger region gives pins more room.
     pub fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
         let (plan, field) = (&self.plan, &self.field);
-        let region = Area {
-            origin: edit.origin.to_array(),
-            size: edit.size.to_array(),
-        };
+        let region = Area { origin: edit.origin.to_array(), size: edit.size.to_array() };
         let names = [
             ("the edit's x", "the edit's width"),
             ("the edit's y", "the edit's height"),
@@ -86,53 +78,26 @@ impl Output {
                 plan.limits(at, |limit| {
                     blamed.extend((!limit.values.contains(value)).then_some(limit.constraint))
                 });
-                return Err(Error::Impossible(Failure::new(
-                    Cause::Clash,
-                    Some(position),
-                    blamed,
-                )));
+                return Err(Error::Impossible(Failure::new(Cause::Clash, Some(position), blamed)));
             }
         }
 
         let bands = Bands::new(plan);
-        let run = Run {
-            plan,
-            control: &Control::new(plan),
-            starts: &Starts::new(plan, &bands),
-            field,
-        };
-        let random = Random::new(
-            edit.seed,
-            Purpose::Edit,
-            0,
-            [edit.origin.x as i64, edit.origin.y as i64],
-        );
-        let regions = self
-            .regions
-            .iter()
-            .map(|&count| Regions::whole(count))
-            .collect();
-        let mut editor = Editor {
-            workshop: Workshop::new(run, random, self.counts.clone(), regions),
-            region,
-        };
+        let run =
+            Run { plan, control: &Control::new(plan), starts: &Starts::new(plan, &bands), field };
+        let random =
+            Random::new(edit.seed, Purpose::Edit, 0, [edit.origin.x as i64, edit.origin.y as i64]);
+        let regions = self.regions.iter().map(|&count| Regions::whole(count)).collect();
+        let mut editor =
+            Editor { workshop: Workshop::new(run, random, self.counts.clone(), regions), region };
         let windows = editor.windows(&region);
         let mut earlier = Vec::new();
-        field
-            .lattice
-            .for_each(&windows, |at| earlier.push((at, field.get(at))));
+        field.lattice.for_each(&windows, |at| earlier.push((at, field.get(at))));
         if let Err(error) = editor.redo_region(&pins) {
-            earlier
-                .into_iter()
-                .for_each(|(at, state)| field.set(at, state));
+            earlier.into_iter().for_each(|(at, state)| field.set(at, state));
             return Err(error);
         }
-        self.regions = editor
-            .workshop
-            .regions
-            .iter()
-            .map(|regions| regions.count)
-            .collect();
+        self.regions = editor.workshop.regions.iter().map(|regions| regions.count).collect();
         self.counts = editor.workshop.counts;
         Ok(())
     }
@@ -155,11 +120,7 @@ impl Editor<'_> {
         for (index, &(at, _)) in pins.iter().enumerate() {
             let mut tries = (0..4 * TRIES)
                 .map(|failures| self.redo(&self.piece(at, 2 + failures / 8), &pins[..=index]));
-            if tries
-                .find(|result| result != &Ok(false))
-                .transpose()?
-                .is_none()
-            {
+            if tries.find(|result| result != &Ok(false)).transpose()?.is_none() {
                 return Err(Error::GaveUp(Failure::new(
                     Cause::Contradiction,
                     Some(Position::from_array(at)),
@@ -199,21 +160,13 @@ impl Editor<'_> {
         let windows = self.windows(cells);
         let mut extra = pins.to_vec();
         plan.picture.for_each(&plan.area_under(&windows), |at| {
-            let fixed = plan
-                .value(field, at)
-                .filter(|_| plan.picture.local(cells, at).is_none());
-            extra.extend(
-                fixed
-                    .and_then(|value| plan.single(value))
-                    .map(|single| (at, single)),
-            );
+            let fixed = plan.value(field, at).filter(|_| plan.picture.local(cells, at).is_none());
+            extra.extend(fixed.and_then(|value| plan.single(value)).map(|single| (at, single)));
         });
         let Some(trial) = self.workshop.attempt(&windows, &extra, &plan.targets)? else {
             return Ok(false);
         };
-        let holds = pins
-            .iter()
-            .all(|&(at, values)| values.holds(plan.value(field, at)));
+        let holds = pins.iter().all(|&(at, values)| values.holds(plan.value(field, at)));
         let keep = holds && self.workshop.shortfall_after(&trial) == Shortfall::default();
         Ok(self.workshop.conclude(trial, keep))
     }

@@ -46,8 +46,7 @@ impl Exemptions {
 
         plan.lattice.for_each(&plan.lattice.whole(), |window| {
             let mut holds = [false; 4];
-            plan.cells_under(window)
-                .for_each(|(at, _)| holds[role(at) as usize] = true);
+            plan.cells_under(window).for_each(|(at, _)| holds[role(at) as usize] = true);
             let [_, free, kept, foreign] = holds;
             found.present.push(free && !foreign);
             found.count += if plan.model.span() == 1 {
@@ -112,10 +111,7 @@ impl Exemptions {
                     (other % width).abs_diff(offset % width)
                         + (other / width).abs_diff(offset / width)
                 };
-                group.extend(
-                    rest.extract_if(.., |other| steps(other.1) == 1)
-                        .map(|other| other.1),
-                );
+                group.extend(rest.extract_if(.., |other| steps(other.1) == 1).map(|other| other.1));
             }
         }
         true
@@ -126,10 +122,7 @@ fn values_by_frequency(plan: &Plan) -> Vec<u32> {
     let model = &plan.model;
     let mut totals: Vec<_> = model.values.iter().map(|&value| (0.0, value)).collect();
     for (state, weight) in model.weights.iter().enumerate() {
-        model
-            .find(model.pattern(state)[0])
-            .into_iter()
-            .for_each(|index| totals[index].0 += weight);
+        model.find(model.pattern(state)[0]).into_iter().for_each(|index| totals[index].0 += weight);
     }
     totals.sort_by(|a: &(f64, u32), b| b.0.total_cmp(&a.0));
     totals.into_iter().map(|(_, value)| value).collect()

@@ -24,11 +24,7 @@ pub fn find_clash(run: &Run) -> Result<(), Error> {
     let plan = run.plan;
     let mut found = None;
     let mut limits: Vec<&Limit> = Vec::new();
-    let area = if plan.varies_by_cell() {
-        plan.picture.whole()
-    } else {
-        Area::default()
-    };
+    let area = if plan.varies_by_cell() { plan.picture.whole() } else { Area::default() };
     plan.picture.for_each(&area, |at| {
         if found.is_some() || !plan.is_inside(at) {
             return;
@@ -38,11 +34,8 @@ pub fn find_clash(run: &Run) -> Result<(), Error> {
         let kept = plan.kept(at);
         let agree = |limits: &[&Limit]| {
             let named = limits.iter().find_map(|limit| limit.values.members());
-            let candidates = if kept.is_some() {
-                kept.as_slice()
-            } else {
-                named.unwrap_or(&plan.model.values)
-            };
+            let candidates =
+                if kept.is_some() { kept.as_slice() } else { named.unwrap_or(&plan.model.values) };
             let exists = |value: u32| kept.is_some() || plan.model.find(value).is_some();
             candidates.iter().any(|&value| {
                 exists(value) && limits.iter().all(|limit| limit.values.contains(value))
@@ -57,33 +50,20 @@ pub fn find_clash(run: &Run) -> Result<(), Error> {
                 limits.insert(index, spared);
             }
         }
-        let mut blamed: Vec<_> = limits
-            .iter()
-            .map(|limit| limit.constraint)
-            .chain(kept.and(plan.template))
-            .collect();
+        let mut blamed: Vec<_> =
+            limits.iter().map(|limit| limit.constraint).chain(kept.and(plan.template)).collect();
         blamed.sort_unstable();
-        found = Some(Failure::new(
-            Cause::Clash,
-            Some(Position::from_array(at)),
-            blamed,
-        ));
+        found = Some(Failure::new(Cause::Clash, Some(Position::from_array(at)), blamed));
     });
     found.map_or(Ok(()), |failure| {
-        Err(Error::Impossible(Box::new(Failure {
-            partial: decided(run, |_| None),
-            ..*failure
-        })))
+        Err(Error::Impossible(Box::new(Failure { partial: decided(run, |_| None), ..*failure })))
     })
 }
 
 pub fn trouble(run: &Run, trouble: Trouble) -> Error {
     let mut search = Search::default();
     let solve = |search: &mut Search, starts: &Starts, task: &Task| {
-        let problem = Problem {
-            restrictions: starts,
-            ..run.problem()
-        };
+        let problem = Problem { restrictions: starts, ..run.problem() };
         search.solve(
             &problem,
             task,
@@ -98,38 +78,28 @@ pub fn trouble(run: &Run, trouble: Trouble) -> Error {
             solve(
                 &mut search,
                 run.starts,
-                &Task::new(
-                    Mode::Extend,
-                    window,
-                    run.problem().budget(window.cells()) / 4,
-                ),
+                &Task::new(Mode::Extend, window, run.problem().budget(window.cells()) / 4),
             );
             let constraints = run.plan.options.constraints.iter().enumerate();
             let limiting = constraints
                 .filter(|(_, constraint)| limits_cells(constraint))
                 .map(|(index, _)| index);
-            let mut failure = Failure::new(
-                Cause::WorkBudget,
-                Some(Position::from_array(at)),
-                limiting.collect(),
-            );
+            let mut failure =
+                Failure::new(Cause::WorkBudget, Some(Position::from_array(at)), limiting.collect());
             failure.partial = partial(run, &mut search);
             Error::GaveUp(failure)
         }
         Trouble::Impossible(window, mut conflict) => {
             let task = Task::new(Mode::Prove, window, REPROOF_WORK);
-            let mut blamed =
-                blame(
-                    run,
-                    REPROOF_WORK + window.cells() as u64 * 4,
-                    |starts| match solve(&mut search, starts, &task) {
-                        Outcome::Impossible(simpler) => {
-                            conflict = simpler;
-                            true
-                        }
-                        _ => false,
-                    },
-                );
+            let mut blamed = blame(run, REPROOF_WORK + window.cells() as u64 * 4, |starts| {
+                match solve(&mut search, starts, &task) {
+                    Outcome::Impossible(simpler) => {
+                        conflict = simpler;
+                        true
+                    }
+                    _ => false,
+                }
+            });
             blamed.retain(|&index| limits_cells(&run.plan.options.constraints[index]));
             let mut failure = describe(run, &conflict);
             failure.constraints = blamed;
@@ -167,24 +137,15 @@ pub fn blame(run: &Run, cost: u64, mut still_fails: impl FnMut(&Starts) -> bool)
             )
     };
     let mut enabled: Vec<bool> = constraints.iter().map(can_fail).collect();
-    let blamed = |enabled: &[bool]| {
-        (0..enabled.len())
-            .filter(|&index| enabled[index])
-            .collect::<Vec<_>>()
-    };
+    let blamed =
+        |enabled: &[bool]| (0..enabled.len()).filter(|&index| enabled[index]).collect::<Vec<_>>();
     let mut calls_left = (BLAME_WORK / cost.max(1)).max(16);
     let mut group_size = constraints.len().next_power_of_two();
     while group_size > 0 {
-        for group in blamed(&enabled)
-            .chunks(group_size)
-            .take(calls_left as usize)
-        {
+        for group in blamed(&enabled).chunks(group_size).take(calls_left as usize) {
             calls_left -= 1;
             group.iter().for_each(|&index| enabled[index] = false);
-            if !still_fails(&Starts {
-                enabled: &enabled,
-                ..*run.starts
-            }) {
+            if !still_fails(&Starts { enabled: &enabled, ..*run.starts }) {
                 group.iter().for_each(|&index| enabled[index] = true);
             }
         }
@@ -197,10 +158,8 @@ pub fn blame(run: &Run, cost: u64, mut still_fails: impl FnMut(&Starts) -> bool)
 fn describe(run: &Run, conflict: &Conflict<Point>) -> Box<Failure> {
     let (plan, model) = (run.plan, &run.plan.model);
     let values = |set: &[u64], offset: usize| {
-        let mut values: Vec<u32> = bits::members(set)
-            .into_iter()
-            .map(|state| model.pattern(state)[offset])
-            .collect();
+        let mut values: Vec<u32> =
+            bits::members(set).into_iter().map(|state| model.pattern(state)[offset]).collect();
         values.sort_unstable();
         values.dedup();
         values
@@ -211,68 +170,43 @@ fn describe(run: &Run, conflict: &Conflict<Point>) -> Box<Failure> {
             .find(|other| other.0 == at)
             .map(|other| values(&conflict.against, other.1));
         theirs.is_some_and(|theirs| {
-            values(&conflict.options, offset)
-                .iter()
-                .all(|value| !theirs.contains(value))
+            values(&conflict.options, offset).iter().all(|value| !theirs.contains(value))
         })
     };
     let cells: Vec<_> = plan.cells_under(conflict.cell).collect();
-    let (at, offset) = cells
-        .iter()
-        .copied()
-        .find(is_disputed)
-        .unwrap_or(cells[cells.len() / 2]);
+    let (at, offset) = cells.iter().copied().find(is_disputed).unwrap_or(cells[cells.len() / 2]);
     let toward_source = model
         .rules
         .steps
         .iter()
         .find(|&&step| plan.lattice.step(conflict.cell, step) == Some(conflict.source));
-    let mut failure = Failure::new(
-        Cause::Contradiction,
-        Some(Position::from_array(at)),
-        Vec::new(),
-    );
+    let mut failure =
+        Failure::new(Cause::Contradiction, Some(Position::from_array(at)), Vec::new());
     failure.options = values(&conflict.options, offset);
-    failure.neighbour = toward_source
-        .and_then(|&step| plan.picture.step(at, step))
-        .map(Position::from_array);
+    failure.neighbour =
+        toward_source.and_then(|&step| plan.picture.step(at, step)).map(Position::from_array);
     failure
 }
 
 /// The first goal that repair left unmet.
 pub fn unmet_goal(workshop: &mut Workshop) -> Box<Failure> {
     let plan = workshop.run.plan;
-    let parted = workshop
-        .regions
-        .iter_mut()
-        .zip(&plan.connects)
-        .find_map(|(regions, connect)| {
-            let mut walkable =
-                (0..plan.picture.cells()).filter_map(|cell| Some((cell, regions.at(cell)?)));
-            let (first, region) = walkable.next()?;
-            let (apart, _) = walkable.find(|other| other.1 != region)?;
-            let [other, at] =
-                [first, apart].map(|cell| Position::from_array(plan.picture.point(cell)));
-            Some(Failure::new(
-                Cause::Disconnected { other },
-                Some(at),
-                vec![connect.constraint],
-            ))
-        });
-    let miscounted = plan
-        .counts
-        .iter()
-        .zip(&workshop.counts)
-        .find(|&(count, &found)| count.miss(found) > 0);
+    let parted = workshop.regions.iter_mut().zip(&plan.connects).find_map(|(regions, connect)| {
+        let mut walkable =
+            (0..plan.picture.cells()).filter_map(|cell| Some((cell, regions.at(cell)?)));
+        let (first, region) = walkable.next()?;
+        let (apart, _) = walkable.find(|other| other.1 != region)?;
+        let [other, at] = [first, apart].map(|cell| Position::from_array(plan.picture.point(cell)));
+        Some(Failure::new(Cause::Disconnected { other }, Some(at), vec![connect.constraint]))
+    });
+    let miscounted =
+        plan.counts.iter().zip(&workshop.counts).find(|&(count, &found)| count.miss(found) > 0);
     let miscounted = miscounted.map(|(count, &nearest)| {
         Failure::new(Cause::Count { nearest }, None, vec![count.limit.constraint])
     });
-    let mut failure = parted
-        .or(miscounted)
-        .unwrap_or_else(|| Failure::new(Cause::WorkBudget, None, Vec::new()));
-    failure.partial = decided(&workshop.run, |at| {
-        plan.value(workshop.run.field, at.to_array())
-    });
+    let mut failure =
+        parted.or(miscounted).unwrap_or_else(|| Failure::new(Cause::WorkBudget, None, Vec::new()));
+    failure.partial = decided(&workshop.run, |at| plan.value(workshop.run.field, at.to_array()));
     failure
 }
 
@@ -290,11 +224,7 @@ pub fn partial(run: &Run, search: &mut Search) -> Option<Grid<Option<u32>>> {
 fn decided(run: &Run, known: impl Fn(Position) -> Option<u32>) -> Option<Grid<Option<u32>>> {
     let plan = run.plan;
     let drawn = |at: Point| {
-        let mut value = if plan.is_inside(at) {
-            plan.kept(at)
-        } else {
-            Some(plan.outside())
-        };
+        let mut value = if plan.is_inside(at) { plan.kept(at) } else { Some(plan.outside()) };
         plan.limits(at, |limit| {
             if let Some(&[only]) = limit.values.members() {
                 value.get_or_insert(only);

@@ -24,10 +24,7 @@ impl Frame {
             plan: plan.clone(),
             field: cells.field.clone(),
             active: cells.window,
-            sets: (0..cells.window.cells())
-                .flat_map(|cell| cells.options(cell))
-                .copied()
-                .collect(),
+            sets: (0..cells.window.cells()).flat_map(|cell| cells.options(cell)).copied().collect(),
             untouched: vec![OnceLock::new(); plan.picture.size[2]],
         }
     }
@@ -51,45 +48,28 @@ impl Frame {
         if let Some(value) = plan.value(&self.field, point) {
             return vec![(value, 1.0)];
         }
-        let on_level = || {
-            plan.model
-                .rules
-                .set_of(|state| plan.model.stands_on(state, at.z))
-        };
-        self.untouched[at.z]
-            .get_or_init(|| self.blend(&on_level(), 0))
-            .clone()
+        let on_level = || plan.model.rules.set_of(|state| plan.model.stands_on(state, at.z));
+        self.untouched[at.z].get_or_init(|| self.blend(&on_level(), 0)).clone()
     }
 
     /// The options of a free cell's window, if the search has narrowed them.
     fn active_set(&self, at: Point) -> Option<(&[u64], usize)> {
         let (lattice, rules) = (self.plan.lattice, &self.plan.model.rules);
-        let (window, offset) = self
-            .plan
-            .owner(at)
-            .filter(|_| self.plan.kept(at).is_none())?;
-        let cell = lattice
-            .within(&self.active)
-            .index(lattice.local(&self.active, window)?);
+        let (window, offset) = self.plan.owner(at).filter(|_| self.plan.kept(at).is_none())?;
+        let cell = lattice.within(&self.active).index(lattice.local(&self.active, window)?);
         let set = &self.sets[cell * rules.words..][..rules.words];
         (set != rules.all).then_some((set, offset))
     }
 
     fn blend(&self, set: &[u64], offset: usize) -> Vec<(u32, f32)> {
         let option = |state: usize| {
-            (
-                self.plan.model.pattern(state)[offset],
-                self.plan.targets.weights[state],
-            )
+            (self.plan.model.pattern(state)[offset], self.plan.targets.weights[state])
         };
         let mut options: Vec<_> = bits::members(set).into_iter().map(option).collect();
         options.sort_by_key(|option| option.0);
         let total: f32 = options.iter().map(|option| option.1).sum();
         let share = |same: &[(u32, f32)]| {
-            (
-                same[0].0,
-                same.iter().map(|option| option.1).sum::<f32>() / total,
-            )
+            (same[0].0, same.iter().map(|option| option.1).sum::<f32>() / total)
         };
         options.chunk_by(|a, b| a.0 == b.0).map(share).collect()
     }

@@ -49,11 +49,8 @@ impl Model {
         Error::check_range("the choices between frames", every, 1, usize::MAX)?;
         let plan = Arc::new(Plan::new(&self.0, options)?);
         let observer = Mutex::new(observer);
-        let show = |frame| {
-            observer
-                .lock()
-                .map_or(ControlFlow::Break(()), |mut observer| observer(frame))
-        };
+        let show =
+            |frame| observer.lock().map_or(ControlFlow::Break(()), |mut observer| observer(frame));
         let mut control = Control::new(&plan);
         control.observer = Some((every as u64, &show));
         Run::start(&plan, &control)
@@ -88,38 +85,20 @@ impl<'a> Run<'a> {
     fn start(plan: &Arc<Plan>, control: &Control) -> Result<Output, Error> {
         let bands = Bands::new(plan);
         let field = Field::new(plan.lattice);
-        let run = Run {
-            plan,
-            control,
-            starts: &Starts::new(plan, &bands),
-            field: &field,
-        };
+        let run = Run { plan, control, starts: &Starts::new(plan, &bands), field: &field };
         let (counts, regions, repeats_left) = {
             let mut workshop = run.fill()?;
             let repeats_left = repeats::reduce(&mut workshop)?;
             (
                 workshop.counts,
-                workshop
-                    .regions
-                    .iter()
-                    .map(|regions| regions.count)
-                    .collect(),
+                workshop.regions.iter().map(|regions| regions.count).collect(),
                 repeats_left,
             )
         };
         control.begin_phase(0.0..1.0);
         control.advanced(1.0);
-        let stats = Stats {
-            repeats_left,
-            ..control.stats()
-        };
-        Ok(Output {
-            plan: plan.clone(),
-            field,
-            counts,
-            regions,
-            stats,
-        })
+        let stats = Stats { repeats_left, ..control.stats() };
+        Ok(Output { plan: plan.clone(), field, counts, regions, stats })
     }
 
     pub fn problem(&self) -> Problem<'a> {
@@ -153,8 +132,7 @@ impl<'a> Run<'a> {
             } else {
                 Random::new(seed, Purpose::Mend, round, [-1; 2]).seed()
             };
-            self.solve(seed)
-                .map_err(|trouble| explain::trouble(&self, trouble))?;
+            self.solve(seed).map_err(|trouble| explain::trouble(&self, trouble))?;
             let patience = 400_000 << round.min(6);
             let mut workshop = Workshop::survey(self, seed);
             if mend::meet_goals(&mut workshop, patience)? {
@@ -180,10 +158,7 @@ impl<'a> Run<'a> {
 
     /// Fills the field so that the rules and the limits on single cells hold.
     fn solve(&self, seed: u64) -> Result<(), Trouble> {
-        let problem = Problem {
-            seed,
-            ..self.problem()
-        };
+        let problem = Problem { seed, ..self.problem() };
         let effort = self.plan.options.refine;
         let solved = 0.99 / (1.0 + f64::from(effort * effort));
         self.control.begin_phase(0.0..solved);

@@ -11,12 +11,9 @@ pub fn meet_goals(workshop: &mut Workshop, patience: u64) -> Result<bool, Error>
         return Ok(true);
     }
     let plan = workshop.run.plan;
-    let mut joiners: Vec<_> = (0..plan.connects.len())
-        .map(|goal| Joiner::new(plan, goal))
-        .collect();
-    let counters: Vec<_> = (0..plan.counts.len())
-        .map(|goal| Counter::new(plan, goal))
-        .collect();
+    let mut joiners: Vec<_> =
+        (0..plan.connects.len()).map(|goal| Joiner::new(plan, goal)).collect();
+    let counters: Vec<_> = (0..plan.counts.len()).map(|goal| Counter::new(plan, goal)).collect();
     let (mut best, mut work_at_best, mut failures) = (workshop.shortfall(), workshop.work, 0);
     while !workshop.is_content() {
         if workshop.work - work_at_best > patience {

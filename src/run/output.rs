@@ -42,11 +42,7 @@ impl Output {
 
     /// One cell's value, if the cell is in the output.
     pub fn get(&self, at: Position) -> Option<u32> {
-        let value = || {
-            self.plan
-                .value(&self.field, at.to_array())
-                .unwrap_or(self.plan.outside())
-        };
+        let value = || self.plan.value(&self.field, at.to_array()).unwrap_or(self.plan.outside());
         self.size().contains(at).then(value)
     }
 
@@ -56,14 +52,10 @@ impl Output {
         let mut row = Vec::with_capacity(width);
         if plan.exemptions.are_none() && self.size().contains(Position { x: 0, y, z }) {
             let top = y.min(plan.lattice.size[1] - 1);
-            let (values, span) = (
-                &plan.model.patterns[(y - top) * plan.model.width..],
-                plan.model.span(),
-            );
+            let (values, span) =
+                (&plan.model.patterns[(y - top) * plan.model.width..], plan.model.span());
             row.extend(
-                self.field
-                    .solved_row(top, z)
-                    .map(|state| values[usize::from(state) * span]),
+                self.field.solved_row(top, z).map(|state| values[usize::from(state) * span]),
             );
         }
         row.extend((row.len()..width).filter_map(|x| self.get(Position { x, y, z })));

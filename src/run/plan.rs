@@ -61,10 +61,7 @@ impl Plan {
     pub fn new(model: &Arc<Compiled>, options: &Options) -> Result<Self, Error> {
         validate(model, options)?;
         let wrap = [options.periodic.x, options.periodic.y, options.periodic.z];
-        let picture = Lattice {
-            size: options.size.to_array(),
-            wrap,
-        };
+        let picture = Lattice { size: options.size.to_array(), wrap };
         let overhang = [model.width - 1, model.height - 1, 0];
         let windows = |axis: usize| {
             if wrap[axis] {
@@ -77,10 +74,7 @@ impl Plan {
             model: model.clone(),
             options: options.clone(),
             picture,
-            lattice: Lattice {
-                size: [0, 1, 2].map(windows),
-                wrap,
-            },
+            lattice: Lattice { size: [0, 1, 2].map(windows), wrap },
             targets: super::targets::targets(model, options, None),
             exemptions: Exemptions::default(),
             template: None,
@@ -107,51 +101,33 @@ impl Plan {
     }
 
     fn add(&mut self, index: usize, constraint: &Constraint) {
-        let limit = |values: &[u32]| Limit {
-            constraint: index,
-            values: ValueSet::of(values),
-        };
+        let limit = |values: &[u32]| Limit { constraint: index, values: ValueSet::of(values) };
         let (model, depth) = (&self.model, self.picture.size[2]);
         let levels = |values: &[u32], everywhere: bool| {
             let stands = |level| {
                 values.iter().any(|&value| {
-                    model
-                        .find(value)
-                        .is_none_or(|state| model.stands_on(state, level))
+                    model.find(value).is_none_or(|state| model.stands_on(state, level))
                 })
             };
-            (0..depth)
-                .map(|level| everywhere || depth == 1 || stands(level))
-                .collect()
+            (0..depth).map(|level| everywhere || depth == 1 || stands(level)).collect()
         };
         match constraint {
             Constraint::Border(values) => self.zones.push((limit(values), levels(values, false))),
-            Constraint::Allow { cells, values } => self
-                .zones
-                .push((limit(values), levels(values, cells.size().depth > 1))),
-            Constraint::Pin { at, values } => self
-                .pins
-                .entry(at.to_array())
-                .or_default()
-                .push(limit(values)),
+            Constraint::Allow { cells, values } => {
+                self.zones.push((limit(values), levels(values, cells.size().depth > 1)))
+            }
+            Constraint::Pin { at, values } => {
+                self.pins.entry(at.to_array()).or_default().push(limit(values))
+            }
             Constraint::Template(_) => self.template = Some(index),
             Constraint::Mask { .. } => self.mask = Some(index),
             Constraint::Weight { values, factor } if *factor == 0.0 => {
-                self.bans.push(Limit {
-                    constraint: index,
-                    values: ValueSet::except(values),
-                });
+                self.bans.push(Limit { constraint: index, values: ValueSet::except(values) });
             }
             Constraint::Connect(values) => self.connects.push(limit(values)),
-            &Constraint::Count {
-                ref values,
-                min,
-                max,
-            } => self.counts.push(Count {
-                limit: limit(values),
-                min,
-                max,
-            }),
+            &Constraint::Count { ref values, min, max } => {
+                self.counts.push(Count { limit: limit(values), min, max })
+            }
             Constraint::Anchor(_) | Constraint::Weight { .. } | Constraint::MaxRepeats { .. } => {}
         }
     }
@@ -192,11 +168,7 @@ impl Plan {
     /// The set of just this value, if the model has it.
     pub fn single(&self, value: u32) -> Option<&ValueSet> {
         let singles = self.singles.get_or_init(|| {
-            self.model
-                .values
-                .iter()
-                .map(|&value| ValueSet::of(&[value]))
-                .collect()
+            self.model.values.iter().map(|&value| ValueSet::of(&[value])).collect()
         });
         self.model.find(value).map(|index| &singles[index])
     }
@@ -233,9 +205,7 @@ impl Plan {
 
     pub fn permits_any(&self, at: Point, values: &ValueSet) -> bool {
         let candidates = values.members().unwrap_or(&self.model.values);
-        candidates
-            .iter()
-            .any(|&value| values.contains(value) && self.permits(at, value))
+        candidates.iter().any(|&value| values.contains(value) && self.permits(at, value))
     }
 
     fn is_marked(&self, cells: &Grid<bool>, [x, y, z]: Point) -> bool {
@@ -257,11 +227,7 @@ impl Plan {
     pub fn windows_over(&self, at: Point) -> impl Iterator<Item = (Point, usize)> {
         let width = self.model.width;
         (0..self.model.span()).filter_map(move |offset| {
-            let back = [
-                -((offset % width) as isize),
-                -((offset / width) as isize),
-                0,
-            ];
+            let back = [-((offset % width) as isize), -((offset / width) as isize), 0];
             Some((self.lattice.step(at, back)?, offset))
         })
     }
@@ -278,19 +244,12 @@ impl Plan {
     /// The window from which a free cell's value is read. A cell hemmed in by foreign values has none.
     #[inline]
     pub fn owner(&self, at: Point) -> Option<(Point, usize)> {
-        let window = [
-            at[0].min(self.lattice.size[0] - 1),
-            at[1].min(self.lattice.size[1] - 1),
-            at[2],
-        ];
+        let window =
+            [at[0].min(self.lattice.size[0] - 1), at[1].min(self.lattice.size[1] - 1), at[2]];
         if self.exemptions.is_present(&self.lattice, window) {
-            return Some((
-                window,
-                (at[1] - window[1]) * self.model.width + at[0] - window[0],
-            ));
+            return Some((window, (at[1] - window[1]) * self.model.width + at[0] - window[0]));
         }
-        self.windows_over(at)
-            .find(|&(window, _)| self.exemptions.is_present(&self.lattice, window))
+        self.windows_over(at).find(|&(window, _)| self.exemptions.is_present(&self.lattice, window))
     }
 
     /// A cell's value: `None` outside the mask, and while it is unsolved.
@@ -308,8 +267,7 @@ impl Plan {
     /// The values of an area of the picture, row by row.
     pub fn values(&self, field: &Field, area: &Area) -> Vec<Option<u32>> {
         let mut values = Vec::with_capacity(area.cells());
-        self.picture
-            .for_each(area, |at| values.push(self.value(field, at)));
+        self.picture.for_each(area, |at| values.push(self.value(field, at)));
         values
     }
 
@@ -317,16 +275,11 @@ impl Plan {
     pub fn windows_touching(&self, low: [isize; 3], high: [isize; 3], margin: usize) -> Area {
         let overhang = [self.model.width - 1, self.model.height - 1, 0];
         let low = [0, 1, 2].map(|axis| low[axis] - (overhang[axis] + margin) as isize);
-        self.lattice
-            .area(low, high.map(|end| end + margin as isize))
+        self.lattice.area(low, high.map(|end| end + margin as isize))
     }
 
     /// The picture's cells under an area of windows.
     pub fn area_under(&self, windows: &Area) -> Area {
-        self.picture.stretch(
-            windows,
-            [0; 3],
-            [self.model.width - 1, self.model.height - 1, 0],
-        )
+        self.picture.stretch(windows, [0; 3], [self.model.width - 1, self.model.height - 1, 0])
     }
 }

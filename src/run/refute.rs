@@ -20,19 +20,9 @@ const MAX_SEARCHED_CELLS: usize = 32 * 32;
 /// Fails if the limits on single cells already rule a goal out.
 pub fn at_start(run: &Run) -> Result<(), Error> {
     let (plan, lattice) = (run.plan, run.field.lattice);
-    if let Some(count) = plan
-        .counts
-        .iter()
-        .find(|count| count.min > plan.picture.cells())
-    {
-        let cause = Cause::Count {
-            nearest: plan.picture.cells(),
-        };
-        return Err(Error::Impossible(Failure::new(
-            cause,
-            None,
-            vec![count.limit.constraint],
-        )));
+    if let Some(count) = plan.counts.iter().find(|count| count.min > plan.picture.cells()) {
+        let cause = Cause::Count { nearest: plan.picture.cells() };
+        return Err(Error::Impossible(Failure::new(cause, None, vec![count.limit.constraint])));
     }
     let may_be_walled_off = !plan.connects.is_empty() && plan.varies_by_cell();
     let words = lattice.cells() * (plan.model.rules.words + 3);
@@ -41,13 +31,8 @@ pub fn at_start(run: &Run) -> Result<(), Error> {
     }
     let mut search = Search::default();
     let mut refute = |starts: &Starts| {
-        let problem = Problem {
-            restrictions: starts,
-            ..run.problem()
-        };
-        search.preview(&problem, &lattice.whole(), |cells| {
-            Goals(starts).refutation(cells)
-        })
+        let problem = Problem { restrictions: starts, ..run.problem() };
+        search.preview(&problem, &lattice.whole(), |cells| Goals(starts).refutation(cells))
     };
     match refute(run.starts) {
         Ok(None) => Ok(()),
@@ -60,10 +45,9 @@ pub fn at_start(run: &Run) -> Result<(), Error> {
             failure.partial = explain::partial(run, &mut search);
             Err(Error::Impossible(failure))
         }
-        Err(Outcome::Impossible(conflict)) => Err(explain::trouble(
-            run,
-            Trouble::Impossible(lattice.whole(), conflict),
-        )),
+        Err(Outcome::Impossible(conflict)) => {
+            Err(explain::trouble(run, Trouble::Impossible(lattice.whole(), conflict)))
+        }
         Err(_) => Ok(()),
     }
 }
@@ -76,10 +60,7 @@ pub fn by_search(run: &Run, seed: u64, budget: u64) -> Result<bool, Error> {
     let mut search = Search::default();
     let task = Task::new(Mode::Prove, run.field.lattice.whole(), budget);
     let solve = |search: &mut Search, starts: &Starts| {
-        let problem = Problem {
-            restrictions: &Goals(starts),
-            ..run.problem()
-        };
+        let problem = Problem { restrictions: &Goals(starts), ..run.problem() };
         search.solve(
             &problem,
             &task,
@@ -98,11 +79,7 @@ pub fn by_search(run: &Run, seed: u64, budget: u64) -> Result<bool, Error> {
             let blamed = explain::blame(run, budget, |starts| {
                 matches!(solve(&mut search, starts), Outcome::Impossible(_))
             });
-            Err(Error::Impossible(Failure::new(
-                Cause::Contradiction,
-                None,
-                blamed,
-            )))
+            Err(Error::Impossible(Failure::new(Cause::Contradiction, None, blamed)))
         }
     }
 }
@@ -138,19 +115,13 @@ impl Goals<'_> {
             .filter(|count| self.0.is_enabled(count.limit.constraint))
             .find_map(|count| {
                 let (fewest, most) = self.bounds(cells, count);
-                let nearest = [
-                    (most < count.min).then_some(most),
-                    (fewest > count.max).then_some(fewest),
-                ];
-                let cause = Cause::Count {
-                    nearest: nearest[0].or(nearest[1])?,
-                };
+                let nearest =
+                    [(most < count.min).then_some(most), (fewest > count.max).then_some(fewest)];
+                let cause = Cause::Count { nearest: nearest[0].or(nearest[1])? };
                 Some(Failure::new(cause, None, Vec::new()))
             });
-        let mut connects = plan
-            .connects
-            .iter()
-            .filter(|connect| self.0.is_enabled(connect.constraint));
+        let mut connects =
+            plan.connects.iter().filter(|connect| self.0.is_enabled(connect.constraint));
         miscounted.or_else(|| connects.find_map(|connect| self.parted(cells, &connect.values)))
     }
 
@@ -172,42 +143,27 @@ impl Goals<'_> {
         let Some((window, offset)) = plan.owner(at) else {
             return (false, true);
         };
-        let (options, holding) = (
-            cells.options(plan.lattice.index(window)),
-            values.states(&plan.model, offset),
-        );
-        (
-            bits::is_subset(options, holding),
-            bits::intersects(options, holding),
-        )
+        let (options, holding) =
+            (cells.options(plan.lattice.index(window)), values.states(&plan.model, offset));
+        (bits::is_subset(options, holding), bits::intersects(options, holding))
     }
 
     /// Two cells that must be walkable, with no cells between them that may be.
     fn parted(&self, cells: &Cells, values: &ValueSet) -> Option<Box<Failure>> {
         let picture = self.0.plan.picture;
         let mut chances = Vec::with_capacity(picture.cells());
-        picture.for_each(&picture.whole(), |at| {
-            chances.push(self.chances(cells, at, values))
-        });
+        picture.for_each(&picture.whole(), |at| chances.push(self.chances(cells, at, values)));
         let (labels, _) = regions::label(&picture, chances.iter().map(|&(_, may)| may));
         let mut certain: Vec<usize> = (0..labels.len())
             .filter(|&cell| chances[cell].0 && labels[cell] != NO_REGION)
             .collect();
-        certain
-            .iter()
-            .find(|&&cell| labels[cell] != labels[certain[0]])?;
+        certain.iter().find(|&&cell| labels[cell] != labels[certain[0]])?;
         // The cells that the user named explain it best.
         certain.sort_by_cached_key(|&cell| !self.0.plan.limits(picture.point(cell), |_| {}));
-        let apart = certain
-            .iter()
-            .find(|&&cell| labels[cell] != labels[certain[0]])?;
+        let apart = certain.iter().find(|&&cell| labels[cell] != labels[certain[0]])?;
         let [other, at] =
             [certain[0], *apart].map(|cell| Position::from_array(picture.point(cell)));
-        Some(Failure::new(
-            Cause::Disconnected { other },
-            Some(at),
-            Vec::new(),
-        ))
+        Some(Failure::new(Cause::Disconnected { other }, Some(at), Vec::new()))
     }
 
     /// The fewest and most cells that can hold the values. The picture is cut into windows, and
@@ -229,11 +185,7 @@ impl Goals<'_> {
         };
         let mut left_may = false;
         plan.picture.for_each(&plan.picture.whole(), |at| {
-            let window = [
-                at[0] - at[0] % model.width,
-                at[1] - at[1] % model.height,
-                at[2],
-            ];
+            let window = [at[0] - at[0] % model.width, at[1] - at[1] % model.height, at[2]];
             let fits = window[0] + model.width <= width && window[1] + model.height <= height;
             let is_ruled = fits
                 && plan.exemptions.is_present(&plan.lattice, window)

@@ -3,14 +3,8 @@
 use crate::solver::{Area, Lattice, Point};
 
 pub const NO_REGION: u32 = u32::MAX;
-pub const FACES: [[isize; 3]; 6] = [
-    [1, 0, 0],
-    [-1, 0, 0],
-    [0, 1, 0],
-    [0, -1, 0],
-    [0, 0, 1],
-    [0, 0, -1],
-];
+pub const FACES: [[isize; 3]; 6] =
+    [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
 
 /// Sets that can be joined.
 #[derive(Clone, Default)]
@@ -44,15 +38,8 @@ pub fn label(shape: &Lattice, marked: impl Iterator<Item = bool>) -> (Vec<u32>, 
     let mut labels: Vec<u32> = Vec::with_capacity(shape.cells());
     // Each run of marked cells in a row starts as one set.
     for (column, marked) in (0..shape.size[0]).cycle().zip(marked) {
-        let left = labels
-            .last()
-            .copied()
-            .filter(|&left| column > 0 && left != NO_REGION);
-        labels.push(if marked {
-            left.unwrap_or_else(|| unions.add())
-        } else {
-            NO_REGION
-        });
+        let left = labels.last().copied().filter(|&left| column > 0 && left != NO_REGION);
+        labels.push(if marked { left.unwrap_or_else(|| unions.add()) } else { NO_REGION });
     }
     let width = shape.size[0];
     let mut join = |a: u32, b: u32| a != NO_REGION && b != NO_REGION && unions.join(a, b);
@@ -77,11 +64,7 @@ pub fn label(shape: &Lattice, marked: impl Iterator<Item = bool>) -> (Vec<u32>, 
     let mut count = 0;
     for set in 0..unions.0.len() as u32 {
         let root = unions.root(set);
-        numbers.push(if root == set {
-            count
-        } else {
-            numbers[root as usize]
-        });
+        numbers.push(if root == set { count } else { numbers[root as usize] });
         count += u32::from(root == set);
     }
     labels
@@ -109,20 +92,12 @@ pub struct Rejoining {
 impl Regions {
     pub fn survey(picture: &Lattice, marked: impl Iterator<Item = bool>) -> Self {
         let (labels, count) = label(picture, marked);
-        Self {
-            count,
-            labels,
-            unions: Unions((0..count as u32).collect()),
-        }
+        Self { count, labels, unions: Unions((0..count as u32).collect()) }
     }
 
     /// For a picture known to have `count` regions, 0 or 1.
     pub fn whole(count: usize) -> Self {
-        Self {
-            count,
-            labels: Vec::new(),
-            unions: Unions(vec![0]),
-        }
+        Self { count, labels: Vec::new(), unions: Unions(vec![0]) }
     }
 
     /// The region of a cell, by its index in the picture.
@@ -165,19 +140,10 @@ impl Regions {
         let mut trial = Unions((0..outer.len() as u32).collect());
         let place = |region: u32| outer.partition_point(|&other| other < region) as u32;
         let pairs = touches.iter().flat_map(|touched| touched.windows(2));
-        let joined = pairs
-            .filter(|pair| trial.join(place(pair[0]), place(pair[1])))
-            .count();
-        let gone = becomes
-            .iter()
-            .filter(|&&region| region == NO_REGION)
-            .count();
+        let joined = pairs.filter(|pair| trial.join(place(pair[0]), place(pair[1]))).count();
+        let gone = becomes.iter().filter(|&&region| region == NO_REGION).count();
         let new = touches.iter().filter(|touched| touched.is_empty()).count();
-        Some(Rejoining {
-            count: self.count + new - gone - joined,
-            labels,
-            touches,
-        })
+        Some(Rejoining { count: self.count + new - gone - joined, labels, touches })
     }
 
     pub fn apply(&mut self, picture: &Lattice, view: &Area, change: Rejoining) {
@@ -186,13 +152,8 @@ impl Regions {
             return;
         }
         let region = |touched: &Vec<u32>| {
-            touched
-                .windows(2)
-                .for_each(|pair| _ = self.unions.join(pair[0], pair[1]));
-            touched
-                .first()
-                .copied()
-                .unwrap_or_else(|| self.unions.add())
+            touched.windows(2).for_each(|pair| _ = self.unions.join(pair[0], pair[1]));
+            touched.first().copied().unwrap_or_else(|| self.unions.add())
         };
         let regions: Vec<u32> = change.touches.iter().map(region).collect();
         let mut labels = change.labels.into_iter();
@@ -210,15 +171,9 @@ fn rim(picture: &Lattice, view: &Area) -> Vec<Point> {
     for axis in (0..3).filter(|&axis| view.size[axis] < picture.size[axis]) {
         let ends = [
             (0, view.origin[axis] > 0),
-            (
-                view.size[axis] - 1,
-                view.origin[axis] + view.size[axis] < picture.size[axis],
-            ),
+            (view.size[axis] - 1, view.origin[axis] + view.size[axis] < picture.size[axis]),
         ];
-        for (coordinate, _) in ends
-            .into_iter()
-            .filter(|&(_, open)| open || picture.wrap[axis])
-        {
+        for (coordinate, _) in ends.into_iter().filter(|&(_, open)| open || picture.wrap[axis]) {
             let mut face = shape.whole();
             (face.origin[axis], face.size[axis]) = (coordinate, 1);
             shape.for_each(&face, |at| rim.push(at));

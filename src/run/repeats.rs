@@ -32,12 +32,7 @@ struct Census {
 pub fn reduce(workshop: &mut Workshop) -> Result<usize, Error> {
     let mut censuses = Vec::new();
     for constraint in &workshop.run.plan.options.constraints {
-        if let &Constraint::MaxRepeats {
-            width,
-            height,
-            limit,
-        } = constraint
-        {
+        if let &Constraint::MaxRepeats { width, height, limit } = constraint {
             censuses.extend(Census::take(workshop, [width, height, 1], limit));
         }
     }
@@ -51,11 +46,7 @@ pub fn reduce(workshop: &mut Workshop) -> Result<usize, Error> {
         for which in 0..censuses.len() {
             thin_out(workshop, &mut censuses, which, pass)?;
         }
-        idle_passes = if excess(&censuses) * 50 > before * 49 {
-            idle_passes + 1
-        } else {
-            0
-        };
+        idle_passes = if excess(&censuses) * 50 > before * 49 { idle_passes + 1 } else { 0 };
     }
     Ok(excess(&censuses))
 }
@@ -130,17 +121,8 @@ impl Census {
                 (picture.size[axis] + 1).saturating_sub(size[axis])
             }
         };
-        let places = Lattice {
-            size: [0, 1, 2].map(along),
-            ..picture
-        };
-        let mut census = Self {
-            size,
-            limit,
-            places,
-            counts: AHashMap::new(),
-            excess: 0,
-        };
+        let places = Lattice { size: [0, 1, 2].map(along), ..picture };
+        let mut census = Self { size, limit, places, counts: AHashMap::new(), excess: 0 };
         let prints = (places.cells() > 0).then(|| census.prints(workshop, &places.whole()))?;
         census.exchange(&[], &prints);
         Some(census)
@@ -149,10 +131,7 @@ impl Census {
     /// The places of the blocks that touch an area of the picture.
     fn places_over(&self, area: &Area) -> Area {
         let low = [0, 1, 2].map(|axis| area.origin[axis] as isize + 1 - self.size[axis] as isize);
-        self.places.area(
-            low,
-            [0, 1, 2].map(|axis| (area.origin[axis] + area.size[axis]) as isize),
-        )
+        self.places.area(low, [0, 1, 2].map(|axis| (area.origin[axis] + area.size[axis]) as isize))
     }
 
     /// The prints of the blocks that count, at these places.
@@ -165,9 +144,7 @@ impl Census {
             let (mut values, mut pinned) = (Vec::new(), Vec::new());
             for y in 0..places.size[1] + height - 1 {
                 for x in 0..stride {
-                    let at = plan
-                        .picture
-                        .step(places.origin, [x as isize, y as isize, z as isize]);
+                    let at = plan.picture.step(places.origin, [x as isize, y as isize, z as isize]);
                     values.push(at.and_then(|at| plan.value(field, at)));
                     pinned.push(
                         plan.varies_by_cell() && at.is_some_and(|at| plan.limits(at, |_| {})),
@@ -178,12 +155,10 @@ impl Census {
             for start in
                 (0..places.size[1]).flat_map(|y| (0..places.size[0]).map(move |x| y * stride + x))
             {
-                let rows = (0..height)
-                    .map(|row| start + row * stride)
-                    .map(|from| from..from + width);
+                let rows =
+                    (0..height).map(|row| start + row * stride).map(|from| from..from + width);
                 block.clear();
-                rows.clone()
-                    .for_each(|row| block.extend(values[row].iter().flatten().copied()));
+                rows.clone().for_each(|row| block.extend(values[row].iter().flatten().copied()));
                 let is_varied =
                     block.len() == width * height && block.iter().any(|&value| value != block[0]);
                 if is_varied && rows.flatten().any(|cell| !pinned[cell]) {

@@ -21,21 +21,10 @@ impl Bands {
     pub fn new(plan: &Plan) -> Self {
         let (model, rules) = (&plan.model, &plan.model.rules);
         let mut bands = Vec::new();
-        let mut add = |constraint, axis, range, states| {
-            bands.push(Band {
-                constraint,
-                axis,
-                range,
-                states,
-            })
-        };
+        let mut add =
+            |constraint, axis, range, states| bands.push(Band { constraint, axis, range, states });
         for level in (0..plan.lattice.size[2]).filter(|_| !model.levels.is_empty()) {
-            add(
-                None,
-                2,
-                level..level + 1,
-                rules.set_of(|state| model.stands_on(state, level)),
-            );
+            add(None, 2, level..level + 1, rules.set_of(|state| model.stands_on(state, level)));
         }
         for ban in plan.bans.iter().filter(|_| !plan.varies_by_cell()) {
             let whole = ban.values.occurrences(model);
@@ -52,11 +41,7 @@ impl Bands {
             };
             let axis = usize::from(matches!(edge, Edge::Top | Edge::Bottom));
             let last = plan.picture.size[axis].saturating_sub([model.width, model.height][axis]);
-            let along = if matches!(edge, Edge::Top | Edge::Left) {
-                0
-            } else {
-                last
-            };
+            let along = if matches!(edge, Edge::Top | Edge::Left) { 0 } else { last };
             add(
                 Some(index),
                 axis,
@@ -87,12 +72,7 @@ pub struct Starts<'a> {
 
 impl<'a> Starts<'a> {
     pub fn new(plan: &'a Plan, bands: &'a Bands) -> Self {
-        Self {
-            plan,
-            bands,
-            enabled: &[],
-            extra: &[],
-        }
+        Self { plan, bands, enabled: &[], extra: &[] }
     }
 
     pub fn is_enabled(&self, constraint: usize) -> bool {
@@ -129,16 +109,10 @@ impl<'a> Starts<'a> {
         } else if let Some(state) = model.find(value) {
             let mut scratch = Vec::new();
             for (direction, &step) in model.rules.steps.iter().enumerate() {
-                if let Some(cell) = self
-                    .plan
-                    .lattice
-                    .step(at, step)
-                    .and_then(|next| cells.find(next))
+                if let Some(cell) =
+                    self.plan.lattice.step(at, step).and_then(|next| cells.find(next))
                 {
-                    cells.limit(
-                        cell,
-                        model.rules.beside(state as State, direction, &mut scratch),
-                    );
+                    cells.limit(cell, model.rules.beside(state as State, direction, &mut scratch));
                 }
             }
         }
@@ -177,20 +151,19 @@ impl Restrictions for Starts<'_> {
         }
         if plan.varies_by_cell() {
             let keeps = plan.template.is_some_and(|index| self.is_enabled(index));
-            plan.picture
-                .for_each(&plan.picture.grow(&plan.area_under(&window), 1), |at| {
-                    if !plan.is_inside(at) {
-                        return;
+            plan.picture.for_each(&plan.picture.grow(&plan.area_under(&window), 1), |at| {
+                if !plan.is_inside(at) {
+                    return;
+                }
+                if let Some(value) = plan.kept(at).filter(|_| keeps) {
+                    self.limit_by_template(cells, at, value);
+                }
+                plan.limits(at, |limit| {
+                    if self.is_enabled(limit.constraint) {
+                        self.limit_cell(cells, at, &limit.values);
                     }
-                    if let Some(value) = plan.kept(at).filter(|_| keeps) {
-                        self.limit_by_template(cells, at, value);
-                    }
-                    plan.limits(at, |limit| {
-                        if self.is_enabled(limit.constraint) {
-                            self.limit_cell(cells, at, &limit.values);
-                        }
-                    });
                 });
+            });
         }
         for &(at, values) in self.extra {
             self.limit_cell(cells, at, values);
@@ -199,10 +172,8 @@ impl Restrictions for Starts<'_> {
 
     fn revise_cost(&self, window: &Area) -> u64 {
         let links = &self.plan.exemptions.links;
-        let is_near = links
-            .as_flattened()
-            .iter()
-            .any(|end| self.plan.lattice.local(window, end.0).is_some());
+        let is_near =
+            links.as_flattened().iter().any(|end| self.plan.lattice.local(window, end.0).is_some());
         if is_near { links.len() as u64 } else { 0 }
     }
 
@@ -210,9 +181,8 @@ impl Restrictions for Starts<'_> {
         for &[one, other] in &self.plan.exemptions.links {
             for (from, (window, offset)) in [(one, other), (other, one)] {
                 if let Some(cell) = cells.find(window)
-                    && let Some(single) = self
-                        .decided_value(cells, from)
-                        .and_then(|value| self.plan.single(value))
+                    && let Some(single) =
+                        self.decided_value(cells, from).and_then(|value| self.plan.single(value))
                 {
                     cells.limit(cell, single.states(&self.plan.model, offset));
                 }
@@ -225,22 +195,13 @@ impl Restrictions for Starts<'_> {
     }
 
     fn sweeps_backward(&self) -> [bool; 2] {
-        let is_anchored = |edge| {
-            self.plan
-                .options
-                .constraints
-                .contains(&Constraint::Anchor(edge))
-        };
+        let is_anchored = |edge| self.plan.options.constraints.contains(&Constraint::Anchor(edge));
         [[Edge::Left, Edge::Right], [Edge::Top, Edge::Bottom]]
             .map(|[near, far]| is_anchored(far) && !is_anchored(near))
     }
 
     fn reach(&self) -> usize {
         let model = &self.plan.model;
-        if self.plan.exemptions.links.is_empty() {
-            1
-        } else {
-            model.width.max(model.height)
-        }
+        if self.plan.exemptions.links.is_empty() { 1 } else { model.width.max(model.height) }
     }
 }

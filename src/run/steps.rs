@@ -31,11 +31,7 @@ impl Model {
                 }
             })
         });
-        Steps {
-            resume,
-            frames,
-            solve,
-        }
+        Steps { resume, frames, solve }
     }
 }
 
@@ -43,9 +39,7 @@ impl Steps {
     /// Runs to the end, and gives what [`Model::generate`] would.
     pub fn finish(mut self) -> Result<Output, Error> {
         self.by_ref().for_each(drop);
-        self.solve
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        self.solve.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 }
 

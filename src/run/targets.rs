@@ -7,15 +7,9 @@ use crate::{Constraint, Options};
 
 /// `boost` tilts the result once more, to help a repair find more or less of some values.
 pub fn targets(model: &Compiled, options: &Options, boost: Option<(&ValueSet, f64)>) -> Targets {
-    let largest = model
-        .weights
-        .iter()
-        .fold(f64::MIN_POSITIVE, |largest, &weight| largest.max(weight));
-    let weights = model
-        .weights
-        .iter()
-        .map(|weight| (weight / largest).max(1e-12))
-        .collect();
+    let largest =
+        model.weights.iter().fold(f64::MIN_POSITIVE, |largest, &weight| largest.max(weight));
+    let weights = model.weights.iter().map(|weight| (weight / largest).max(1e-12)).collect();
     let mut mix = Tilted {
         model,
         depth: options.size.depth,
@@ -34,12 +28,7 @@ pub fn targets(model: &Compiled, options: &Options, boost: Option<(&ValueSet, f6
         }
     }
     for constraint in &options.constraints {
-        let &Constraint::Count {
-            ref values,
-            min,
-            max,
-        } = constraint
-        else {
+        let &Constraint::Count { ref values, min, max } = constraint else {
             continue;
         };
         let values = ValueSet::of(values);
@@ -70,19 +59,12 @@ struct Tilted<'a> {
 impl Tilted<'_> {
     fn ban(&mut self, values: &ValueSet) {
         let occurrences = values.occurrences(self.model);
-        self.banned
-            .iter_mut()
-            .zip(occurrences)
-            .for_each(|(banned, count)| *banned |= count > 0);
+        self.banned.iter_mut().zip(occurrences).for_each(|(banned, count)| *banned |= count > 0);
     }
 
     /// Every level has the same number of cells, so its tiles compete only with each other.
     fn shares(&self) -> Vec<f64> {
-        let levels = if self.model.levels.is_empty() {
-            1
-        } else {
-            self.depth
-        };
+        let levels = if self.model.levels.is_empty() { 1 } else { self.depth };
         let mut shares = vec![0.0; self.weights.len()];
         for level in 0..levels {
             let here = (0..self.weights.len())
@@ -123,10 +105,7 @@ impl Tilted<'_> {
                 .enumerate()
                 .map(|(count, total)| (count, total * scale(log_base, count)));
             let (with, without) = tilted.fold((0.0, 0.0), |(with, without), (count, total)| {
-                (
-                    with + total * count as f64,
-                    without + total * (span - count) as f64,
-                )
+                (with + total * count as f64, without + total * (span - count) as f64)
             });
             with / without
         };
@@ -136,22 +115,14 @@ impl Tilted<'_> {
         let (mut low, mut high) = (reach.min(0.0), reach.max(0.0));
         for _ in 0..32 {
             let middle = (low + high) / 2.0;
-            *(if odds_at(middle) < wanted {
-                &mut low
-            } else {
-                &mut high
-            }) = middle;
+            *(if odds_at(middle) < wanted { &mut low } else { &mut high }) = middle;
         }
         self.weights
             .iter_mut()
             .zip(occurrences)
             .for_each(|(weight, count)| *weight *= scale(low, count));
-        let largest = self
-            .weights
-            .iter()
-            .fold(f64::MIN_POSITIVE, |largest, &weight| largest.max(weight));
-        self.weights
-            .iter_mut()
-            .for_each(|weight| *weight = (*weight / largest).max(1e-12));
+        let largest =
+            self.weights.iter().fold(f64::MIN_POSITIVE, |largest, &weight| largest.max(weight));
+        self.weights.iter_mut().for_each(|weight| *weight = (*weight / largest).max(1e-12));
     }
 }

@@ -42,14 +42,7 @@ pub struct Shortfall {
 
 impl<'a> Workshop<'a> {
     pub fn new(run: Run<'a>, random: Random, counts: Vec<usize>, regions: Vec<Regions>) -> Self {
-        Self {
-            run,
-            random,
-            counts,
-            regions,
-            work: 0,
-            search: Search::default(),
-        }
+        Self { run, random, counts, regions, work: 0, search: Search::default() }
     }
 
     /// Measures the whole field.
@@ -58,8 +51,7 @@ impl<'a> Workshop<'a> {
         let mut counts = vec![0; plan.counts.len()];
         for (total, count) in counts.iter_mut().zip(&plan.counts) {
             let holds = |at| count.limit.values.holds(plan.value(run.field, at));
-            plan.picture
-                .for_each(&plan.picture.whole(), |at| *total += usize::from(holds(at)));
+            plan.picture.for_each(&plan.picture.whole(), |at| *total += usize::from(holds(at)));
         }
         let regions = plan.connects.iter().map(|connect| {
             let mut marked = Vec::with_capacity(plan.picture.cells());
@@ -68,26 +60,15 @@ impl<'a> Workshop<'a> {
             });
             Regions::survey(&plan.picture, marked.into_iter())
         });
-        Self::new(
-            run,
-            Random::new(seed, Purpose::Mend, 0, [0; 2]),
-            counts,
-            regions.collect(),
-        )
+        Self::new(run, Random::new(seed, Purpose::Mend, 0, [0; 2]), counts, regions.collect())
     }
 
     pub fn shortfall(&self) -> Shortfall {
-        self.measure(
-            &self.counts,
-            self.regions.iter().map(|regions| regions.count),
-        )
+        self.measure(&self.counts, self.regions.iter().map(|regions| regions.count))
     }
 
     pub fn shortfall_after(&self, trial: &Trial) -> Shortfall {
-        self.measure(
-            &trial.counts,
-            trial.regions.iter().map(|change| change.count),
-        )
+        self.measure(&trial.counts, trial.regions.iter().map(|change| change.count))
     }
 
     pub fn is_content(&self) -> bool {
@@ -95,13 +76,8 @@ impl<'a> Workshop<'a> {
     }
 
     fn measure(&self, counts: &[usize], regions: impl Iterator<Item = usize>) -> Shortfall {
-        let misses = self
-            .run
-            .plan
-            .counts
-            .iter()
-            .zip(counts)
-            .map(|(count, &found)| count.miss(found));
+        let misses =
+            self.run.plan.counts.iter().zip(counts).map(|(count, &found)| count.miss(found));
         Shortfall {
             stray_regions: regions.map(|count| count.saturating_sub(1)).sum(),
             miscounted: misses.fold(0, usize::saturating_add),
@@ -116,18 +92,10 @@ impl<'a> Workshop<'a> {
         targets: &Targets,
     ) -> Result<Option<Trial>, Error> {
         let Run { plan, field, .. } = self.run;
-        let starts = Starts {
-            extra,
-            ..*self.run.starts
-        };
-        let problem = Problem {
-            restrictions: &starts,
-            ..self.run.problem()
-        };
+        let starts = Starts { extra, ..*self.run.starts };
+        let problem = Problem { restrictions: &starts, ..self.run.problem() };
         let task = Task::new(Mode::Replace, *windows, problem.budget(windows.cells()) / 2);
-        let outcome = self
-            .search
-            .solve(&problem, &task, &mut Mix::new(targets), &mut self.random);
+        let outcome = self.search.solve(&problem, &task, &mut Mix::new(targets), &mut self.random);
         self.work += self.search.work() + windows.cells() as u64 + 100;
         match outcome {
             Outcome::Solved => {}
@@ -135,16 +103,10 @@ impl<'a> Workshop<'a> {
             Outcome::Impossible(_) | Outcome::Stuck(_) => return Ok(None),
         }
 
-        let margin = if plan.connects.is_empty() {
-            0
-        } else {
-            REGION_MARGIN
-        };
+        let margin = if plan.connects.is_empty() { 0 } else { REGION_MARGIN };
         let view = plan.picture.grow(&plan.area_under(windows), margin);
         let mut old_states = Vec::with_capacity(windows.cells());
-        field
-            .lattice
-            .for_each(windows, |at| old_states.push(field.get(at)));
+        field.lattice.for_each(windows, |at| old_states.push(field.get(at)));
         let before = plan.values(field, &view);
         self.search.commit(&problem);
         let after = plan.values(field, &view);
@@ -159,10 +121,7 @@ impl<'a> Workshop<'a> {
         };
         for (total, count) in trial.counts.iter_mut().zip(&plan.counts) {
             let held = |cells: &[Option<u32>]| {
-                cells
-                    .iter()
-                    .filter(|&&cell| count.limit.values.holds(cell))
-                    .count()
+                cells.iter().filter(|&&cell| count.limit.values.holds(cell)).count()
             };
             *total = *total + held(&after) - held(&before);
         }
@@ -197,24 +156,21 @@ impl<'a> Workshop<'a> {
 
     fn revert(&self, trial: Trial) {
         let mut states = trial.old_states.into_iter();
-        self.run.field.lattice.for_each(&trial.windows, |at| {
-            self.run.field.set(at, states.next().flatten())
-        });
+        self.run
+            .field
+            .lattice
+            .for_each(&trial.windows, |at| self.run.field.set(at, states.next().flatten()));
     }
 
     /// The windows that touch a cell, and a random margin that grows with `failures`.
     pub fn windows_around(&mut self, at: Point, failures: usize) -> Area {
         let low = at.map(|coordinate| coordinate as isize);
         let margin = self.margin(failures);
-        self.run
-            .plan
-            .windows_touching(low, low.map(|coordinate| coordinate + 1), margin)
+        self.run.plan.windows_touching(low, low.map(|coordinate| coordinate + 1), margin)
     }
 
     pub fn margin(&mut self, failures: usize) -> usize {
         crate::tune!("MMIN", 1) as usize
-            + self
-                .random
-                .below(crate::tune!("MVAR", 2) as usize + (2 * failures).isqrt().min(14))
+            + self.random.below(crate::tune!("MVAR", 2) as usize + (2 * failures).isqrt().min(14))
     }
 }

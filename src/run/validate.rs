@@ -15,12 +15,7 @@ pub fn validate(model: &Compiled, options: &Options) -> Result<(), Error> {
     Error::check_range("the output's height", size.height, 1, MAX_SIDE)?;
     Error::check_range("the output's depth", size.depth, 1, MAX_DEPTH)?;
     Error::check_range("the number of output cells", size.cells(), 1, MAX_CELLS)?;
-    Error::check_range(
-        "the refine effort",
-        options.refine.into(),
-        0,
-        MAX_EFFORT.into(),
-    )?;
+    Error::check_range("the refine effort", options.refine.into(), 0, MAX_EFFORT.into())?;
     Error::check_range("the number of threads", options.threads, 0, MAX_THREADS)?;
     if model.rules.steps.len() < 6 && (size.depth > 1 || options.periodic.z) {
         return Err(Error::Incompatible(
@@ -29,9 +24,7 @@ pub fn validate(model: &Compiled, options: &Options) -> Result<(), Error> {
     }
     if let Some((x, y)) = options.chunk {
         if x.unsigned_abs().max(y.unsigned_abs()) > MAX_CHUNK {
-            return Err(Error::Incompatible(
-                "a chunk's coordinates must be within 2^40 of zero",
-            ));
+            return Err(Error::Incompatible("a chunk's coordinates must be within 2^40 of zero"));
         } else if options.periodic.x || options.periodic.y {
             return Err(Error::Incompatible(
                 "a chunk meets its neighbours, so it cannot be periodic too; drop one of the two",
@@ -63,9 +56,7 @@ fn problem(
         |found: Size| format!("it is {found} but the output is {size}; give both the same size");
     let is_second = || {
         let kind = std::mem::discriminant(constraint);
-        options.constraints[..index]
-            .iter()
-            .any(|earlier| std::mem::discriminant(earlier) == kind)
+        options.constraints[..index].iter().any(|earlier| std::mem::discriminant(earlier) == kind)
     };
     Some(match constraint {
         _ if options.chunk.is_some() && !matches!(constraint, Weight { .. }) => {
@@ -94,9 +85,7 @@ fn problem(
             format!("the lower bound {min} is above the upper bound {max}; swap them")
         }
         MaxRepeats { width, height, .. }
-            if ![width, height]
-                .iter()
-                .all(|side| (1..=MAX_BLOCK_SIDE).contains(side)) =>
+            if ![width, height].iter().all(|side| (1..=MAX_BLOCK_SIDE).contains(side)) =>
         {
             format!("a block is {width}x{height}; use sides from 1 to {MAX_BLOCK_SIDE}")
         }

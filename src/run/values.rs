@@ -18,18 +18,11 @@ impl ValueSet {
     pub fn of(values: &[u32]) -> Self {
         let mut listed = values.to_vec();
         listed.sort_unstable();
-        Self {
-            listed,
-            inverted: false,
-            states: OnceLock::new(),
-        }
+        Self { listed, inverted: false, states: OnceLock::new() }
     }
 
     pub fn except(values: &[u32]) -> Self {
-        Self {
-            inverted: true,
-            ..Self::of(values)
-        }
+        Self { inverted: true, ..Self::of(values) }
     }
 
     #[inline]
@@ -54,16 +47,10 @@ impl ValueSet {
         let words = model.rules.words;
         let sets = self.states.get_or_init(|| {
             let mut sets = vec![0; model.span() * words];
-            for (index, _) in model
-                .patterns
-                .iter()
-                .enumerate()
-                .filter(|&(_, &value)| self.contains(value))
+            for (index, _) in
+                model.patterns.iter().enumerate().filter(|&(_, &value)| self.contains(value))
             {
-                bits::insert(
-                    &mut sets[index % model.span() * words..],
-                    index / model.span(),
-                );
+                bits::insert(&mut sets[index % model.span() * words..], index / model.span());
             }
             sets
         });
@@ -72,12 +59,7 @@ impl ValueSet {
 
     /// How many cells of each pattern hold one of the values.
     pub fn occurrences(&self, model: &Compiled) -> Vec<usize> {
-        let count = |pattern: &[u32]| {
-            pattern
-                .iter()
-                .filter(|&&value| self.contains(value))
-                .count()
-        };
+        let count = |pattern: &[u32]| pattern.iter().filter(|&&value| self.contains(value)).count();
         model.patterns.chunks(model.span()).map(count).collect()
     }
 }

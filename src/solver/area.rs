@@ -24,18 +24,11 @@ impl Lattice {
 
     pub fn point(&self, index: usize) -> Point {
         let [width, height, _] = self.size;
-        [
-            index % width,
-            index / width % height,
-            index / (width * height),
-        ]
+        [index % width, index / width % height, index / (width * height)]
     }
 
     pub fn whole(&self) -> Area {
-        Area {
-            origin: [0; 3],
-            size: self.size,
-        }
+        Area { origin: [0; 3], size: self.size }
     }
 
     /// Where a coordinate lands after wrapping, if it is on the grid at all.
@@ -60,20 +53,14 @@ impl Lattice {
             let length = self.size[axis] as isize;
             let (low, high) = (low[axis], high[axis]);
             if self.wrap[axis] {
-                (
-                    low.rem_euclid(length) as usize,
-                    (high - low).min(length) as usize,
-                )
+                (low.rem_euclid(length) as usize, (high - low).min(length) as usize)
             } else {
                 let (low, high) = (low.clamp(0, length), high.clamp(0, length));
                 (low as usize, (high - low) as usize)
             }
         };
         let spans: [_; 3] = from_fn(span);
-        Area {
-            origin: spans.map(|span| span.0),
-            size: spans.map(|span| span.1),
-        }
+        Area { origin: spans.map(|span| span.0), size: spans.map(|span| span.1) }
     }
 
     /// `area` with `before` and `after` more cells at its two ends of each axis.
@@ -93,10 +80,7 @@ impl Lattice {
     /// `area` as a grid of its own, which wraps where it goes all the way round.
     pub fn within(&self, area: &Area) -> Lattice {
         let wrap = from_fn(|axis| self.wrap[axis] && area.size[axis] == self.size[axis]);
-        Lattice {
-            size: area.size,
-            wrap,
-        }
+        Lattice { size: area.size, wrap }
     }
 
     /// The place on the grid of a point counted from `area`'s origin.
@@ -104,11 +88,7 @@ impl Lattice {
     pub fn global(&self, area: &Area, local: Point) -> Point {
         from_fn(|axis| {
             let at = area.origin[axis] + local[axis];
-            if at < self.size[axis] {
-                at
-            } else {
-                at - self.size[axis]
-            }
+            if at < self.size[axis] { at } else { at - self.size[axis] }
         })
     }
 
@@ -116,9 +96,7 @@ impl Lattice {
     #[inline]
     pub fn local(&self, area: &Area, global: Point) -> Option<Point> {
         let local: Point = from_fn(|axis| self.distance(axis, area.origin[axis], global[axis]));
-        (0..3)
-            .all(|axis| local[axis] < area.size[axis])
-            .then_some(local)
+        (0..3).all(|axis| local[axis] < area.size[axis]).then_some(local)
     }
 
     pub fn overlap(&self, a: &Area, b: &Area) -> bool {
@@ -145,11 +123,7 @@ impl Lattice {
     /// Steps forward from one coordinate to another, going round if need be.
     #[inline]
     fn distance(&self, axis: usize, from: usize, to: usize) -> usize {
-        if to >= from {
-            to - from
-        } else {
-            to + self.size[axis] - from
-        }
+        if to >= from { to - from } else { to + self.size[axis] - from }
     }
 }
 
@@ -162,10 +136,7 @@ pub struct Area {
 
 impl Area {
     pub fn cell(at: Point) -> Self {
-        Self {
-            origin: at,
-            size: [1; 3],
-        }
+        Self { origin: at, size: [1; 3] }
     }
 
     pub fn cells(&self) -> usize {

@@ -20,16 +20,12 @@ pub const LAYER_REACH: usize = LAYER_OFFSETS.len() * PITCH;
 /// Failed blocks are split down to this side.
 const MIN_SIDE: usize = 8;
 /// Tile sides to try. Rigid rules wrap only at multiples of their period.
-const TILE_SIDES: [usize; 16] = [
-    48, 40, 42, 32, 36, 30, 44, 52, 34, 38, 46, 50, 58, 62, 24, 12,
-];
+const TILE_SIDES: [usize; 16] = [48, 40, 42, 32, 36, 30, 44, 52, 34, 38, 46, 50, 58, 62, 24, 12];
 
 /// A wrapping tile as deep as the problem's field.
 pub fn wrapping_tile(problem: &Problem) -> Result<Field, Trouble> {
     let squares = TILE_SIDES.map(|side| [side, side]);
-    let oblongs = TILE_SIDES
-        .into_iter()
-        .flat_map(|width| TILE_SIDES.map(|height| [width, height]));
+    let oblongs = TILE_SIDES.into_iter().flat_map(|width| TILE_SIDES.map(|height| [width, height]));
     for (round, size) in squares.into_iter().chain(oblongs).enumerate() {
         match solve_tile(problem, size, round, None, None) {
             Err(Trouble::Stuck(_) | Trouble::Impossible(..)) => {}
@@ -56,13 +52,8 @@ pub fn fill_from_tiles(problem: &Problem) -> Result<(), Trouble> {
                 side
             }
         });
-        let rest = [0, 1].map(|axis| {
-            if lattice.wrap[axis] {
-                lattice.size[axis] % pitch[axis]
-            } else {
-                0
-            }
-        });
+        let rest = [0, 1]
+            .map(|axis| if lattice.wrap[axis] { lattice.size[axis] % pitch[axis] } else { 0 });
         match solve_tiles(problem, pitch, rest, round) {
             Ok(tiles) => {
                 lattice.for_each(&lattice.whole(), |at| {
@@ -70,9 +61,7 @@ pub fn fill_from_tiles(problem: &Problem) -> Result<(), Trouble> {
                         at if at < pitch[axis] + rest[axis] => (1, at),
                         at => (0, (at - rest[axis]) % pitch[axis]),
                     });
-                    problem
-                        .field
-                        .set(at, tiles[2 * tall + wide].get([x, y, at[2]]));
+                    problem.field.set(at, tiles[2 * tall + wide].get([x, y, at[2]]));
                 });
                 return Ok(());
             }
@@ -93,13 +82,8 @@ fn solve_tiles(
     let plain = solve_tile(problem, [width, height], round, None, None)?;
     let wide = solve_tile(problem, [width + wider, height], round, Some(&plain), None)?;
     let tall = solve_tile(problem, [width, height + taller], round, None, Some(&plain))?;
-    let both = solve_tile(
-        problem,
-        [width + wider, height + taller],
-        round,
-        Some(&tall),
-        Some(&wide),
-    )?;
+    let both =
+        solve_tile(problem, [width + wider, height + taller], round, Some(&tall), Some(&wide))?;
     Ok([plain, wide, tall, both])
 }
 
@@ -111,37 +95,17 @@ fn solve_tile(
     left: Option<&Field>,
     top: Option<&Field>,
 ) -> Result<Field, Trouble> {
-    let (whole, bound) = (
-        problem.field.lattice,
-        problem.restrictions.binds_whole_axis(),
-    );
+    let (whole, bound) = (problem.field.lattice, problem.restrictions.binds_whole_axis());
     let lattice = Lattice {
         size: [width, height, whole.size[2]],
-        wrap: [
-            whole.wrap[0] || !bound[0],
-            whole.wrap[1] || !bound[1],
-            whole.wrap[2],
-        ],
+        wrap: [whole.wrap[0] || !bound[0], whole.wrap[1] || !bound[1], whole.wrap[2]],
     };
-    if let Some(same) = [left, top]
-        .into_iter()
-        .flatten()
-        .find(|tile| tile.lattice == lattice)
-    {
+    if let Some(same) = [left, top].into_iter().flatten().find(|tile| tile.lattice == lattice) {
         return Ok(same.clone());
     }
     let field = Field::new(lattice);
-    let mut random = Random::new(
-        problem.seed,
-        Purpose::Tile,
-        round,
-        [width as i64, height as i64],
-    );
-    let problem = Problem {
-        field: &field,
-        seed: random.seed(),
-        ..*problem
-    };
+    let mut random = Random::new(problem.seed, Purpose::Tile, round, [width as i64, height as i64]);
+    let problem = Problem { field: &field, seed: random.seed(), ..*problem };
     if left.is_none() && top.is_none() {
         sweep(&problem, 0)?;
         return Ok(field);
@@ -151,10 +115,7 @@ fn solve_tile(
         field.set(at, edge.and_then(|tile| tile.get(at)));
     });
     let origin = [left.is_some().into(), top.is_some().into(), 0];
-    let inside = Area {
-        origin,
-        size: [0, 1, 2].map(|axis| lattice.size[axis] - origin[axis]),
-    };
+    let inside = Area { origin, size: [0, 1, 2].map(|axis| lattice.size[axis] - origin[axis]) };
     let mut search = Search::default();
     for _ in 0..3 {
         if inside.cells() == 0 || replace(&problem, &mut search, &inside, &mut random)? {
@@ -177,18 +138,12 @@ pub fn reshuffle(problem: &Problem, corner: [i64; 2], needed: &Area) -> Result<(
         let block = |&(x, width): &(isize, usize), &(y, height): &(isize, usize)| {
             let area = lattice.area(
                 [x, y, 0],
-                [
-                    x + width as isize,
-                    y + height as isize,
-                    lattice.size[2] as isize,
-                ],
+                [x + width as isize, y + height as isize, lattice.size[2] as isize],
             );
             (area, [corner[0] + x as i64, corner[1] + y as i64])
         };
-        let blocks: Vec<_> = rows
-            .iter()
-            .flat_map(|row| columns.iter().map(|column| block(column, row)))
-            .collect();
+        let blocks: Vec<_> =
+            rows.iter().flat_map(|row| columns.iter().map(|column| block(column, row))).collect();
         if let (Some((first, _)), Some((last, _))) = (blocks.first(), blocks.last()) {
             let before: Point =
                 [0, 1, 2].map(|axis| needed.origin[axis].saturating_sub(first.origin[axis]) + 1);
@@ -206,9 +161,7 @@ pub fn reshuffle(problem: &Problem, corner: [i64; 2], needed: &Area) -> Result<(
             replace_or_split(problem, search, area, &mut random)
         });
         results.into_iter().collect::<Result<(), _>>()?;
-        problem
-            .monitor
-            .advanced((layer + 1) as f64 / layers.len() as f64);
+        problem.monitor.advanced((layer + 1) as f64 / layers.len() as f64);
     }
     Ok(())
 }
@@ -225,12 +178,7 @@ fn spans(
     if lattice.wrap[axis] {
         let count = length.div_ceil(PITCH);
         let start = |block: usize| block * length / count;
-        let span = |block| {
-            (
-                (offset + start(block)) as isize,
-                start(block + 1) - start(block) - 1,
-            )
-        };
+        let span = |block| ((offset + start(block)) as isize, start(block + 1) - start(block) - 1);
         return (0..count).map(span).filter(|span| span.1 > 0).collect();
     }
     let from = needed.origin[axis] as isize;

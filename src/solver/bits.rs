@@ -24,11 +24,7 @@ pub fn intersects(a: &[u64], b: &[u64]) -> bool {
 
 #[inline(always)]
 pub fn is_subset(inner: &[u64], outer: &[u64]) -> bool {
-    inner
-        .iter()
-        .zip(outer)
-        .fold(0, |any, (inner, outer)| any | inner & !outer)
-        == 0
+    inner.iter().zip(outer).fold(0, |any, (inner, outer)| any | inner & !outer) == 0
 }
 
 /// The state in a set that has exactly one. Branch-free, since the word that holds it is random.
@@ -54,11 +50,7 @@ pub fn for_each(set: &[u64], mut visit: impl FnMut(usize)) {
     }
     for (group, words) in set.chunks(64).enumerate() {
         let flag = |(index, &word): (usize, &u64)| u64::from(word != 0) << index;
-        let mut occupied = words
-            .iter()
-            .enumerate()
-            .map(flag)
-            .fold(0, |all, flag| all | flag);
+        let mut occupied = words.iter().enumerate().map(flag).fold(0, |all, flag| all | flag);
         while occupied != 0 {
             let index = occupied.trailing_zeros() as usize;
             occupied &= occupied - 1;

@@ -16,9 +16,7 @@ pub struct Field {
 
 impl Field {
     pub fn new(lattice: Lattice) -> Self {
-        let states = (0..lattice.cells())
-            .map(|_| AtomicU16::new(UNSOLVED))
-            .collect();
+        let states = (0..lattice.cells()).map(|_| AtomicU16::new(UNSOLVED)).collect();
         Self { lattice, states }
     }
 
@@ -40,22 +38,13 @@ impl Field {
     }
 
     pub fn clear(&self) {
-        self.states
-            .iter()
-            .for_each(|state| state.store(UNSOLVED, Relaxed));
+        self.states.iter().for_each(|state| state.store(UNSOLVED, Relaxed));
     }
 }
 
 impl Clone for Field {
     fn clone(&self) -> Self {
-        let states = self
-            .states
-            .iter()
-            .map(|state| state.load(Relaxed).into())
-            .collect();
-        Self {
-            lattice: self.lattice,
-            states,
-        }
+        let states = self.states.iter().map(|state| state.load(Relaxed).into()).collect();
+        Self { lattice: self.lattice, states }
     }
 }

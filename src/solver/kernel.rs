@@ -108,9 +108,7 @@ impl Wave {
                     continue;
                 }
                 self.trail.push(neighbour, set);
-                set.iter_mut()
-                    .zip(allowed)
-                    .for_each(|(word, allowed)| *word &= allowed);
+                set.iter_mut().zip(allowed).for_each(|(word, allowed)| *word &= allowed);
                 match bits::count(set) {
                     0 => {
                         self.note_conflict(cell);
@@ -127,19 +125,12 @@ impl Wave {
     /// Finds the neighbour that `source` has just emptied, at the end of the trail.
     #[cold]
     fn note_conflict(&mut self, source: usize) {
-        let mut entries = (0..self.trail.len)
-            .rev()
-            .map(|entry| (entry, self.trail.cells[entry] as usize));
-        self.conflict = entries
-            .find(|&(_, cell)| bits::count(self.set(cell)) == 0)
-            .map(|(entry, cell)| {
+        let mut entries =
+            (0..self.trail.len).rev().map(|entry| (entry, self.trail.cells[entry] as usize));
+        self.conflict =
+            entries.find(|&(_, cell)| bits::count(self.set(cell)) == 0).map(|(entry, cell)| {
                 let options = self.trail.sets[entry * self.words..][..self.words].to_vec();
-                Conflict {
-                    cell,
-                    source,
-                    options,
-                    against: self.set(source).to_vec(),
-                }
+                Conflict { cell, source, options, against: self.set(source).to_vec() }
             });
     }
 }
@@ -155,11 +146,7 @@ fn allowed_beside<const W: usize, const D: usize>(
         #[inline(always)]
         |state| {
             let row = rows[state].as_flattened();
-            allowed
-                .as_flattened_mut()
-                .iter_mut()
-                .zip(row)
-                .for_each(|(word, row)| *word |= row);
+            allowed.as_flattened_mut().iter_mut().zip(row).for_each(|(word, row)| *word |= row);
         },
     );
     allowed
@@ -191,22 +178,15 @@ impl Scratch {
         );
         self.allowed.clear();
         self.allowed.resize(rules.words * rules.contacts.len(), 0);
-        for (side, allowed) in rules
-            .contacts
-            .iter()
-            .zip(self.allowed.chunks_mut(rules.words))
-        {
-            self.seen
-                .resize(self.seen.len().max(side.partners.len()), false);
+        for (side, allowed) in rules.contacts.iter().zip(self.allowed.chunks_mut(rules.words)) {
+            self.seen.resize(self.seen.len().max(side.partners.len()), false);
             let classes = self.members.iter().map(|&state| side.class_of[state]);
             let fresh = |&class: &u32| !std::mem::replace(&mut self.seen[class as usize], true);
             self.classes.extend(classes.filter(fresh));
             for class in self.classes.drain(..) {
                 self.seen[class as usize] = false;
                 let partners = &side.partners[class as usize];
-                partners
-                    .iter()
-                    .for_each(|&partner| bits::insert(allowed, partner.into()));
+                partners.iter().for_each(|&partner| bits::insert(allowed, partner.into()));
             }
         }
         self.members.len()

@@ -21,11 +21,7 @@ impl Search {
         window: &Area,
         look: impl FnOnce(&Cells) -> R,
     ) -> Result<R, Outcome> {
-        self.load(
-            problem,
-            &Task::new(Mode::Prove, *window, 0),
-            &mut Mix::new(problem.targets),
-        )?;
+        self.load(problem, &Task::new(Mode::Prove, *window, 0), &mut Mix::new(problem.targets))?;
         Ok(look(&self.cells(problem)))
     }
 
@@ -39,16 +35,8 @@ impl Search {
         let cells = task.window.cells();
         self.reset(problem, task);
         problem.restrictions.start(&mut self.cells(problem));
-        for (state, set) in self
-            .states
-            .iter_mut()
-            .zip(self.wave.sets.chunks(rules.words))
-        {
-            *state = if set.iter().all(|&word| word == 0) {
-                ABSENT
-            } else {
-                UNDECIDED
-            };
+        for (state, set) in self.states.iter_mut().zip(self.wave.sets.chunks(rules.words)) {
+            *state = if set.iter().all(|&word| word == 0) { ABSENT } else { UNDECIDED };
         }
         // A replaced window learns more from its surroundings than from looking inward.
         if task.mode != Mode::Replace {
@@ -61,21 +49,15 @@ impl Search {
         self.wave.threshold = if task.eager {
             usize::MAX
         } else {
-            ((rules.states as f32 * crate::tune!("LAZY", 0.125)) as usize).clamp(
-                crate::tune!("LAZYMIN", 8) as usize,
-                crate::tune!("LAZYMAX", 200) as usize,
-            )
+            ((rules.states as f32 * crate::tune!("LAZY", 0.125)) as usize)
+                .clamp(crate::tune!("LAZYMIN", 8) as usize, crate::tune!("LAZYMAX", 200) as usize)
         };
         self.revise_cost = problem.restrictions.revise_cost(&task.window);
         if let Some(state) = task.sown {
             let mut only = vec![0; rules.words];
             bits::insert(&mut only, state.into());
-            self.wave.limit(
-                self.wave
-                    .shape
-                    .index(task.window.size.map(|length| length / 2)),
-                &only,
-            );
+            self.wave
+                .limit(self.wave.shape.index(task.window.size.map(|length| length / 2)), &only);
         }
         if self.surrounded {
             self.fit_surroundings(problem)?;
@@ -98,8 +80,7 @@ impl Search {
         self.window = task.window;
         self.wave.work = 0;
         self.surrounded = task.mode != Mode::Prove;
-        self.wave
-            .reset(problem.field.lattice.within(&task.window), problem.rules);
+        self.wave.reset(problem.field.lattice.within(&task.window), problem.rules);
         self.order.reset(cells);
         self.recovery.reset(task.mode, cells);
         self.states.resize(cells, UNDECIDED);
@@ -109,12 +90,7 @@ impl Search {
         self.closed.resize(cells + 1, 0);
         self.levels.clear();
         self.reopened.clear();
-        (
-            self.touched_len,
-            self.collected,
-            self.decided,
-            self.revise_cost,
-        ) = (0, 0, 0, 0);
+        (self.touched_len, self.collected, self.decided, self.revise_cost) = (0, 0, 0, 0);
     }
 
     /// Propagates the restrictions and the model's dead ends in full.
@@ -137,13 +113,7 @@ impl Search {
             }
             self.wave.threshold = usize::MAX;
             let random = &mut Random::new(0, Purpose::Proof, 0, [0; 2]);
-            let mut no_choices = Stretch {
-                problem,
-                mix,
-                random,
-                max_choices: 0,
-                max_work: 0,
-            };
+            let mut no_choices = Stretch { problem, mix, random, max_choices: 0, max_work: 0 };
             if self.advance(&mut no_choices) == Step::Conflict {
                 return;
             }
@@ -168,9 +138,7 @@ impl Search {
             if let Some(state) = outside.and_then(|at| problem.field.get(at)) {
                 self.wave.limit(
                     exit.cell,
-                    problem
-                        .rules
-                        .beside(state, exit.direction ^ 1, &mut scratch),
+                    problem.rules.beside(state, exit.direction ^ 1, &mut scratch),
                 );
             }
         }
@@ -201,10 +169,7 @@ impl Search {
         let directions = self.wave.directions;
         for cell in (0..self.states.len()).filter(|&cell| self.wanted[cell]) {
             let neighbours = &self.wave.neighbours[cell * directions..][..directions];
-            if neighbours
-                .iter()
-                .any(|&next| self.states.get(next as usize) == Some(&UNDECIDED))
-            {
+            if neighbours.iter().any(|&next| self.states.get(next as usize) == Some(&UNDECIDED)) {
                 self.wave.queue.push(cell);
             }
         }

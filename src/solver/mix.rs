@@ -17,11 +17,7 @@ impl Targets {
     pub fn new(weights: &[f64], shares: &[f64], steered: bool) -> Self {
         let total = shares.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let shares = shares.iter().map(|share| (share / total) as f32).collect();
-        Self {
-            weights: rules::scaled(weights),
-            shares,
-            steered,
-        }
+        Self { weights: rules::scaled(weights), shares, steered }
     }
 }
 
@@ -46,36 +42,19 @@ struct Entry {
 
 impl Mix {
     pub fn new(targets: &Targets) -> Self {
-        let entry = |(&weight, &share)| Entry {
-            weight,
-            share,
-            count: 0.0,
-        };
+        let entry = |(&weight, &share)| Entry { weight, share, count: 0.0 };
         Self {
-            entries: targets
-                .weights
-                .iter()
-                .zip(&targets.shares)
-                .map(entry)
-                .collect(),
+            entries: targets.weights.iter().zip(&targets.shares).map(entry).collect(),
             total: 0.0,
             glut: 0,
-            gain: if targets.steered {
-                crate::tune!("GAIN", 1.5)
-            } else {
-                0.0
-            },
+            gain: if targets.steered { crate::tune!("GAIN", 1.5) } else { 0.0 },
             cumulative: vec![(0.0, 0); targets.weights.len()],
         }
     }
 
     /// A tally of `total` cells that is off its target by `excess` for each state.
     pub(super) fn off_by(targets: &Targets, total: f32, excess: &[f32], gain: f32) -> Self {
-        let mut mix = Self {
-            total,
-            gain,
-            ..Self::new(targets)
-        };
+        let mut mix = Self { total, gain, ..Self::new(targets) };
         for (entry, excess) in mix.entries.iter_mut().zip(excess) {
             entry.count = entry.share * total + excess;
         }
@@ -102,30 +81,20 @@ impl Mix {
             set,
             #[inline(always)]
             |state| {
-                let Entry {
-                    weight,
-                    share,
-                    count,
-                } = self.entries[state];
+                let Entry { weight, share, count } = self.entries[state];
                 let expected = share * self.total;
                 // The shortfall in standard deviations treats common and rare states alike.
                 let shortfall = (expected - count) / (expected + smooth).sqrt();
                 let pull = (shortfall * self.gain * 0.25).clamp(-cap, cap);
-                let root = if pull > 0.0 {
-                    1.0 + pull
-                } else {
-                    1.0 / (1.0 - pull)
-                };
+                let root = if pull > 0.0 { 1.0 + pull } else { 1.0 / (1.0 - pull) };
                 sum += weight * (root * root) * (root * root);
                 self.cumulative[options] = (sum, state as State);
                 options += 1;
             },
         );
         let mark = random.fraction() * sum;
-        let passed = self.cumulative[..options - 1]
-            .iter()
-            .filter(|option| option.0 <= mark)
-            .count();
+        let passed =
+            self.cumulative[..options - 1].iter().filter(|option| option.0 <= mark).count();
         let chosen = self.cumulative[passed].1;
         let Entry { share, count, .. } = self.entries[usize::from(chosen)];
         let expected = share * self.total;

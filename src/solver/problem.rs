@@ -117,10 +117,7 @@ impl Cells<'_> {
     /// The number of a point of the field, if it is in the window.
     #[inline]
     pub fn find(&self, at: Point) -> Option<usize> {
-        self.field
-            .lattice
-            .local(&self.window, at)
-            .map(|local| self.wave.shape.index(local))
+        self.field.lattice.local(&self.window, at).map(|local| self.wave.shape.index(local))
     }
 
     /// What a cell may still be. Empty for an absent cell.

@@ -31,12 +31,7 @@ impl Recovery {
         heat.clear();
         heat.resize(cells, 0);
         let proving = mode == Mode::Prove;
-        *self = Self {
-            complete: proving,
-            keeps_all_levels: proving,
-            heat,
-            ..Self::default()
-        };
+        *self = Self { complete: proving, keeps_all_levels: proving, heat, ..Self::default() };
     }
 }
 
@@ -121,9 +116,7 @@ impl Search {
     fn reopen(&mut self, cell: usize) {
         if self.states[cell] != ABSENT {
             let words = self.wave.words;
-            self.wave
-                .set_mut(cell)
-                .copy_from_slice(&self.starts[cell * words..][..words]);
+            self.wave.set_mut(cell).copy_from_slice(&self.starts[cell * words..][..words]);
             self.touch(cell);
         }
     }
@@ -146,15 +139,12 @@ impl Search {
                 self.recovery.keeps_all_levels = false;
             }
             if !self.recovery.keeps_all_levels {
-                self.levels
-                    .drain(..self.levels.len().saturating_sub(KEPT_LEVELS));
+                self.levels.drain(..self.levels.len().saturating_sub(KEPT_LEVELS));
             }
             let unneeded = self.levels[0].trail_mark.min(self.collected);
             self.wave.trail.forget_first(unneeded, self.wave.words);
             self.collected -= unneeded;
-            self.levels
-                .iter_mut()
-                .for_each(|level| level.trail_mark -= unneeded);
+            self.levels.iter_mut().for_each(|level| level.trail_mark -= unneeded);
         }
         if self.wave.trail.len * 4 >= self.wave.trail.cells.len() {
             self.wave.trail.grow(self.wave.words);
@@ -162,12 +152,7 @@ impl Search {
     }
 
     pub(super) fn locate(&self, problem: &Problem, conflict: Conflict) -> Conflict<Point> {
-        let place = |cell| {
-            problem
-                .field
-                .lattice
-                .global(&self.window, self.wave.shape.point(cell))
-        };
+        let place = |cell| problem.field.lattice.global(&self.window, self.wave.shape.point(cell));
         Conflict {
             cell: place(conflict.cell),
             source: place(conflict.source),

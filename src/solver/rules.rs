@@ -7,14 +7,8 @@ use super::{State, bits};
 const MAX_TABLE_WORDS: usize = 16;
 
 /// The steps of a square or cubic grid: E, W, S, N, U, D. Direction `d ^ 1` is the opposite of `d`.
-const STEPS: [[isize; 3]; 6] = [
-    [1, 0, 0],
-    [-1, 0, 0],
-    [0, 1, 0],
-    [0, -1, 0],
-    [0, 0, 1],
-    [0, 0, -1],
-];
+const STEPS: [[isize; 3]; 6] =
+    [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
 
 /// Who may stand on one side of whom. Sides come in the order E, W, S, N, U, D.
 #[derive(Debug)]
@@ -54,25 +48,12 @@ impl Rules {
         let states = weights.len();
         let tabled = states <= MAX_TABLE_WORDS * 64;
         let words = states.div_ceil(64).max(1);
-        let words = if tabled {
-            words.next_power_of_two()
-        } else {
-            words
-        };
+        let words = if tabled { words.next_power_of_two() } else { words };
 
-        let mut rows = vec![
-            0;
-            if tabled {
-                states * contacts.len() * words
-            } else {
-                0
-            }
-        ];
+        let mut rows = vec![0; if tabled { states * contacts.len() * words } else { 0 }];
         for (index, row) in rows.chunks_mut(words).enumerate() {
             let partners = contacts[index % contacts.len()].of(index / contacts.len());
-            partners
-                .iter()
-                .for_each(|&partner| bits::insert(row, partner.into()));
+            partners.iter().for_each(|&partner| bits::insert(row, partner.into()));
         }
         let mut all = vec![0; words];
         (0..states).for_each(|state| bits::insert(&mut all, state));
@@ -81,9 +62,7 @@ impl Rules {
             states,
             words,
             steps: &STEPS[..contacts.len()],
-            has_dead_ends: contacts
-                .iter()
-                .any(|side| (0..states).any(|s| side.of(s).is_empty())),
+            has_dead_ends: contacts.iter().any(|side| (0..states).any(|s| side.of(s).is_empty())),
             contacts,
             all,
             rows,
@@ -94,9 +73,7 @@ impl Rules {
     /// The states that pass `test`.
     pub fn set_of(&self, test: impl Fn(usize) -> bool) -> Vec<u64> {
         let mut set = vec![0; self.words];
-        (0..self.states)
-            .filter(|&state| test(state))
-            .for_each(|s| bits::insert(&mut set, s));
+        (0..self.states).filter(|&state| test(state)).for_each(|s| bits::insert(&mut set, s));
         set
     }
 
@@ -115,9 +92,7 @@ impl Rules {
         scratch.clear();
         scratch.resize(self.words, 0);
         let partners = self.contacts[direction].of(state.into());
-        partners
-            .iter()
-            .for_each(|&partner| bits::insert(scratch, partner.into()));
+        partners.iter().for_each(|&partner| bits::insert(scratch, partner.into()));
         scratch
     }
 
@@ -128,10 +103,7 @@ impl Rules {
         let mut alive = vec![true; self.states];
         loop {
             let before = alive.clone();
-            for side in directions
-                .iter()
-                .map(|&direction| &self.contacts[direction])
-            {
+            for side in directions.iter().map(|&direction| &self.contacts[direction]) {
                 let supported =
                     |partners: &Vec<State>| partners.iter().any(|&p| alive[usize::from(p)]);
                 let supported: Vec<bool> = side.partners.iter().map(supported).collect();
@@ -148,11 +120,6 @@ impl Rules {
 
 /// Weights as fractions of the largest, kept where `f32` sums and products stay exact enough.
 pub(super) fn scaled(weights: &[f64]) -> Vec<f32> {
-    let largest = weights
-        .iter()
-        .fold(f64::MIN_POSITIVE, |largest, &weight| largest.max(weight));
-    weights
-        .iter()
-        .map(|weight| (weight / largest).max(1e-12) as f32)
-        .collect()
+    let largest = weights.iter().fold(f64::MIN_POSITIVE, |largest, &weight| largest.max(weight));
+    weights.iter().map(|weight| (weight / largest).max(1e-12) as f32).collect()
 }

@@ -156,14 +156,7 @@ impl Search {
             let spans = |axis: usize, length: usize| {
                 (0..length).step_by(side).map(move |start| {
                     let span = side.min(length - start);
-                    (
-                        if backward[axis] {
-                            length - start - span
-                        } else {
-                            start
-                        },
-                        span,
-                    )
+                    (if backward[axis] { length - start - span } else { start }, span)
                 })
             };
             for (y, height) in spans(1, height) {
@@ -214,9 +207,7 @@ impl Search {
 
     fn open_stage(&mut self, problem: &Problem, stage: &Area, random: &mut Random) {
         let (lattice, shape) = (problem.field.lattice, self.wave.shape);
-        let origin = lattice
-            .local(&self.window, stage.origin)
-            .unwrap_or_default();
+        let origin = lattice.local(&self.window, stage.origin).unwrap_or_default();
         self.stage.clear();
         self.stage_cursor = 0;
         shape.for_each(&Area { origin, ..*stage }, |at| {
@@ -246,13 +237,7 @@ impl Search {
         let mut max_work = self.wave.work + WORK_PER_REPORT;
         loop {
             let max_choices = monitor.choices_to_frame().unwrap_or(u64::MAX);
-            let mut stretch = Stretch {
-                problem,
-                mix,
-                random,
-                max_choices,
-                max_work,
-            };
+            let mut stretch = Stretch { problem, mix, random, max_choices, max_work };
             match self.advance(&mut stretch) {
                 Step::Done => return Ok(()),
                 Step::Conflict => self.recover(problem, task)?,
@@ -307,8 +292,7 @@ impl Search {
         let words = if W == 0 { self.wave.words } else { W };
         loop {
             let halt = if W == 0 {
-                self.wave
-                    .propagate_classed(problem.rules, &mut self.scratch)
+                self.wave.propagate_classed(problem.rules, &mut self.scratch)
             } else {
                 self.wave.propagate_tabled::<W, D>(problem.rules)
             };
@@ -346,11 +330,7 @@ impl Search {
 
             let set = &mut self.wave.sets[cell * words..][..words];
             let state = stretch.mix.choose(set, stretch.random);
-            self.levels.push(Level {
-                cell,
-                state,
-                trail_mark: self.wave.trail.len,
-            });
+            self.levels.push(Level { cell, state, trail_mark: self.wave.trail.len });
             self.wave.trail.push(cell, set);
             for (index, word) in set.iter_mut().enumerate() {
                 *word = u64::from(index == usize::from(state) / 64) << (state % 64);
@@ -407,9 +387,7 @@ impl Search {
             self.order.remove(cell as usize);
         }
         self.decided += closed;
-        let Problem {
-            rules, heuristic, ..
-        } = *stretch.problem;
+        let Problem { rules, heuristic, .. } = *stretch.problem;
         self.order.rank_all(
             &touched[..open],
             &self.wave.sets,

@@ -39,9 +39,8 @@ pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
     let idle = Mutex::default();
     let (mut done, mut first_try) = (0, 0);
     for front in wavefronts(problem) {
-        let results = problem.each(&idle, &front, |search, block| {
-            solve_near(problem, search, block, first_try)
-        });
+        let results = problem
+            .each(&idle, &front, |search, block| solve_near(problem, search, block, first_try));
         let mut retried = 0;
         for (block, result) in front.iter().zip(results) {
             retried += usize::from(!matches!(result, Ok(0)));
@@ -56,9 +55,7 @@ pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
         if first_try == 0 && retried >= 2 && retried * 2 > front.len() {
             first_try = 1;
         }
-        problem
-            .monitor
-            .advanced(done as f64 / lattice.cells() as f64);
+        problem.monitor.advanced(done as f64 / lattice.cells() as f64);
     }
     Ok(())
 }
@@ -70,9 +67,7 @@ fn wavefronts(problem: &Problem) -> impl Iterator<Item = Vec<Block>> {
     let reach = NEAR_TRIES[2].0 + restrictions.reach();
     let backward = restrictions.sweeps_backward();
     let [width, height, depth] = lattice.size;
-    let side = (BLOCK_CELLS / depth)
-        .isqrt()
-        .clamp(MIN_BLOCK_SIDE, BLOCK_SIDE);
+    let side = (BLOCK_CELLS / depth).isqrt().clamp(MIN_BLOCK_SIDE, BLOCK_SIDE);
     let [mut columns, mut rows] = [width, height].map(|length| (length / side).max(1));
     let fits = |cells: usize| cells * depth * problem.rules.words <= MAX_WINDOW_WORDS / 2;
     let [across, down] = restrictions.binds_whole_axis();
@@ -86,19 +81,12 @@ fn wavefronts(problem: &Problem) -> impl Iterator<Item = Vec<Block>> {
         columns = 1;
     }
     let block = move |column: usize, row: usize| {
-        let column = if backward[0] {
-            columns - 1 - column
-        } else {
-            column
-        };
+        let column = if backward[0] { columns - 1 - column } else { column };
         let row = if backward[1] { rows - 1 - row } else { row };
         let origin = [column * width / columns, row * height / rows, 0];
         let end = [(column + 1) * width / columns, (row + 1) * height / rows];
         let size = [end[0] - origin[0], end[1] - origin[1], depth];
-        Block {
-            area: Area { origin, size },
-            place: [column as i64, row as i64],
-        }
+        Block { area: Area { origin, size }, place: [column as i64, row as i64] }
     };
     (0..columns + 2 * (rows - 1)).flat_map(move |diagonal| {
         let mut groups: Vec<(Vec<Block>, Vec<Area>)> = Vec::new();
@@ -177,11 +165,7 @@ fn rescue(
         });
 
         for task in &tasks {
-            let purpose = if task.mode == Mode::Prove {
-                Purpose::Proof
-            } else {
-                Purpose::Rescue
-            };
+            let purpose = if task.mode == Mode::Prove { Purpose::Proof } else { Purpose::Rescue };
             let result = attempt(
                 problem,
                 &mut search,

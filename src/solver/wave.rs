@@ -114,10 +114,7 @@ impl Trail {
 impl Default for Wave {
     fn default() -> Self {
         Self {
-            shape: Lattice {
-                size: [0; 3],
-                wrap: [false; 3],
-            },
+            shape: Lattice { size: [0; 3], wrap: [false; 3] },
             words: 0,
             directions: 0,
             sets: Vec::new(),
@@ -170,11 +167,7 @@ impl Wave {
                     slots[direction] = next.map_or(shape.cells(), |(row, x)| row + x) as u32;
                     if next.is_none() {
                         let offset = [x as isize + dx, y as isize + dy, z as isize + dz];
-                        self.exits.push(Exit {
-                            cell: row * width + x,
-                            direction,
-                            offset,
-                        });
+                        self.exits.push(Exit { cell: row * width + x, direction, offset });
                     }
                 }
             }
@@ -208,9 +201,7 @@ impl Wave {
             return;
         }
         self.trail.push(cell, set);
-        set.iter_mut()
-            .zip(allowed)
-            .for_each(|(word, allowed)| *word &= allowed);
+        set.iter_mut().zip(allowed).for_each(|(word, allowed)| *word &= allowed);
         self.queue.push(cell);
     }
 

@@ -33,21 +33,13 @@ impl Flaw {
     fn in_set(key: &'static str, problem: String) -> Self {
         let tile = None;
         let error = Error::InvalidTileSet { tile, problem };
-        Self {
-            tile: None,
-            key,
-            error,
-        }
+        Self { tile: None, key, error }
     }
 
     fn in_tile(index: usize, tile: &Tile, key: &'static str, problem: String) -> Self {
         let tile = Some(tile.id.clone());
         let error = Error::InvalidTileSet { tile, problem };
-        Self {
-            tile: Some(index),
-            key,
-            error,
-        }
+        Self { tile: Some(index), key, error }
     }
 }
 
@@ -157,21 +149,14 @@ fn check(tile: &Tile) -> Result<(), (&'static str, String)> {
         let problem = "rotate must be true (4 variants), false (1) or 2";
         return Err(("rotate", problem.into()));
     }
-    if tile
-        .sockets
-        .iter()
-        .any(|face| face.len() > MAX_SOCKETS_ON_A_FACE)
-    {
+    if tile.sockets.iter().any(|face| face.len() > MAX_SOCKETS_ON_A_FACE) {
         let problem =
             format!("a face has over {MAX_SOCKETS_ON_A_FACE} sockets; use connections instead");
         return Err(("sockets", problem));
     }
     let usable = |levels: &Vec<usize>| levels.iter().max().is_some_and(|&top| top < MAX_DEPTH);
     if !tile.levels.as_ref().is_none_or(usable) {
-        let problem = format!(
-            "levels must list at least one level, from 0 to {}",
-            MAX_DEPTH - 1
-        );
+        let problem = format!("levels must list at least one level, from 0 to {}", MAX_DEPTH - 1);
         return Err(("levels", problem));
     }
     Ok(())
@@ -187,10 +172,7 @@ impl TileSet {
                 side.neighbors.get_or_insert_default().push(other);
             }
         }
-        let sides = self
-            .variants
-            .iter_mut()
-            .flat_map(|variant| &mut variant.faces);
+        let sides = self.variants.iter_mut().flat_map(|variant| &mut variant.faces);
         for list in sides.filter_map(|side| side.neighbors.as_mut()) {
             list.sort_unstable();
             list.dedup();
@@ -236,9 +218,7 @@ impl TileSet {
         let first_type = self.groups.len() as u32;
         for (value, variant) in (0..).zip(&mut self.variants) {
             let tile = &self.tiles[variant.tile];
-            self.group_names
-                .entry(format!("{} 0", tile.id))
-                .or_insert(value);
+            self.group_names.entry(format!("{} 0", tile.id)).or_insert(value);
             let Some(kind) = &tile.kind else { continue };
             let group = *self.group_names.entry(kind.clone()).or_insert_with(|| {
                 self.groups.push(Vec::new());
@@ -252,22 +232,13 @@ impl TileSet {
     }
 
     fn make_faces(&mut self, value: u32) -> Result<[Side; 6], Flaw> {
-        let Variant {
-            tile: index, pose, ..
-        } = self.variants[value as usize];
+        let Variant { tile: index, pose, .. } = self.variants[value as usize];
         let tile = &self.tiles[index];
         let mut faces = <[Side; 6]>::default();
         for drawn in Face::ALL {
             let side = &mut faces[pose.moves(drawn) as usize];
             // A tile that a half turn leaves the same points both ways.
-            let poses = [
-                pose,
-                if tile.turns == 2 {
-                    pose.then(Pose(2))
-                } else {
-                    pose
-                },
-            ];
+            let poses = [pose, if tile.turns == 2 { pose.then(Pose(2)) } else { pose }];
             for name in &tile.sockets[drawn as usize] {
                 let socket = self.sockets.number(name);
                 let plugs = poses.map(|pose| self.sockets.plug(socket, pose, drawn.is_vertical()));
@@ -289,10 +260,7 @@ impl TileSet {
         let mut list = Vec::with_capacity(names.len());
         for name in names {
             let &group = self.group_names.get(name).ok_or_else(|| {
-                format!(
-                    "the neighbour \"{name}\" is no id or type{}",
-                    self.suggest(name)
-                )
+                format!("the neighbour \"{name}\" is no id or type{}", self.suggest(name))
             })?;
             list.push(self.variants.get(group as usize).map_or(group, |named| {
                 let tile = &self.tiles[named.tile];

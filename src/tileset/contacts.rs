@@ -13,22 +13,14 @@ use crate::{Error, Model};
 const MAX_PARTNERS: usize = 1 << 25;
 
 /// The order in which the solver takes the faces.
-const SOLVER_FACES: [Face; 6] = [
-    Face::East,
-    Face::West,
-    Face::South,
-    Face::North,
-    Face::Up,
-    Face::Down,
-];
+const SOLVER_FACES: [Face; 6] =
+    [Face::East, Face::West, Face::South, Face::North, Face::Up, Face::Down];
 
 impl Model {
     /// Compiles a tile set. Outputs and constraints then speak in the set's values.
     pub fn from_tiles(set: &TileSet) -> Result<Self, Error> {
         let contacts = set.faces().iter().map(|&face| set.contacts(face));
-        let levels = set
-            .all_values()
-            .map(|value| set.levels(value).map(Vec::from));
+        let levels = set.all_values().map(|value| set.levels(value).map(Vec::from));
         Ok(Self::from_contacts(
             set.all_values().map(|value| set.weight(value)).collect(),
             contacts.collect::<Result<_, _>>()?,
@@ -59,10 +51,8 @@ impl TileSet {
         }
         let offers = self.offers(face.opposite());
         let mut classes = AHashMap::new();
-        let mut contacts = Contacts {
-            class_of: Vec::with_capacity(self.variants.len()),
-            partners: Vec::new(),
-        };
+        let mut contacts =
+            Contacts { class_of: Vec::with_capacity(self.variants.len()), partners: Vec::new() };
         let mut total = 0;
         for value in self.all_values() {
             // Equal faces still differ when other tiles' lists tell them apart.
@@ -108,21 +98,10 @@ impl TileSet {
         if let Some(list) = &side.neighbors {
             candidates.extend(list.iter().flat_map(|&group| &self.groups[group as usize]));
         } else {
-            let sockets = side
-                .plugs
-                .iter()
-                .flat_map(|plug| self.sockets.candidates(plug.socket));
-            candidates.extend(
-                sockets
-                    .filter_map(|socket| offers.by_socket.get(&socket))
-                    .flatten(),
-            );
+            let sockets = side.plugs.iter().flat_map(|plug| self.sockets.candidates(plug.socket));
+            candidates.extend(sockets.filter_map(|socket| offers.by_socket.get(&socket)).flatten());
             let groups = self.variants[value as usize].groups.iter();
-            candidates.extend(
-                groups
-                    .filter_map(|group| offers.by_group.get(group))
-                    .flatten(),
-            );
+            candidates.extend(groups.filter_map(|group| offers.by_group.get(group)).flatten());
         }
         let mut partners: Vec<u16> = candidates
             .into_iter()
@@ -154,30 +133,18 @@ mod tests {
         let face = (vec(socket(), 0..3), prop::option::weighted(0.25, names));
         let tile = (vec(face, 6), select(&[1, 2, 4][..]), any::<bool>());
         (vec(tile, 4), vec((socket(), socket()), 0..3)).prop_map(|(tiles, connections)| {
-            let mut set = TileSet::builder()
-                .mirrors("a", "b")
-                .directional("a")
-                .directional("c");
+            let mut set = TileSet::builder().mirrors("a", "b").directional("a").directional("c");
             for (index, (faces, turns, mirror)) in tiles.into_iter().enumerate() {
-                let mut tile = Tile::new(index.to_string())
-                    .kind(["even", "odd"][index % 2])
-                    .rotate(turns);
+                let mut tile =
+                    Tile::new(index.to_string()).kind(["even", "odd"][index % 2]).rotate(turns);
                 tile.mirror = mirror;
                 for (face, (sockets, names)) in Face::ALL.into_iter().zip(faces) {
-                    tile = sockets
-                        .into_iter()
-                        .fold(tile, |tile, socket| tile.socket(face, socket));
-                    tile = names
-                        .into_iter()
-                        .fold(tile, |tile, names| tile.neighbors(face, names));
+                    tile = sockets.into_iter().fold(tile, |tile, socket| tile.socket(face, socket));
+                    tile = names.into_iter().fold(tile, |tile, names| tile.neighbors(face, names));
                 }
                 set = set.tile(tile);
             }
-            connections
-                .into_iter()
-                .fold(set, |set, (a, b)| set.connect(a, b))
-                .build()
-                .unwrap()
+            connections.into_iter().fold(set, |set, (a, b)| set.connect(a, b)).build().unwrap()
         })
     }
 

@@ -24,14 +24,8 @@ impl Face {
     /// The four sides, clockwise from the north.
     pub const SIDES: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
-    pub(crate) const ALL: [Self; 6] = [
-        Self::North,
-        Self::East,
-        Self::South,
-        Self::West,
-        Self::Up,
-        Self::Down,
-    ];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::North, Self::East, Self::South, Self::West, Self::Up, Self::Down];
 
     /// The neighbour's face that touches this one.
     pub fn opposite(self) -> Self {
@@ -69,11 +63,7 @@ impl Pose {
 
     /// The turns that give the same pose when the mirroring comes first.
     pub fn heading(self) -> u8 {
-        if self.is_mirrored() {
-            (4 - self.turns()) % 4
-        } else {
-            self.turns()
-        }
+        if self.is_mirrored() { (4 - self.turns()) % 4 } else { self.turns() }
     }
 
     /// Where a face of the tile as drawn ends up.
@@ -82,20 +72,12 @@ impl Pose {
             return face;
         }
         let turned = (face as usize + 4 - usize::from(self.turns())) % 4;
-        Face::SIDES[if self.is_mirrored() {
-            (4 - turned) % 4
-        } else {
-            turned
-        }]
+        Face::SIDES[if self.is_mirrored() { (4 - turned) % 4 } else { turned }]
     }
 
     /// This pose followed by `next`.
     pub fn then(self, next: Self) -> Self {
-        let added = if self.is_mirrored() {
-            4 - next.turns()
-        } else {
-            next.turns()
-        };
+        let added = if self.is_mirrored() { 4 - next.turns() } else { next.turns() };
         Self((self.turns() + added) % 4 + ((self.0 ^ next.0) & 4))
     }
 }

@@ -11,9 +11,7 @@ const VERSION: u64 = 1;
 
 impl<'de> Deserialize<'de> for TileSet {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        TileSetBuilder::deserialize(deserializer)?
-            .build()
-            .map_err(de::Error::custom)
+        TileSetBuilder::deserialize(deserializer)?.build().map_err(de::Error::custom)
     }
 }
 

@@ -156,8 +156,7 @@ impl TileSet {
     }
 
     pub(crate) fn may_stand(&self, value: u32, level: usize) -> bool {
-        self.levels(value)
-            .is_none_or(|levels| levels.binary_search(&level).is_ok())
+        self.levels(value).is_none_or(|levels| levels.binary_search(&level).is_ok())
     }
 
     /// Variant 0 of every tile.

@@ -77,11 +77,8 @@ impl Sockets {
 
     /// Every socket that `socket` fits in some pose, and perhaps a few more.
     pub fn candidates(&self, socket: u32) -> Vec<u32> {
-        let with_mirror = |socket: u32| {
-            [socket]
-                .into_iter()
-                .chain(self.mirrors.get(&socket).copied())
-        };
+        let with_mirror =
+            |socket: u32| [socket].into_iter().chain(self.mirrors.get(&socket).copied());
         let mut found: Vec<u32> = with_mirror(socket)
             .flat_map(|own| self.connections.get(&own).cloned().unwrap_or(vec![own]))
             .flat_map(with_mirror)

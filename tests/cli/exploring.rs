@@ -17,10 +17,7 @@ fn variations_equal_single_runs_and_fill_the_sheet() {
     );
     let sheet = folder.image("all.png");
     for index in [0, 4, 10] {
-        folder.run(&format!(
-            "generate ponds.png -o one.png --size 24 --seed {}",
-            50 + index
-        ));
+        folder.run(&format!("generate ponds.png -o one.png --size 24 --seed {}", 50 + index));
         assert!(folder.bytes(&format!("v-{index:02}.png")) == folder.bytes("one.png"));
         let one = folder.image("one.png");
         let is_at = |left, top| {
@@ -38,11 +35,7 @@ fn variations_are_all_or_nothing() {
         "generate chess.txt -n 2 -o v.txt --size 5 --periodic --variations 6 --seed 3 --json";
     assert_eq!(folder.fails(3, line, &["impossible"]).json()["seed"], 3);
     folder.write("v-2.txt", PONDS);
-    folder.fails(
-        1,
-        "generate v-2.txt -o v.txt --variations 3",
-        &["v-2.txt is also an input"],
-    );
+    folder.fails(1, "generate v-2.txt -o v.txt --variations 3", &["v-2.txt is also an input"]);
 }
 
 #[test]
@@ -51,10 +44,7 @@ fn neighbouring_chunks_meet_legally() {
     let chunk = |at| folder.rows(&format!("ponds.txt --size 40 --chunk {at}"));
     let (left, right) = (chunk("-1,-3"), chunk("0,-3"));
     assert_ne!(left, right);
-    let joined = left
-        .iter()
-        .zip(&right)
-        .map(|(a, b)| String::from_iter(a.iter().chain(b)) + "\n");
+    let joined = left.iter().zip(&right).map(|(a, b)| String::from_iter(a.iter().chain(b)) + "\n");
     folder.write("joined.txt", joined.collect::<String>());
     folder.run("check joined.txt --against ponds.txt");
 }
@@ -85,11 +75,7 @@ fn an_animation_ends_on_the_unchanged_output() {
             _ => PngDecoder::new(file).unwrap().apng().unwrap().into_frames(),
         };
         let frames = frames.collect_frames().unwrap();
-        assert!(
-            (20..=121).contains(&frames.len()),
-            "{} frames",
-            frames.len()
-        );
+        assert!((20..=121).contains(&frames.len()), "{} frames", frames.len());
         let plain = folder.image("plain.png");
         assert!(*frames.last().unwrap().buffer() == plain);
         let is_blend = |pixel| plain.pixels().all(|pure| pure != pixel);

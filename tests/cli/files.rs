@@ -26,11 +26,7 @@ fn bad_input_is_named_and_changes_nothing() {
         ("ponds.png -o a.tmx", "--tile-size"),
         ("ponds.png --size 30000 --scale 1000", "--scale"),
     ] {
-        let run = folder.fails(
-            1,
-            &format!("generate {arguments} -o old.png --json"),
-            &[phrase],
-        );
+        let run = folder.fails(1, &format!("generate {arguments} -o old.png --json"), &[phrase]);
         assert_eq!(run.json()["status"], "bad_input");
     }
 }
@@ -47,10 +43,7 @@ fn a_timeout_leaves_the_old_file() {
     folder.write("old.png", "precious");
     let line = "generate ponds.png -o old.png --size 4000 --timeout 0.000001 --json";
     let object = folder.fails(4, line, &["--timeout"]).json();
-    assert_eq!(
-        (&object["status"], &object["cause"]),
-        (&"gave_up".into(), &"timeout".into())
-    );
+    assert_eq!((&object["status"], &object["cause"]), (&"gave_up".into(), &"timeout".into()));
 }
 
 #[test]
@@ -64,11 +57,7 @@ fn a_closed_pipe_is_no_error() {
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let status = folder
-            .command(line)
-            .stdout(writer)
-            .stderr(Stdio::null())
-            .status();
+        let status = folder.command(line).stdout(writer).stderr(Stdio::null()).status();
         assert_eq!(status.unwrap().code(), Some(0), "{line}");
     }
 }
@@ -84,13 +73,7 @@ mod unix {
     #[test]
     fn permissions_and_links_are_respected() {
         let folder = Folder::new();
-        let mode = |name| {
-            fs::metadata(folder.path(name))
-                .unwrap()
-                .permissions()
-                .mode()
-                & 0o777
-        };
+        let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
         folder.write("real.txt", "old");
         fs::set_permissions(folder.path("real.txt"), fs::Permissions::from_mode(0o640)).unwrap();
         symlink("real.txt", folder.path("link.txt")).unwrap();
@@ -112,9 +95,7 @@ mod unix {
         // A cap on file size fails writes as a full disk does: the picture fits, the JSON does not.
         let script = "trap '' XFSZ; ulimit -f 16; exec \"$0\" generate ponds.txt -o a.png -o a.json --size 128";
         let mut shell = Command::new("sh");
-        shell
-            .args(["-c", script, env!("CARGO_BIN_EXE_wavetile")])
-            .current_dir(folder.path(""));
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_wavetile")]).current_dir(folder.path(""));
         let output = shell.output().unwrap();
         assert_eq!(output.status.code(), Some(1));
         assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write a.json"));
@@ -127,20 +108,9 @@ mod unix {
         let before = folder.snapshot();
         let line = "generate ponds.png -o a.png --size 200 --variations 20000 --threads 1";
         let mut run = Background(folder.command(line).spawn().unwrap());
-        wait_until(|| {
-            folder
-                .names()
-                .iter()
-                .any(|name| name.starts_with(".wavetile-"))
-        });
+        wait_until(|| folder.names().iter().any(|name| name.starts_with(".wavetile-")));
         let interrupt = format!("kill -INT {}", run.0.id());
-        assert!(
-            Command::new("sh")
-                .args(["-c", &interrupt])
-                .status()
-                .unwrap()
-                .success()
-        );
+        assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
         assert_eq!(run.0.wait().unwrap().code(), Some(130));
         assert!(before == folder.snapshot());
     }

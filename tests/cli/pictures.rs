@@ -38,29 +38,17 @@ fn lossless_formats_agree_in_and_out() {
     let folder = Folder::new();
     folder.run("generate ponds.png -o a.png -o a.gif -o a.bmp -o a.webp --seed 1 --scale 2");
     for extension in ["gif", "bmp", "webp"] {
-        assert!(
-            folder.image(&format!("a.{extension}")) == folder.image("a.png"),
-            "{extension}"
-        );
-        draw(PONDS)
-            .save(folder.path(&format!("ponds.{extension}")))
-            .unwrap();
-        folder.run(&format!(
-            "generate ponds.{extension} -o b.png --seed 1 --scale 2"
-        ));
-        assert!(
-            folder.bytes("b.png") == folder.bytes("a.png"),
-            "{extension}"
-        );
+        assert!(folder.image(&format!("a.{extension}")) == folder.image("a.png"), "{extension}");
+        draw(PONDS).save(folder.path(&format!("ponds.{extension}"))).unwrap();
+        folder.run(&format!("generate ponds.{extension} -o b.png --seed 1 --scale 2"));
+        assert!(folder.bytes("b.png") == folder.bytes("a.png"), "{extension}");
     }
 }
 
 #[test]
 fn jpeg_is_read() {
     let folder = Folder::new();
-    ImageBuffer::from_pixel(8, 8, Rgb([128_u8; 3]))
-        .save(folder.path("grey.jpg"))
-        .unwrap();
+    ImageBuffer::from_pixel(8, 8, Rgb([128_u8; 3])).save(folder.path("grey.jpg")).unwrap();
     folder.run("generate grey.jpg -o a.png --size 4");
     assert_eq!(folder.image("a.png")[(3, 3)].0, [128, 128, 128, 255]);
 }
@@ -85,11 +73,7 @@ fn an_indexed_sample_keeps_its_palette_and_its_duplicate_entries() {
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(&palette);
     encoder.set_trns(&[255, 128]);
-    encoder
-        .write_header()
-        .unwrap()
-        .write_image_data(&[17, 1, 2].repeat(3))
-        .unwrap();
+    encoder.write_header().unwrap().write_image_data(&[17, 1, 2].repeat(3)).unwrap();
     folder.write("indexed.png", bytes);
 
     folder.run("generate indexed.png -o a.png --size 9 --symmetry 1 --seed 1");
@@ -103,9 +87,7 @@ fn an_indexed_sample_keeps_its_palette_and_its_duplicate_entries() {
 fn sixteen_bit_colours_stay_apart() {
     let folder = Folder::new();
     let shade = |x: u32, y: u32| Rgb([0x1234 + ((x + y) % 2) as u16, 7, 0xfffe]);
-    ImageBuffer::from_fn(4, 4, shade)
-        .save(folder.path("deep.png"))
-        .unwrap();
+    ImageBuffer::from_fn(4, 4, shade).save(folder.path("deep.png")).unwrap();
     folder.run("generate deep.png -o a.png --size 6 --pin 0,0=#12340007fffe");
     let output = image::open(folder.path("a.png")).unwrap().into_rgb16();
     assert_eq!(output, ImageBuffer::from_fn(6, 6, shade));
@@ -115,22 +97,12 @@ fn sixteen_bit_colours_stay_apart() {
 fn alpha_is_kept_and_invisible_pixels_are_one_colour() {
     let folder = Folder::new();
     let pixel = |x: u32, y: u32| {
-        Rgba(if x.is_multiple_of(2) {
-            [9, 8, 7, 100]
-        } else {
-            [x as u8, y as u8, 0, 0]
-        })
+        Rgba(if x.is_multiple_of(2) { [9, 8, 7, 100] } else { [x as u8, y as u8, 0, 0] })
     };
-    RgbaImage::from_fn(6, 6, pixel)
-        .save(folder.path("veil.png"))
-        .unwrap();
+    RgbaImage::from_fn(6, 6, pixel).save(folder.path("veil.png")).unwrap();
     let run = folder.run("generate veil.png -o a.png --symmetry 1 --json");
     assert_eq!(run.json()["patterns"], 2);
-    let colors: BTreeSet<_> = folder
-        .image("a.png")
-        .pixels()
-        .map(|pixel| pixel.0)
-        .collect();
+    let colors: BTreeSet<_> = folder.image("a.png").pixels().map(|pixel| pixel.0).collect();
     assert_eq!(colors, [[0; 4], [9, 8, 7, 100]].into());
 }
 
@@ -148,17 +120,8 @@ fn the_recorded_settings_make_the_same_file() {
     let folder = Folder::new();
     folder.run("generate ponds.txt -o a.png --size 30x20 --seed 77 --periodic=x --refine=1 --pin 3,3=o --scale 2");
     let notes = decode(folder.bytes("a.png")).0.uncompressed_latin1_text;
-    let note = |keyword: &str| {
-        &notes
-            .iter()
-            .find(|note| note.keyword == keyword)
-            .unwrap()
-            .text
-    };
-    assert_eq!(
-        note("Software"),
-        concat!("wavetile ", env!("CARGO_PKG_VERSION"))
-    );
+    let note = |keyword: &str| &notes.iter().find(|note| note.keyword == keyword).unwrap().text;
+    assert_eq!(note("Software"), concat!("wavetile ", env!("CARGO_PKG_VERSION")));
     assert_eq!(note("Seed"), "77");
     folder.run(&format!("generate ponds.txt -o b.png {}", note("Settings")));
     assert!(folder.bytes("a.png") == folder.bytes("b.png"));

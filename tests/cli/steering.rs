@@ -3,10 +3,7 @@
 use crate::support::{Folder, GRASS, WATER, draw};
 
 fn count(rows: &[Vec<char>], wanted: char) -> usize {
-    rows.iter()
-        .flatten()
-        .filter(|&&cell| cell == wanted)
-        .count()
+    rows.iter().flatten().filter(|&&cell| cell == wanted).count()
 }
 
 #[test]
@@ -33,12 +30,7 @@ fn repeated_connect_values_form_one_region() {
     while let Some((x, y)) = open.pop() {
         if let Some(cell @ ('~' | ',')) = left.get_mut(y).and_then(|row| row.get_mut(x)) {
             *cell = '.';
-            open.extend([
-                (x + 1, y),
-                (x, y + 1),
-                (x.wrapping_sub(1), y),
-                (x, y.wrapping_sub(1)),
-            ]);
+            open.extend([(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))]);
         }
     }
     assert_eq!(count(&left, '~') + count(&left, ','), 0);
@@ -71,9 +63,7 @@ fn a_template_is_kept_where_it_is_placed() {
 #[test]
 fn a_foreign_drawing_is_kept_and_its_windows_are_counted() {
     let folder = Folder::new();
-    draw("?????\n?????\n??#??\n?????\n?????")
-        .save(folder.path("mark.png"))
-        .unwrap();
+    draw("?????\n?????\n??#??\n?????\n?????").save(folder.path("mark.png")).unwrap();
     let run = folder.run("generate ponds.png --template mark.png -o a.png --json");
     assert_eq!(run.json()["exempt_windows"], 9);
     assert!(run.stderr.contains("9 windows"));
@@ -85,9 +75,7 @@ fn a_foreign_drawing_is_kept_and_its_windows_are_counted() {
 #[test]
 fn free_names_another_marker() {
     let folder = Folder::new();
-    draw("~####\n#####\n#####\n#####\n####.")
-        .save(folder.path("holes.png"))
-        .unwrap();
+    draw("~####\n#####\n#####\n#####\n####.").save(folder.path("holes.png")).unwrap();
     folder.run("generate ponds.png --template holes.png --free #ff0000 -o a.png");
     let output = folder.image("a.png");
     assert_eq!([output[(0, 0)].0, output[(4, 4)].0], [WATER, GRASS]);
@@ -105,16 +93,9 @@ fn a_mask_of_any_format_outlines_the_output() {
     for mask in ["ring.txt", "ring.csv", "ring.png"] {
         let rows = folder.rows(&format!("ponds.txt --mask {mask}"));
         let outside = rows.concat().into_iter().map(|cell| cell == ' ');
-        assert!(
-            outside.eq(ring.replace('\n', "").chars().map(|cell| cell == ' ')),
-            "{mask}"
-        );
+        assert!(outside.eq(ring.replace('\n', "").chars().map(|cell| cell == ' ')), "{mask}");
     }
-    folder.fails(
-        1,
-        "generate ponds.txt -o a.txt --mask ring.png --size 9",
-        &["6x5", "9x9"],
-    );
+    folder.fails(1, "generate ponds.txt -o a.txt --mask ring.png --size 9", &["6x5", "9x9"]);
 }
 
 #[test]
@@ -142,10 +123,7 @@ fn unknown_values_and_places_are_refused_by_flag() {
     let refused = |arguments: &str, phrases| {
         folder.fails(1, &format!("generate {arguments} -o a.png"), phrases)
     };
-    refused(
-        "ponds.png --border #123456",
-        &["--border '#123456'", "#40a040"],
-    );
+    refused("ponds.png --border #123456", &["--border '#123456'", "#40a040"]);
     refused("ponds.png --connect blue", &["--connect blue", "#rrggbb"]);
     refused("ponds.txt --count x=1", &["--count x=1", "'~'"]);
     refused("ponds.txt --pin 48,0=o", &["--pin 48,0=o", "48x48"]);

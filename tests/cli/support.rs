@@ -74,21 +74,14 @@ impl Folder {
 
     /// Every file with its contents.
     pub fn snapshot(&self) -> BTreeMap<String, Vec<u8>> {
-        let files = self
-            .names()
-            .into_iter()
-            .filter(|name| self.path(name).is_file());
-        files
-            .map(|name| (name.clone(), self.bytes(&name)))
-            .collect()
+        let files = self.names().into_iter().filter(|name| self.path(name).is_file());
+        files.map(|name| (name.clone(), self.bytes(&name))).collect()
     }
 
     /// The binary with the words of `line` as its arguments.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_wavetile"));
-        command
-            .current_dir(self.0.path())
-            .args(line.split_whitespace());
+        command.current_dir(self.0.path()).args(line.split_whitespace());
         command
     }
 
@@ -96,15 +89,8 @@ impl Folder {
     pub fn exits(&self, code: i32, line: &str) -> Run {
         let output = self.command(line).output().unwrap();
         let stderr = String::from_utf8(output.stderr).unwrap();
-        assert_eq!(
-            output.status.code(),
-            Some(code),
-            "wavetile {line}\n{stderr}"
-        );
-        Run {
-            stdout: output.stdout,
-            stderr,
-        }
+        assert_eq!(output.status.code(), Some(code), "wavetile {line}\n{stderr}");
+        Run { stdout: output.stdout, stderr }
     }
 
     #[track_caller]
@@ -118,11 +104,7 @@ impl Folder {
         let before = self.snapshot();
         let run = self.exits(code, line);
         for phrase in phrases {
-            assert!(
-                run.stderr.contains(phrase),
-                "no {phrase:?} in: {}",
-                run.stderr
-            );
+            assert!(run.stderr.contains(phrase), "no {phrase:?} in: {}", run.stderr);
         }
         assert!(before == self.snapshot(), "wavetile {line} changed files");
         run
@@ -131,9 +113,7 @@ impl Folder {
     /// The rows of the text map that `generate` makes from these arguments and seed 1.
     #[track_caller]
     pub fn rows(&self, arguments: &str) -> Vec<Vec<char>> {
-        let text = self
-            .run(&format!("generate {arguments} --seed 1 -o -"))
-            .text();
+        let text = self.run(&format!("generate {arguments} --seed 1 -o -")).text();
         text.lines().map(|line| line.chars().collect()).collect()
     }
 }

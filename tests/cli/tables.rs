@@ -33,11 +33,7 @@ fn assert_all_agree(name: &str, clean: &str, others: Vec<Vec<u8>>) {
     };
     let expected = result(clean.as_bytes());
     for contents in savings(clean).into_iter().chain(others) {
-        assert!(
-            result(&contents) == expected,
-            "{:?}",
-            String::from_utf8_lossy(&contents)
-        );
+        assert!(result(&contents) == expected, "{:?}", String::from_utf8_lossy(&contents));
     }
 }
 
@@ -74,16 +70,8 @@ fn broken_maps_are_refused_with_file_and_position() {
         ("a.txt", "abc\na⛰\u{fe0f}c\n", "line 2, column 3"),
         ("a.csv", "1,2,3\n\n1,2\n1,2,3\n", "line 3 has 2"),
         ("a.csv", "1,2\n1,\"2\n1,2\n", "line 2, column 2"),
-        (
-            "a.json",
-            r#"{"cells": [[[1, 2], [1]]]}"#,
-            "cells[0][1] has 1",
-        ),
-        (
-            "a.json",
-            r#"{"height": 900000000, "cells": [[[1]]]}"#,
-            "cells[0] has 1",
-        ),
+        ("a.json", r#"{"cells": [[[1, 2], [1]]]}"#, "cells[0][1] has 1"),
+        ("a.json", r#"{"height": 900000000, "cells": [[[1]]]}"#, "cells[0] has 1"),
     ] {
         folder.write(name, contents);
         folder.fails(1, &format!("generate {name} -o out.csv"), &[name, place]);
@@ -99,11 +87,7 @@ fn doubtful_cells_draw_a_warning() {
             format!("Level one{}\n{}", ",".repeat(15), ponds_csv()),
             "\"Level one\" in row 1",
         ),
-        (
-            "a.txt",
-            PONDS.replace('\n', " \n"),
-            "spaces that end every row",
-        ),
+        ("a.txt", PONDS.replace('\n', " \n"), "spaces that end every row"),
     ] {
         folder.write(name, contents);
         let run = folder.run(&format!("generate {name} -o - --size 8 --seed 1"));
@@ -123,10 +107,7 @@ fn one_solve_gives_the_same_map_in_every_format() {
     assert_eq!(folder.text("a.txt"), csv.replace(',', ""));
     let rows: Vec<Vec<&str>> = csv.lines().map(|line| line.split(',').collect()).collect();
     let expected = serde_json::json!({ "width": 30, "height": 9, "depth": 1, "cells": [rows] });
-    assert_eq!(
-        serde_json::from_str::<Value>(&folder.text("a.json")).unwrap(),
-        expected
-    );
+    assert_eq!(serde_json::from_str::<Value>(&folder.text("a.json")).unwrap(), expected);
 
     let preview = folder.image("a.png");
     let colors = || preview.pixels().map(|pixel| pixel.0);

@@ -10,13 +10,8 @@ fn a_printed_seed_makes_the_same_file_on_any_thread_count() {
     assert!(run.stderr.contains(&format!("seed {seed}")));
     assert_eq!(run.stderr.lines().count(), 1, "{}", run.stderr);
     for more in ["--threads 1", "--threads 3 --timeout 500"] {
-        folder.run(&format!(
-            "generate ./ponds.png -o b.png --size 150 --seed {seed} {more}"
-        ));
-        assert!(
-            folder.bytes("a.png") == folder.bytes("b.png"),
-            "seed {seed}"
-        );
+        folder.run(&format!("generate ./ponds.png -o b.png --size 150 --seed {seed} {more}"));
+        assert!(folder.bytes("a.png") == folder.bytes("b.png"), "seed {seed}");
     }
 }
 
@@ -81,10 +76,7 @@ fn bad_usage_exits_2_with_json_too() {
         let line = format!("generate ponds.txt -o a.txt --json {flags}");
         let object = folder.fails(2, &line, &[phrase]).json();
         assert_eq!(object["status"], "bad_usage");
-        assert!(
-            object["message"].as_str().unwrap().contains(phrase),
-            "{object}"
-        );
+        assert!(object["message"].as_str().unwrap().contains(phrase), "{object}");
     }
 }
 
@@ -92,12 +84,7 @@ fn bad_usage_exits_2_with_json_too() {
 fn help_manual_and_completions_know_the_flags() {
     let folder = Folder::new();
     assert!(folder.run("--help").text().contains("Exit codes"));
-    for line in [
-        "generate --help",
-        "completions bash",
-        "completions fish",
-        "man",
-    ] {
+    for line in ["generate --help", "completions bash", "completions fish", "man"] {
         let text = folder.run(line).text().replace("\\-", "-");
         assert!(text.contains("max-repeats"), "{line}");
     }

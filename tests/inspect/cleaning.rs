@@ -22,9 +22,8 @@ fn colours(image: &RgbaImage) -> BTreeSet<[u8; 4]> {
 /// Smooth ramps with grain, as a photo has.
 fn photo(side: u32) -> RgbaImage {
     let ramp = |at: u32| (at * 255 / side) as u8;
-    let ramps = RgbaImage::from_fn(side, side, |x, y| {
-        Rgba([ramp(x), ramp(y), ramp(x.abs_diff(y)), 255])
-    });
+    let ramps =
+        RgbaImage::from_fn(side, side, |x, y| Rgba([ramp(x), ramp(y), ramp(x.abs_diff(y)), 255]));
     noisy(ramps, -3..=3)
 }
 
@@ -39,12 +38,7 @@ fn noise_draws_the_warning_and_colors_removes_it() {
         assert!(!said.contains("warning"), "{said}");
         // The same patterns and seed give the same picture, in colours as close as the noise allows.
         let (clean, out) = (folder.image("clean.png"), folder.image("out.png"));
-        assert!(
-            clean
-                .iter()
-                .zip(out.iter())
-                .all(|(a, b)| a.abs_diff(*b) <= 2)
-        );
+        assert!(clean.iter().zip(out.iter()).all(|(a, b)| a.abs_diff(*b) <= 2));
         assert_eq!(colours(&out).len(), 3);
         folder.exits(0, "check out.png --against noisy.png --colors 3");
     }
@@ -79,15 +73,10 @@ fn invisible_pixels_stay_invisible_and_count_as_a_colour() {
     let values = report["values"].as_array().unwrap();
     let pixels_ending = |alpha: &str| -> u64 {
         let has_alpha = |name: &str| name.len() == 9 && name.ends_with(alpha);
-        let matching = values
-            .iter()
-            .filter(|value| has_alpha(value["name"].as_str().unwrap()));
+        let matching = values.iter().filter(|value| has_alpha(value["name"].as_str().unwrap()));
         matching.map(|value| value["count"].as_u64().unwrap()).sum()
     };
-    assert_eq!(
-        (values.len(), pixels_ending("00"), pixels_ending("64")),
-        (5, 192, 192)
-    );
+    assert_eq!((values.len(), pixels_ending("00"), pixels_ending("64")), (5, 192, 192));
 }
 
 #[test]
@@ -103,10 +92,7 @@ fn a_photo_over_the_pattern_limit_is_pointed_to_colors() {
 #[test]
 fn more_colours_than_there_are_change_nothing() {
     let folder = Folder::new();
-    assert_eq!(
-        folder.json(0, "inspect ponds.png --colors 3"),
-        folder.json(0, "inspect ponds.png")
-    );
+    assert_eq!(folder.json(0, "inspect ponds.png --colors 3"), folder.json(0, "inspect ponds.png"));
 }
 
 #[test]
@@ -114,37 +100,19 @@ fn enlarged_art_draws_the_warning_and_downscale_undoes_it() {
     let folder = Folder::new();
     folder.exits(0, "generate ponds.png -o clean.png --seed 1");
     for factor in [2, 3, 4] {
-        folder.save(
-            "big.png",
-            &resize(&ponds(), 16 * factor, 11 * factor, FilterType::Nearest),
-        );
+        folder.save("big.png", &resize(&ponds(), 16 * factor, 11 * factor, FilterType::Nearest));
         let flag = format!("--downscale {factor}");
-        folder.says(
-            0,
-            "generate big.png -o out.png --size 8 --seed 1",
-            &["warning", &flag],
-        );
+        folder.says(0, "generate big.png -o out.png --size 8 --seed 1", &["warning", &flag]);
         folder.exits(0, &format!("generate big.png {flag} -o out.png --seed 1"));
         assert_eq!(folder.image("out.png"), folder.image("clean.png"));
     }
-    assert_eq!(
-        folder.diagnosis("big.png --downscale 2"),
-        ["enlarged --downscale 4"]
-    );
+    assert_eq!(folder.diagnosis("big.png --downscale 2"), ["enlarged --downscale 4"]);
 }
 
 #[test]
 fn refuses_what_cannot_be_cleaned() {
     let folder = Folder::new();
-    folder.says(
-        1,
-        "inspect ponds.png --downscale 2",
-        &["16x11", "--downscale 2"],
-    );
-    folder.says(
-        2,
-        "inspect ponds.txt --colors 2",
-        &["--colors 2 is for pictures"],
-    );
+    folder.says(1, "inspect ponds.png --downscale 2", &["16x11", "--downscale 2"]);
+    folder.says(2, "inspect ponds.txt --colors 2", &["--colors 2 is for pictures"]);
     folder.says(2, "inspect ponds.png --colors 1", &["2..=256"]);
 }

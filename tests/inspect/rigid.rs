@@ -18,12 +18,8 @@ fn scattered(side: usize, tiles: usize) -> String {
 fn healthy_samples_draw_no_warning() {
     let folder = Folder::new();
     folder.write("chess.txt", &"abab\nbaba\n".repeat(2));
-    for arguments in [
-        "ponds.png",
-        "ponds.txt -n 1",
-        "ponds.txt --periodic-input=none",
-        "chess.txt",
-    ] {
+    for arguments in ["ponds.png", "ponds.txt -n 1", "ponds.txt --periodic-input=none", "chess.txt"]
+    {
         assert_eq!(folder.diagnosis(arguments), [""; 0], "{arguments}");
     }
 }
@@ -53,10 +49,7 @@ fn the_advice_for_a_rigid_map_works() {
     }
     assert_eq!(folder.diagnosis("map.csv -n 1"), [""; 0]);
     folder.exits(0, "generate map.csv -n 1 -o out.csv --seed 1");
-    assert_eq!(
-        folder.json(0, "check out.csv --against map.csv -n 1")["verbatim"],
-        0.0
-    );
+    assert_eq!(folder.json(0, "check out.csv --against map.csv -n 1")["verbatim"], 0.0);
 }
 
 #[test]
@@ -74,34 +67,19 @@ fn a_failed_run_repeats_the_diagnosis() {
     folder.says(
         3,
         line,
-        &[
-            "warning: the sample is too rigid",
-            "likely cause: the sample is too rigid",
-            "draw more",
-        ],
+        &["warning: the sample is too rigid", "likely cause: the sample is too rigid", "draw more"],
     );
     assert!(folder.json(3, line)["likely_cause"].is_string());
     // Wrapping would give an output, but only by cutting through the picture and repeating it.
     assert_eq!(folder.diagnosis("map.csv"), ["too_rigid -"]);
-    folder.says(
-        0,
-        &format!("{line} --periodic-input"),
-        &["too rigid", "repeat it"],
-    );
+    folder.says(0, &format!("{line} --periodic-input"), &["too rigid", "repeat it"]);
 }
 
 #[test]
 fn a_map_whose_features_all_touch_the_edge_is_called_flat() {
     let folder = Folder::new();
-    folder.write(
-        "map.csv",
-        &table(12, |x, y| if x + y < 3 { 2 + x + 3 * y } else { 1 }),
-    );
-    folder.says(
-        0,
-        "generate map.csv -o out.csv",
-        &["too rigid", "only 1 of its 7 tiles"],
-    );
+    folder.write("map.csv", &table(12, |x, y| if x + y < 3 { 2 + x + 3 * y } else { 1 }));
+    folder.says(0, "generate map.csv -o out.csv", &["too rigid", "only 1 of its 7 tiles"]);
 }
 
 #[test]

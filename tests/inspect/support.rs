@@ -75,11 +75,7 @@ impl Folder {
             .unwrap();
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(
-            output.status.code(),
-            Some(code),
-            "wavetile {line}\n{out}{err}"
-        );
+        assert_eq!(output.status.code(), Some(code), "wavetile {line}\n{out}{err}");
         (out, err)
     }
 
@@ -88,10 +84,7 @@ impl Folder {
     pub fn says(&self, code: i32, line: &str, phrases: &[&str]) {
         let (out, err) = self.exits(code, line);
         for phrase in phrases {
-            assert!(
-                out.contains(phrase) || err.contains(phrase),
-                "no {phrase:?} in:\n{out}{err}"
-            );
+            assert!(out.contains(phrase) || err.contains(phrase), "no {phrase:?} in:\n{out}{err}");
         }
     }
 

@@ -2,16 +2,8 @@ use wavetile::{Constraint, Face, Options, Size, TileSet};
 
 use crate::support::{around, load, maps, regions, warnings};
 
-const ROOM: [&str; 8] = [
-    "floor",
-    "floor_cracked",
-    "floor_edge",
-    "floor_corner",
-    "bones",
-    "chest",
-    "stairs",
-    "HAZARD",
-];
+const ROOM: [&str; 8] =
+    ["floor", "floor_cracked", "floor_edge", "floor_corner", "bones", "chest", "stairs", "HAZARD"];
 
 fn enclosed(set: &TileSet) -> Options {
     let mut options = Options::new(Size::new(48, 48));
@@ -75,11 +67,7 @@ fn doors_stand_in_a_wall_between_a_room_and_a_corridor() {
 #[test]
 fn connect_and_count_give_a_playable_level() {
     let set = load("dungeon");
-    let count = |name, min, max| Constraint::Count {
-        values: set.values(name).to_vec(),
-        min,
-        max,
-    };
+    let count = |name, min, max| Constraint::Count { values: set.values(name).to_vec(), min, max };
     let mut options = enclosed(&set);
     options.constraints.extend([
         Constraint::Connect([set.values("FLOOR"), set.values("DOOR")].concat()),

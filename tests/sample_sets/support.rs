@@ -61,9 +61,7 @@ impl Map<'_> {
         for name in names {
             let values = self.set.values(name);
             assert!(!values.is_empty(), "the set has no {name}");
-            values
-                .iter()
-                .for_each(|&value| wanted[value as usize] = true);
+            values.iter().for_each(|&value| wanted[value as usize] = true);
         }
         let size = self.grid.size();
         (self.grid.cells().iter().enumerate())

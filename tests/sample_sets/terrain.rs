@@ -46,11 +46,7 @@ fn a_hundred_seeds_succeed_with_every_level_in_its_place() {
         let solid_grass = map.find(&["grass", "grass_tufts"]);
         assert!(map.find(&["YELLOW"]).is_subset(&solid_grass));
         let props = map.find(&["PLANT", "ROCK", "TREE", "BIG_TREE"]);
-        assert!(
-            (20..CELLS / 5).contains(&props.len()),
-            "{} props",
-            props.len()
-        );
+        assert!((20..CELLS / 5).contains(&props.len()), "{} props", props.len());
         assert!(props.is_disjoint(&map.find(&["WATER", "SHORE"])));
     }
 }
@@ -77,11 +73,7 @@ fn one_more_connection_lets_mossy_halves_mix() {
     let mut rules = rules("terrain");
     let connections = rules["connections"].as_array_mut().unwrap();
     connections.push(json!(["big_west", "mossy_east"]));
-    let pairs = [
-        pair("big", "big"),
-        pair("big", "mossy"),
-        pair("mossy", "mossy"),
-    ];
+    let pairs = [pair("big", "big"), pair("big", "mossy"), pair("mossy", "mossy")];
     let set = serde_json::from_value(rules).unwrap();
     assert_eq!(tree_pairs(&set), pairs.into());
 }

@@ -16,20 +16,14 @@ use crate::seeded;
 fn search(job: &Job, options: &Options) -> Option<Grid> {
     let decided = Grid::from_fn(options.size, |at| {
         let flat = wavetile::Position::new(at.x, at.y);
-        let masked = options
-            .constraints
-            .iter()
-            .find_map(|constraint| match constraint {
-                Constraint::Mask { inside, outside } if !inside[flat] => Some(*outside),
-                _ => None,
-            });
-        masked.or(options
-            .constraints
-            .iter()
-            .find_map(|constraint| match constraint {
-                Constraint::Template(template) => template[at],
-                _ => None,
-            }))
+        let masked = options.constraints.iter().find_map(|constraint| match constraint {
+            Constraint::Mask { inside, outside } if !inside[flat] => Some(*outside),
+            _ => None,
+        });
+        masked.or(options.constraints.iter().find_map(|constraint| match constraint {
+            Constraint::Template(template) => template[at],
+            _ => None,
+        }))
     });
     let open = decided.cells().iter().filter(|cell| cell.is_none()).count();
     let base = job.values.len();
@@ -42,9 +36,7 @@ fn search(job: &Job, options: &Options) -> Option<Grid> {
             })
         })
     };
-    (0..base.pow(open as u32))
-        .map(numbered)
-        .find(|grid| (job.check)(grid, options).is_legal())
+    (0..base.pow(open as u32)).map(numbered).find(|grid| (job.check)(grid, options).is_legal())
 }
 
 /// Whether some window loses cells to the output's edge or a mask, or lies over a foreign value.
@@ -66,16 +58,10 @@ fn tiny_jobs() -> impl Strategy<Value = (Rules, Options)> {
     };
     let six = [(3, 2, 1), (2, 3, 1), (5, 1, 1), (2, 2, 1), (1, 1, 1)];
     prop_oneof![
-        (
-            noise(2),
-            sized(&[(3, 3, 1), (4, 2, 1), (2, 4, 1), (1, 7, 1)])
-        ),
+        (noise(2), sized(&[(3, 3, 1), (4, 2, 1), (2, 4, 1), (1, 7, 1)])),
         (noise(3), sized(&six)),
         (tiles(2..=3, false, false), sized(&six)),
-        (
-            tiles(2..=3, false, true),
-            sized(&[(3, 1, 2), (1, 2, 3), (1, 1, 4)])
-        ),
+        (tiles(2..=3, false, true), sized(&[(3, 1, 2), (1, 2, 3), (1, 1, 4)])),
     ]
 }
 

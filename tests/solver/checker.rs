@@ -26,10 +26,7 @@ fn template(rows: &str) -> Constraint {
 }
 
 fn mask(rows: &str) -> Constraint {
-    Constraint::Mask {
-        inside: drawn(rows, |c| c == '#'),
-        outside: '_'.into(),
-    }
+    Constraint::Mask { inside: drawn(rows, |c| c == '#'), outside: '_'.into() }
 }
 
 struct Case {
@@ -44,20 +41,12 @@ impl Case {
     fn new(sample: &str, n: usize) -> Self {
         let mut learning = Learning::new(n);
         (learning.symmetry, learning.periodic) = (Symmetry::NONE, Axes::NONE);
-        Self {
-            sample: grid(sample),
-            learning,
-            periodic: Axes::NONE,
-            constraints: Vec::new(),
-        }
+        Self { sample: grid(sample), learning, periodic: Axes::NONE, constraints: Vec::new() }
     }
 
     /// Rules under which `a` and `b` may stand anywhere.
     fn anything(constraints: impl Into<Vec<Constraint>>) -> Self {
-        Self {
-            constraints: constraints.into(),
-            ..Self::new("aab aab bbb bba", 1)
-        }
+        Self { constraints: constraints.into(), ..Self::new("aab aab bbb bba", 1) }
     }
 
     fn check(&self, output: &str) -> Report {
@@ -100,11 +89,8 @@ fn lists_a_hundred_misfits_and_counts_all() {
 fn turns_anticlockwise_and_turns_values_too() {
     let mut case = Case::new("a> cd", 2);
     case.learning.symmetry = Symmetry::first(4).unwrap();
-    case.learning.orientations = vec![Orientation {
-        value: '>'.into(),
-        turned: '^'.into(),
-        mirrored: '<'.into(),
-    }];
+    case.learning.orientations =
+        vec![Orientation { value: '>'.into(), turned: '^'.into(), mirrored: '<'.into() }];
     for legal in ["a> cd", "<a dc", "^d ac", "d^ ca"] {
         assert!(case.check(legal).is_legal(), "{legal}");
     }
@@ -178,18 +164,9 @@ fn the_ground_is_at_the_bottom_and_does_not_float() {
 fn verifies_borders_pins_plans_and_zero_weights() {
     let case = Case::anything([
         Constraint::Border(values("a")),
-        Constraint::Pin {
-            at: Position::new(1, 0),
-            values: values("b"),
-        },
-        Constraint::Allow {
-            cells: drawn("..#..", |c| c == '#'),
-            values: values("a"),
-        },
-        Constraint::Weight {
-            values: values("b"),
-            factor: 0.0,
-        },
+        Constraint::Pin { at: Position::new(1, 0), values: values("b") },
+        Constraint::Allow { cells: drawn("..#..", |c| c == '#'), values: values("a") },
+        Constraint::Weight { values: values("b"), factor: 0.0 },
     ]);
     assert_eq!(case.broken("abaaa"), []);
     assert_eq!(case.broken("aabab"), [(0, 1), (1, 1), (2, 1), (3, 2)]);
@@ -199,11 +176,7 @@ fn verifies_borders_pins_plans_and_zero_weights() {
 fn counts_cells_and_regions() {
     let mut case = Case::anything([
         Constraint::Connect(values("b")),
-        Constraint::Count {
-            values: values("b"),
-            min: 0,
-            max: 2,
-        },
+        Constraint::Count { values: values("b"), min: 0, max: 2 },
     ]);
     assert_eq!(case.broken("aaa aaa"), []);
     assert_eq!(case.broken("bab aba"), [(0, 3), (1, 3)]);
@@ -214,11 +187,7 @@ fn counts_cells_and_regions() {
 
 #[test]
 fn repeats_are_counted_but_legal() {
-    let case = Case::anything([Constraint::MaxRepeats {
-        width: 2,
-        height: 1,
-        limit: 1,
-    }]);
+    let case = Case::anything([Constraint::MaxRepeats { width: 2, height: 1, limit: 1 }]);
     let report = case.check("aaaababab");
     assert_eq!((report.repeats_left, report.is_legal()), (3, true));
 }
@@ -227,24 +196,14 @@ fn repeats_are_counted_but_legal() {
 fn tiles_must_fit_and_keep_to_their_levels() {
     let tile = |id: &str, socket: &str| Tile::new(id).sides([socket; 4]);
     let set = TileSet::builder()
-        .tile(
-            tile("rock", "x")
-                .socket(Face::Up, "on")
-                .levels([0])
-                .weight(3.0),
-        )
+        .tile(tile("rock", "x").socket(Face::Up, "on").levels([0]).weight(3.0))
         .tile(tile("mud", "x").socket(Face::Up, "wet").levels([0]))
         .tile(tile("air", "y").socket(Face::Down, "on").levels([1]))
         .build()
         .unwrap();
     let options = Options::new(Size::layered(2, 1, 2));
     let check = |cells: [u32; 4]| {
-        check_tiles(
-            &Grid::new(options.size, cells.into()).unwrap(),
-            &set,
-            &options,
-        )
-        .unwrap()
+        check_tiles(&Grid::new(options.size, cells.into()).unwrap(), &set, &options).unwrap()
     };
     assert!(check([0, 0, 2, 2]).is_legal());
     assert_abs_diff_eq!(check([0, 0, 2, 2]).distance.unwrap(), 0.125);
@@ -259,8 +218,5 @@ fn refuses_a_constraint_of_another_size() {
     let mut options = Options::new(Size::new(2, 1));
     options.constraints = vec![Constraint::Connect(values("a")), template("???")];
     let result = check_samples(&grid("aa"), &[grid("aa")], &Learning::new(1), &options);
-    assert!(matches!(
-        result,
-        Err(Error::InvalidConstraint { index: 1, .. })
-    ));
+    assert!(matches!(result, Err(Error::InvalidConstraint { index: 1, .. })));
 }

@@ -81,14 +81,8 @@ impl Job<'_> {
         let report = (self.check)(&grid, options);
         assert!(report.is_legal(), "{report:?}\n{grid:?}\n{options:?}");
         let stats = output.stats();
-        assert_eq!(
-            stats.exempt_windows, report.exempt_windows,
-            "exempt, {options:?}"
-        );
-        assert_eq!(
-            stats.repeats_left, report.repeats_left,
-            "repeats, {grid:?} {options:?}"
-        );
+        assert_eq!(stats.exempt_windows, report.exempt_windows, "exempt, {options:?}");
+        assert_eq!(stats.repeats_left, report.repeats_left, "repeats, {grid:?} {options:?}");
         Ok(grid)
     }
 }
@@ -98,16 +92,7 @@ pub fn axes() -> impl Strategy<Value = Axes> {
 }
 
 fn learning() -> impl Strategy<Value = Learning> {
-    let shapes = [
-        (2, 2),
-        (2, 2),
-        (3, 3),
-        (3, 3),
-        (1, 1),
-        (2, 1),
-        (1, 3),
-        (3, 2),
-    ];
+    let shapes = [(2, 2), (2, 2), (3, 3), (3, 3), (1, 1), (2, 1), (1, 3), (3, 2)];
     (select(shapes.to_vec()), 1..=9_u8, axes()).prop_map(|((width, height), count, periodic)| {
         let mut learning = Learning::new(width);
         (learning.height, learning.periodic) = (height, periodic);
@@ -173,9 +158,7 @@ pub fn tiles(
                 .weight(weight.into())
                 .rotate(if turns && turned { 4 } else { 1 });
             if layered {
-                tile = tile
-                    .socket(Face::Up, sockets[4])
-                    .socket(Face::Down, sockets[5]);
+                tile = tile.socket(Face::Up, sockets[4]).socket(Face::Down, sockets[5]);
             }
             if layered && level < 2 && index > 0 {
                 tile = tile.levels([level]);
@@ -189,17 +172,9 @@ pub fn tiles(
 /// Pipes with dead ends allowed, which fill any grid.
 pub fn pipes() -> impl Strategy<Value = Rules> {
     vec(1..9_u8, 4).prop_map(|weights| {
-        let shapes = [
-            ["-"; 4],
-            ["o", "-", "o", "-"],
-            ["o", "o", "-", "-"],
-            ["o", "o", "o", "-"],
-        ];
+        let shapes = [["-"; 4], ["o", "-", "o", "-"], ["o", "o", "-", "-"], ["o", "o", "o", "-"]];
         let tiles = shapes.into_iter().zip(weights).map(|(sides, weight)| {
-            let tile = Tile::new(sides.concat())
-                .sides(sides)
-                .weight(weight.into())
-                .rotate(4);
+            let tile = Tile::new(sides.concat()).sides(sides).weight(weight.into()).rotate(4);
             tile.socket(Face::Up, sides[1]).socket(Face::Down, sides[1])
         });
         Rules::Tiles(tiles.collect())
@@ -231,13 +206,7 @@ pub fn options(sizes: impl Strategy<Value = Size>) -> impl Strategy<Value = Opti
 
 /// Any kind of rules, with an output of up to `side` cells a side.
 pub fn small_jobs(side: usize) -> impl Strategy<Value = (Rules, Options)> {
-    let flat = prop_oneof![
-        noise(3),
-        arrows(),
-        rectangles(),
-        tiles(2..=6, true, false),
-        pipes()
-    ];
+    let flat = prop_oneof![noise(3), arrows(), rectangles(), tiles(2..=6, true, false), pipes()];
     let layered = prop_oneof![tiles(3..=8, true, true), pipes()];
     prop_oneof![
         3 => (flat, options(sizes(1..=side, 1..=1))),

@@ -18,11 +18,7 @@ fn small_outputs_are_legal() {
         Ok(())
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
-    assert!(
-        solved.get() >= 200,
-        "only {} jobs had an output",
-        solved.get()
-    );
+    assert!(solved.get() >= 200, "only {} jobs had an output", solved.get());
 }
 
 proptest! {

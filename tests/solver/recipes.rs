@@ -20,21 +20,12 @@ pub enum Recipe {
     Anchor(Edge),
     Border,
     Pin(Spot),
-    Template {
-        hole: Area,
-        foreign: Option<Spot>,
-    },
-    Mask {
-        cut: Area,
-    },
+    Template { hole: Area, foreign: Option<Spot> },
+    Mask { cut: Area },
     Allow(Area),
     Weight(usize, f64),
     Connect(Vec<Spot>),
-    Count {
-        of: Spot,
-        below: usize,
-        above: usize,
-    },
+    Count { of: Spot, below: usize, above: usize },
     MaxRepeats(usize, usize, usize),
 }
 
@@ -73,11 +64,7 @@ pub fn recipes() -> impl Strategy<Value = Vec<Recipe>> {
 }
 
 fn place([x, y, z]: Spot, size: Size) -> Position {
-    Position {
-        x: x * size.width / 100,
-        y: y * size.height / 100,
-        z: z * size.depth / 100,
-    }
+    Position { x: x * size.width / 100, y: y * size.height / 100, z: z * size.depth / 100 }
 }
 
 impl Area {
@@ -100,22 +87,14 @@ pub fn cook(
     let flat = Size::new(size.width, size.height);
     let mut finished = source.clone();
     for recipe in recipes {
-        if let Recipe::Template {
-            foreign: Some(spot),
-            ..
-        } = recipe
-        {
+        if let Recipe::Template { foreign: Some(spot), .. } = recipe {
             finished[place(*spot, size)] = FOREIGN;
         }
     }
     for recipe in recipes {
         if let Recipe::Mask { cut } = recipe {
             let masked = |at| {
-                if cut.holds(at, size) {
-                    OUTSIDE
-                } else {
-                    finished[at]
-                }
+                if cut.holds(at, size) { OUTSIDE } else { finished[at] }
             };
             finished = Grid::from_fn(size, masked);
         }
@@ -131,10 +110,9 @@ pub fn cook(
         Recipe::Border => Constraint::Border(values_where(&|at| {
             at.x == 0 || at.y == 0 || at.x + 1 == size.width || at.y + 1 == size.height
         })),
-        Recipe::Pin(spot) => Constraint::Pin {
-            at: place(spot, size),
-            values: vec![value_at(&spot)],
-        },
+        Recipe::Pin(spot) => {
+            Constraint::Pin { at: place(spot, size), values: vec![value_at(&spot)] }
+        }
         Recipe::Template { hole, .. } => Constraint::Template(Grid::from_fn(size, |at| {
             let is_foreign = finished[at] == FOREIGN;
             (is_foreign || !hole.holds(at, size))
@@ -148,29 +126,20 @@ pub fn cook(
             cells: Grid::from_fn(flat, |at| area.holds(at, size)),
             values: values_where(&|at| area.holds(at, size)),
         },
-        Recipe::Weight(index, factor) => Constraint::Weight {
-            values: vec![values[index % values.len()]],
-            factor,
-        },
+        Recipe::Weight(index, factor) => {
+            Constraint::Weight { values: vec![values[index % values.len()]], factor }
+        }
         Recipe::Connect(ref spots) => Constraint::Connect(spots.iter().map(value_at).collect()),
         Recipe::Count { of, below, above } => {
             let value = value_at(&of);
-            let count = finished
-                .cells()
-                .iter()
-                .filter(|&&cell| cell == value)
-                .count();
+            let count = finished.cells().iter().filter(|&&cell| cell == value).count();
             Constraint::Count {
                 values: vec![value],
                 min: count.saturating_sub(below),
                 max: count + above,
             }
         }
-        Recipe::MaxRepeats(width, height, limit) => Constraint::MaxRepeats {
-            width,
-            height,
-            limit,
-        },
+        Recipe::MaxRepeats(width, height, limit) => Constraint::MaxRepeats { width, height, limit },
     };
     let usable = recipes.iter().filter(|recipe| match recipe {
         Recipe::Anchor(_) => anchors,

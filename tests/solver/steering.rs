@@ -20,12 +20,8 @@ pub fn constrain(
     values.extend(source.cells());
     values.sort_unstable();
     values.dedup();
-    let (constraints, planted) = cook(
-        recipes,
-        &source,
-        &values,
-        matches!(rules, Rules::Samples(..)),
-    );
+    let (constraints, planted) =
+        cook(recipes, &source, &values, matches!(rules, Rules::Samples(..)));
     options.constraints = constraints;
     options.seed = options.seed.wrapping_add(1);
     Some(planted)

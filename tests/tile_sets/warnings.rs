@@ -23,22 +23,15 @@ fn a_misspelt_socket_is_named_with_its_tile_and_the_likely_typo() {
 
 #[test]
 fn a_misspelt_socket_is_found_when_it_fits_its_own_turns() {
-    let bush = Tile::new("bush")
-        .sides(["grass", "gras", "grass", "grass"])
-        .rotate(4);
+    let bush = Tile::new("bush").sides(["grass", "gras", "grass", "grass"]).rotate(4);
     let warnings = set_of([grass(), bush]).build().unwrap().warnings(1);
     assert_eq!(warnings.len(), 1, "{warnings:?}");
-    assert!(
-        warnings[0].ends_with("did you mean \"grass\"?"),
-        "{warnings:?}"
-    );
+    assert!(warnings[0].ends_with("did you mean \"grass\"?"), "{warnings:?}");
 }
 
 #[test]
 fn a_misspelt_connection_is_named() {
-    let set = set_of([grass()])
-        .connect("grass", "grass")
-        .connect("grass", "grasss");
+    let set = set_of([grass()]).connect("grass", "grass").connect("grass", "grasss");
     assert_eq!(
         set.build().unwrap().warnings(1),
         ["no tile has the socket \"grasss\"; did you mean \"grass\"?"]
@@ -49,35 +42,16 @@ fn a_misspelt_connection_is_named() {
 fn a_tile_whose_only_partner_is_unusable_is_unusable() {
     let first = Tile::new("first").sides(["grass", "joint", "grass", "grass"]);
     let second = Tile::new("second").sides(["grass", "nowhere", "grass", "joint"]);
-    let warnings = set_of([grass(), first, second])
-        .build()
-        .unwrap()
-        .warnings(1);
-    assert_eq!(
-        warnings
-            .iter()
-            .filter(|text| text.contains("placed nowhere"))
-            .count(),
-        2
-    );
+    let warnings = set_of([grass(), first, second]).build().unwrap().warnings(1);
+    assert_eq!(warnings.iter().filter(|text| text.contains("placed nowhere")).count(), 2);
 }
 
 #[test]
 fn floor_and_roof_draw_no_warning() {
     let floor = || grass().socket(Down, "bedrock").socket(Up, "middle");
-    let roof = || {
-        Tile::new("roof")
-            .sides(["sky"; 4])
-            .socket(Down, "middle")
-            .socket(Up, "space")
-    };
-    assert_eq!(
-        set_of([floor(), roof()]).build().unwrap().warnings(2),
-        [""; 0]
-    );
-    let set = set_of([floor().levels([0]), roof().levels([1])])
-        .build()
-        .unwrap();
+    let roof = || Tile::new("roof").sides(["sky"; 4]).socket(Down, "middle").socket(Up, "space");
+    assert_eq!(set_of([floor(), roof()]).build().unwrap().warnings(2), [""; 0]);
+    let set = set_of([floor().levels([0]), roof().levels([1])]).build().unwrap();
     assert_eq!(set.warnings(2), [""; 0]);
     assert!(set.warnings(1)[0].contains("use a deeper size"));
 }
@@ -85,9 +59,7 @@ fn floor_and_roof_draw_no_warning() {
 #[test]
 fn a_neighbour_that_does_not_answer_is_named() {
     let alone = |id: &str| {
-        Face::SIDES
-            .into_iter()
-            .fold(Tile::new(id), |tile, face| tile.neighbors(face, [id]))
+        Face::SIDES.into_iter().fold(Tile::new(id), |tile, face| tile.neighbors(face, [id]))
     };
     let sea = || alone("sea").neighbors(East, ["sea", "land"]);
     let warnings = set_of([sea(), alone("land")]).build().unwrap().warnings(1);

@@ -7,11 +7,7 @@ use crate::support::Folder;
 #[track_caller]
 fn tiled(folder: &Folder, program: &str, arguments: &str) {
     let output = folder.start(program, arguments);
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
 /// The most by which a channel differs between Tiled's rendering of `map` and `out/a.png`.
@@ -22,11 +18,7 @@ fn difference(folder: &Folder, map: &str) -> u8 {
     // Tiled adds room to the right and below for layers that are shifted that way.
     let theirs = imageops::crop_imm(&theirs, 0, 0, ours.width(), ours.height()).to_image();
     assert_eq!(theirs.dimensions(), ours.dimensions());
-    ours.iter()
-        .zip(theirs.iter())
-        .map(|(a, b)| a.abs_diff(*b))
-        .max()
-        .unwrap()
+    ours.iter().zip(theirs.iter()).map(|(a, b)| a.abs_diff(*b)).max().unwrap()
 }
 
 const OUTPUTS: &str = "-o out/a.tmx -o out/a.tmj -o out/a.png";
@@ -35,9 +27,8 @@ const OUTPUTS: &str = "-o out/a.tmx -o out/a.tmj -o out/a.png";
 #[ignore = "needs Tiled"]
 fn previews_have_the_pixels_that_tiled_renders() {
     let folder = Folder::new();
-    let faded = folder
-        .text("meadow.tmx")
-        .replace(r#"name="Props""#, r#"name="Props" opacity="0.49""#);
+    let faded =
+        folder.text("meadow.tmx").replace(r#"name="Props""#, r#"name="Props" opacity="0.49""#);
     folder.write("faded.tmx", faded);
     for job in [
         "meadow.tmx --size 100",
@@ -58,10 +49,7 @@ fn previews_have_the_pixels_that_tiled_renders() {
 fn overlapping_tiles_follow_each_render_order() {
     let folder = Folder::new();
     for order in ["right-down", "right-up", "left-down", "left-up"] {
-        folder.write(
-            "in.tmx",
-            folder.text("rich.tmx").replace("right-down", order),
-        );
+        folder.write("in.tmx", folder.text("rich.tmx").replace("right-down", order));
         folder.convert("in.tmx", OUTPUTS);
         for map in ["in.tmx", "out/a.tmx", "out/a.tmj"] {
             assert_eq!(difference(&folder, map), 0, "{order}, {map}");
@@ -74,17 +62,10 @@ fn overlapping_tiles_follow_each_render_order() {
 fn tiled_sees_the_same_map_after_our_conversions() {
     let folder = Folder::new();
     let as_tiled_saves = |map: &str| {
-        tiled(
-            &folder,
-            "tiled",
-            &format!("--export-map json {map} saved.tmj"),
-        );
+        tiled(&folder, "tiled", &format!("--export-map json {map} saved.tmj"));
         let mut saved = folder.json("saved.tmj");
         let left_out = |layer: &serde_json::Value| layer["type"] == "objectgroup";
-        saved["layers"]
-            .as_array_mut()
-            .unwrap()
-            .retain(|layer| !left_out(layer));
+        saved["layers"].as_array_mut().unwrap().retain(|layer| !left_out(layer));
         saved.as_object_mut().unwrap().remove("editorsettings");
         saved
     };
@@ -102,17 +83,8 @@ fn tiled_sees_the_same_map_after_our_conversions() {
 #[ignore = "needs Tiled"]
 fn a_json_tile_set_draws_as_its_xml_does() {
     let folder = Folder::new();
-    tiled(
-        &folder,
-        "tiled",
-        "--export-tileset json meadow.tsx meadow.tsj",
-    );
-    folder.write(
-        "in.tmx",
-        folder
-            .text("meadow.tmx")
-            .replace("meadow.tsx", "meadow.tsj"),
-    );
+    tiled(&folder, "tiled", "--export-tileset json meadow.tsx meadow.tsj");
+    folder.write("in.tmx", folder.text("meadow.tmx").replace("meadow.tsx", "meadow.tsj"));
     folder.convert("in.tmx", OUTPUTS);
     assert_eq!(difference(&folder, "meadow.tmx"), 0);
     assert_eq!(difference(&folder, "out/a.tmx"), 0);

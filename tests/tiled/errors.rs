@@ -14,11 +14,7 @@ fn refused(folder: &Folder, name: &str, text: &str, parts: &[&str]) {
 fn bad_layer_data() {
     let folder = Folder::new();
     let base64 = |compression: &str, data: &str| {
-        layer(
-            "a",
-            &format!(r#"encoding="base64" compression="{compression}""#),
-            data,
-        )
+        layer("a", &format!(r#"encoding="base64" compression="{compression}""#), data)
     };
     let mut cases = vec![
         (csv_layer("a", "1,2,3,4,5"), "5 cells where 3x2 needs 6"),
@@ -32,18 +28,10 @@ fn bad_layer_data() {
         ("<group>".repeat(100_000), "nest"),
     ];
     for compression in ["zlib", "gzip", "zstd"] {
-        cases.push((
-            base64(compression, &packed(&[1; 10_000], compression)),
-            "inflates past",
-        ));
+        cases.push((base64(compression, &packed(&[1; 10_000], compression)), "inflates past"));
     }
     for (layer, cause) in cases {
-        refused(
-            &folder,
-            "bad.tmx",
-            &map("", MEADOW, &layer),
-            &["bad.tmx, line 3", cause],
-        );
+        refused(&folder, "bad.tmx", &map("", MEADOW, &layer), &["bad.tmx, line 3", cause]);
     }
 }
 
@@ -60,10 +48,7 @@ fn bad_tile_sets() {
     for (tileset, cause) in [
         (MEADOW.replace("meadow", "gone"), "gone.tsx is missing"),
         (embedded(16, "gone.png"), "gone.png is missing"),
-        (
-            embedded(16, "dungeon.txt"),
-            "cannot read the image dungeon.txt",
-        ),
+        (embedded(16, "dungeon.txt"), "cannot read the image dungeon.txt"),
         (embedded(16, "cut.png"), "cannot decode cut.png"),
         (embedded(0, "loose.png"), "tilewidth of 0"),
     ] {
@@ -71,12 +56,7 @@ fn bad_tile_sets() {
         refused(&folder, "bad.tmx", &text, &["bad.tmx, line 2", cause]);
     }
     std::fs::remove_file(folder.path("meadow-tiles.png")).unwrap();
-    refused(
-        &folder,
-        "bad.tmx",
-        &folder.text("meadow.tmx"),
-        &["meadow.tsx, line 3", "missing"],
-    );
+    refused(&folder, "bad.tmx", &folder.text("meadow.tmx"), &["meadow.tsx, line 3", "missing"]);
 }
 
 #[test]
@@ -85,30 +65,16 @@ fn bad_maps() {
     let cells = csv_layer("a", "1,1,1,1,1,1");
     let chunks = r#"<chunk x="-2000000000" y="-2000000000" width="1" height="1">1</chunk>
         <chunk x="2000000000" y="2000000000" width="1" height="1">1</chunk>"#;
-    let huge = map("", MEADOW, &cells).replace(
-        r#"width="3" height="2""#,
-        r#"width="900000" height="900000""#,
-    );
+    let huge = map("", MEADOW, &cells)
+        .replace(r#"width="3" height="2""#, r#"width="900000" height="900000""#);
     for (text, cause) in [
-        (
-            map(r#"orientation="hexagonal""#, MEADOW, &cells),
-            "hexagonal",
-        ),
-        (
-            map(r#"orientation="staggered""#, MEADOW, &cells),
-            "staggered",
-        ),
+        (map(r#"orientation="hexagonal""#, MEADOW, &cells), "hexagonal"),
+        (map(r#"orientation="staggered""#, MEADOW, &cells), "staggered"),
         (huge, "over the limit"),
-        (
-            map(r#"infinite="1""#, MEADOW, &csv_layer("a", chunks)),
-            "spread from",
-        ),
+        (map(r#"infinite="1""#, MEADOW, &csv_layer("a", chunks)), "spread from"),
         (map(r#"infinite="1""#, MEADOW, &csv_layer("a", "")), "empty"),
         (map("", MEADOW, "<objectgroup/>"), "no tile layer"),
-        (
-            map("", MEADOW, &cells).replace("</map>", ""),
-            "ends inside <map>",
-        ),
+        (map("", MEADOW, &cells).replace("</map>", ""), "ends inside <map>"),
         (folder.text("meadow.tsx"), "holds a tileset"),
         (String::new(), "neither XML nor JSON"),
     ] {
@@ -121,17 +87,7 @@ fn json_errors_name_the_member() {
     let folder = Folder::new();
     let text = r#"{ "width": 2, "height": 1, "tilewidth": 8, "tileheight": 8, "layers": [
         { "type": "group", "layers": [{ "type": "tilelayer", "data": [0] }] }] }"#;
-    refused(
-        &folder,
-        "bad.tmj",
-        text,
-        &["bad.tmj, at layers[0].layers[0].data", "1 cells"],
-    );
+    refused(&folder, "bad.tmj", text, &["bad.tmj, at layers[0].layers[0].data", "1 cells"]);
     refused(&folder, "bad.tmj", &text[..100], &["bad.tmj", "line 2"]);
-    refused(
-        &folder,
-        "bad.tmj",
-        &r#"{"layers":["#.repeat(100_000),
-        &["bad.tmj", "limit"],
-    );
+    refused(&folder, "bad.tmj", &r#"{"layers":["#.repeat(100_000), &["bad.tmj", "limit"]);
 }

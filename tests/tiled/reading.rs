@@ -10,13 +10,8 @@ const CELLS: &str = "1,2,3\n2147483652,5,1610612742\n";
 #[test]
 fn every_encoding_reads_alike() {
     let folder = Folder::new();
-    let tiles = NUMBERS
-        .map(|gid| format!(r#"<tile gid="{gid}"/>"#))
-        .concat();
-    let mut layers = vec![
-        layer("a", "", &tiles),
-        csv_layer("a", &CELLS.replacen('\n', ",\n", 1)),
-    ];
+    let tiles = NUMBERS.map(|gid| format!(r#"<tile gid="{gid}"/>"#)).concat();
+    let mut layers = vec![layer("a", "", &tiles), csv_layer("a", &CELLS.replacen('\n', ",\n", 1))];
     let mut json_layers = vec![json!({ "type": "tilelayer", "data": NUMBERS })];
     for compression in ["", "zlib", "gzip", "zstd"] {
         let data = packed(&NUMBERS, compression);
@@ -45,10 +40,7 @@ fn an_infinite_map_is_cropped_to_its_tiles() {
         <chunk x="0" y="-2" width="2" height="3">0,0,2,3,5,1610612742</chunk>
         <chunk x="-2" y="-2" width="2" height="3">0,0,0,1,0,2147483652</chunk>
         <chunk x="900000" y="900000" width="1" height="1">0</chunk>"#;
-    folder.write(
-        "in.tmx",
-        map(r#"infinite="1""#, MEADOW, &csv_layer("a", chunks)),
-    );
+    folder.write("in.tmx", map(r#"infinite="1""#, MEADOW, &csv_layer("a", chunks)));
     assert_eq!(folder.cells("in.tmx"), CELLS);
 }
 
@@ -87,23 +79,13 @@ fn maps_may_number_tiles_and_order_layers_differently() {
 #[test]
 fn layer_picks_layers_and_groups() {
     let folder = Folder::new();
-    folder.convert(
-        "rich.tmx",
-        "--layer Hidden --layer Ground -o two.tmj -o two.csv",
-    );
-    assert!(
-        folder
-            .text("two.csv")
-            .starts_with("25+11,1+11,2147483650+0,")
-    );
+    folder.convert("rich.tmx", "--layer Hidden --layer Ground -o two.tmj -o two.csv");
+    assert!(folder.text("two.csv").starts_with("25+11,1+11,2147483650+0,"));
     let layers = &folder.json("two.tmj")["layers"];
     assert_eq!(layers.as_array().unwrap().len(), 2);
     assert_eq!(layers[1]["layers"][0]["layers"][0]["name"], "Collision");
     let message = folder.exits(1, "generate rich.tmx --layer ground -o x.tmx");
-    assert_mentions(
-        &message,
-        &["no tile layer or group \"ground\"", "\"Ground\""],
-    );
+    assert_mentions(&message, &["no tile layer or group \"ground\"", "\"Ground\""]);
     folder.exits(2, "generate meadow.csv --layer Ground -o x.csv");
 }
 
@@ -113,10 +95,7 @@ fn values_name_a_tile_on_a_layer() {
     folder.generate("meadow.tmx --size 20 --border 25+0 --pin 5,5=Props:40 --pin 14,14=48 --weight Ground:11=0 -o out.csv");
     let text = folder.text("out.csv");
     let rows: Vec<Vec<&str>> = text.lines().map(|line| line.split(',').collect()).collect();
-    assert_eq!(
-        (rows[0][7], rows[5][5], rows[14][14]),
-        ("25+0", "25+40", "25+48")
-    );
+    assert_eq!((rows[0][7], rows[5][5], rows[14][14]), ("25+0", "25+40", "25+48"));
     assert!(!rows.concat().iter().any(|cell| cell.starts_with("11+")));
     for (value, cause) in [
         ("Sky:1", "no layer \"Sky\""),
@@ -135,14 +114,8 @@ fn values_name_a_tile_on_a_layer() {
 #[test]
 fn empty_cells_of_a_template_are_filled() {
     let folder = Folder::new();
-    folder.write(
-        "holes.tmx",
-        map("", MEADOW, &csv_layer("Ground", "11,0,11,0,0,0")),
-    );
+    folder.write("holes.tmx", map("", MEADOW, &csv_layer("Ground", "11,0,11,0,0,0")));
     folder.generate("meadow.tmx --template holes.tmx -o out.csv");
     let text = folder.text("out.csv");
-    assert!(
-        text.starts_with("11+0,11+") && !text.contains("\n0+"),
-        "{text}"
-    );
+    assert!(text.starts_with("11+0,11+") && !text.contains("\n0+"), "{text}");
 }

@@ -13,18 +13,9 @@ fn tile(picture: &RgbaImage, x: u32, y: u32) -> RgbaImage {
 #[test]
 fn every_format_passes_check() {
     let folder = Folder::new();
-    let outputs = [
-        "out/a.png",
-        "out/a.tmx",
-        "out/a.tmj",
-        "out/a.csv",
-        "out/a.json",
-    ];
+    let outputs = ["out/a.png", "out/a.tmx", "out/a.tmj", "out/a.csv", "out/a.json"];
     for learning in ["", "--symmetry all"] {
-        folder.generate(&format!(
-            "{CASTLE} {learning} --size 24x20 -o {}",
-            outputs.join(" -o ")
-        ));
+        folder.generate(&format!("{CASTLE} {learning} --size 24x20 -o {}", outputs.join(" -o ")));
         assert_eq!(folder.picture("out/a.png").dimensions(), (24 * 8, 20 * 8));
         for output in outputs {
             folder.exits(0, &format!("check {output} --against {CASTLE} {learning}"));
@@ -62,24 +53,13 @@ fn misuse_is_explained() {
     let folder = Folder::new();
     std::fs::copy(folder.path("castle-mockup.png"), folder.path("a-tiles.png")).unwrap();
     for (code, arguments, cause) in [
-        (
-            1,
-            "castle-mockup.png --tile-size 9x8",
-            "tiles of 9x8 do not divide",
-        ),
+        (1, "castle-mockup.png --tile-size 9x8", "tiles of 9x8 do not divide"),
         (2, "castle-mockup.png --tile-size 0", "--tile-size"),
-        (
-            2,
-            "castle-mockup.png --tile-size 16x8 --symmetry all",
-            "cannot turn",
-        ),
+        (2, "castle-mockup.png --tile-size 16x8 --symmetry all", "cannot turn"),
         (2, "meadow.tmx --tile-size 8", "cuts up pictures"),
         (1, "a-tiles.png --tile-size 8", "also an input"),
     ] {
-        assert_mentions(
-            &folder.exits(code, &format!("generate {arguments} -o a.tmx")),
-            &[cause],
-        );
+        assert_mentions(&folder.exits(code, &format!("generate {arguments} -o a.tmx")), &[cause]);
         assert!(!folder.path("a.tmx").exists());
     }
 }

@@ -74,9 +74,7 @@ impl Folder {
     /// Writes a map again as it is: as a template without free cells, it leaves nothing to choose.
     #[track_caller]
     pub fn convert(&self, map: &str, arguments: &str) -> String {
-        self.generate(&format!(
-            "{map} -n 1 --periodic-input --template {map} {arguments}"
-        ))
+        self.generate(&format!("{map} -n 1 --periodic-input --template {map} {arguments}"))
     }
 
     /// What wavetile reads from a map, as CSV.
@@ -111,21 +109,14 @@ pub fn packed(numbers: &[u32], compression: &str) -> String {
     use ruzstd::encoding::{CompressionLevel, compress_to_vec};
     use std::io::Read;
 
-    let bytes: Vec<u8> = numbers
-        .iter()
-        .flat_map(|number| number.to_le_bytes())
-        .collect();
+    let bytes: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
     let mut packed = Vec::new();
     match compression {
         "zlib" => {
-            _ = ZlibEncoder::new(&*bytes, Compression::fast())
-                .read_to_end(&mut packed)
-                .unwrap()
+            _ = ZlibEncoder::new(&*bytes, Compression::fast()).read_to_end(&mut packed).unwrap()
         }
         "gzip" => {
-            _ = GzEncoder::new(&*bytes, Compression::fast())
-                .read_to_end(&mut packed)
-                .unwrap()
+            _ = GzEncoder::new(&*bytes, Compression::fast()).read_to_end(&mut packed).unwrap()
         }
         "zstd" => packed = compress_to_vec(&*bytes, CompressionLevel::Fastest),
         _ => packed = bytes,

@@ -9,22 +9,13 @@ fn every_format_passes_check_from_another_folder() {
     let folder = Folder::new();
     let outputs = ["out/a.tmx", "out/a.tmj", "out/a.csv", "out/a.json"];
     for learning in ["", "--symmetry all", "--layer Ground"] {
-        folder.generate(&format!(
-            "meadow.tmx {learning} --size 30x20 -o {}",
-            outputs.join(" -o ")
-        ));
+        folder.generate(&format!("meadow.tmx {learning} --size 30x20 -o {}", outputs.join(" -o ")));
         for output in outputs {
-            folder.exits(
-                0,
-                &format!("check {output} --against meadow.tmx {learning}"),
-            );
+            folder.exits(0, &format!("check {output} --against meadow.tmx {learning}"));
         }
     }
     assert_mentions(&folder.text("out/a.tmx"), &[r#"source="../meadow.tsx""#]);
-    folder.write(
-        "bad.tmx",
-        map("", MEADOW, &csv_layer("Ground", "25,11,25,11,25,11")),
-    );
+    folder.write("bad.tmx", map("", MEADOW, &csv_layer("Ground", "25,11,25,11,25,11")));
     folder.exits(5, "check bad.tmx --against meadow.tmx");
 }
 
@@ -39,9 +30,8 @@ fn properties_animations_and_wang_sets_survive_both_syntaxes() {
     assert_eq!(folder.json("out/back.tmj"), map);
     assert!(!folder.text("out/direct.tmx").contains("rich.lua"));
 
-    let values: Vec<_> = (map["properties"].as_array().unwrap().iter())
-        .map(|property| &property["value"])
-        .collect();
+    let values: Vec<_> =
+        (map["properties"].as_array().unwrap().iter()).map(|property| &property["value"]).collect();
     assert_eq!(
         json!(values),
         json!(["../dungeon.txt", "Two <lines> &\na \"quote\"", 3, true, { "speed": 1.5 }])
@@ -58,14 +48,8 @@ fn properties_animations_and_wang_sets_survive_both_syntaxes() {
         cut["tiles"][0]["objectgroup"]["objects"][0]["polygon"][1],
         json!({ "x": 4, "y": 0.5 })
     );
-    assert_eq!(
-        cut["tiles"][1]["animation"][1],
-        json!({ "tileid": 10, "duration": 250 })
-    );
-    assert_eq!(
-        cut["wangsets"][0]["wangtiles"][0]["wangid"],
-        json!([1, 0, 0, 0, 1, 0, 0, 0])
-    );
+    assert_eq!(cut["tiles"][1]["animation"][1], json!({ "tileid": 10, "duration": 250 }));
+    assert_eq!(cut["wangsets"][0]["wangtiles"][0]["wangid"], json!([1, 0, 0, 0, 1, 0, 0, 0]));
     assert_eq!(map["tilesets"][2]["tiles"][0]["image"], "../loose.png");
 }
 
@@ -75,10 +59,7 @@ fn mirrored_patterns_join_the_drawn_ones_by_flip_flags() {
     folder.generate("meadow.tmx --symmetry mirror --size 60 -o out.tmj");
     let layers = &folder.json("out.tmj")["layers"];
     let has = |layer: usize, number: u32| {
-        layers[layer]["data"]
-            .as_array()
-            .unwrap()
-            .contains(&json!(number))
+        layers[layer]["data"].as_array().unwrap().contains(&json!(number))
     };
     let (grass, pine, mirrored) = (25, 39, 0x8000_0000);
     assert!(has(1, pine) && has(1, pine | mirrored));
@@ -88,17 +69,11 @@ fn mirrored_patterns_join_the_drawn_ones_by_flip_flags() {
 #[test]
 fn isometric_maps_are_learned_but_not_flipped() {
     let folder = Folder::new();
-    folder.write(
-        "iso.tmx",
-        folder.text("meadow.tmx").replace("orthogonal", "isometric"),
-    );
+    folder.write("iso.tmx", folder.text("meadow.tmx").replace("orthogonal", "isometric"));
     folder.generate("iso.tmx --size 12 -o out.tmj -o out.png");
     assert_eq!(folder.json("out.tmj")["orientation"], "isometric");
     assert_eq!(folder.picture("out.png").dimensions(), (12, 12));
-    assert_mentions(
-        &folder.exits(2, "generate iso.tmx --symmetry 2 -o x.tmx"),
-        &["isometric"],
-    );
+    assert_mentions(&folder.exits(2, "generate iso.tmx --symmetry 2 -o x.tmx"), &["isometric"]);
 }
 
 #[cfg(unix)]

@@ -68,22 +68,14 @@ pub fn run(job: &Job, number: &str, first_seed: u64, arguments: &Arguments) -> R
     for index in 0..job.screenshots {
         let options = options(job, first_seed.wrapping_add(index as u64), arguments);
         let solved = solve(job, &loaded, &painter, &options)?;
-        let mut notes = notes(
-            &loaded.settings,
-            &options,
-            options.seed,
-            &steering(&options),
-            arguments.scale,
-        );
+        let mut notes =
+            notes(&loaded.settings, &options, options.seed, &steering(&options), arguments.scale);
         let name = job.name.replace(['/', '\\', ':'], "_");
         let mut stem = format!("{name}-{number}-{}", options.seed);
         if let Solved::Partly(_, cells) = &solved {
             let open = cells.cells().iter().filter(|cell| cell.is_none()).count();
             made.undecided = made.undecided.max(open);
-            notes.push((
-                "Warning".into(),
-                format!("incomplete: {open} cells are undecided"),
-            ));
+            notes.push(("Warning".into(), format!("incomplete: {open} cells are undecided")));
             stem += "-incomplete";
         }
         let mut stage = |extension: &str, write: &dyn Fn(&mut dyn Write) -> Result<()>| {
@@ -105,12 +97,7 @@ pub fn run(job: &Job, number: &str, first_seed: u64, arguments: &Arguments) -> R
 
 fn load(job: &Job) -> Result<Loaded> {
     match job.rules {
-        Rules::Overlapping {
-            n,
-            symmetry,
-            periodic_input,
-            ..
-        } => {
+        Rules::Overlapping { n, symmetry, periodic_input, .. } => {
             let flags = LearningFlags {
                 pattern: Some(Size::new(n, n)),
                 symmetry: Some(symmetry),
@@ -127,10 +114,7 @@ fn load(job: &Job) -> Result<Loaded> {
             })
         }
         Rules::Tiled { ref subset } => {
-            let selection = Selection {
-                subset: subset.clone(),
-                wang_set: None,
-            };
+            let selection = Selection { subset: subset.clone(), wang_set: None };
             let legend = tile_sets::open(&job.input, &selection)?;
             Ok(Loaded {
                 model: Model::from_tiles(&legend.set)?,
@@ -174,11 +158,7 @@ fn solve(job: &Job, loaded: &Loaded, painter: &Painter, options: &Options) -> Re
         if !cells.cells().contains(&None) {
             return ControlFlow::Continue(());
         }
-        let undecided = if job.black_background {
-            Undecided::Black
-        } else {
-            Undecided::Blended
-        };
+        let undecided = if job.black_background { Undecided::Black } else { Undecided::Blended };
         let picture = Blender::new(painter, undecided).paint(frame.size(), |at| frame.options(at));
         stopped = Some(picture.map(|picture| Solved::Partly(picture, cells)));
         ControlFlow::Break(())
@@ -195,9 +175,7 @@ fn solve(job: &Job, loaded: &Loaded, painter: &Painter, options: &Options) -> Re
             labels: &steering(options),
             is_learned: loaded.set.is_none(),
         };
-        result
-            .map(Solved::Whole)
-            .map_err(|error| request.explain(&error).into())
+        result.map(Solved::Whole).map_err(|error| request.explain(&error).into())
     })
 }
 

@@ -65,10 +65,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     let jobs = job_list::read(&arguments.list)?;
     let folder = &arguments.output;
     std::fs::create_dir_all(folder).with_context(|| {
-        format!(
-            "cannot create the folder {}; choose another",
-            folder.display()
-        )
+        format!("cannot create the folder {}; choose another", folder.display())
     })?;
     let threads = arguments.threads.map_or(0, usize::from);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
@@ -78,44 +75,26 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     let run_job = |(index, job)| {
         let started = Instant::now();
         let seed = job::first_seed(job, arguments);
-        let number = format!(
-            "{:0digits$}",
-            index + 1_usize,
-            digits = jobs.len().to_string().len()
-        );
+        let number = format!("{:0digits$}", index + 1_usize, digits = jobs.len().to_string().len());
         let result = job::run(job, &number, seed, arguments);
         let finished = finished.fetch_add(1, Ordering::Relaxed) + 1;
         bar.show("jobs", finished as f64 / jobs.len() as f64);
-        Row {
-            job,
-            seed,
-            result,
-            time: started.elapsed(),
-        }
+        Row { job, seed, result, time: started.elapsed() }
     };
-    let rows: Vec<Row> = pool.install(|| {
-        jobs.par_iter()
-            .enumerate()
-            .with_max_len(1)
-            .map(run_job)
-            .collect()
-    });
+    let rows: Vec<Row> =
+        pool.install(|| jobs.par_iter().enumerate().with_max_len(1).map(run_job).collect());
     drop(bar);
 
     for (number, row) in (1..).zip(&rows) {
         let job = format!("job {number} ({})", row.job.name);
         match &row.result {
-            Ok(made) => made
-                .warnings
-                .iter()
-                .for_each(|text| report::warning(format_args!("{job}: {text}"))),
+            Ok(made) => {
+                made.warnings.iter().for_each(|text| report::warning(format_args!("{job}: {text}")))
+            }
             Err(error) => report::note(format_args!("error: {job}: {}", report::message(error))),
         }
     }
-    let status = rows
-        .iter()
-        .map(Row::status)
-        .find(|&status| status != Status::Done);
+    let status = rows.iter().map(Row::status).find(|&status| status != Status::Done);
     let status = status.unwrap_or(Status::Done);
     if arguments.json {
         report::json(&table::object(&rows, status))?;

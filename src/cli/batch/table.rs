@@ -20,9 +20,7 @@ pub struct Row<'a> {
 
 impl Row<'_> {
     pub fn status(&self) -> Status {
-        self.result
-            .as_ref()
-            .map_or_else(Status::of, |_| Status::Done)
+        self.result.as_ref().map_or_else(Status::of, |_| Status::Done)
     }
 
     fn verdict(&self) -> &'static str {
@@ -36,9 +34,7 @@ impl Row<'_> {
         let rules = match &self.job.rules {
             Rules::Overlapping { n, .. } => format!("N={n}"),
             Rules::Tiled { subset: None } => "tiles".to_owned(),
-            Rules::Tiled {
-                subset: Some(subset),
-            } => format!("tiles: {subset}"),
+            Rules::Tiled { subset: Some(subset) } => format!("tiles: {subset}"),
         };
         let left = match &self.result {
             Ok(made) if made.undecided > 0 => format!(": {} cells undecided", made.undecided),
@@ -50,10 +46,7 @@ impl Row<'_> {
             rules,
             self.job.size.to_string(),
             self.seed.to_string(),
-            self.result
-                .as_ref()
-                .map_or(0, |made| made.files.len())
-                .to_string(),
+            self.result.as_ref().map_or(0, |made| made.files.len()).to_string(),
             format!("{:.2}", self.time.as_secs_f64()),
             self.verdict().replace('_', " ") + &left,
         ]
@@ -61,19 +54,12 @@ impl Row<'_> {
 }
 
 pub fn text(rows: &[Row]) -> String {
-    let header = [
-        "job", "name", "rules", "size", "seed", "files", "seconds", "result",
-    ]
-    .map(str::to_owned);
+    let header =
+        ["job", "name", "rules", "size", "seed", "files", "seconds", "result"].map(str::to_owned);
     let body = (1..).zip(rows).map(|(number, row)| row.cells(number));
     let lines: Vec<_> = [header].into_iter().chain(body).collect();
-    let width = |column: usize| {
-        lines
-            .iter()
-            .map(|line| line[column].chars().count())
-            .max()
-            .unwrap_or(0)
-    };
+    let width =
+        |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
     let widths: [usize; 8] = std::array::from_fn(width);
     let mut text = String::new();
     for line in &lines {

@@ -67,10 +67,9 @@ impl CleaningFlags {
             );
             pictures.push(match picture {
                 Picture::Direct(colors) => Picture::Direct(downscale(&colors, factor)),
-                Picture::Indexed { palette, indices } => Picture::Indexed {
-                    palette,
-                    indices: downscale(&indices, factor),
-                },
+                Picture::Indexed { palette, indices } => {
+                    Picture::Indexed { palette, indices: downscale(&indices, factor) }
+                }
             });
         }
         let (legend, grids) = number(&pictures);
@@ -112,9 +111,7 @@ pub fn census(colors: &[Color], grids: &[Grid]) -> Vec<(palette::Rgba, u64)> {
 pub fn reduce(colors: &[Color], grids: &[Grid], limit: usize) -> (PictureLegend, Vec<Grid>) {
     let reduced = palette::reduce(&census(colors, grids), limit);
     let recolor = |grid: &Grid| grid.map(|&value| Color::from_rgba8(reduced[value as usize]));
-    number(&Vec::from_iter(
-        grids.iter().map(recolor).map(Picture::Direct),
-    ))
+    number(&Vec::from_iter(grids.iter().map(recolor).map(Picture::Direct)))
 }
 
 /// The largest K for which all the grids are made of one-valued KxK blocks.

@@ -25,8 +25,7 @@ impl Cluster {
     }
 
     fn centre(&self) -> Rgba {
-        self.sums
-            .map(|sum| ((sum + self.pixels / 2) / self.pixels.max(1)) as u8)
+        self.sums.map(|sum| ((sum + self.pixels / 2) / self.pixels.max(1)) as u8)
     }
 }
 
@@ -44,10 +43,7 @@ fn place([red, green, blue, alpha]: Rgba) -> Rgba {
 
 /// The squared distance.
 fn gap(a: Rgba, b: Rgba) -> u32 {
-    (a.iter()
-        .zip(b)
-        .map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)))
-    .sum()
+    (a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2))).sum()
 }
 
 /// What each of these distinct colours, given with its pixel count, becomes when at most `limit`
@@ -69,17 +65,11 @@ pub fn reduce(colors: &[(Rgba, u64)], limit: usize) -> Vec<Rgba> {
             histogram[usize::from(channel)] += pixels;
         }
     }
-    let palette: Vec<Rgba> = (histograms.iter())
-        .map(|channels| channels.each_ref().map(median))
-        .collect();
+    let palette: Vec<Rgba> =
+        (histograms.iter()).map(|channels| channels.each_ref().map(median)).collect();
     let mut reduced = point_of.into_iter().map(|point| palette[groups[point]]);
     (colors.iter())
-        .map(|entry| {
-            is_visible(entry)
-                .then(|| reduced.next())
-                .flatten()
-                .unwrap_or(entry.0)
-        })
+        .map(|entry| is_visible(entry).then(|| reduced.next()).flatten().unwrap_or(entry.0))
         .collect()
 }
 
@@ -112,10 +102,9 @@ fn gather(colors: &[(Rgba, u64)]) -> (Vec<Point>, Vec<usize>) {
             clusters[number].add(place(color), pixels);
             point_of.push(number);
         }
-        let points = clusters.iter().map(|cluster| Point {
-            place: cluster.centre(),
-            pixels: cluster.pixels,
-        });
+        let points = clusters
+            .iter()
+            .map(|cluster| Point { place: cluster.centre(), pixels: cluster.pixels });
         return (points.collect(), point_of);
     }
 }
@@ -145,14 +134,8 @@ fn best_cut(points: &[Point]) -> Cut {
             low_sum += u128::from(level) * count;
             if count > 0 && low_pixels < pixels {
                 let imbalance = sum * low_pixels - low_sum * pixels;
-                let gain = imbalance
-                    .pow(2)
-                    .div_ceil(low_pixels * (pixels - low_pixels) * pixels);
-                best = best.max(Cut {
-                    gain,
-                    channel,
-                    level,
-                });
+                let gain = imbalance.pow(2).div_ceil(low_pixels * (pixels - low_pixels) * pixels);
+                best = best.max(Cut { gain, channel, level });
             }
         }
     }
@@ -212,10 +195,7 @@ pub fn count_distinct(colors: &[(Rgba, u64)], limit: usize) -> Option<usize> {
     const UNNOTICED: u32 = 3 * 10 * 10;
     let mut seen: Vec<Rgba> = Vec::new();
     for &(color, _) in colors {
-        if seen
-            .iter()
-            .all(|&known| gap(known, place(color)) > UNNOTICED)
-        {
+        if seen.iter().all(|&known| gap(known, place(color)) > UNNOTICED) {
             seen.push(place(color));
         }
         if seen.len() > limit {

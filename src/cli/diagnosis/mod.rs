@@ -45,11 +45,7 @@ impl Trouble {
 }
 
 pub fn lesson<'a>(samples: &'a Samples, model: &'a Model) -> Lesson<'a> {
-    Lesson {
-        grids: &samples.grids,
-        learning: &samples.learning,
-        model,
-    }
+    Lesson { grids: &samples.grids, learning: &samples.learning, model }
 }
 
 /// On a healthy sample this only counts; it generates when the counts look bad.
@@ -109,21 +105,14 @@ fn stiff(samples: &Samples, lesson: Lesson) -> Option<Finding> {
     }
     let (flags, remedy) = match remedies::fewer_colors(&colors, samples) {
         Some(count) => (format!("--colors {count}"), "reduce them with"),
-        None => (
-            "--colors 4 -n 2".to_owned(),
-            "try fewer and a smaller pattern, such as",
-        ),
+        None => ("--colors 4 -n 2".to_owned(), "try fewer and a smaller pattern, such as"),
     };
     let uniqueness = lesson.uniqueness();
     Some(Finding {
         trouble: Trouble::Noisy,
         message: format!(
             "{} unique ({:.0}%) among the sample's {} colours, so the output can do little but repeat it; {remedy} {flags}",
-            if uniqueness >= 0.9 {
-                "nearly every window is"
-            } else {
-                "most windows are"
-            },
+            if uniqueness >= 0.9 { "nearly every window is" } else { "most windows are" },
             uniqueness * 100.0,
             colors.len(),
         ),

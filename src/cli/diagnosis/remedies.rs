@@ -24,12 +24,7 @@ pub struct Remedy {
 /// those for fewer layers, if giving up the upper ones gains something.
 pub fn loosen(samples: &Samples) -> Vec<Remedy> {
     let best = resize(samples, "");
-    let merit = |remedy: &Remedy| {
-        (
-            remedy.side,
-            remedy.outcome.shown * 4 / remedy.outcome.values,
-        )
-    };
+    let merit = |remedy: &Remedy| (remedy.side, remedy.outcome.shown * 4 / remedy.outcome.values);
     let layered = lower_layers(samples)
         .filter_map(|(layers, flags)| resize(&layers, &flags))
         .find(|remedy| Some(merit(remedy)) > best.as_ref().map(merit));
@@ -43,18 +38,10 @@ fn resize(samples: &Samples, flags: &str) -> Option<Remedy> {
     let smooth = smooth_axes(grids, given);
     let combined = |combine: fn(bool, bool) -> bool| Axes {
         x: combine(given.periodic.x, smooth.x),
-        y: if samples.are_rows() {
-            given.periodic.y
-        } else {
-            combine(given.periodic.y, smooth.y)
-        },
+        y: if samples.are_rows() { given.periodic.y } else { combine(given.periodic.y, smooth.y) },
         z: false,
     };
-    let mut wrappings = vec![
-        combined(|a, b| a && b),
-        given.periodic,
-        combined(|a, b| a || b),
-    ];
+    let mut wrappings = vec![combined(|a, b| a && b), given.periodic, combined(|a, b| a || b)];
     wrappings.dedup();
     let longest = given.width.max(given.height);
     // Each trial costs time, and sizes above 4 are no likelier to work than the one given.
@@ -76,38 +63,21 @@ fn resize(samples: &Samples, flags: &str) -> Option<Remedy> {
         }
         let flags = flags.strip_prefix(' ')?.to_owned();
         let model = &Model::learn(grids, learning).ok()?;
-        let outcome = Lesson {
-            grids,
-            learning,
-            model,
-        }
-        .try_out()?;
-        Some(Remedy {
-            flags,
-            outcome,
-            side,
-        })
+        let outcome = Lesson { grids, learning, model }.try_out()?;
+        Some(Remedy { flags, outcome, side })
     })
 }
 
 /// The samples read again without their upper layers, down to the lowest alone.
 fn lower_layers(samples: &Samples) -> impl Iterator<Item = (Samples, String)> {
     let layers = samples.legend.layers();
-    (1..layers.len().min(MAX_LAYER_TRIALS + 1))
-        .rev()
-        .filter_map(move |count| {
-            let mut flags = samples.flags.clone();
-            flags.layer = layers[..count].to_vec();
-            flags.symmetry = Some(samples.learning.symmetry);
-            let spelled = flags
-                .layer
-                .iter()
-                .map(|name| format!(" {}", flag("layer", name)));
-            Some((
-                Samples::open(&samples.paths, &flags, &[]).ok()?,
-                spelled.collect(),
-            ))
-        })
+    (1..layers.len().min(MAX_LAYER_TRIALS + 1)).rev().filter_map(move |count| {
+        let mut flags = samples.flags.clone();
+        flags.layer = layers[..count].to_vec();
+        flags.symmetry = Some(samples.learning.symmetry);
+        let spelled = flags.layer.iter().map(|name| format!(" {}", flag("layer", name)));
+        Some((Samples::open(&samples.paths, &flags, &[]).ok()?, spelled.collect()))
+    })
 }
 
 pub fn pattern_flag(learning: &Learning) -> String {
@@ -126,20 +96,12 @@ pub fn colors_under_noise(colors: &[Color], grids: &[Grid]) -> Option<usize> {
 /// The most colours, of a few usual counts, at which windows recur.
 pub fn fewer_colors(colors: &[Color], samples: &Samples) -> Option<usize> {
     let counts = colors_under_noise(colors, &samples.grids).into_iter();
-    let mut counts = counts
-        .chain([16, 8, 6, 4, 3, 2])
-        .filter(|&count| count < colors.len());
+    let mut counts = counts.chain([16, 8, 6, 4, 3, 2]).filter(|&count| count < colors.len());
     counts.find(|&count| {
         let (legend, grids) = cleaning::reduce(colors, &samples.grids, count);
         let (grids, learning) = (&grids[..], &samples.learning);
         legend.len() > 1
-            && Model::learn(grids, learning).is_ok_and(|ref model| {
-                !Lesson {
-                    grids,
-                    learning,
-                    model,
-                }
-                .is_mostly_unique()
-            })
+            && Model::learn(grids, learning)
+                .is_ok_and(|ref model| !Lesson { grids, learning, model }.is_mostly_unique())
     })
 }

@@ -31,9 +31,8 @@ impl Seam {
         let Ok(model) = Model::learn(grids, &learning) else {
             return seam;
         };
-        let inner: AHashSet<Vec<u32>> = (0..model.pattern_count())
-            .map(|index| model.pattern(index))
-            .collect();
+        let inner: AHashSet<Vec<u32>> =
+            (0..model.pattern_count()).map(|index| model.pattern(index)).collect();
         for grid in grids {
             let size = grid.size();
             each_window(grid, shape, axes, |at, window| {

@@ -54,8 +54,7 @@ impl Lesson<'_> {
 
     /// For each pattern, whether it can stand deep inside an output.
     pub fn survivors(self) -> Vec<bool> {
-        self.model
-            .survivors(if self.are_rows() { Axes::X } else { Axes::XY })
+        self.model.survivors(if self.are_rows() { Axes::X } else { Axes::XY })
     }
 
     /// Distinct patterns for each window read. Single cells are no windows, and give 0.
@@ -139,24 +138,15 @@ impl Lesson<'_> {
         );
         let copied = copied_share(&output, self.grids, self.learning, block).unwrap_or(0.0);
         let values = self.values();
-        let shown = values
-            .intersection(&output.cells().iter().copied().collect())
-            .count();
+        let shown = values.intersection(&output.cells().iter().copied().collect()).count();
         let values = values.len();
         // One output leaves out many rare values by chance, so this asks less than the count did.
         if 4 * shown <= values || (shown == 1 && values > 1) {
-            return Err(Fault::Flat {
-                usable: shown,
-                values,
-            });
+            return Err(Fault::Flat { usable: shown, values });
         }
         if copied > MAX_COPIED {
             return Err(Fault::Copy);
         }
-        Ok(Outcome {
-            shown,
-            values,
-            copied,
-        })
+        Ok(Outcome { shown, values, copied })
     }
 }

@@ -41,9 +41,8 @@ impl Request<'_> {
 
     fn failure(&self, failure: &Failure, status: Status) -> Problem {
         let is_proved = status == Status::Impossible;
-        let labels: Vec<&str> = (failure.constraints.iter())
-            .map(|&index| self.labels[index].as_str())
-            .collect();
+        let labels: Vec<&str> =
+            (failure.constraints.iter()).map(|&index| self.labels[index].as_str()).collect();
         let remedies = remedies::suggest(self, failure, is_proved);
 
         let verdict = if is_proved { "impossible" } else { "gave up" };
@@ -52,19 +51,12 @@ impl Request<'_> {
         lines.extend(labels.iter().map(|label| format!("because of: {label}")));
         lines.extend((self.likely_cause).map(|cause| format!("likely cause: {cause}")));
         if !is_proved {
-            lines.push(format!(
-                "a result may still exist (this was seed {})",
-                self.options.seed
-            ));
+            lines.push(format!("a result may still exist (this was seed {})", self.options.seed));
         }
         lines.extend(remedies.iter().map(|remedy| format!("try: {remedy}")));
 
         let mut problem = Problem::new(status, lines.join("\n  "));
-        let names: Vec<_> = failure
-            .options
-            .iter()
-            .map(|&value| self.legend.name(value))
-            .collect();
+        let names: Vec<_> = failure.options.iter().map(|&value| self.legend.name(value)).collect();
         let (cause, detail) = describe(failure.cause);
         let facts = [
             ("seed", json!(self.options.seed)),
@@ -76,21 +68,15 @@ impl Request<'_> {
             ("likely_cause", json!(self.likely_cause)),
             ("remedies", json!(remedies)),
         ];
-        (problem.facts).extend(
-            facts
-                .into_iter()
-                .chain(detail)
-                .map(|(key, fact)| (key.into(), fact)),
-        );
+        (problem.facts)
+            .extend(facts.into_iter().chain(detail).map(|(key, fact)| (key.into(), fact)));
         problem
     }
 
     fn headline(&self, failure: &Failure, is_proved: bool) -> String {
         let size = self.options.size;
         let cell = failure.at.map(|at| at.to_string());
-        let near = cell
-            .as_ref()
-            .map(|cell| format!(", with the search stuck near {cell}"));
+        let near = cell.as_ref().map(|cell| format!(", with the search stuck near {cell}"));
         let near = near.unwrap_or_default();
         match (failure.cause, cell) {
             (Cause::Contradiction, Some(cell)) => {
@@ -118,12 +104,10 @@ impl Request<'_> {
     }
 
     fn count_headline(&self, failure: &Failure, nearest: usize, is_proved: bool) -> String {
-        let count = self
-            .blamed(failure)
-            .find_map(|constraint| match constraint {
-                Constraint::Count { values, min, max } => Some((self.any_of(values), *min, *max)),
-                _ => None,
-            });
+        let count = self.blamed(failure).find_map(|constraint| match constraint {
+            Constraint::Count { values, min, max } => Some((self.any_of(values), *min, *max)),
+            _ => None,
+        });
         let Some((what, min, max)) = count else {
             return format!("a count gets no closer than {nearest}");
         };
@@ -155,9 +139,9 @@ impl Request<'_> {
                 "that cell could still have been {options}, until its neighbour at {neighbour} ruled that out"
             )),
             (Some(options), None) => Some(format!("that cell could only have been {options}")),
-            (None, Some(neighbour)) => Some(format!(
-                "its neighbour at {neighbour} removed its last option"
-            )),
+            (None, Some(neighbour)) => {
+                Some(format!("its neighbour at {neighbour} removed its last option"))
+            }
             (None, None) => None,
         }
     }

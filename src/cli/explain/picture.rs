@@ -32,10 +32,7 @@ pub fn debug_image(request: &Request, failure: &Failure, scale: u32) -> Result<R
         (MAX_HELD_PIXELS / (u64::from(plain.width()) * u64::from(plain.height()))).isqrt();
     let scale = scale.max(legible).min(affordable as u32);
     let mut image = enlarge(&plain, scale);
-    for (x, y, pixel) in image
-        .enumerate_pixels_mut()
-        .filter(|(_, _, pixel)| pixel[3] == 0)
-    {
+    for (x, y, pixel) in image.enumerate_pixels_mut().filter(|(_, _, pixel)| pixel[3] == 0) {
         *pixel = UNDECIDED[((x / 4 + y / 4) % 2) as usize];
     }
 
@@ -68,12 +65,7 @@ fn frame(image: &mut RgbaImage, at: Position, cell: (u32, u32), margin: u32, col
     let (columns, rows) = (span(at.x, cell.0), span(at.y, cell.1));
     for y in rows.start.max(0)..rows.end.min(image.height().into()) {
         for x in columns.start.max(0)..columns.end.min(image.width().into()) {
-            let depth = [
-                x - columns.start,
-                columns.end - 1 - x,
-                y - rows.start,
-                rows.end - 1 - y,
-            ];
+            let depth = [x - columns.start, columns.end - 1 - x, y - rows.start, rows.end - 1 - y];
             if depth.iter().any(|&depth| depth < THICKNESS) {
                 image.put_pixel(x as u32, y as u32, color);
             }

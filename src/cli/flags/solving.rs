@@ -58,9 +58,7 @@ impl SolvingFlags {
         options.seed = self.seed.unwrap_or_else(random_seed);
         options.heuristic = self.heuristic.unwrap_or_default();
         options.classic = self.classic;
-        options.refine = self
-            .refine
-            .map_or(0, |effort| effort.unwrap_or(DEFAULT_EFFORT));
+        options.refine = self.refine.map_or(0, |effort| effort.unwrap_or(DEFAULT_EFFORT));
         options.chunk = self.chunk;
         options.threads = self.threads.map_or(0, usize::from);
         options.timeout = self.timeout;

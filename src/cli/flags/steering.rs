@@ -36,12 +36,7 @@ pub struct SteeringFlags {
     pub template_at: Option<Position>,
 
     /// What marks the template's free cells instead
-    #[arg(
-        long,
-        value_name = "VALUE",
-        requires = "template",
-        allow_negative_numbers = true
-    )]
+    #[arg(long, value_name = "VALUE", requires = "template", allow_negative_numbers = true)]
     pub free: Vec<String>,
 
     /// Generate only inside this file's opaque or non-blank cells
@@ -81,17 +76,11 @@ impl SteeringFlags {
     pub fn anchored_edges(&self) -> Vec<Edge> {
         let is_anchored =
             |edge: &Edge| self.anchor.contains(edge) || (self.ground && *edge == Edge::Bottom);
-        (values::EDGES
-            .iter()
-            .map(|named| named.1)
-            .filter(is_anchored))
-        .collect()
+        (values::EDGES.iter().map(|named| named.1).filter(is_anchored)).collect()
     }
 
     /// The files that these flags name.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        [&self.template, &self.mask, &self.layout]
-            .into_iter()
-            .filter_map(Option::as_deref)
+        [&self.template, &self.mask, &self.layout].into_iter().filter_map(Option::as_deref)
     }
 }

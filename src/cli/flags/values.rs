@@ -20,9 +20,7 @@ fn spelled<T>(text: &str, value: T) -> Parsed<Spelled<T>> {
 }
 
 fn numbers<T: std::str::FromStr>(text: &str, separators: &[char]) -> Option<Vec<T>> {
-    (text.split(separators))
-        .map(|part| part.trim().parse().ok())
-        .collect()
+    (text.split(separators)).map(|part| part.trim().parse().ok()).collect()
 }
 
 fn extent(text: &str) -> Option<Size> {
@@ -48,9 +46,7 @@ pub fn size(text: &str) -> Parsed<SizeFlag> {
         return Err("every side must be at least 1".into());
     }
     if size.width.max(size.height) > MAX_SIDE || size.depth > MAX_DEPTH {
-        return Err(format!(
-            "the limit is {MAX_SIDE} cells a side and {MAX_DEPTH} levels"
-        ));
+        return Err(format!("the limit is {MAX_SIDE} cells a side and {MAX_DEPTH} levels"));
     }
     let axes = text.split(['x', 'X', '×']).count();
     Ok(SizeFlag { size, axes })
@@ -123,18 +119,11 @@ pub fn spell_symmetry(symmetry: Symmetry) -> String {
     }
 }
 
-pub const HEURISTICS: [(&str, Heuristic); 3] = [
-    ("entropy", Heuristic::Entropy),
-    ("mrv", Heuristic::Mrv),
-    ("scanline", Heuristic::Scanline),
-];
+pub const HEURISTICS: [(&str, Heuristic); 3] =
+    [("entropy", Heuristic::Entropy), ("mrv", Heuristic::Mrv), ("scanline", Heuristic::Scanline)];
 
-pub const EDGES: [(&str, Edge); 4] = [
-    ("top", Edge::Top),
-    ("bottom", Edge::Bottom),
-    ("left", Edge::Left),
-    ("right", Edge::Right),
-];
+pub const EDGES: [(&str, Edge); 4] =
+    [("top", Edge::Top), ("bottom", Edge::Bottom), ("left", Edge::Left), ("right", Edge::Right)];
 
 /// A parser for one of the named `choices`, which help and completions then list.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
@@ -142,9 +131,7 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
 ) -> impl clap::builder::TypedValueParser<Value = T> {
     use clap::builder::{PossibleValuesParser, TypedValueParser};
     PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).try_map(|name| {
-        let found = choices
-            .iter()
-            .find(|choice| choice.0.eq_ignore_ascii_case(&name));
+        let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&name));
         found.map(|choice| choice.1).ok_or("not a possible value")
     })
 }
@@ -220,9 +207,7 @@ pub fn count(text: &str) -> Parsed<Spelled<(String, usize, usize)>> {
     };
     let (min, max) = (bound(min, 0)?, bound(max, usize::MAX)?);
     if min > max {
-        return Err(format!(
-            "the minimum is above the maximum; write {max}..{min}"
-        ));
+        return Err(format!("the minimum is above the maximum; write {max}..{min}"));
     }
     spelled(text, (value.to_owned(), min, max))
 }
@@ -243,10 +228,7 @@ mod tests {
 
     #[test]
     fn the_equals_sign_can_be_a_value() {
-        assert_eq!(
-            pin("1,2==").unwrap().value,
-            (Position::new(1, 2), "=".into())
-        );
+        assert_eq!(pin("1,2==").unwrap().value, (Position::new(1, 2), "=".into()));
         assert_eq!(allow("===").unwrap().value, ('=', "=".into()));
         assert_eq!(weight("==0.5").unwrap().value, ("=".into(), 0.5));
         assert_eq!(count("==..4").unwrap().value, ("=".into(), 0, 4));

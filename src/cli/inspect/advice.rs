@@ -23,10 +23,7 @@ pub fn tips(learned: &Learned) -> Vec<String> {
 fn relearn(learned: &Learned, change: impl FnOnce(&mut Learning)) -> Option<(Model, Learning)> {
     let mut learning = learned.samples.learning.clone();
     change(&mut learning);
-    Some((
-        Model::learn(&learned.samples.grids, &learning).ok()?,
-        learning,
-    ))
+    Some((Model::learn(&learned.samples.grids, &learning).ok()?, learning))
 }
 
 fn lacking(learned: &Learned) -> Option<String> {
@@ -43,29 +40,17 @@ fn lacking(learned: &Learned) -> Option<String> {
 
 fn wrapping(learned: &Learned) -> Option<String> {
     let (assumed, [x, y]) = (learned.samples.learning.periodic, learned.seams);
-    let real = Axes {
-        x: x.wraps(),
-        y: y.wraps(),
-        z: false,
-    };
+    let real = Axes { x: x.wraps(), y: y.wraps(), z: false };
     let flag = format!("--periodic-input={}", values::spell_axes(real));
     let is_cut = |seam: Seam, assumed: bool| assumed && seam.windows > 0 && !seam.wraps();
     if is_cut(x, assumed.x) || is_cut(y, assumed.y) {
-        let ground = if real == Axes::X {
-            ", or --ground for a scene with a floor"
-        } else {
-            ""
-        };
+        let ground = if real == Axes::X { ", or --ground for a scene with a floor" } else { "" };
         return Some(format!(
             "the sample is read as wrapping, which teaches joins that it shows nowhere else; if you did not mean those, use {flag}{ground}"
         ));
     }
     let (model, learning) = relearn(learned, |learning| learning.periodic = real)?;
-    let lesson = Lesson {
-        grids: &learned.samples.grids,
-        learning: &learning,
-        model: &model,
-    };
+    let lesson = Lesson { grids: &learned.samples.grids, learning: &learning, model: &model };
     let left = lesson.survivors().iter().filter(|&&alive| !alive).count();
     let now = learned.dead_ends();
     // A few dead ends do less harm than a few cuts.
@@ -112,11 +97,7 @@ fn pattern_size(learned: &Learned) -> Option<String> {
     }
     let (flag, model, learning) = &resized(1)?;
     let grids = &samples.grids;
-    let lesson = Lesson {
-        grids,
-        learning,
-        model,
-    };
+    let lesson = Lesson { grids, learning, model };
     let has_room = model.pattern_count() <= MANY_PATTERNS
         && !lesson.is_mostly_unique()
         && !lesson.survivors().contains(&false);

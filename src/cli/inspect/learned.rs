@@ -76,12 +76,7 @@ impl<'a> Learned<'a> {
 
     fn warnings(&self) -> Vec<String> {
         let findings = self.findings.iter().map(|finding| finding.message.clone());
-        self.samples
-            .legend
-            .warnings()
-            .into_iter()
-            .chain(findings)
-            .collect()
+        self.samples.legend.warnings().into_iter().chain(findings).collect()
     }
 
     pub fn to_text(&self) -> String {
@@ -98,17 +93,11 @@ impl<'a> Learned<'a> {
             format!("{} ({percent:.1}%)", self.name(value))
         });
         let nouns = diagnosis::nouns(samples.legend.kind());
-        line(
-            nouns,
-            format!("{}: {}", self.values.len(), list_some(shares)),
-        );
+        line(nouns, format!("{}: {}", self.values.len(), list_some(shares)));
         let patterns = self.model.pattern_count();
         let windows: f64 = (0..patterns).map(|index| self.model.weight(index)).sum();
         let mean = windows / patterns as f64;
-        line(
-            "patterns",
-            format!("{patterns}, each seen {mean:.1} times on average"),
-        );
+        line("patterns", format!("{patterns}, each seen {mean:.1} times on average"));
         let dead_ends = match self.dead_ends() {
             0 => "none".to_owned(),
             count => format!("{count} of the patterns can stand only near an output's edges"),
@@ -135,14 +124,10 @@ impl<'a> Learned<'a> {
 
     pub fn to_json(&self) -> Value {
         let (samples, legend) = (self.samples, &self.samples.legend);
-        let files = samples
-            .paths
-            .iter()
-            .zip(&samples.grids)
-            .map(|(path, grid)| {
-                let Size { width, height, .. } = grid.size();
-                json!({ "path": path.to_string_lossy(), "width": width, "height": height })
-            });
+        let files = samples.paths.iter().zip(&samples.grids).map(|(path, grid)| {
+            let Size { width, height, .. } = grid.size();
+            json!({ "path": path.to_string_lossy(), "width": width, "height": height })
+        });
         let stranded: AHashSet<u32> = self.stranded.iter().copied().collect();
         let values = self.values.iter().map(|&(value, count)| {
             let usable = !stranded.contains(&value);

@@ -66,11 +66,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
             let learned = Learned::new(samples)?;
             draw(&arguments.sheet, &|| pictures::patterns(&learned))?;
             draw(&arguments.dead_ends, &|| pictures::dead_ends(&learned))?;
-            if arguments.json {
-                learned.to_json().to_string()
-            } else {
-                learned.to_text()
-            }
+            if arguments.json { learned.to_json().to_string() } else { learned.to_text() }
         }
         Rules::Tiles(legend) => {
             ensure!(
@@ -95,7 +91,5 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 fn picture_format(path: &Path) -> Result<Format> {
     let name = path.display();
     let problem = || Problem::usage(format!("{name} must be a picture; end its name in .png"));
-    Ok(Format::of(path)
-        .filter(|format| format.is_picture())
-        .ok_or_else(problem)?)
+    Ok(Format::of(path).filter(|format| format.is_picture()).ok_or_else(problem)?)
 }

@@ -61,9 +61,7 @@ pub fn dead_ends(learned: &Learned) -> Result<RgbaImage> {
     let living: AHashSet<Vec<u32>> = living.map(|index| learned.model.pattern(index)).collect();
     let painter = Painter::new(samples.legend.as_ref(), 1)?;
     let sizes = samples.grids.iter().map(Grid::size);
-    let largest = sizes.fold(shape, |a, b| {
-        Size::new(a.width.max(b.width), a.height.max(b.height))
-    });
+    let largest = sizes.fold(shape, |a, b| Size::new(a.width.max(b.width), a.height.max(b.height)));
     let labels: Vec<u32> = (1..=samples.grids.len() as u32).collect();
     sheet(&painter, largest, &labels, |place, scale| {
         let (grid, size) = (&samples.grids[place], samples.grids[place].size());
@@ -109,15 +107,9 @@ fn sheet(
             "{count} pictures of {cells} cells are too large for one sheet; lower -n, or inspect a smaller input"
         )
     };
-    let (width, height) = painter
-        .dimensions(cells, false)
-        .ok()
-        .with_context(too_large)?;
+    let (width, height) = painter.dimensions(cells, false).ok().with_context(too_large)?;
     let cell = painter.cell().0.max(painter.cell().1);
-    let scale = (CELL_PIXELS
-        .div_ceil(cell)
-        .min(COMFORTABLE_SIDE / width.max(height)))
-    .max(1);
+    let scale = (CELL_PIXELS.div_ceil(cell).min(COMFORTABLE_SIDE / width.max(height))).max(1);
     let highest = labels.iter().copied().max().unwrap_or(0);
     let mut sheet = ContactSheet::labelled(count as u32, highest, (width * scale, height * scale))
         .ok()

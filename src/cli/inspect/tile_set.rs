@@ -39,10 +39,7 @@ fn warnings(legend: &TileLegend) -> Result<Vec<String>> {
 
 pub fn to_text(legend: &TileLegend) -> Result<String> {
     let (set, warnings) = (&legend.set, warnings(legend)?);
-    let tiles = set
-        .all_values()
-        .filter(|&value| set.variant(value) == 0)
-        .count();
+    let tiles = set.all_values().filter(|&value| set.variant(value) == 0).count();
     let mut summary = format!("{tiles} tiles in {} variants", set.variant_count());
     if set.depth() > 1 {
         summary += &format!(", on {} levels", set.depth());
@@ -52,11 +49,7 @@ pub fn to_text(legend: &TileLegend) -> Result<String> {
         let mut facts = vec![format!("weight {}", set.weight(value))];
         facts.extend(set.kind(value).map(|kind| format!("type {kind}")));
         facts.extend(set.levels(value).map(|levels| format!("levels {levels:?}")));
-        lines.push(format!(
-            "\n{value}: {} ({})",
-            set.name(value),
-            facts.join(", ")
-        ));
+        lines.push(format!("\n{value}: {} ({})", set.name(value), facts.join(", ")));
         for (face, partners) in partners(set, value) {
             lines.push(format!("  {face}  {}", summarise(set, &partners)));
         }
@@ -75,11 +68,7 @@ fn summarise(set: &TileSet, values: &[u32]) -> String {
     let names = tiles.map(|variants| {
         let mut name = set.id(variants[0]).to_owned();
         if variants.len() < set.values(&name).len() {
-            name.extend(
-                variants
-                    .iter()
-                    .map(|&value| format!(" {}", set.variant(value))),
-            );
+            name.extend(variants.iter().map(|&value| format!(" {}", set.variant(value))));
         }
         name
     });

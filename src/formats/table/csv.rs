@@ -61,10 +61,7 @@ fn separator(text: &str) -> (u8, &str) {
     let start = &text.as_bytes()[..text.len().min(SNIFFED_BYTES)];
     let unquoted = || start.split(|&byte| byte == b'"').step_by(2).flatten();
     let uses = |separator: &u8| unquoted().filter(|&byte| byte == separator).count();
-    let best = (SEPARATORS
-        .into_iter()
-        .filter(|separator| uses(separator) > 0))
-    .max_by_key(uses);
+    let best = (SEPARATORS.into_iter().filter(|separator| uses(separator) > 0)).max_by_key(uses);
     (best.unwrap_or(b','), text)
 }
 
@@ -121,11 +118,7 @@ fn unguarded(field: &str) -> &str {
 /// A name as a field that reads back the same under any separator. An empty field that is `alone`
 /// in its row needs quotes, or the row would be a blank line.
 pub(super) fn field(name: &str, alone: bool) -> String {
-    let guard = if is_formula(name.trim_start()) {
-        "'"
-    } else {
-        ""
-    };
+    let guard = if is_formula(name.trim_start()) { "'" } else { "" };
     let is_special = |c: char| c == '"' || c.is_control() || c == ',' || c == ';';
     if name.contains(is_special) || name.trim() != name || (alone && name.is_empty()) {
         format!("\"{guard}{}\"", name.replace('"', "\"\""))

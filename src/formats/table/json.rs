@@ -30,10 +30,7 @@ pub(super) fn parse(text: &str, value_of: ValueOf) -> Result<Grid> {
         document.height.unwrap_or(first_level.len()),
         document.depth.unwrap_or(levels.len()),
     );
-    ensure!(
-        size.cells() > 0,
-        "the grid is empty; put a map in \"cells\""
-    );
+    ensure!(size.cells() > 0, "the grid is empty; put a map in \"cells\"");
     let expect = |place: String, found: usize, wanted: usize| {
         ensure!(
             found == wanted,
@@ -62,11 +59,7 @@ pub(super) fn parse(text: &str, value_of: ValueOf) -> Result<Grid> {
 }
 
 pub(super) fn write(map: &dyn Rows, strings: &[String], out: &mut dyn Write) -> Result<()> {
-    let Size {
-        width,
-        height,
-        depth,
-    } = map.size();
+    let Size { width, height, depth } = map.size();
     let comma = |index: usize, count: usize| if index + 1 < count { "," } else { "" };
     writeln!(out, "{{\n  \"width\": {width},\n  \"height\": {height},")?;
     writeln!(out, "  \"depth\": {depth},\n  \"cells\": [")?;

@@ -121,10 +121,7 @@ pub fn read_levels(
     let text = text_file::read(path)?.replace("\r\n", "\n");
     let (mut size, mut cells) = (None::<Size>, Vec::new());
     let levels = text.split("\n\n");
-    for (z, level) in levels
-        .filter(|level| level.contains(|c| c != '\n'))
-        .enumerate()
-    {
+    for (z, level) in levels.filter(|level| level.contains(|c| c != '\n')).enumerate() {
         let place = || format!("{}, level {z}", path.display());
         let grid = parse(level, &mut value_of).with_context(place)?;
         let size = size.get_or_insert(grid.size());

@@ -8,10 +8,7 @@ use crate::{Grid, Size};
 /// The lines with their numbers, whatever ends them, without empty ones at the start and the end.
 pub fn lines(text: &str) -> Vec<(usize, &str)> {
     let split = text.lines().flat_map(|line| line.split('\r'));
-    let mut lines: Vec<_> = (1..)
-        .zip(split)
-        .skip_while(|(_, line)| line.is_empty())
-        .collect();
+    let mut lines: Vec<_> = (1..).zip(split).skip_while(|(_, line)| line.is_empty()).collect();
     while lines.pop_if(|(_, line)| line.is_empty()).is_some() {}
     lines
 }
@@ -29,10 +26,7 @@ pub(super) fn parse(text: &str, value_of: ValueOf) -> Result<Grid> {
     let mut cells = Vec::new();
     for &(number, line) in &lines {
         let found = line.chars().count();
-        ensure!(
-            found > 0,
-            "line {number} is blank; remove it, or fill it with {width} spaces"
-        );
+        ensure!(found > 0, "line {number} is blank; remove it, or fill it with {width} spaces");
         for (column, character) in (1..).zip(line.chars()) {
             let place = || format!("line {number}, column {column}");
             ensure!(

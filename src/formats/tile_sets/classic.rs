@@ -79,14 +79,8 @@ impl<'a> Entry<'a> {
     }
 
     fn tile(&self) -> Tile {
-        let tile = Tile::new(self.name)
-            .weight(self.weight)
-            .rotate(self.shape.turns());
-        if self.shape == Shape::F {
-            tile.mirror()
-        } else {
-            tile
-        }
+        let tile = Tile::new(self.name).weight(self.weight).rotate(self.shape.turns());
+        if self.shape == Shape::F { tile.mirror() } else { tile }
     }
 }
 
@@ -114,21 +108,13 @@ pub fn read(path: &Path, subset: Option<&str>) -> Result<TileLegend> {
     let sections = root.children(&["tiles", "neighbors", "subsets"])?;
     let items = |section: &str, tag: &str| -> Result<Vec<Element>> {
         let lists = sections.iter().filter(|element| element.tag() == section);
-        Ok(lists
-            .map(|list| list.children(&[tag]))
-            .collect::<Result<Vec<_>>>()?
-            .concat())
+        Ok(lists.map(|list| list.children(&[tag])).collect::<Result<Vec<_>>>()?.concat())
     };
 
-    let mut entries = items("tiles", "tile")?
-        .into_iter()
-        .map(Entry::read)
-        .collect::<Result<Vec<_>>>()?;
+    let mut entries =
+        items("tiles", "tile")?.into_iter().map(Entry::read).collect::<Result<Vec<_>>>()?;
     let shapes = Shapes {
-        by_name: entries
-            .iter()
-            .map(|entry| (entry.name, entry.shape))
-            .collect(),
+        by_name: entries.iter().map(|entry| (entry.name, entry.shape)).collect(),
         names: entries.iter().map(|entry| entry.name).collect(),
     };
     if let Some(name) = subset {
@@ -140,15 +126,11 @@ pub fn read(path: &Path, subset: Option<&str>) -> Result<TileLegend> {
         }
         entries.retain(|entry| chosen.contains(entry.name));
     }
-    let builder = entries
-        .iter()
-        .map(Entry::tile)
-        .fold(TileSet::builder(), |set, tile| set.tile(tile));
-    let set = builder.resolve().map_err(|flaw| {
-        flaw.tile
-            .map_or(root, |index| entries[index].element)
-            .error(flaw.error)
-    })?;
+    let builder =
+        entries.iter().map(Entry::tile).fold(TileSet::builder(), |set, tile| set.tile(tile));
+    let set = builder
+        .resolve()
+        .map_err(|flaw| flaw.tile.map_or(root, |index| entries[index].element).error(flaw.error))?;
 
     let mut pairs = Vec::new();
     for rule in items("neighbors", "neighbor")? {
@@ -160,16 +142,12 @@ pub fn read(path: &Path, subset: Option<&str>) -> Result<TileLegend> {
 }
 
 fn find_subset<'a>(path: &Path, subsets: Vec<Element<'a>>, name: &str) -> Result<Element<'a>> {
-    let names = subsets
-        .iter()
-        .map(|subset| subset.required("name"))
-        .collect::<Result<Vec<_>>>()?;
+    let names = subsets.iter().map(|subset| subset.required("name")).collect::<Result<Vec<_>>>()?;
     match names.iter().position(|&other| other == name) {
         Some(index) => Ok(subsets[index]),
-        None if names.is_empty() => bail!(
-            "{} has no subsets; leave out the subset \"{name}\"",
-            path.display()
-        ),
+        None if names.is_empty() => {
+            bail!("{} has no subsets; leave out the subset \"{name}\"", path.display())
+        }
         None => bail!(
             "{} has no subset \"{name}\"; choose one of: {}",
             path.display(),
@@ -184,18 +162,13 @@ fn implied_pairs(rule: Element, shapes: &Shapes, set: &TileSet) -> Result<Vec<(u
     let side = |attribute: &str| {
         let text = rule.required(attribute)?.trim();
         let numbered = text.rsplit_once(' ').and_then(|(name, number)| {
-            Some((
-                name.trim_end(),
-                number.parse().ok().filter(|&number| number < 8)?,
-            ))
+            Some((name.trim_end(), number.parse().ok().filter(|&number| number < 8)?))
         });
         let (name, number) = numbered.unwrap_or((text, 0));
         let shape = shapes.get(name, rule)?;
         let values = set.values(name);
         anyhow::Ok(move |pose| {
-            values
-                .get(usize::from(shape.variant(Pose(number).then(pose))))
-                .copied()
+            values.get(usize::from(shape.variant(Pose(number).then(pose)))).copied()
         })
     };
     let (left, right) = (side("left")?, side("right")?);
@@ -219,10 +192,7 @@ fn looks(set: &TileSet, entries: &[Entry], folder: &Path, unique: bool) -> Resul
         });
         let sprite =
             sprite.map_err(|error| element.error(format!("tile \"{name}\": {error:#}")))?;
-        looks.push(Look {
-            sprite: Some(sprite),
-            ..Look::default()
-        });
+        looks.push(Look { sprite: Some(sprite), ..Look::default() });
     }
     Ok(Looks::new(set, looks, cell, pictures.into_paths()))
 }

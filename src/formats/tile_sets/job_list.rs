@@ -12,17 +12,8 @@ use crate::{Heuristic, Size, Symmetry};
 /// Outputs of one job.
 const MAX_SCREENSHOTS: usize = 10_000;
 
-const SHARED: [&str; 9] = [
-    "name",
-    "size",
-    "width",
-    "height",
-    "periodic",
-    "heuristic",
-    "screenshots",
-    "seed",
-    "limit",
-];
+const SHARED: [&str; 9] =
+    ["name", "size", "width", "height", "periodic", "heuristic", "screenshots", "seed", "limit"];
 const OVERLAPPING: [&str; 4] = ["N", "symmetry", "periodicInput", "ground"];
 const TILED: [&str; 3] = ["subset", "blackBackground", "textOutput"];
 
@@ -44,15 +35,8 @@ pub struct Job {
 }
 
 pub enum Rules {
-    Overlapping {
-        n: usize,
-        symmetry: Symmetry,
-        periodic_input: bool,
-        ground: bool,
-    },
-    Tiled {
-        subset: Option<String>,
-    },
+    Overlapping { n: usize, symmetry: Symmetry, periodic_input: bool, ground: bool },
+    Tiled { subset: Option<String> },
 }
 
 pub fn read(path: &Path) -> Result<Vec<Job>> {
@@ -64,19 +48,12 @@ pub fn read(path: &Path) -> Result<Vec<Job>> {
         return Err(root.error("there is no job; add an <overlapping> or <simpletiled> element"));
     }
     let folder = path.parent().unwrap_or(Path::new(""));
-    elements
-        .into_iter()
-        .map(|element| job(element, folder))
-        .collect()
+    elements.into_iter().map(|element| job(element, folder)).collect()
 }
 
 fn job(element: Element, folder: &Path) -> Result<Job> {
     let number = |name: &str, max: usize| {
-        let within = |text: &str| {
-            text.parse()
-                .ok()
-                .filter(|number| (1..=max).contains(number))
-        };
+        let within = |text: &str| text.parse().ok().filter(|number| (1..=max).contains(number));
         element.value(name, &format!("a whole number from 1 to {max}"), within)
     };
     let is_tiled = element.tag() == "simpletiled";
@@ -86,9 +63,8 @@ fn job(element: Element, folder: &Path) -> Result<Job> {
         let subset = element.text("subset").map(str::to_owned);
         (format!("tilesets/{name}.xml"), 24, Rules::Tiled { subset })
     } else {
-        let symmetry = element.value("symmetry", "from 1 to 8", |text| {
-            Symmetry::first(text.parse().ok()?)
-        })?;
+        let symmetry =
+            element.value("symmetry", "from 1 to 8", |text| Symmetry::first(text.parse().ok()?))?;
         let rules = Rules::Overlapping {
             n: number("N", MAX_PATTERN_SIDE)?.unwrap_or(3),
             symmetry: symmetry.unwrap_or(Symmetry::ALL),
@@ -107,14 +83,11 @@ fn job(element: Element, folder: &Path) -> Result<Job> {
         }
     })?;
     // The original spells "no limit" as -1.
-    let limit = element.value(
-        "limit",
-        "a whole number from 1, or -1 for none",
-        |text| match text {
+    let limit =
+        element.value("limit", "a whole number from 1, or -1 for none", |text| match text {
             "-1" => Some(None),
             _ => text.parse().ok().filter(|&limit| limit > 0).map(Some),
-        },
-    )?;
+        })?;
     let within_screenshots =
         |text: &str| text.parse().ok().filter(|&count| count <= MAX_SCREENSHOTS);
     let screenshots = element.value(

@@ -71,10 +71,8 @@ impl TileLegend {
     pub(super) fn stranger(&mut self, name: &str, path: &Path) -> u32 {
         if !self.extra_values.contains_key(name) && self.warnings.len() < MAX_WARNINGS {
             let hint = self.set.suggest(name);
-            self.warnings.push(format!(
-                "{}: \"{name}\" is not a tile of the set{hint}",
-                path.display()
-            ));
+            self.warnings
+                .push(format!("{}: \"{name}\" is not a tile of the set{hint}", path.display()));
         }
         self.extra(name)
     }
@@ -93,10 +91,7 @@ impl TileLegend {
         if !typo.is_empty() {
             return typo;
         }
-        let ids = self
-            .set
-            .values_as_drawn()
-            .map(|value| self.set.id(value).to_owned());
+        let ids = self.set.values_as_drawn().map(|value| self.set.id(value).to_owned());
         format!("; its ids are {}", list_some(ids))
     }
 
@@ -118,11 +113,7 @@ impl Legend for TileLegend {
 
     fn read(&mut self, path: &Path, format: Format) -> Result<Grid> {
         let grid = self.read_map(path, format)?;
-        Ok(if self.exports(format) {
-            self.with_air(&grid)
-        } else {
-            grid
-        })
+        Ok(if self.exports(format) { self.with_air(&grid) } else { grid })
     }
 
     fn read_template(&mut self, path: &Path, format: Format) -> Result<Grid> {
@@ -140,25 +131,16 @@ impl Legend for TileLegend {
         let name = text.trim();
         let mut values = self.set.values(name).to_vec();
         // Only symbols: a mistyped letter or number must not pass as some tile's default glyph.
-        let symbol = text
-            .parse::<char>()
-            .ok()
-            .filter(|glyph| !glyph.is_alphanumeric());
+        let symbol = text.parse::<char>().ok().filter(|glyph| !glyph.is_alphanumeric());
         if let Some(glyph) = symbol.filter(|_| values.is_empty()) {
             values.extend(
-                self.set
-                    .all_values()
-                    .filter(|&value| self.looks.glyphs[value as usize] == glyph),
+                self.set.all_values().filter(|&value| self.looks.glyphs[value as usize] == glyph),
             );
         }
         if values.is_empty() {
             values.extend(self.extra_values.get(text));
         }
-        ensure!(
-            !values.is_empty(),
-            "the set has no id or type \"{name}\"{}",
-            self.hint(name)
-        );
+        ensure!(!values.is_empty(), "the set has no id or type \"{name}\"{}", self.hint(name));
         Ok(values)
     }
 
@@ -180,31 +162,21 @@ impl Legend for TileLegend {
     }
 
     fn palette(&self) -> Option<Palette> {
-        self.looks.cell.is_none().then(|| Palette {
-            colors: self.colors(),
-            ..Palette::default()
-        })
+        self.looks.cell.is_none().then(|| Palette { colors: self.colors(), ..Palette::default() })
     }
 
     fn art(&self) -> Result<Option<Art>> {
         let shown = self.looks.sprites()?.into_iter().zip(&self.looks.air);
-        let mut sprites: Vec<_> = shown
-            .map(|(sprite, &air)| if air { Vec::new() } else { vec![sprite] })
-            .collect();
+        let mut sprites: Vec<_> =
+            shown.map(|(sprite, &air)| if air { Vec::new() } else { vec![sprite] }).collect();
         sprites.resize(self.len(), Vec::new());
-        Ok(Some(Art {
-            cell: self.looks.cell_or_plain(),
-            sprites,
-        }))
+        Ok(Some(Art { cell: self.looks.cell_or_plain(), sprites }))
     }
 
     fn export(&self, map: &dyn Rows, format: Format, destination: &Path) -> Result<Option<Files>> {
         Ok(match format {
             Format::Tmx | Format::Tmj => Some(self.write_tiled(map, format, destination)?),
-            Format::Vox => Some(vec![(
-                destination.to_owned(),
-                vox::encode(map, &self.colors())?,
-            )]),
+            Format::Vox => Some(vec![(destination.to_owned(), vox::encode(map, &self.colors())?)]),
             _ => None,
         })
     }

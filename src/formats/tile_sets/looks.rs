@@ -46,9 +46,9 @@ impl Looks {
         let color = |(value, look): (u32, &Look)| match (look.color, &look.sprite) {
             _ if look.air => Color::CLEAR,
             (Some(color), _) => color,
-            (None, Some(Sprite { image, .. })) => *averages
-                .entry(Arc::as_ptr(image))
-                .or_insert_with(|| average(image)),
+            (None, Some(Sprite { image, .. })) => {
+                *averages.entry(Arc::as_ptr(image)).or_insert_with(|| average(image))
+            }
             (None, None) => Color::distinct(set.tile_index(value) as u32),
         };
         Self {
@@ -79,11 +79,7 @@ impl Looks {
             }
             let fill = || Arc::new(RgbaImage::from_pixel(width, height, color.rgba8().into()));
             let image = plain.entry(color).or_insert_with(fill).clone();
-            Ok(Sprite {
-                image,
-                offset: (0, 0),
-                layer: 0,
-            })
+            Ok(Sprite { image, offset: (0, 0), layer: 0 })
         };
         self.sprites.iter().zip(&self.colors).map(sprite).collect()
     }
@@ -112,13 +108,8 @@ fn glyphs(set: &TileSet, looks: &[Look]) -> Vec<char> {
     let mut spare = ('0'..=char::MAX).filter(|character| character.is_alphanumeric());
     let glyph = |(value, look): (u32, &Look)| {
         look.glyph.or(look.air.then_some(' ')).unwrap_or_else(|| {
-            let own = set
-                .id(value)
-                .chars()
-                .filter(|character| character.is_alphanumeric());
-            let free = own
-                .chain(&mut spare)
-                .find(|&character| taken.insert(character));
+            let own = set.id(value).chars().filter(|character| character.is_alphanumeric());
+            let free = own.chain(&mut spare).find(|&character| taken.insert(character));
             free.unwrap_or(char::REPLACEMENT_CHARACTER)
         })
     };

@@ -29,9 +29,14 @@ impl TileLegend {
     /// Reads a map as it stands: a Tiled map's empty cells are blank.
     pub(super) fn read_map(&mut self, path: &Path, format: Format) -> Result<Grid> {
         match format {
-            Format::Csv | Format::Json => read_table(self.set.has_levels(), path, format, |name| {
-                Ok(self.value_of(name, path))
-            }),
+            Format::Csv | Format::Json => {
+                read_table(
+                    self.set.has_levels(),
+                    path,
+                    format,
+                    |name| Ok(self.value_of(name, path)),
+                )
+            }
             Format::Txt => self.read_glyphs(path),
             Format::Tmx | Format::Tmj => self.read_tiled(path, format),
             _ => bail!(
@@ -60,11 +65,8 @@ impl TileLegend {
             }
             let glyph = char::from_u32(code).unwrap_or_default();
             let owners = owners.get(&code).map_or(&[][..], Vec::as_slice);
-            let standing: Vec<u32> = owners
-                .iter()
-                .copied()
-                .filter(|&value| self.set.may_stand(value, at.z))
-                .collect();
+            let standing: Vec<u32> =
+                owners.iter().copied().filter(|&value| self.set.may_stand(value, at.z)).collect();
             let value = match (&standing[..], owners) {
                 ([], _) if glyph == ' ' => self.blank_value(),
                 ([], []) => self.stranger(&glyph.to_string(), path),
@@ -85,22 +87,15 @@ impl TileLegend {
     fn read_tiled(&mut self, path: &Path, format: Format) -> Result<Grid> {
         let mut maps = TiledMaps::new(&[]);
         let stacks = maps.read(path, format)?;
-        let mut values: AHashMap<u32, u32> = self
-            .set
-            .all_values()
-            .map(|value| (self.number(value), value))
-            .collect();
+        let mut values: AHashMap<u32, u32> =
+            self.set.all_values().map(|value| (self.number(value), value)).collect();
         values.insert(gid::EMPTY, self.blank_value());
         let Size { width, height, .. } = stacks.size();
         let size = Size::layered(width, height, maps.stack(0).len());
         Ok(Grid::from_fn(size, |at| {
             let number = maps.stack(stacks[Position::new(at.x, at.y)])[at.z];
             *values.entry(number).or_insert_with(|| {
-                let flipped = if number & gid::FLIPS == 0 {
-                    ""
-                } else {
-                    ", flipped"
-                };
+                let flipped = if number & gid::FLIPS == 0 { "" } else { ", flipped" };
                 self.stranger(&format!("number {}{flipped}", number & gid::INDEX), path)
             })
         }))
@@ -122,17 +117,10 @@ impl TileLegend {
     /// The air that each level of a Tiled map leaves empty. Any other air there is a transparent
     /// tile, so that the map reads back exactly.
     fn air_of_levels(&self, depth: usize) -> Vec<Option<u32>> {
-        let air: Vec<u32> = self
-            .set
-            .all_values()
-            .filter(|&value| self.looks.air[value as usize])
-            .collect();
+        let air: Vec<u32> =
+            self.set.all_values().filter(|&value| self.looks.air[value as usize]).collect();
         (0..depth)
-            .map(|z| {
-                air.iter()
-                    .copied()
-                    .find(|&value| self.set.may_stand(value, z))
-            })
+            .map(|z| air.iter().copied().find(|&value| self.set.may_stand(value, z)))
             .collect()
     }
 
@@ -155,21 +143,12 @@ impl TileLegend {
         let air = self.air_of_levels(size.depth);
         let row = |z: usize, y: usize| {
             let number = |value| {
-                if Some(value) == air[z] {
-                    gid::EMPTY
-                } else {
-                    self.number(value)
-                }
+                if Some(value) == air[z] { gid::EMPTY } else { self.number(value) }
             };
             map.row(y, z).into_iter().map(number).collect()
         };
         let layers = (0..size.depth).map(|z| format!("Level {z}")).collect();
-        let new = NewMap {
-            size,
-            cell: self.looks.cell_or_plain(),
-            layers,
-            row: &row,
-        };
+        let new = NewMap { size, cell: self.looks.cell_or_plain(), layers, row: &row };
         match &self.terrain {
             Some(terrain) => tiled::write_over_tileset(&new, &terrain.tileset, format, destination),
             None => tiled::write_with_atlas(&new, &self.looks.sprites()?, format, destination),

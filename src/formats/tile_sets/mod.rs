@@ -58,18 +58,15 @@ impl Dialect {
                 Ok(_) => Self::Tiled,
                 Err(_) => Self::Native(Syntax::Json),
             },
-            Some("xml") => match xml::parse(path, &text_file::read(path)?)?
-                .root_element()
-                .tag_name()
-                .name()
-            {
-                "tileset" => Self::Tiled,
-                "samples" => bail!(
-                    "{} is a list of jobs; give it to `wavetile batch`",
-                    path.display()
-                ),
-                _ => Self::Classic,
-            },
+            Some("xml") => {
+                match xml::parse(path, &text_file::read(path)?)?.root_element().tag_name().name() {
+                    "tileset" => Self::Tiled,
+                    "samples" => {
+                        bail!("{} is a list of jobs; give it to `wavetile batch`", path.display())
+                    }
+                    _ => Self::Classic,
+                }
+            }
             _ => bail!(
                 "{} is not a tile set; end its name in .json, .toml, .xml, .tsx or .tsj (a sample goes to `wavetile generate`)",
                 path.display()

@@ -27,10 +27,7 @@ struct SetArt {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(
-    untagged,
-    expecting = "tile_size must be a number of pixels, or [width, height]"
-)]
+#[serde(untagged, expecting = "tile_size must be a number of pixels, or [width, height]")]
 enum TileSize {
     Square(u32),
     Oblong([u32; 2]),
@@ -63,11 +60,7 @@ enum Source {
 
 pub fn read(path: &Path, syntax: Syntax) -> Result<TileLegend> {
     let text = text_file::read(path)?;
-    let document = Document {
-        path,
-        text: &text,
-        syntax,
-    };
+    let document = Document { path, text: &text, syntax };
     let set = (document.parse::<TileSetBuilder>()?.resolve())
         .map_err(|flaw| anyhow!("{}: {}", document.place(flaw.tile, flaw.key), flaw.error))?;
     let art: SetArt = document.parse()?;
@@ -91,20 +84,11 @@ pub fn read(path: &Path, syntax: Syntax) -> Result<TileLegend> {
     };
     let mut looks = Vec::with_capacity(set.variant_count());
     for (index, tile) in art.tiles.iter().enumerate() {
-        let poses: Vec<Pose> = set
-            .values(&tile.id)
-            .iter()
-            .map(|&value| Pose(set.variant(value)))
-            .collect();
+        let poses: Vec<Pose> =
+            set.values(&tile.id).iter().map(|&value| Pose(set.variant(value))).collect();
         let at = |key| format!("{}: tile \"{}\"", document.place(Some(index), key), tile.id);
-        let image_key = if tile.images.is_some() {
-            "images"
-        } else {
-            "image"
-        };
-        let sprites = studio
-            .sprites(tile, &poses)
-            .with_context(|| at(image_key))?;
+        let image_key = if tile.images.is_some() { "images" } else { "image" };
+        let sprites = studio.sprites(tile, &poses).with_context(|| at(image_key))?;
         let glyphs = glyphs(tile.glyph.as_deref(), poses.len()).with_context(|| at("glyph"))?;
         let color = tile.color.as_deref().map(str::parse);
         let color = color.transpose().with_context(|| at("color"))?;
@@ -152,10 +136,7 @@ impl Studio<'_> {
             (Some(_), Some(_)) => bail!("it has both image and images; keep one"),
             (Some(source), None) => {
                 let (drawn, cell) = self.sprite(tile, source)?;
-                poses
-                    .iter()
-                    .map(|&pose| self.pictures.pose(&drawn, pose, cell).map(Some))
-                    .collect()
+                poses.iter().map(|&pose| self.pictures.pose(&drawn, pose, cell).map(Some)).collect()
             }
             (None, Some(sources)) => {
                 ensure!(
@@ -164,10 +145,7 @@ impl Studio<'_> {
                     sources.len(),
                     poses.len(),
                 );
-                sources
-                    .iter()
-                    .map(|source| Ok(Some(self.sprite(tile, source)?.0)))
-                    .collect()
+                sources.iter().map(|source| Ok(Some(self.sprite(tile, source)?.0))).collect()
             }
             (None, None) => {
                 ensure!(
@@ -202,12 +180,7 @@ impl Studio<'_> {
                 let (width, height) = self
                     .declared_cell
                     .context("[column, row] needs the set's tile_size; add it")?;
-                [
-                    column.saturating_mul(width),
-                    row.saturating_mul(height),
-                    width,
-                    height,
-                ]
+                [column.saturating_mul(width), row.saturating_mul(height), width, height]
             }
         };
         let atlas = tile.atlas.as_deref().or(self.atlas);

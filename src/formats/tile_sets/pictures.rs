@@ -44,9 +44,7 @@ impl Pictures {
             atlas.height(),
         );
         self.spend((width, height))?;
-        Ok(Arc::new(
-            imageops::crop_imm(&*atlas, x, y, width, height).to_image(),
-        ))
+        Ok(Arc::new(imageops::crop_imm(&*atlas, x, y, width, height).to_image()))
     }
 
     /// The sprite turned and mirrored about the middle of its cell.
@@ -71,11 +69,7 @@ impl Pictures {
             x = gap_on_the_right(x, &image);
             imageops::flip_horizontal_in_place(&mut image);
         }
-        Ok(Sprite {
-            image: Arc::new(image),
-            offset: (x, y),
-            layer: 0,
-        })
+        Ok(Sprite { image: Arc::new(image), offset: (x, y), layer: 0 })
     }
 
     pub fn into_paths(self) -> Vec<PathBuf> {
@@ -95,13 +89,6 @@ impl Pictures {
 /// An image centred in its cell and standing on the cell's bottom edge.
 pub fn standing(image: Arc<RgbaImage>, cell: (u32, u32)) -> Sprite {
     let spare = |cell: u32, image: u32| cell as i32 - image as i32;
-    let offset = (
-        spare(cell.0, image.width()) / 2,
-        spare(cell.1, image.height()),
-    );
-    Sprite {
-        image,
-        offset,
-        layer: 0,
-    }
+    let offset = (spare(cell.0, image.width()) / 2, spare(cell.1, image.height()));
+    Sprite { image, offset, layer: 0 }
 }

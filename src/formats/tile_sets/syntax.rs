@@ -31,11 +31,7 @@ struct Complaint {
 impl Document<'_> {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         self.run(std::marker::PhantomData).map_err(|complaint| {
-            anyhow!(
-                "{}: {}",
-                self.spell(complaint.line_and_column),
-                reword(&complaint.message)
-            )
+            anyhow!("{}: {}", self.spell(complaint.line_and_column), reword(&complaint.message))
         })
     }
 
@@ -75,8 +71,7 @@ impl Document<'_> {
                 };
                 let parser = toml::Deserializer::parse(self.text)
                     .map_err(|error| complaint(error, "not valid TOML: "))?;
-                seed.deserialize(parser)
-                    .map_err(|error| complaint(error, ""))
+                seed.deserialize(parser).map_err(|error| complaint(error, ""))
             }
         }
     }

@@ -37,11 +37,7 @@ pub fn encode(map: &dyn Rows, colors: &[Color]) -> Result<Vec<u8>> {
 
     let mut body = Vec::new();
     for block in &blocks {
-        chunk(
-            &mut body,
-            b"SIZE",
-            &numbers(&block.size.map(|side| side as i32)),
-        );
+        chunk(&mut body, b"SIZE", &numbers(&block.size.map(|side| side as i32)));
         let count = numbers(&[block.voxels.len() as i32 / 4]);
         chunk(&mut body, b"XYZI", &[&count[..], &block.voxels].concat());
     }
@@ -49,14 +45,7 @@ pub fn encode(map: &dyn Rows, colors: &[Color]) -> Result<Vec<u8>> {
     let mut entries = palette.concat();
     entries.resize(4 * 256, 0);
     chunk(&mut body, b"RGBA", &entries);
-    Ok([
-        b"VOX ",
-        &numbers(&[150])[..],
-        b"MAIN",
-        &numbers(&[0, body.len() as i32]),
-        &body,
-    ]
-    .concat())
+    Ok([b"VOX ", &numbers(&[150])[..], b"MAIN", &numbers(&[0, body.len() as i32]), &body].concat())
 }
 
 /// The palette, and each value's index: 0 for empty, else one more than its place in the palette.
@@ -70,11 +59,7 @@ fn palette(colors: &[Color]) -> (Vec<[u8; 4]>, Vec<u8>) {
                 palette.push(color);
             }
             let distance = |entry: &[u8; 4]| {
-                entry
-                    .iter()
-                    .zip(color)
-                    .map(|(&a, b)| u32::from(a.abs_diff(b)).pow(2))
-                    .sum::<u32>()
+                entry.iter().zip(color).map(|(&a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
             };
             (1..=u8::MAX)
                 .zip(&palette)
@@ -84,13 +69,7 @@ fn palette(colors: &[Color]) -> (Vec<[u8; 4]>, Vec<u8>) {
     };
     let indices = colors
         .iter()
-        .map(|color| {
-            if *color == Color::CLEAR {
-                0
-            } else {
-                index(color.rgba8())
-            }
-        })
+        .map(|color| if *color == Color::CLEAR { 0 } else { index(color.rgba8()) })
         .collect();
     (palette, indices)
 }
@@ -101,18 +80,10 @@ fn blocks(map: &dyn Rows, indices: &[u8]) -> Vec<Block> {
     let [across, along, up] = extent.map(|side| side.div_ceil(MODEL_SIDE));
     let mut blocks: Vec<Block> = (0..across * along * up)
         .map(|number| {
-            let corner = [
-                number % across,
-                number / across % along,
-                number / across / along,
-            ]
-            .map(|n| n * MODEL_SIDE);
+            let corner = [number % across, number / across % along, number / across / along]
+                .map(|n| n * MODEL_SIDE);
             let size = [0, 1, 2].map(|axis| MODEL_SIDE.min(extent[axis] - corner[axis]));
-            Block {
-                corner,
-                size,
-                voxels: Vec::new(),
-            }
+            Block { corner, size, voxels: Vec::new() }
         })
         .collect();
     for z in 0..size.depth {
@@ -133,25 +104,15 @@ fn blocks(map: &dyn Rows, indices: &[u8]) -> Vec<Block> {
 
 /// The nodes that place each model: a root transform, a group, and a transform and shape a model.
 fn scene(body: &mut Vec<u8>, blocks: &[Block], origin: [usize; 3]) {
-    let transform_ids: Vec<i32> = (0..blocks.len() as i32)
-        .map(|model| 2 + 2 * model)
-        .collect();
+    let transform_ids: Vec<i32> = (0..blocks.len() as i32).map(|model| 2 + 2 * model).collect();
     chunk(body, b"nTRN", &numbers(&[0, 0, 1, -1, -1, 1, 0]));
-    chunk(
-        body,
-        b"nGRP",
-        &numbers(&[&[1, 0, blocks.len() as i32][..], &transform_ids].concat()),
-    );
+    chunk(body, b"nGRP", &numbers(&[&[1, 0, blocks.len() as i32][..], &transform_ids].concat()));
     for ((model, block), id) in (0..).zip(blocks).zip(transform_ids) {
         // A model is placed by its middle, rounded down.
         let [x, y, z] = [0, 1, 2]
             .map(|axis| (block.corner[axis] + block.size[axis] / 2) as i64 - origin[axis] as i64);
         let header = numbers(&[id, 0, id + 1, -1, 0, 1, 1]);
-        chunk(
-            body,
-            b"nTRN",
-            &[header, string("_t"), string(&format!("{x} {y} {z}"))].concat(),
-        );
+        chunk(body, b"nTRN", &[header, string("_t"), string(&format!("{x} {y} {z}"))].concat());
         chunk(body, b"nSHP", &numbers(&[id + 1, 0, 1, model, 0]));
     }
 }
@@ -163,10 +124,7 @@ fn chunk(body: &mut Vec<u8>, id: &[u8; 4], content: &[u8]) {
 }
 
 fn numbers(numbers: &[i32]) -> Vec<u8> {
-    numbers
-        .iter()
-        .flat_map(|number| number.to_le_bytes())
-        .collect()
+    numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
 }
 
 fn string(text: &str) -> Vec<u8> {

@@ -34,54 +34,26 @@ pub fn read(path: &Path, name: Option<&str>) -> Result<TileLegend> {
     let mut pictures = Pictures::default();
     let (mut looks, mut numbers) = (Vec::new(), Vec::new());
     for value in set.all_values() {
-        let (id, pose) = (
-            wang.tiles[set.tile_index(value)].id,
-            Pose(set.variant(value)),
-        );
+        let (id, pose) = (wang.tiles[set.tile_index(value)].id, Pose(set.variant(value)));
         let turned = (0..pose.turns()).fold(id + 1, |number, _| gid::turned(number));
-        let number = if pose.is_mirrored() {
-            gid::mirrored(turned)
-        } else {
-            turned
-        };
+        let number = if pose.is_mirrored() { gid::mirrored(turned) } else { turned };
         let image = gid::flip_image(&tileset.image(id)?, number);
         pictures.spend(image.dimensions())?;
         // Tiled puts a tile's bottom left on its cell's.
         let top = tileset.tile_size.1 as i32 - image.height() as i32;
         let offset = (tileset.offset.0, tileset.offset.1 + top);
-        let sprite = Some(Sprite {
-            image: Arc::new(image),
-            offset,
-            layer: 0,
-        });
-        looks.push(Look {
-            sprite,
-            ..Look::default()
-        });
+        let sprite = Some(Sprite { image: Arc::new(image), offset, layer: 0 });
+        looks.push(Look { sprite, ..Look::default() });
         numbers.push(number);
     }
     let looks = Looks::new(&set, looks, Some(tileset.tile_size), tileset.dependencies());
-    let on_request = set
-        .all_values()
-        .filter(|&value| odds[set.tile_index(value)] == 0.0)
-        .collect();
-    Ok(TileLegend::new(
-        set,
-        looks,
-        Some(Terrain {
-            tileset,
-            numbers,
-            on_request,
-        }),
-    ))
+    let on_request = set.all_values().filter(|&value| odds[set.tile_index(value)] == 0.0).collect();
+    Ok(TileLegend::new(set, looks, Some(Terrain { tileset, numbers, on_request })))
 }
 
 fn choose(path: &Path, mut sets: Vec<WangSet>, name: Option<&str>) -> Result<WangSet> {
     let path = path.display();
-    ensure!(
-        !sets.is_empty(),
-        "{path} has no Wang set; add a terrain set to it in Tiled"
-    );
+    ensure!(!sets.is_empty(), "{path} has no Wang set; add a terrain set to it in Tiled");
     let names: Vec<&str> = sets.iter().map(|set| set.name.as_str()).collect();
     let list = names.join(", ");
     let index = match name {
@@ -96,11 +68,7 @@ fn choose(path: &Path, mut sets: Vec<WangSet>, name: Option<&str>) -> Result<Wan
 /// The rules, and each tile's probability.
 fn rules(tileset: &Tileset, wang: &WangSet) -> Result<(TileSet, Vec<f64>)> {
     let allowed = tileset.transformations();
-    let drawn: AHashSet<Colors> = wang
-        .tiles
-        .iter()
-        .map(|tile| colors(tile, wang.kind))
-        .collect();
+    let drawn: AHashSet<Colors> = wang.tiles.iter().map(|tile| colors(tile, wang.kind)).collect();
     let (mut set, mut odds) = (TileSet::builder(), Vec::new());
     for entry in &wang.tiles {
         let colors = colors(entry, wang.kind);
@@ -112,15 +80,8 @@ fn rules(tileset: &Tileset, wang: &WangSet) -> Result<(TileSet, Vec<f64>)> {
             * used.iter().map(|color| color.probability).product::<f64>();
         odds.push(probability);
 
-        let weight = if probability == 0.0 {
-            1.0
-        } else {
-            probability.clamp(1e-12, 1e12)
-        };
-        let mut tile = Tile::new(entry.id.to_string())
-            .weight(weight)
-            .rotate(4)
-            .mirror();
+        let weight = if probability == 0.0 { 1.0 } else { probability.clamp(1e-12, 1e12) };
+        let mut tile = Tile::new(entry.id.to_string()).weight(weight).rotate(4).mirror();
         let places = if wang.kind == WangKind::Mixed { 8 } else { 4 };
         let is_plain = used.len() == places && used.iter().all(|color| color.name == used[0].name);
         let terrain = is_plain.then(|| used[0].name.as_str());
@@ -131,10 +92,8 @@ fn rules(tileset: &Tileset, wang: &WangSet) -> Result<(TileSet, Vec<f64>)> {
         }
         for (index, face) in Face::SIDES.into_iter().enumerate() {
             let [before, middle, after] = [7, 0, 1].map(|step| colors[(2 * index + step) % 8]);
-            let (socket, reversed) = (
-                format!("{before},{middle},{after}"),
-                format!("{after},{middle},{before}"),
-            );
+            let (socket, reversed) =
+                (format!("{before},{middle},{after}"), format!("{after},{middle},{before}"));
             set = set.connect(&socket, &reversed).mirrors(&socket, &reversed);
             tile = tile.socket(face, socket);
         }
@@ -160,12 +119,7 @@ fn posed(mut colors: Colors, pose: Pose) -> Colors {
 }
 
 fn allows(allowed: Transformations, pose: Pose) -> bool {
-    let Transformations {
-        flip_horizontally,
-        flip_vertically,
-        rotate,
-        ..
-    } = allowed;
+    let Transformations { flip_horizontally, flip_vertically, rotate, .. } = allowed;
     match pose.0 {
         _ if rotate => !pose.is_mirrored() || flip_horizontally || flip_vertically,
         2 => flip_horizontally && flip_vertically,

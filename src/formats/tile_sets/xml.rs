@@ -21,15 +21,11 @@ pub struct Element<'a> {
 impl<'a> Element<'a> {
     /// The document's root, which must be a `<tag>`.
     pub fn root(path: &'a Path, document: &'a Document<'a>, tag: &str) -> Result<Self> {
-        let root = Self {
-            path,
-            node: document.root_element(),
-        };
+        let root = Self { path, node: document.root_element() };
         if root.tag() != tag {
-            return Err(root.error(format!(
-                "the root element is <{}>, but must be <{tag}>",
-                root.tag()
-            )));
+            return Err(
+                root.error(format!("the root element is <{}>, but must be <{tag}>", root.tag()))
+            );
         }
         Ok(root)
     }
@@ -46,20 +42,13 @@ impl<'a> Element<'a> {
     /// The child elements, each of which must have one of these tags.
     pub fn children(self, tags: &[&str]) -> Result<Vec<Self>> {
         let children = self.node.children().filter(Node::is_element);
-        let known = |child: Self| {
-            child
-                .expect_among("element", child.tag(), tags)
-                .map(|()| child)
-        };
+        let known = |child: Self| child.expect_among("element", child.tag(), tags).map(|()| child);
         children.map(|node| known(Self { node, ..self })).collect()
     }
 
     /// Refuses any attribute but these.
     pub fn allow(self, names: &[&str]) -> Result<()> {
-        let mut own = self
-            .node
-            .attributes()
-            .filter(|attribute| attribute.namespace().is_none());
+        let mut own = self.node.attributes().filter(|attribute| attribute.namespace().is_none());
         own.try_for_each(|attribute| self.expect_among("attribute", attribute.name(), names))
     }
 
@@ -80,15 +69,11 @@ impl<'a> Element<'a> {
         convert: impl Fn(&str) -> Option<T>,
     ) -> Result<Option<T>> {
         let refuse = |text| self.error(format!("{name} is \"{text}\", but must be {expected}"));
-        self.text(name)
-            .map(|text| convert(text.trim()).ok_or_else(|| refuse(text)))
-            .transpose()
+        self.text(name).map(|text| convert(text.trim()).ok_or_else(|| refuse(text))).transpose()
     }
 
     pub fn flag(self, name: &str) -> Result<Option<bool>> {
-        self.value(name, "True or False", |text| {
-            text.to_lowercase().parse().ok()
-        })
+        self.value(name, "True or False", |text| text.to_lowercase().parse().ok())
     }
 
     fn expect_among(self, what: &str, name: &str, known: &[&str]) -> Result<()> {
@@ -96,11 +81,7 @@ impl<'a> Element<'a> {
             return Ok(());
         }
         let hint = suggestion(name, known.iter().copied());
-        let hint = if hint.is_empty() {
-            format!("; use {}", known.join(", "))
-        } else {
-            hint
-        };
+        let hint = if hint.is_empty() { format!("; use {}", known.join(", ")) } else { hint };
         Err(self.error(format!("unknown {what} \"{name}\"{hint}")))
     }
 }

@@ -25,16 +25,10 @@ pub fn write_with_atlas(
     format: Format,
     destination: &Path,
 ) -> Result<Files> {
-    let (left, width) = extent(
-        map.cell.0,
-        tiles.iter().map(|tile| (tile.offset.0, tile.image.width())),
-    );
-    let (top, height) = extent(
-        map.cell.1,
-        tiles
-            .iter()
-            .map(|tile| (tile.offset.1, tile.image.height())),
-    );
+    let (left, width) =
+        extent(map.cell.0, tiles.iter().map(|tile| (tile.offset.0, tile.image.width())));
+    let (top, height) =
+        extent(map.cell.1, tiles.iter().map(|tile| (tile.offset.1, tile.image.height())));
     let count = tiles.len().max(1) as u64;
     let columns = (count - 1).isqrt() + 1;
     let rows = count.div_ceil(columns);
@@ -52,10 +46,7 @@ pub fn write_with_atlas(
     let mut png = Cursor::new(Vec::new());
     atlas.write_to(&mut png, ImageFormat::Png)?;
 
-    let name = destination
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
+    let name = destination.file_stem().unwrap_or_default().to_string_lossy();
     let atlas_path = atlas_path(destination);
     let mut tileset = Element::new("tileset")
         .with("firstgid", 1)
@@ -69,29 +60,17 @@ pub fn write_with_atlas(
     // Tiled puts a tile's bottom left on its cell's.
     let below = top + height as i64 - i64::from(map.cell.1);
     if (left, below) != (0, 0) {
-        tileset
-            .children
-            .push(Element::new("tileoffset").with("x", left).with("y", below));
+        tileset.children.push(Element::new("tileoffset").with("x", left).with("y", below));
     }
     let image = Element::new("image").with("source", atlas_path.display());
-    tileset.children.push(
-        image
-            .with("width", atlas.width())
-            .with("height", atlas.height()),
-    );
+    tileset.children.push(image.with("width", atlas.width()).with("height", atlas.height()));
     let text = map.render(tileset, format, destination)?;
-    Ok(vec![
-        (atlas_path, png.into_inner()),
-        (destination.to_owned(), text),
-    ])
+    Ok(vec![(atlas_path, png.into_inner()), (destination.to_owned(), text)])
 }
 
 /// Where the atlas of the map `destination` goes.
 pub fn atlas_path(destination: &Path) -> PathBuf {
-    let name = destination
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
+    let name = destination.file_stem().unwrap_or_default().to_string_lossy();
     destination.with_file_name(format!("{name}-tiles.png"))
 }
 

@@ -17,31 +17,18 @@ pub fn over(above: [u8; 4], below: [u8; 4], opacity: u8) -> [u8; 4] {
         (u8::MAX, u8::MAX) => return above,
         _ => {}
     }
-    let (above, below) = (
-        above.map(u32::from),
-        below.map(|channel| u32::from(channel) * WIDEN),
-    );
+    let (above, below) = (above.map(u32::from), below.map(|channel| u32::from(channel) * WIDEN));
     let upper = premultiplied(above, times_8)
         .map(|channel| times_16(channel * WIDEN, u32::from(opacity) * WIDEN));
     let lower = premultiplied(below, times_16).map(|channel| times_16(channel, FULL - upper[3]));
     let [red, green, blue, alpha] = std::array::from_fn(|channel| upper[channel] + lower[channel]);
     let straight = |channel: u32| (channel * 255 + alpha / 2) / alpha;
-    [
-        straight(red),
-        straight(green),
-        straight(blue),
-        (alpha + WIDEN / 2) / WIDEN,
-    ]
-    .map(|channel| channel as u8)
+    [straight(red), straight(green), straight(blue), (alpha + WIDEN / 2) / WIDEN]
+        .map(|channel| channel as u8)
 }
 
 fn premultiplied([red, green, blue, alpha]: [u32; 4], times: fn(u32, u32) -> u32) -> [u32; 4] {
-    [
-        times(red, alpha),
-        times(green, alpha),
-        times(blue, alpha),
-        alpha,
-    ]
+    [times(red, alpha), times(green, alpha), times(blue, alpha), alpha]
 }
 
 /// The product of two fractions of 255.

@@ -54,10 +54,8 @@ impl<'a> Block<'a> {
                 .collect();
         }
         let whole = block(data, map, 0, 0)?;
-        let own = (
-            layer.number_or("width", whole.width)?,
-            layer.number_or("height", whole.height)?,
-        );
+        let own =
+            (layer.number_or("width", whole.width)?, layer.number_or("height", whole.height)?);
         if own != (whole.width, whole.height) {
             return Err(whole.error(format!(
                 "is {}x{} in a map of {}x{}; make the sizes agree",
@@ -73,16 +71,12 @@ impl<'a> Block<'a> {
 
     /// The map coordinates of the cell at `index`.
     pub fn position(&self, index: usize) -> (i64, i64) {
-        (
-            self.left + (index % self.width) as i64,
-            self.top + (index / self.width) as i64,
-        )
+        (self.left + (index % self.width) as i64, self.top + (index / self.width) as i64)
     }
 
     /// An error whose message goes on from the layer's name.
     pub fn error(&self, message: impl std::fmt::Display) -> anyhow::Error {
-        self.holder
-            .error(format!("layer {:?} {message}", self.layer.label()))
+        self.holder.error(format!("layer {:?} {message}", self.layer.label()))
     }
 
     pub fn decode(&self) -> Result<Vec<u32>> {
@@ -90,9 +84,9 @@ impl<'a> Block<'a> {
             "" => (self.holder.all("tile").map(|tile| tile.number_or("gid", 0))).collect(),
             "csv" => self.decode_csv(),
             "base64" => self.decode_base64(),
-            other => Err(self.error(format!(
-                "has the unknown encoding {other:?}; use csv or base64"
-            ))),
+            other => {
+                Err(self.error(format!("has the unknown encoding {other:?}; use csv or base64")))
+            }
         }?;
         if cells.len() as u64 != self.area() {
             return Err(self.error(format!(
@@ -107,30 +101,22 @@ impl<'a> Block<'a> {
     }
 
     fn decode_csv(&self) -> Result<Vec<u32>> {
-        (self
-            .holder
-            .text
-            .trim()
-            .split_terminator(',')
-            .map(str::trim)
-            .enumerate())
-        .map(|(index, field)| {
-            field.parse().map_err(|_| {
-                let (x, y) = self.position(index);
-                self.error(format!(
-                    "has {field:.20} at cell {x},{y}, which is not a tile number; correct it",
-                    field = format!("{field:?}")
-                ))
+        (self.holder.text.trim().split_terminator(',').map(str::trim).enumerate())
+            .map(|(index, field)| {
+                field.parse().map_err(|_| {
+                    let (x, y) = self.position(index);
+                    self.error(format!(
+                        "has {field:.20} at cell {x},{y}, which is not a tile number; correct it",
+                        field = format!("{field:?}")
+                    ))
+                })
             })
-        })
-        .collect()
+            .collect()
     }
 
     fn decode_base64(&self) -> Result<Vec<u32>> {
         let damaged = |cause: &dyn std::fmt::Display| {
-            self.error(format!(
-                "has damaged data ({cause}); save the map again from Tiled"
-            ))
+            self.error(format!("has damaged data ({cause}); save the map again from Tiled"))
         };
         let text: String = self.holder.text.split_whitespace().collect();
         let packed = STANDARD.decode(text).map_err(|cause| damaged(&cause))?;

@@ -45,10 +45,7 @@ impl Display for Place {
 
 impl Element {
     pub fn new(name: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            ..Self::default()
-        }
+        Self { name: name.to_owned(), ..Self::default() }
     }
 
     /// Reads a file whose root is `root`. The paths in it become relative to the current folder.
@@ -127,9 +124,7 @@ impl Element {
             ))
         })?;
         text.trim().parse().map_err(|_| {
-            self.error(format!(
-                "{text:?} cannot be the {key} of a {name}; correct the number"
-            ))
+            self.error(format!("{text:?} cannot be the {key} of a {name}; correct the number"))
         })
     }
 
@@ -159,10 +154,7 @@ impl Element {
             return Ok(None);
         };
         let digits = text.trim_start_matches('#');
-        match (
-            digits.len(),
-            u32::from_str_radix(digits, 16).map(u32::to_be_bytes),
-        ) {
+        match (digits.len(), u32::from_str_radix(digits, 16).map(u32::to_be_bytes)) {
             (6, Ok([_, red, green, blue])) => Ok(Some([red, green, blue, u8::MAX])),
             (8, Ok([alpha, red, green, blue])) => Ok(Some([red, green, blue, alpha])),
             _ => Err(self.error(format!("{key} is {text:?}; write a colour as #rrggbb"))),

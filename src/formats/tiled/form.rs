@@ -102,8 +102,7 @@ impl Form {
         let mut map = self.outline.clone();
         let after_properties = map.all("properties").count();
         let entries = numbering.sets.iter().map(|(first, set)| set.entry(*first));
-        map.children
-            .splice(after_properties..after_properties, entries);
+        map.children.splice(after_properties..after_properties, entries);
         write::render(map, size, row, format, destination)
     }
 }
@@ -119,15 +118,9 @@ pub fn check_orientation(map: &Element) -> Result<()> {
 }
 
 pub fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    names
-        .map(|name| format!("{name:?}"))
-        .collect::<Vec<_>>()
-        .join(", ")
+    names.map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ")
 }
 
 fn cell_size(map: &Element) -> Result<(u32, u32)> {
-    Ok((
-        map.extent("tilewidth", MAX_TILE_SIDE)?,
-        map.extent("tileheight", MAX_TILE_SIDE)?,
-    ))
+    Ok((map.extent("tilewidth", MAX_TILE_SIDE)?, map.extent("tileheight", MAX_TILE_SIDE)?))
 }

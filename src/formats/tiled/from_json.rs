@@ -21,16 +21,9 @@ const NOT_ATTRIBUTES: [&str; 4] = ["data", "encoding", "compression", "text"];
 /// `root` is what the file is taken for if it does not say.
 pub fn parse(text: &str, path: &Path, root: &str) -> Result<Element> {
     let value: Value = serde_json::from_str(text).map_err(|cause| {
-        anyhow!(
-            "{} is not valid JSON ({cause}); mend it or save it again",
-            path.display()
-        )
+        anyhow!("{} is not valid JSON ({cause}); mend it or save it again", path.display())
     })?;
-    let top = Cursor {
-        file: path.into(),
-        member: String::new(),
-        depth: 0,
-    };
+    let top = Cursor { file: path.into(), member: String::new(), depth: 0 };
     top.element(value["type"].as_str().unwrap_or(root), &value)
 }
 
@@ -71,9 +64,8 @@ impl Cursor {
     }
 
     fn expected(&self, what: &str) -> anyhow::Error {
-        self.empty("").error(format!(
-            "expected {what}; save the file again from Tiled 1.5 or later"
-        ))
+        self.empty("")
+            .error(format!("expected {what}; save the file again from Tiled 1.5 or later"))
     }
 
     fn items<'a>(&self, object: &'a Object, key: &str) -> Result<Vec<(Self, &'a Value)>> {
@@ -87,14 +79,11 @@ impl Cursor {
     }
 
     fn element(&self, name: &str, value: &Value) -> Result<Element> {
-        let object = value
-            .as_object()
-            .ok_or_else(|| self.expected("an object"))?;
+        let object = value.as_object().ok_or_else(|| self.expected("an object"))?;
         let mut element = self.empty(name);
         if self.depth >= MAX_NESTING {
-            return Err(element.error(format!(
-                "layers nest more than {MAX_NESTING} deep; use fewer groups"
-            )));
+            return Err(element
+                .error(format!("layers nest more than {MAX_NESTING} deep; use fewer groups")));
         }
         element.attributes = attributes(name, object);
         let children = &mut element.children;
@@ -116,10 +105,7 @@ impl Cursor {
                 .collect::<Result<Vec<_>>>()?;
             match list.wrapper {
                 Some(wrapper) if !items.is_empty() => {
-                    children.push(Element {
-                        children: items,
-                        ..self.empty(wrapper)
-                    });
+                    children.push(Element { children: items, ..self.empty(wrapper) });
                 }
                 _ => children.extend(items),
             }
@@ -153,23 +139,14 @@ impl Cursor {
 
     fn data(&self, layer: &Object) -> Result<Element> {
         let mut data = self.enter("data").empty("data");
-        data.set(
-            "encoding",
-            layer
-                .get("encoding")
-                .and_then(Value::as_str)
-                .unwrap_or("csv"),
-        );
+        data.set("encoding", layer.get("encoding").and_then(Value::as_str).unwrap_or("csv"));
         if let Some(Value::String(compression)) = layer.get("compression") {
             data.set("compression", compression);
         }
         data.text = layer.get("data").map(cells).unwrap_or_default();
         for (at, chunk) in self.items(layer, "chunks")? {
             let text = cells(&chunk["data"]);
-            data.children.push(Element {
-                text,
-                ..at.element("chunk", chunk)?
-            });
+            data.children.push(Element { text, ..at.element("chunk", chunk)? });
         }
         Ok(data)
     }
@@ -181,17 +158,13 @@ impl Cursor {
         match value {
             Some(Value::Array(items)) => {
                 for item in items {
-                    properties
-                        .children
-                        .push(at.declared_property("property", item)?);
+                    properties.children.push(at.declared_property("property", item)?);
                 }
             }
             Some(Value::Object(members)) => {
                 for (name, value) in members {
-                    let property = at
-                        .empty("property")
-                        .with("name", name)
-                        .with("type", kind_of(value));
+                    let property =
+                        at.empty("property").with("name", name).with("type", kind_of(value));
                     properties.children.push(at.with_value(property, value)?);
                 }
             }
@@ -215,9 +188,7 @@ impl Cursor {
             Value::Object(_) => property.children.extend(self.properties(Some(value))?),
             Value::Array(items) => {
                 for item in items {
-                    property
-                        .children
-                        .push(self.declared_property("item", item)?);
+                    property.children.push(self.declared_property("item", item)?);
                 }
             }
             Value::Bool(flag) => property.set("value", flag),
@@ -239,11 +210,7 @@ fn attributes(element: &str, object: &Object) -> Vec<(String, String)> {
     };
     let text = |key: &str, value: &Value| match value {
         Value::Array(numbers) if NUMBER_LISTS.contains(&key) => {
-            let field = |number| {
-                scalar(number)
-                    .filter(|text| text != "-1")
-                    .unwrap_or_default()
-            };
+            let field = |number| scalar(number).filter(|text| text != "-1").unwrap_or_default();
             Some(numbers.iter().map(field).collect::<Vec<_>>().join(","))
         }
         _ => scalar(value),
@@ -256,9 +223,7 @@ fn attributes(element: &str, object: &Object) -> Vec<(String, String)> {
 
 /// The children that give a collision object its shape.
 fn shapes(object: &Object) -> impl Iterator<Item = Element> {
-    let markers = MARKERS
-        .into_iter()
-        .filter(|key| object.get(*key) == Some(&Value::Bool(true)));
+    let markers = MARKERS.into_iter().filter(|key| object.get(*key) == Some(&Value::Bool(true)));
     let outlines = OUTLINES.into_iter().filter_map(|key| {
         let points: Vec<_> = (object.get(key)?.as_array()?.iter())
             .map(|point| format!("{},{}", point["x"], point["y"]))

@@ -77,10 +77,7 @@ mod tests {
         for gid in ALL_FLIPS.map(|flags| flags | 7) {
             let shown = flip_image(&image, gid);
             assert_eq!(flip_image(&image, turned(gid)), imageops::rotate270(&shown));
-            assert_eq!(
-                flip_image(&image, mirrored(gid)),
-                imageops::flip_horizontal(&shown)
-            );
+            assert_eq!(flip_image(&image, mirrored(gid)), imageops::flip_horizontal(&shown));
             assert_eq!(turned(gid) & INDEX, 7);
         }
     }

@@ -35,26 +35,18 @@ impl ImageFiles {
         }
         let name = path.display();
         if !path.is_file() {
-            return Err(image.error(format!(
-                "the image {name} is missing; put it there or correct the path"
-            )));
+            return Err(image
+                .error(format!("the image {name} is missing; put it there or correct the path")));
         }
         let key = image.color("trans")?;
         let identity = (paths::real(path), key);
         if let Some(known) = self.0.get(&identity) {
             return Ok(known.clone());
         }
-        let measure = || {
-            anyhow::Ok(
-                ImageReader::open(path)?
-                    .with_guessed_format()?
-                    .into_dimensions()?,
-            )
-        };
+        let measure =
+            || anyhow::Ok(ImageReader::open(path)?.with_guessed_format()?.into_dimensions()?);
         let size = measure().map_err(|cause| {
-            image.error(format!(
-                "cannot read the image {name} ({cause}); save it as a PNG"
-            ))
+            image.error(format!("cannot read the image {name} ({cause}); save it as a PNG"))
         })?;
         let file = Arc::new(ImageFile {
             path: path.to_owned(),
@@ -75,10 +67,7 @@ impl ImageFile {
         }
         let mut pixels =
             picture::read_rgba(&self.path).with_context(|| self.named_at.to_string())?;
-        for pixel in pixels
-            .pixels_mut()
-            .filter(|pixel| Some(pixel.0) == self.key)
-        {
+        for pixel in pixels.pixels_mut().filter(|pixel| Some(pixel.0) == self.key) {
             *pixel = Rgba([0; 4]);
         }
         Ok(self.pixels.get_or_init(|| pixels))

@@ -15,12 +15,7 @@ const fn list(
     wrapper: Option<&'static str>,
     item: &'static str,
 ) -> List {
-    List {
-        parent,
-        key,
-        wrapper,
-        item,
-    }
+    List { parent, key, wrapper, item }
 }
 
 /// In the order in which XML needs them.
@@ -36,13 +31,7 @@ pub const LISTS: [List; 8] = [
 ];
 
 /// Single children, which are JSON objects under the same name.
-pub const SINGLES: [&str; 5] = [
-    "tileoffset",
-    "grid",
-    "transformations",
-    "objectgroup",
-    "text",
-];
+pub const SINGLES: [&str; 5] = ["tileoffset", "grid", "transformations", "objectgroup", "text"];
 
 /// Empty children, which are `true` in JSON.
 pub const MARKERS: [&str; 3] = ["ellipse", "point", "capsule"];
@@ -86,20 +75,12 @@ pub const NUMBER_LISTS: [&str; 2] = ["wangid", "terrain"];
 /// The attributes that XML may leave out, but readers of the JSON form expect.
 pub fn defaults(element: &str) -> &'static [(&'static str, &'static str)] {
     match element {
-        "layer" | "group" | "objectgroup" => &[
-            ("name", ""),
-            ("x", "0"),
-            ("y", "0"),
-            ("opacity", "1"),
-            ("visible", "1"),
-        ],
-        "object" => &[
-            ("name", ""),
-            ("width", "0"),
-            ("height", "0"),
-            ("rotation", "0"),
-            ("visible", "1"),
-        ],
+        "layer" | "group" | "objectgroup" => {
+            &[("name", ""), ("x", "0"), ("y", "0"), ("opacity", "1"), ("visible", "1")]
+        }
+        "object" => {
+            &[("name", ""), ("width", "0"), ("height", "0"), ("rotation", "0"), ("visible", "1")]
+        }
         "wangcolor" => &[("probability", "1")],
         _ => &[],
     }

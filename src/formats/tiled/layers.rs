@@ -23,12 +23,7 @@ pub struct Look {
 }
 
 impl Look {
-    const PLAIN: Self = Self {
-        visible: true,
-        opacity: 1.0,
-        offset: (0.0, 0.0),
-        tint: [1.0; 4],
-    };
+    const PLAIN: Self = Self { visible: true, opacity: 1.0, offset: (0.0, 0.0), tint: [1.0; 4] };
 
     fn inside(self, layer: &Element) -> Result<Self> {
         let tint = layer.color("tintcolor")?.unwrap_or([u8::MAX; 4]);
@@ -44,10 +39,7 @@ impl Look {
         Ok(Self {
             visible: self.visible && layer.flag("visible", true),
             opacity: self.opacity * layer.number_or("opacity", 1.0_f64)?.clamp(0.0, 1.0),
-            offset: (
-                offset(self.offset.0, "offsetx")?,
-                offset(self.offset.1, "offsety")?,
-            ),
+            offset: (offset(self.offset.0, "offsetx")?, offset(self.offset.1, "offsety")?),
             tint: std::array::from_fn(|channel| {
                 self.tint[channel] * f64::from(tint[channel]) / 255.0
             }),
@@ -121,11 +113,7 @@ impl<'a> Layers<'a> {
         let blocks = (self.chosen.iter())
             .map(|(layer, _)| Block::all(layer, map))
             .collect::<Result<Vec<_>>>()?;
-        let declared = blocks
-            .iter()
-            .flatten()
-            .map(Block::area)
-            .fold(0, u64::saturating_add);
+        let declared = blocks.iter().flatten().map(Block::area).fold(0, u64::saturating_add);
         check_total(map, declared)?;
 
         let mut decoded = Vec::new();
@@ -153,10 +141,8 @@ impl<'a> Layers<'a> {
         let size = bounds.size(map, blocks.len())?;
         let mut grids = vec![Grid::from_fn(size, |_| gid::EMPTY); blocks.len()];
         for (layer, block, cells) in decoded {
-            for (index, cell) in cells
-                .into_iter()
-                .enumerate()
-                .filter(|&(_, cell)| cell != gid::EMPTY)
+            for (index, cell) in
+                cells.into_iter().enumerate().filter(|&(_, cell)| cell != gid::EMPTY)
             {
                 let (x, y) = block.position(index);
                 grids[layer]
@@ -176,12 +162,7 @@ struct Bounds {
 }
 
 impl Bounds {
-    const NOTHING: Self = Self {
-        left: i64::MAX,
-        top: i64::MAX,
-        right: i64::MIN,
-        bottom: i64::MIN,
-    };
+    const NOTHING: Self = Self { left: i64::MAX, top: i64::MAX, right: i64::MIN, bottom: i64::MIN };
 
     fn include(&mut self, x: i64, y: i64) {
         (self.left, self.right) = (self.left.min(x), self.right.max(x));
@@ -189,12 +170,7 @@ impl Bounds {
     }
 
     fn size(&self, map: &Element, layers: usize) -> Result<Size> {
-        let Self {
-            left,
-            top,
-            right,
-            bottom,
-        } = *self;
+        let Self { left, top, right, bottom } = *self;
         if left > right {
             bail!("{}: the map is empty; draw some tiles in it", map.place);
         }

@@ -33,10 +33,7 @@ pub struct TiledMaps {
 impl TiledMaps {
     /// Learns the tile layers and groups named in `layers`, or all if there are none.
     pub fn new(layers: &[String]) -> Self {
-        Self {
-            wanted: layers.to_vec(),
-            ..Self::default()
-        }
+        Self { wanted: layers.to_vec(), ..Self::default() }
     }
 
     /// A value's tile numbers, from the bottom layer up.
@@ -66,10 +63,7 @@ impl TiledMaps {
         form::check_orientation(&map)?;
         let layers = Layers::find(&map, &self.wanted)?;
         let is_first = self.form.layers.is_empty();
-        let absent = self
-            .wanted
-            .iter()
-            .find(|name| !layers.names.contains(&name.as_str()));
+        let absent = self.wanted.iter().find(|name| !layers.names.contains(&name.as_str()));
         if let Some(name) = absent.filter(|_| is_first || layers.chosen.is_empty()) {
             bail!(
                 "{} has no tile layer or group {name:?}; give --layer one of {}",
@@ -119,10 +113,8 @@ impl TiledMaps {
         if matches!(text.trim(), "" | "?" | "0") {
             return Ok(vec![gid::EMPTY; layers]);
         }
-        let stack = text
-            .split('+')
-            .map(|number| self.tile_number(number))
-            .collect::<Result<Vec<_>>>()?;
+        let stack =
+            text.split('+').map(|number| self.tile_number(number)).collect::<Result<Vec<_>>>()?;
         ensure!(
             stack.len() == layers,
             "{text:?} does not have one tile for each of the layers {}; join that many numbers with +",
@@ -148,9 +140,7 @@ impl TiledMaps {
         // Any of the alternatives, each a list of layers with the tile that they must hold.
         let alternatives: Vec<Vec<(usize, u32)>> = if let Some((name, tile)) = text.rsplit_once(':')
         {
-            let named: Vec<_> = layers
-                .filter(|&layer| self.form.layers[layer].0 == name)
-                .collect();
+            let named: Vec<_> = layers.filter(|&layer| self.form.layers[layer].0 == name).collect();
             ensure!(
                 !named.is_empty(),
                 "there is no layer {name:?}; use one of {}",
@@ -198,10 +188,7 @@ impl Legend for TiledMaps {
     }
 
     fn name(&self, value: u32) -> String {
-        let numbers: Vec<_> = self.stacks[value as usize]
-            .iter()
-            .map(u32::to_string)
-            .collect();
+        let numbers: Vec<_> = self.stacks[value as usize].iter().map(u32::to_string).collect();
         numbers.join("+")
     }
 
@@ -224,9 +211,7 @@ impl Legend for TiledMaps {
     }
 
     fn is_free(&self, value: u32) -> bool {
-        self.stacks[value as usize]
-            .iter()
-            .all(|&number| number == gid::EMPTY)
+        self.stacks[value as usize].iter().all(|&number| number == gid::EMPTY)
     }
 
     fn check_symmetry(&self, symmetry: Symmetry) -> Result<()> {
@@ -274,14 +259,9 @@ impl Legend for TiledMaps {
             return Ok(None);
         }
         let row = |layer: usize, y| {
-            map.row(y, 0)
-                .iter()
-                .map(|&value| self.stacks[value as usize][layer])
-                .collect()
+            map.row(y, 0).iter().map(|&value| self.stacks[value as usize][layer]).collect()
         };
-        let text = self
-            .form
-            .render(&self.numbering, map.size(), &row, format, destination)?;
+        let text = self.form.render(&self.numbering, map.size(), &row, format, destination)?;
         Ok(Some(vec![(destination.to_owned(), text)]))
     }
 
@@ -303,10 +283,6 @@ impl Legend for TiledMaps {
     }
 
     fn dependencies(&self) -> Vec<PathBuf> {
-        self.numbering
-            .sets
-            .iter()
-            .flat_map(|(_, set)| set.dependencies())
-            .collect()
+        self.numbering.sets.iter().flat_map(|(_, set)| set.dependencies()).collect()
     }
 }

@@ -42,10 +42,7 @@ impl Numbering {
             unclaimed.retain(|&index| Some(index) != known);
             local.push((first, known.unwrap_or(self.sets.len())));
             if known.is_none() {
-                let free = self
-                    .sets
-                    .last()
-                    .map_or(1, |(first, set)| first + set.span().max(1));
+                let free = self.sets.last().map_or(1, |(first, set)| first + set.span().max(1));
                 let first = first.max(free);
                 if first.saturating_add(set.span()) > gid::INDEX {
                     return Err(entry.error(format!(

@@ -10,20 +10,13 @@ pub fn resolve_all(root: &mut Element, file: &Path) {
         let joined = folder_of(file).join(reference);
         // Tiled takes `..` by its spelling, the system by where a symbolic link really leads.
         let spelled = tidy(&joined);
-        if !spelled.exists() && joined.exists() {
-            joined
-        } else {
-            spelled
-        }
+        if !spelled.exists() && joined.exists() { joined } else { spelled }
     });
 }
 
 /// Makes the references in a tree relative to `destination`, the file that it will be saved as.
 pub fn rebase_all(root: &mut Element, destination: &Path) {
-    let (folder, real_folder) = (
-        absolute(folder_of(destination)),
-        real(folder_of(destination)),
-    );
+    let (folder, real_folder) = (absolute(folder_of(destination)), real(folder_of(destination)));
     rewrite(root, &|reference| {
         let target = real(reference);
         let resolves_both_ways = |path: &PathBuf| {
@@ -42,12 +35,7 @@ pub fn real(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| {
         let path = absolute(path);
         let known = path.ancestors().find_map(|ancestor| {
-            Some(
-                ancestor
-                    .canonicalize()
-                    .ok()?
-                    .join(path.strip_prefix(ancestor).ok()?),
-            )
+            Some(ancestor.canonicalize().ok()?.join(path.strip_prefix(ancestor).ok()?))
         });
         known.unwrap_or(path)
     })
@@ -66,9 +54,7 @@ fn rewrite(element: &mut Element, change: &dyn Fn(&Path) -> PathBuf) {
         && !reference.contains("://")
     {
         let changed = change(Path::new(reference));
-        let text = changed
-            .to_string_lossy()
-            .replace(std::path::MAIN_SEPARATOR, "/");
+        let text = changed.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         element.set(key, if text.is_empty() { "." } else { &text });
     }
     for child in &mut element.children {
@@ -77,9 +63,7 @@ fn rewrite(element: &mut Element, change: &dyn Fn(&Path) -> PathBuf) {
 }
 
 fn folder_of(file: &Path) -> &Path {
-    let parent = file
-        .parent()
-        .filter(|parent| !parent.as_os_str().is_empty());
+    let parent = file.parent().filter(|parent| !parent.as_os_str().is_empty());
     parent.unwrap_or(Path::new("."))
 }
 

@@ -32,20 +32,13 @@ pub fn art(form: &Form, numbering: &Numbering, stacks: &[Vec<u32>]) -> Result<Ar
                         set.offset.0 + look.offset.0.round() as i32,
                         set.offset.1 + look.offset.1.round() as i32 + rise,
                     );
-                    new.insert(Sprite {
-                        image: Arc::new(image),
-                        offset,
-                        layer,
-                    })
+                    new.insert(Sprite { image: Arc::new(image), offset, layer })
                 }
             };
             sprites.push(sprite.clone());
         }
     }
-    Ok(Art {
-        cell: form.cell,
-        sprites,
-    })
+    Ok(Art { cell: form.cell, sprites })
 }
 
 fn picture(set: &Tileset, id: u32, cell: (u32, u32)) -> Result<RgbaImage> {

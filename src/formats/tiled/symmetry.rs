@@ -32,10 +32,7 @@ impl Flips {
                 (*number, first.map_or(*number, |(plain, _)| *plain))
             });
             // Flips that the maps tell apart stay apart.
-            if pairs
-                .iter()
-                .all(|(number, plain)| number == plain || !drawn.contains(number))
-            {
+            if pairs.iter().all(|(number, plain)| number == plain || !drawn.contains(number)) {
                 plainest.extend(pairs);
             }
         }
@@ -44,8 +41,6 @@ impl Flips {
 
     pub fn apply(&self, stack: &[u32], flip: fn(u32) -> u32) -> Vec<u32> {
         let flipped = stack.iter().map(|&number| flip(number));
-        flipped
-            .map(|number| self.plainest.get(&number).copied().unwrap_or(number))
-            .collect()
+        flipped.map(|number| self.plainest.get(&number).copied().unwrap_or(number)).collect()
     }
 }

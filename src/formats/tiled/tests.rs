@@ -34,9 +34,7 @@ fn folder() -> TempDir {
     for name in ["meadow.tsx", "meadow-tiles.png", "castle-mockup.png"] {
         fs::copy(samples.join(name), folder.path().join(name)).unwrap();
     }
-    RgbaImage::new(20, 30)
-        .save(folder.path().join("loose.png"))
-        .unwrap();
+    RgbaImage::new(20, 30).save(folder.path().join("loose.png")).unwrap();
     folder
 }
 
@@ -66,10 +64,7 @@ fn mutate(text: &mut Vec<u8>, at: Index, token: Option<&str>) {
     match token {
         Some(token) => {
             let start = *at.get(&digits);
-            let length = text[start..]
-                .iter()
-                .take_while(|byte| byte.is_ascii_digit())
-                .count();
+            let length = text[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
             text.splice(start..start + length, token.bytes());
         }
         None => {

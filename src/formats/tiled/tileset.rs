@@ -29,13 +29,7 @@ pub struct Tileset {
 }
 
 enum Pictures {
-    Atlas {
-        picture: Arc<ImageFile>,
-        margin: u32,
-        spacing: u32,
-        columns: u32,
-        count: u32,
-    },
+    Atlas { picture: Arc<ImageFile>, margin: u32, spacing: u32, columns: u32, count: u32 },
     Collection(BTreeMap<u32, Arc<ImageFile>>),
 }
 
@@ -46,11 +40,7 @@ impl Tileset {
     }
 
     fn from_file(path: &Path, images: &mut ImageFiles) -> Result<Self> {
-        Self::new(
-            Element::load(path, "tileset")?,
-            Some(path.to_owned()),
-            images,
-        )
+        Self::new(Element::load(path, "tileset")?, Some(path.to_owned()), images)
     }
 
     /// The tile set that a map's `<tileset>` holds or names.
@@ -71,11 +61,8 @@ impl Tileset {
             element.extent("tileheight", MAX_TILE_SIDE)?,
         );
         let mut described = BTreeMap::new();
-        for (index, tile) in element
-            .children
-            .iter()
-            .enumerate()
-            .filter(|(_, child)| child.name == "tile")
+        for (index, tile) in
+            element.children.iter().enumerate().filter(|(_, child)| child.name == "tile")
         {
             described.insert(tile.number::<u32>("id")?, index);
         }
@@ -88,9 +75,8 @@ impl Tileset {
                     side.saturating_add(spacing).saturating_sub(margin) / (tile + spacing)
                 };
                 let columns = fitting(picture.size.0, tile_size.0);
-                let count = columns
-                    .saturating_mul(fitting(picture.size.1, tile_size.1))
-                    .min(gid::INDEX);
+                let count =
+                    columns.saturating_mul(fitting(picture.size.1, tile_size.1)).min(gid::INDEX);
                 // Old files leave these out, and game engines' loaders need them.
                 for (key, number) in [
                     ("margin", margin),
@@ -100,13 +86,7 @@ impl Tileset {
                 ] {
                     element.set(key, number);
                 }
-                Pictures::Atlas {
-                    picture,
-                    margin,
-                    spacing,
-                    columns,
-                    count,
-                }
+                Pictures::Atlas { picture, margin, spacing, columns, count }
             }
             None => Pictures::Collection(
                 (described.iter())
@@ -125,24 +105,16 @@ impl Tileset {
             None => Ok(0),
         };
         let offset = (shift("x")?, shift("y")?);
-        Ok(Self {
-            tile_size,
-            offset,
-            file,
-            element,
-            described,
-            pictures,
-        })
+        Ok(Self { tile_size, offset, file, element, described, pictures })
     }
 
     /// One more than the highest tile id.
     pub(super) fn span(&self) -> u32 {
         match &self.pictures {
             Pictures::Atlas { count, .. } => *count,
-            Pictures::Collection(pictures) => pictures
-                .keys()
-                .next_back()
-                .map_or(0, |id| id.saturating_add(1)),
+            Pictures::Collection(pictures) => {
+                pictures.keys().next_back().map_or(0, |id| id.saturating_add(1))
+            }
         }
     }
 
@@ -165,9 +137,7 @@ impl Tileset {
     /// The tile's class, which some versions of Tiled call its type.
     pub fn class(&self, id: u32) -> Option<&str> {
         let tile = self.tile(id)?;
-        tile.get("type")
-            .or(tile.get("class"))
-            .filter(|class| !class.is_empty())
+        tile.get("type").or(tile.get("class")).filter(|class| !class.is_empty())
     }
 
     /// The tile shown first, if this one is animated.
@@ -179,16 +149,7 @@ impl Tileset {
     /// A tile's picture, with the colour key made transparent.
     pub fn image(&self, id: u32) -> Result<RgbaImage> {
         let (picture, [x, y, width, height]) = match (&self.pictures, self.tile(id)) {
-            (
-                Pictures::Atlas {
-                    picture,
-                    margin,
-                    spacing,
-                    columns,
-                    count,
-                },
-                _,
-            ) if id < *count => {
+            (Pictures::Atlas { picture, margin, spacing, columns, count }, _) if id < *count => {
                 let (width, height) = self.tile_size;
                 let x = margin + id % columns * (width + spacing);
                 let y = margin + id / columns * (height + spacing);
@@ -198,10 +159,7 @@ impl Tileset {
                 let picture = &pictures[&id];
                 let (x, y) = (tile.number_or("x", 0)?, tile.number_or("y", 0)?);
                 let width = tile.number_or("width", picture.size.0)?;
-                (
-                    picture,
-                    [x, y, width, tile.number_or("height", picture.size.1)?],
-                )
+                (picture, [x, y, width, tile.number_or("height", picture.size.1)?])
             }
             _ => {
                 return Err(self.element.error(format!(
@@ -234,25 +192,20 @@ impl Tileset {
             return paths::real(file) == paths::real(other_file);
         }
         let cut = |set: &Self| match set.pictures {
-            Pictures::Atlas {
-                margin, spacing, ..
-            } => Some((margin, spacing, set.tile_size)),
+            Pictures::Atlas { margin, spacing, .. } => Some((margin, spacing, set.tile_size)),
             Pictures::Collection(_) => None,
         };
         let identity = |(id, picture): (u32, &Arc<ImageFile>)| (id, Arc::as_ptr(picture));
         (cut(self), self.offset) == (cut(other), other.offset)
-            && self
-                .all_pictures()
-                .map(identity)
-                .eq(other.all_pictures().map(identity))
+            && self.all_pictures().map(identity).eq(other.all_pictures().map(identity))
     }
 
     /// The `<tileset>` that gives this set to a map.
     pub(super) fn entry(&self, first_gid: u32) -> Element {
         match &self.file {
-            Some(file) => Element::new("tileset")
-                .with("firstgid", first_gid)
-                .with("source", file.display()),
+            Some(file) => {
+                Element::new("tileset").with("firstgid", first_gid).with("source", file.display())
+            }
             None => self.element.clone().with("firstgid", first_gid),
         }
     }

@@ -45,10 +45,7 @@ fn write_layered(element: &Element, kind: &str, depth: usize, out: &mut String) 
 
 /// Everything about an element but its layers and cells.
 fn object(element: &Element) -> Map<String, Value> {
-    let given = element
-        .attributes
-        .iter()
-        .map(|(key, text)| (key.as_str(), text.as_str()));
+    let given = element.attributes.iter().map(|(key, text)| (key.as_str(), text.as_str()));
     let mut members: Map<_, _> = (defaults(&element.name).iter().copied())
         .chain(given)
         .map(|(key, text)| (key.to_owned(), attribute(key, text)))
@@ -66,10 +63,9 @@ fn object(element: &Element) -> Map<String, Value> {
         } else if name == "image" {
             for (key, json_key) in IMAGE {
                 match child.get(key) {
-                    Some(color) if key == "trans" => add(
-                        json_key,
-                        format!("#{}", color.trim_start_matches('#')).into(),
-                    ),
+                    Some(color) if key == "trans" => {
+                        add(json_key, format!("#{}", color.trim_start_matches('#')).into())
+                    }
                     Some(text) => add(json_key, attribute(key, text)),
                     None => None,
                 };
@@ -83,9 +79,7 @@ fn object(element: &Element) -> Map<String, Value> {
         }
     }
     for list in LISTS.iter().filter(|list| list.parent == element.name) {
-        let holder = list
-            .wrapper
-            .map_or(Some(element), |wrapper| element.child(wrapper));
+        let holder = list.wrapper.map_or(Some(element), |wrapper| element.child(wrapper));
         let items: Vec<_> = (holder.iter().flat_map(|holder| holder.all(list.item)))
             .map(|item| Value::from(object(item)))
             .collect();
@@ -102,10 +96,7 @@ fn attribute(key: &str, text: &str) -> Value {
     } else if FLAGS.contains(&key) {
         is_true(text).into()
     } else if NUMBER_LISTS.contains(&key) {
-        (text
-            .split(',')
-            .map(|field| number(if field.is_empty() { "-1" } else { field })))
-        .collect()
+        (text.split(',').map(|field| number(if field.is_empty() { "-1" } else { field }))).collect()
     } else {
         text.into()
     }
@@ -120,11 +111,9 @@ fn number(text: &str) -> Value {
 }
 
 fn points(text: &str) -> Value {
-    (text
-        .split_whitespace()
-        .filter_map(|point| point.split_once(',')))
-    .map(|(x, y)| json!({ "x": number(x), "y": number(y) }))
-    .collect()
+    (text.split_whitespace().filter_map(|point| point.split_once(',')))
+        .map(|(x, y)| json!({ "x": number(x), "y": number(y) }))
+        .collect()
 }
 
 fn property(element: &Element) -> Value {
@@ -132,10 +121,7 @@ fn property(element: &Element) -> Value {
     for key in ["name", "propertytype"] {
         members.extend(element.get(key).map(|text| (key.to_owned(), text.into())));
     }
-    members.insert(
-        "type".into(),
-        element.get("type").unwrap_or("string").into(),
-    );
+    members.insert("type".into(), element.get("type").unwrap_or("string").into());
     members.insert("value".into(), property_value(element));
     members.into()
 }
@@ -146,11 +132,9 @@ fn property_value(element: &Element) -> Value {
         Some("int" | "float" | "object") => number(text),
         Some("bool") => is_true(text).into(),
         Some("list") => element.all("item").map(property).collect(),
-        Some("class") => (element
-            .all("properties")
-            .flat_map(|members| members.all("property")))
-        .map(|member| (member.label(), property_value(member)))
-        .collect(),
+        Some("class") => (element.all("properties").flat_map(|members| members.all("property")))
+            .map(|member| (member.label(), property_value(member)))
+            .collect(),
         _ => text.into(),
     }
 }

@@ -55,10 +55,7 @@ impl Tileset {
     }
 
     pub fn wang_sets(&self) -> Result<Vec<WangSet>> {
-        let sets = self
-            .element
-            .all("wangsets")
-            .flat_map(|sets| sets.all("wangset"));
+        let sets = self.element.all("wangsets").flat_map(|sets| sets.all("wangset"));
         sets.map(|set| self.wang_set(set)).collect()
     }
 
@@ -71,47 +68,33 @@ impl Tileset {
         };
         let colors = (set.all("wangcolor"))
             .map(|color| {
-                Ok(WangColor {
-                    name: color.label().to_owned(),
-                    probability: probability(color)?,
-                })
+                Ok(WangColor { name: color.label().to_owned(), probability: probability(color)? })
             })
             .collect::<Result<Vec<_>>>()?;
         let tiles = set
             .all("wangtile")
             .map(|tile| self.wang_tile(tile, colors.len()))
             .collect::<Result<_>>()?;
-        Ok(WangSet {
-            name: set.label().to_owned(),
-            kind,
-            colors,
-            tiles,
-        })
+        Ok(WangSet { name: set.label().to_owned(), kind, colors, tiles })
     }
 
     fn wang_tile(&self, tile: &Element, color_count: usize) -> Result<WangTile> {
         let id = tile.number("tileid")?;
         if !self.has(id) {
-            return Err(tile.error(format!(
-                "the tile set has no tile {id}; remove it from the Wang set"
-            )));
+            return Err(
+                tile.error(format!("the tile set has no tile {id}; remove it from the Wang set"))
+            );
         }
         let text = tile.get("wangid").unwrap_or_default();
         let color = |field: &str| {
-            field
-                .trim()
-                .parse()
-                .ok()
-                .filter(|&color: &u8| usize::from(color) <= color_count)
+            field.trim().parse().ok().filter(|&color: &u8| usize::from(color) <= color_count)
         };
         let colors: Option<Vec<u8>> = text.split(',').map(color).collect();
-        let colors = colors
-            .and_then(|colors| colors.try_into().ok())
-            .ok_or_else(|| {
-                tile.error(format!(
-                    "the wangid {text:?} is not eight numbers from 0 to {color_count}; correct it"
-                ))
-            })?;
+        let colors = colors.and_then(|colors| colors.try_into().ok()).ok_or_else(|| {
+            tile.error(format!(
+                "the wangid {text:?} is not eight numbers from 0 to {color_count}; correct it"
+            ))
+        })?;
         Ok(WangTile { id, colors })
     }
 }
@@ -119,8 +102,8 @@ impl Tileset {
 pub(super) fn probability(element: &Element) -> Result<f64> {
     match element.number_or("probability", 1.0_f64)? {
         probability if probability.is_finite() && probability >= 0.0 => Ok(probability),
-        other => Err(element.error(format!(
-            "{other} cannot be a probability; use a number from 0 up"
-        ))),
+        other => {
+            Err(element.error(format!("{other} cannot be a probability; use a number from 0 up")))
+        }
     }
 }

@@ -42,11 +42,7 @@ impl NewMap<'_> {
             .with("nextobjectid", 1);
         map.children.push(tileset);
         for (index, name) in self.layers.iter().enumerate() {
-            map.children.push(
-                Element::new("layer")
-                    .with("id", index + 1)
-                    .with("name", name),
-            );
+            map.children.push(Element::new("layer").with("id", index + 1).with("name", name));
         }
         render(map, self.size, self.row, format, destination)
     }
@@ -59,10 +55,7 @@ pub fn write_over_tileset(
     format: Format,
     destination: &Path,
 ) -> Result<Files> {
-    Ok(vec![(
-        destination.to_owned(),
-        map.render(tileset.entry(1), format, destination)?,
-    )])
+    Ok(vec![(destination.to_owned(), map.render(tileset.entry(1), format, destination)?)])
 }
 
 /// Fails if a map with this many layers would be too large to write, and to read back.
@@ -84,10 +77,7 @@ pub(super) fn render(
     destination: &Path,
 ) -> Result<Vec<u8>> {
     paths::rebase_all(&mut map, destination);
-    let mut map = map
-        .with("width", size.width)
-        .with("height", size.height)
-        .with("infinite", 0);
+    let mut map = map.with("width", size.width).with("height", size.height).with("infinite", 0);
     let mut layers = Vec::new();
     collect_layers(&mut map, &mut layers);
     check_size(size, layers.len())?;
@@ -108,11 +98,7 @@ pub(super) fn render(
         layer.remove("startx");
         layer.remove("starty");
     }
-    let text = if format == Format::Tmj {
-        to_json::write(&map)
-    } else {
-        xml::write(&map)
-    };
+    let text = if format == Format::Tmj { to_json::write(&map) } else { xml::write(&map) };
     Ok(text.into_bytes())
 }
 

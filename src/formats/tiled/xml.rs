@@ -22,10 +22,7 @@ pub fn parse(text: &str, path: &Path) -> Result<Element> {
     let (mut line, mut counted) = (1, 0);
     loop {
         let position = (reader.buffer_position() as usize).clamp(counted, text.len());
-        line += text.as_bytes()[counted..position]
-            .iter()
-            .filter(|&&byte| byte == b'\n')
-            .count();
+        line += text.as_bytes()[counted..position].iter().filter(|&&byte| byte == b'\n').count();
         counted = position;
         let place = Place::Line(file.clone(), line);
         let malformed = |cause: &dyn Display| {
@@ -87,19 +84,13 @@ fn start(tag: &BytesStart) -> Result<Element> {
 }
 
 fn checked_name(name: &str) -> Result<&str> {
-    if is_name(name) {
-        Ok(name)
-    } else {
-        bail!("{name:?} is not a name")
-    }
+    if is_name(name) { Ok(name) } else { bail!("{name:?} is not a name") }
 }
 
 /// Whether this may be written as the name of an element or attribute.
 pub fn is_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && name
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "_-.:".contains(c))
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:".contains(c))
 }
 
 pub fn write(root: &Element) -> String {

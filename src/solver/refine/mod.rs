@@ -16,13 +16,8 @@ use super::{Area, Lattice, Problem, Purpose, Random, Trouble};
 
 const SECTOR_SIDE: usize = 64;
 /// For each effort, the usual number of passes, and the distance that is close enough.
-const EFFORTS: [(usize, f32); 5] = [
-    (4, 0.03),
-    (12, 0.014),
-    (40, 0.009),
-    (100, 0.006),
-    (300, 0.003),
-];
+const EFFORTS: [(usize, f32); 5] =
+    [(4, 0.03), (12, 0.014), (40, 0.009), (100, 0.006), (300, 0.003)];
 /// A field that is further off than this gets up to `FAR_FACTOR` times the passes.
 const FAR: f32 = 0.07;
 const FAR_FACTOR: usize = 5;
@@ -52,9 +47,7 @@ pub fn refine(problem: &Problem, effort: u8) -> Result<(), Trouble> {
         for result in results {
             moves.add(&result?);
         }
-        problem
-            .monitor
-            .advanced((pass + 1) as f64 / (pass + 2).max(passes) as f64);
+        problem.monitor.advanced((pass + 1) as f64 / (pass + 2).max(passes) as f64);
     }
     Ok(())
 }
@@ -70,14 +63,7 @@ fn excess(problem: &Problem) -> (f32, Vec<f32>) {
     });
     let total = counts.iter().sum::<u32>() as f32;
     let shares = &problem.targets.shares;
-    (
-        total,
-        counts
-            .iter()
-            .zip(shares)
-            .map(|(&count, share)| count as f32 - share * total)
-            .collect(),
-    )
+    (total, counts.iter().zip(shares).map(|(&count, share)| count as f32 - share * total).collect())
 }
 
 /// Cuts the field at a random offset, leaving `gap` cells between sectors that nobody writes.
@@ -91,15 +77,11 @@ fn sectors(lattice: &Lattice, gap: usize, random: &mut Random) -> Vec<Area> {
         let shift = random.below(SECTOR_SIDE);
         let start = |sector: usize| (sector * length / count) as isize - shift as isize;
         let sectors = 0..count + usize::from(!lattice.wrap[axis]);
-        sectors
-            .map(|sector| (start(sector), start(sector + 1) - gap as isize))
-            .collect()
+        sectors.map(|sector| (start(sector), start(sector + 1) - gap as isize)).collect()
     });
     let depth = lattice.size[2] as isize;
-    let areas = rows.iter().flat_map(|y| {
-        columns
-            .iter()
-            .map(|x| lattice.area([x.0, y.0, 0], [x.1, y.1, depth]))
-    });
+    let areas = rows
+        .iter()
+        .flat_map(|y| columns.iter().map(|x| lattice.area([x.0, y.0, 0], [x.1, y.1, depth])));
     areas.filter(|area| area.cells() > 0).collect()
 }

@@ -39,38 +39,23 @@ impl Moves {
 
     pub fn fade(&mut self) {
         let fade = crate::tune!("FADE", 0.6);
-        self.0
-            .iter_mut()
-            .for_each(|kind| *kind = (kind.0 * fade, kind.1 * fade));
+        self.0.iter_mut().for_each(|kind| *kind = (kind.0 * fade, kind.1 * fade));
     }
 
     /// Draws kinds so that their shares of the work follow the square of their gain per work.
     pub fn draw(&self, random: &mut Random) -> Move {
         // The prior makes a kind that has been left alone look worth another try.
-        let (gain, work) = self
-            .0
-            .iter()
-            .fold((1.0, 1.0), |sum, kind| (sum.0 + kind.0, sum.1 + kind.1));
+        let (gain, work) =
+            self.0.iter().fold((1.0, 1.0), |sum, kind| (sum.0 + kind.0, sum.1 + kind.1));
         let prior = crate::tune!("PRIOR", 0.03);
         let mut sum = 0.0;
         let cumulative: [f32; KINDS] = std::array::from_fn(|kind| {
             let rate = (self.0[kind].0 / gain + prior) / (self.0[kind].1 / work + prior);
-            sum += rate
-                * rate
-                * if crate::tune!("CUBE", 0) > 0.0 {
-                    rate * rate
-                } else {
-                    1.0
-                }
+            sum += rate * rate * if crate::tune!("CUBE", 0) > 0.0 { rate * rate } else { 1.0 }
                 / (SIDES[kind / 2] * SIDES[kind / 2]) as f32;
             sum
         });
         let mark = random.fraction() * sum;
-        Move(
-            cumulative[..KINDS - 1]
-                .iter()
-                .filter(|&&passed| passed <= mark)
-                .count(),
-        )
+        Move(cumulative[..KINDS - 1].iter().filter(|&&passed| passed <= mark).count())
     }
 }

@@ -23,14 +23,7 @@ impl<'a> Sector<'a> {
         random: Random,
     ) -> Self {
         let mix = Mix::off_by(problem.targets, cells, &excess, crate::tune!("RGAIN", 16.0));
-        Self {
-            problem,
-            area,
-            random,
-            mix,
-            changes: vec![0.0; excess.len()],
-            excess,
-        }
+        Self { problem, area, random, mix, changes: vec![0.0; excess.len()], excess }
     }
 
     /// Spends about as much work as solving the sector once, and reports what each kind gained.
@@ -43,10 +36,7 @@ impl<'a> Sector<'a> {
             let kind = moves.draw(&mut self.random);
             let block = self.pick_block(kind.side());
             old.clear();
-            problem
-                .field
-                .lattice
-                .for_each(&block, |at| old.extend(problem.field.get(at)));
+            problem.field.lattice.for_each(&block, |at| old.extend(problem.field.get(at)));
             old.iter().for_each(|&state| self.mix.tally(state, -1.0));
 
             let sown = kind.sows().then(|| self.lacking_state());
@@ -86,16 +76,11 @@ impl<'a> Sector<'a> {
         let mut best = (f32::MIN, [0; 3]);
         for _ in 0..crate::tune!("RPICK", 10) as usize {
             let centre = shape.size.map(|length| self.random.below(length));
-            if let Some(state) = field
-                .get(field.lattice.global(&self.area, centre))
-                .map(usize::from)
+            if let Some(state) =
+                field.get(field.lattice.global(&self.area, centre)).map(usize::from)
             {
                 let surplus = self.excess[state] / self.mix.count(state);
-                best = if surplus > best.0 {
-                    (surplus, centre)
-                } else {
-                    best
-                };
+                best = if surplus > best.0 { (surplus, centre) } else { best };
             }
         }
         let size = shape.size.map(|length| length.min(side));
@@ -108,10 +93,7 @@ impl<'a> Sector<'a> {
                 low.clamp(0, last)
             }) as usize
         });
-        Area {
-            origin: field.lattice.global(&self.area, origin),
-            size,
-        }
+        Area { origin: field.lattice.global(&self.area, origin), size }
     }
 
     /// The most lacking, for its share, of a few random states.
@@ -120,14 +102,8 @@ impl<'a> Sector<'a> {
         for _ in 0..crate::tune!("SPICK", 24) as usize {
             let state = self.random.below(self.excess.len());
             let surplus = self.excess[state]
-                / (self.mix.count(state) - self.excess[state] + 1.0)
-                    .max(1.0)
-                    .sqrt();
-            best = if surplus < best.0 {
-                (surplus, state)
-            } else {
-                best
-            };
+                / (self.mix.count(state) - self.excess[state] + 1.0).max(1.0).sqrt();
+            best = if surplus < best.0 { (surplus, state) } else { best };
         }
         best.1 as State
     }
@@ -135,10 +111,8 @@ impl<'a> Sector<'a> {
     /// Books the exchange and returns how much closer it brings the mix. An equal mix is taken
     /// too: drifting sideways opens new ways down.
     fn exchange_unless_worse(&mut self, old: &[State], new: &[State]) -> Option<f32> {
-        old.iter()
-            .for_each(|&state| self.changes[usize::from(state)] -= 1.0);
-        new.iter()
-            .for_each(|&state| self.changes[usize::from(state)] += 1.0);
+        old.iter().for_each(|&state| self.changes[usize::from(state)] -= 1.0);
+        new.iter().for_each(|&state| self.changes[usize::from(state)] += 1.0);
         let mut gain = 0.0;
         let square = crate::tune!("RSQ", 0.02);
         for state in old.iter().chain(new).map(|&state| usize::from(state)) {
@@ -147,10 +121,8 @@ impl<'a> Sector<'a> {
                 excess.abs() - (excess + change).abs() - square * change * (2.0 * excess + change);
         }
         (gain > -crate::tune!("RTEMP", 0.01)).then(|| {
-            old.iter()
-                .for_each(|&state| self.excess[usize::from(state)] -= 1.0);
-            new.iter()
-                .for_each(|&state| self.excess[usize::from(state)] += 1.0);
+            old.iter().for_each(|&state| self.excess[usize::from(state)] -= 1.0);
+            new.iter().for_each(|&state| self.excess[usize::from(state)] += 1.0);
             gain
         })
     }

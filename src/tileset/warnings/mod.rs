@@ -32,9 +32,7 @@ impl TileSet {
         }
         let has_partner = |face: Face, plug: Plug| {
             let candidates = self.sockets.candidates(plug.socket).into_iter();
-            let mut others = candidates
-                .filter_map(|s| shown.get(&(face.opposite(), s)))
-                .flatten();
+            let mut others = candidates.filter_map(|s| shown.get(&(face.opposite(), s))).flatten();
             others.any(|&other| self.sockets.fit(plug, other, face.is_vertical()))
         };
         let fitted: AHashSet<(Face, u32)> = shown
@@ -52,9 +50,8 @@ impl TileSet {
                     continue;
                 }
                 for &Plug { socket, .. } in &self.side(value, face).plugs {
-                    let fits = tile
-                        .poses()
-                        .any(|pose| fitted.contains(&(pose.moves(face), socket)));
+                    let fits =
+                        tile.poses().any(|pose| fitted.contains(&(pose.moves(face), socket)));
                     if !fits && reported.len() < MAX_OF_A_KIND && reported.insert(socket) {
                         warnings.push(format!(
                             "tile \"{}\": nothing fits the socket \"{}\" on its {face} face{}",
@@ -76,19 +73,14 @@ impl TileSet {
         let drawn = || {
             self.values_as_drawn().flat_map(|value| {
                 let plugs = move |face| {
-                    self.side(value, face)
-                        .plugs
-                        .iter()
-                        .map(move |plug| (value, face, plug.socket))
+                    self.side(value, face).plugs.iter().map(move |plug| (value, face, plug.socket))
                 };
                 Face::SIDES.into_iter().flat_map(plugs)
             })
         };
         drawn().for_each(|(_, _, socket)| uses[socket as usize] += 1);
         let names = self.sockets.names.iter().zip(&uses);
-        let common = names
-            .filter(|&(_, &count)| count > 2)
-            .map(|(name, _)| name.as_str());
+        let common = names.filter(|&(_, &count)| count > 2).map(|(name, _)| name.as_str());
         let common: Vec<&str> = common.take(MAX_COMPARED).collect();
         let is_stray = |&(value, _, socket): &(u32, Face, u32)| {
             uses[socket as usize] == 1
@@ -115,9 +107,7 @@ impl TileSet {
     fn may_face_outside(&self, value: u32, face: Face, depth: usize) -> bool {
         match face {
             Face::Down => self.may_stand(value, 0),
-            Face::Up => self
-                .levels(value)
-                .is_none_or(|levels| levels.last() >= Some(&(depth - 1))),
+            Face::Up => self.levels(value).is_none_or(|levels| levels.last() >= Some(&(depth - 1))),
             _ => false,
         }
     }
@@ -125,22 +115,16 @@ impl TileSet {
     fn unused_sockets(&self) -> impl Iterator<Item = String> {
         let used: AHashSet<u32> = self.plugs().map(|(_, plug)| plug.socket).collect();
         let sockets = (0..).zip(&self.sockets.names);
-        sockets
-            .filter(move |(socket, _)| !used.contains(socket))
-            .map(|(socket, name)| {
-                let hint = self.socket_hint(socket, "remove it from the rules");
-                format!("no tile has the socket \"{name}\"{hint}")
-            })
+        sockets.filter(move |(socket, _)| !used.contains(socket)).map(|(socket, name)| {
+            let hint = self.socket_hint(socket, "remove it from the rules");
+            format!("no tile has the socket \"{name}\"{hint}")
+        })
     }
 
     fn socket_hint(&self, socket: u32, remedy: &str) -> String {
         let names = &self.sockets.names;
         let hint = suggestion(&names[socket as usize], names.iter().map(String::as_str));
-        if hint.is_empty() {
-            format!("; {remedy}")
-        } else {
-            hint
-        }
+        if hint.is_empty() { format!("; {remedy}") } else { hint }
     }
 
     /// Tiles that name one other tile, or one variant, which never accepts them.
@@ -163,10 +147,8 @@ impl TileSet {
     }
 
     fn plugs(&self) -> impl Iterator<Item = (Face, Plug)> {
-        let sides = self
-            .variants
-            .iter()
-            .flat_map(|variant| Face::ALL.into_iter().zip(&variant.faces));
+        let sides =
+            self.variants.iter().flat_map(|variant| Face::ALL.into_iter().zip(&variant.faces));
         sides.flat_map(|(face, side)| side.plugs.iter().map(move |&plug| (face, plug)))
     }
 }

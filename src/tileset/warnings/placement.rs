@@ -37,16 +37,8 @@ impl Links {
                 accepted_by[usize::from(partner)].push(class);
             }
         }
-        let counts = contacts
-            .partners
-            .iter()
-            .map(|partners| partners.len() as u32);
-        Self {
-            face,
-            members,
-            accepted_by,
-            support: vec![counts.collect(); depth],
-        }
+        let counts = contacts.partners.iter().map(|partners| partners.len() as u32);
+        Self { face, members, accepted_by, support: vec![counts.collect(); depth] }
     }
 
     /// The level from which this face looks at `level`.
@@ -65,11 +57,8 @@ impl TileSet {
         self.values_as_drawn().filter_map(move |first| {
             let fates = fates.as_ref()?;
             let id = self.id(first);
-            let stands = |&value: &u32| {
-                fates
-                    .iter()
-                    .any(|level| level[value as usize] == Fate::Stands)
-            };
+            let stands =
+                |&value: &u32| fates.iter().any(|level| level[value as usize] == Fate::Stands);
             if self.values(id).iter().any(stands) {
                 return None;
             }
@@ -83,9 +72,7 @@ impl TileSet {
                 }
                 None => format!("its levels lie above a depth of {depth}; use a deeper size"),
             };
-            Some(format!(
-                "tile \"{id}\" can be placed nowhere inside the grid: {reason}"
-            ))
+            Some(format!("tile \"{id}\" can be placed nowhere inside the grid: {reason}"))
         })
     }
 
@@ -102,17 +89,14 @@ impl TileSet {
         // Oldest first, so that a tile is blamed on the face nearest to the real mistake.
         let mut doomed = std::collections::VecDeque::new();
         for level in 0..depth {
-            let absent = self
-                .all_values()
-                .filter(|&value| !self.may_stand(value, level));
+            let absent = self.all_values().filter(|&value| !self.may_stand(value, level));
             doomed.extend(absent.map(|value| (level, value as usize, Fate::OtherLevel)));
         }
         for links in &all_links {
             for level in (0..depth).filter_map(|seen| links.viewer(seen)) {
                 let classes = links.members.iter().zip(&links.support[level]);
-                let lonely = classes
-                    .filter(|&(_, &count)| count == 0)
-                    .flat_map(|(members, _)| members);
+                let lonely =
+                    classes.filter(|&(_, &count)| count == 0).flat_map(|(members, _)| members);
                 doomed.extend(lonely.map(|&value| (level, value, Fate::NoPartner(links.face))));
             }
         }

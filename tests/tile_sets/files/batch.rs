@@ -14,9 +14,8 @@ fn folder(jobs: &str) -> Folder {
 
 fn files(folder: &Folder, name: &str) -> Vec<String> {
     let entries = std::fs::read_dir(folder.path(name)).unwrap();
-    let mut names: Vec<_> = entries
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-        .collect();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
 }
@@ -31,10 +30,7 @@ fn failed_jobs_write_nothing_and_the_first_sets_the_exit_code() {
     );
     let run = folder.run("batch samples.xml -o out --seed 1");
     assert_eq!(run.code, 3, "{}", run.stderr);
-    assert_eq!(
-        files(&folder, "out"),
-        ["Board-3-7.png", "Board-3-8.png", "Lines-4-1.png"]
-    );
+    assert_eq!(files(&folder, "out"), ["Board-3-7.png", "Board-3-8.png", "Lines-4-1.png"]);
     assert_eq!(folder.picture("out/Board-3-7.png").dimensions(), (6, 4));
     let table: Vec<&str> = run.stdout.lines().collect();
     assert!(
@@ -45,10 +41,7 @@ fn failed_jobs_write_nothing_and_the_first_sets_the_exit_code() {
     assert!(run.stderr.contains("job 2 (Absent)") && run.stderr.contains("Absent.png"));
 
     folder.succeed("tiles tilesets/Lines.xml -o alone.png --size 24 --heuristic mrv --seed 1");
-    assert_eq!(
-        folder.picture("out/Lines-4-1.png"),
-        folder.picture("alone.png")
-    );
+    assert_eq!(folder.picture("out/Lines-4-1.png"), folder.picture("alone.png"));
 }
 
 #[test]
@@ -60,34 +53,20 @@ fn a_limit_leaves_a_marked_half_solved_picture() {
     );
     let report: serde_json::Value =
         serde_json::from_str(&folder.succeed("batch samples.xml -o out --json").stdout).unwrap();
-    assert_eq!(
-        [&report["jobs"][0]["status"], &report["jobs"][2]["status"]],
-        ["incomplete", "ok"]
-    );
+    assert_eq!([&report["jobs"][0]["status"], &report["jobs"][2]["status"]], ["incomplete", "ok"]);
     let black = |name: &str| {
-        folder
-            .picture(name)
-            .pixels()
-            .filter(|pixel| pixel.0 == [0, 0, 0, 255])
-            .count()
+        folder.picture(name).pixels().filter(|pixel| pixel.0 == [0, 0, 0, 255]).count()
     };
-    let open = folder
-        .read("out/Lines-1-1-incomplete.txt")
-        .matches('?')
-        .count();
+    let open = folder.read("out/Lines-1-1-incomplete.txt").matches('?').count();
     assert!((400..24 * 24).contains(&open), "{open}");
     assert_eq!(report["jobs"][0]["undecided"], open);
     assert_eq!(
-        [
-            black("out/Lines-1-1-incomplete.png"),
-            black("out/Lines-2-1-incomplete.png")
-        ],
+        [black("out/Lines-1-1-incomplete.png"), black("out/Lines-2-1-incomplete.png")],
         [9 * open, 0]
     );
     let text = folder.read("out/Lines-3-1.txt");
     assert!(
-        text.lines()
-            .all(|line| line.matches("hook ").count() == 4 && line.ends_with(", ")),
+        text.lines().all(|line| line.matches("hook ").count() == 4 && line.ends_with(", ")),
         "{text}"
     );
 }
@@ -95,19 +74,10 @@ fn a_limit_leaves_a_marked_half_solved_picture() {
 #[test]
 fn a_mistake_in_the_list_stops_the_batch_before_it_starts() {
     for (job, part) in [
-        (
-            r#"<overlapping name="Board" periodicinput="False"/>"#,
-            "did you mean \"periodicInput\"?",
-        ),
+        (r#"<overlapping name="Board" periodicinput="False"/>"#, "did you mean \"periodicInput\"?"),
         (r#"<overlapping name="Board" size="0"/>"#, "size is \"0\""),
-        (
-            r#"<simpletiled name="Lines" periodic="yes"/>"#,
-            "True or False",
-        ),
-        (
-            r#"<simpletile name="Lines"/>"#,
-            "did you mean \"simpletiled\"?",
-        ),
+        (r#"<simpletiled name="Lines" periodic="yes"/>"#, "True or False"),
+        (r#"<simpletile name="Lines"/>"#, "did you mean \"simpletiled\"?"),
     ] {
         let folder = folder(job);
         folder.refuse("batch samples.xml -o out", &["samples.xml:2:1", part]);

@@ -48,12 +48,8 @@ type Pairs<'a> = BTreeSet<(&'a str, &'a str)>;
 
 /// The pairs that stand side by side, and one above the other.
 fn pairs<'a>(rows: &[Vec<&'a str>]) -> [Pairs<'a>; 2] {
-    let across = rows
-        .iter()
-        .flat_map(|row| row.windows(2).map(|pair| (pair[0], pair[1])));
-    let down = rows
-        .windows(2)
-        .flat_map(|two| two[0].iter().copied().zip(two[1].iter().copied()));
+    let across = rows.iter().flat_map(|row| row.windows(2).map(|pair| (pair[0], pair[1])));
+    let down = rows.windows(2).flat_map(|two| two[0].iter().copied().zip(two[1].iter().copied()));
     [across.collect(), down.collect()]
 }
 
@@ -61,9 +57,7 @@ fn pairs<'a>(rows: &[Vec<&'a str>]) -> [Pairs<'a>; 2] {
 fn rules_hold_in_every_turn_and_mirror() {
     let folder = folder();
     folder.succeed("tiles set.xml -o out.csv --size 60 --seed 1");
-    let names = [
-        "gap", "line 0", "line 1", "hook 0", "hook 1", "hook 2", "hook 3",
-    ];
+    let names = ["gap", "line 0", "line 1", "hook 0", "hook 1", "hook 2", "hook 3"];
     let openings = ["", "EW", "NS", "NE", "NW", "SW", "SE"];
     let meeting = |near: char, far: char| -> Pairs {
         let tiles = || names.into_iter().zip(openings);
@@ -72,10 +66,7 @@ fn rules_hold_in_every_turn_and_mirror() {
             .map(|(a, b)| (a.0, b.0))
             .collect()
     };
-    assert_eq!(
-        pairs(&cells(&folder.read("out.csv"))),
-        [meeting('E', 'W'), meeting('S', 'N')]
-    );
+    assert_eq!(pairs(&cells(&folder.read("out.csv"))), [meeting('E', 'W'), meeting('S', 'N')]);
 }
 
 #[test]
@@ -87,10 +78,7 @@ fn a_tile_without_symmetry_has_eight_variants() {
     folder.succeed("tiles set.xml -o out.csv -o out.png --size 2 --pin 0,0=f~5");
     assert_eq!(folder.read("out.csv"), "f 5,f 5\nf 5,f 5\n");
     let expected = imageops::flip_horizontal(&imageops::rotate270(&drawn));
-    assert_eq!(
-        folder.picture("out.png").view(3, 3, 3, 3).to_image(),
-        expected
-    );
+    assert_eq!(folder.picture("out.png").view(3, 3, 3, 3).to_image(), expected);
 }
 
 #[test]
@@ -100,16 +88,8 @@ fn a_subset_needs_only_its_own_unique_images() {
     folder.succeed(
         "tiles set.xml --subset Only~Hooks -o out.csv -o out.png --size 8 --pin 0,0=hook~1",
     );
-    assert!(
-        cells(&folder.read("out.csv"))
-            .concat()
-            .iter()
-            .all(|name| name.starts_with("hook"))
-    );
-    assert_eq!(
-        folder.picture("out.png").view(0, 0, 3, 3).to_image(),
-        drawn[1]
-    );
+    assert!(cells(&folder.read("out.csv")).concat().iter().all(|name| name.starts_with("hook")));
+    assert_eq!(folder.picture("out.png").view(0, 0, 3, 3).to_image(), drawn[1]);
     folder.refuse("tiles set.xml -o out.csv", &["set.xml:3:5", "gap 0.png"]);
     folder.refuse("tiles set.xml --subset Hooks -o out.csv", &["Only Hooks"]);
 }
@@ -117,23 +97,11 @@ fn a_subset_needs_only_its_own_unique_images() {
 #[test]
 fn mistakes_are_refused_with_their_place() {
     for (good, bad, parts) in [
-        (
-            "weight=",
-            "wieght=",
-            ["set.xml:3:5", "did you mean \"weight\"?"],
-        ),
+        ("weight=", "wieght=", ["set.xml:3:5", "did you mean \"weight\"?"]),
         ("0.5", "0,5", ["set.xml:3:5", "tile \"gap\": the weight"]),
         ("\"I\"", "\"Z\"", ["set.xml:4:5", "symmetry is \"Z\""]),
-        (
-            "name=\"line\"",
-            "name=\"gap\"",
-            ["set.xml:4:5", "duplicate id"],
-        ),
-        (
-            "line 1",
-            "lien 1",
-            ["set.xml:9:5", "did you mean \"line\"?"],
-        ),
+        ("name=\"line\"", "name=\"gap\"", ["set.xml:4:5", "duplicate id"]),
+        ("line 1", "lien 1", ["set.xml:9:5", "did you mean \"line\"?"]),
     ] {
         let folder = folder();
         folder.write("set.xml", SET.replacen(good, bad, 1));

@@ -19,53 +19,18 @@ fn json_mistakes_are_refused_with_their_place() {
         (
             "\"weight\"",
             "\"wieght\"",
-            &[
-                "set.json:4:",
-                "unknown key \"wieght\"; did you mean \"weight\"?",
-            ][..],
+            &["set.json:4:", "unknown key \"wieght\"; did you mean \"weight\"?"][..],
         ),
-        (
-            "\"E\": \"b\"",
-            "\"e\": \"b\"",
-            &["set.json:3:", "did you mean \"E\"?"],
-        ),
-        (
-            "\"rug\"",
-            "\"floor\"",
-            &["set.json:3:", "duplicate id: \"floor\""],
-        ),
+        ("\"E\": \"b\"", "\"e\": \"b\"", &["set.json:3:", "did you mean \"E\"?"]),
+        ("\"rug\"", "\"floor\"", &["set.json:3:", "duplicate id: \"floor\""]),
         ("2,", "-2,", &["set.json:4:", "tile \"rug\": the weight"]),
-        (
-            "2,",
-            "\"heavy\",",
-            &["set.json:4:", "tile \"rug\": the weight"],
-        ),
+        ("2,", "\"heavy\",", &["set.json:4:", "tile \"rug\": the weight"]),
         ("2,", "null,", &["set.json:4:", "tile \"rug\": the weight"]),
-        (
-            "[1, 0]",
-            "\"rug.png\"",
-            &["set.json:5:", "tile \"rug\"", "rug.png"],
-        ),
-        (
-            "[1, 0]",
-            "[2, 0]",
-            &["set.json:5:", "are not inside atlas.png"],
-        ),
-        (
-            "\"image\": [1, 0]",
-            "\"glyph\": \"ab\"",
-            &["set.json:5:", "one visible character"],
-        ),
-        (
-            "\"version\": 1",
-            "\"version\": 2",
-            &["set.json:1:", "upgrade"],
-        ),
-        (
-            "\"tile_size\": 4",
-            "\"tile_size\": 0",
-            &["set.json:1:", "tile_size"],
-        ),
+        ("[1, 0]", "\"rug.png\"", &["set.json:5:", "tile \"rug\"", "rug.png"]),
+        ("[1, 0]", "[2, 0]", &["set.json:5:", "are not inside atlas.png"]),
+        ("\"image\": [1, 0]", "\"glyph\": \"ab\"", &["set.json:5:", "one visible character"]),
+        ("\"version\": 1", "\"version\": 2", &["set.json:1:", "upgrade"]),
+        ("\"tile_size\": 4", "\"tile_size\": 0", &["set.json:1:", "tile_size"]),
     ] {
         let folder = Folder::with("set.json", &SET.replacen(good, bad, 1));
         folder.draw("atlas.png", 8, 4);
@@ -80,10 +45,7 @@ fn toml_mistakes_are_refused_with_their_place() {
         ("rotat = true", ["set.toml:5:1", "did you mean \"rotate\"?"]),
         ("weight = nan", ["set.toml:5:10", "tile \"b\": the weight"]),
         ("color = 'green'", ["set.toml:5:9", "not a colour"]),
-        (
-            "neighbors.N = 'c'",
-            ["set.toml:5:", "\"c\" is no id or type"],
-        ),
+        ("neighbors.N = 'c'", ["set.toml:5:", "\"c\" is no id or type"]),
         ("weight = ", ["set.toml:5:", "not valid TOML"]),
     ] {
         let folder = Folder::with(
@@ -100,22 +62,10 @@ fn encodings_and_line_ends_change_nothing() {
     folder.draw("atlas.png", 8, 4);
     let windows = format!("\u{feff}{}", SET.replace('\n', "\r\n"));
     folder.write("bom.JSON", &windows);
-    folder.write(
-        "wide.json",
-        windows
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect::<Vec<_>>(),
-    );
-    let map = |name: &str| {
-        folder
-            .succeed(&format!("tiles {name} -o - --size 8 --seed 1"))
-            .stdout
-    };
-    assert_eq!(
-        [map("bom.JSON"), map("wide.json")],
-        [map("clean.json"), map("clean.json")]
-    );
+    folder
+        .write("wide.json", windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let map = |name: &str| folder.succeed(&format!("tiles {name} -o - --size 8 --seed 1")).stdout;
+    assert_eq!([map("bom.JSON"), map("wide.json")], [map("clean.json"), map("clean.json")]);
 }
 
 #[test]
@@ -125,8 +75,7 @@ fn a_warning_comes_before_the_failure_that_it_explains() {
     let run = Folder::with("set.toml", set).run("tiles set.toml -o out.csv");
     assert_eq!(run.code, 3);
     assert!(
-        run.stderr
-            .starts_with("warning: set.toml: tile \"a\": nothing fits the socket \"gras\""),
+        run.stderr.starts_with("warning: set.toml: tile \"a\": nothing fits the socket \"gras\""),
         "{}",
         run.stderr
     );

@@ -50,9 +50,8 @@ impl Folder {
 
     /// Saves a picture whose every pixel is different, and returns it.
     pub fn draw(&self, name: &str, width: u32, height: u32) -> RgbaImage {
-        let picture = RgbaImage::from_fn(width, height, |x, y| {
-            [x as u8 * 8, y as u8 * 8, 200, 255].into()
-        });
+        let picture =
+            RgbaImage::from_fn(width, height, |x, y| [x as u8 * 8, y as u8 * 8, 200, 255].into());
         picture.save(self.path(name)).unwrap();
         picture
     }
@@ -87,10 +86,7 @@ impl Folder {
     pub fn refuse(&self, words: &str, parts: &[&str]) {
         let Run { code, stderr, .. } = self.run(words);
         assert_eq!(code, 1, "{stderr}");
-        assert!(
-            parts.iter().all(|part| stderr.contains(part)),
-            "{parts:?} in {stderr}"
-        );
+        assert!(parts.iter().all(|part| stderr.contains(part)), "{parts:?} in {stderr}");
     }
 }
 

@@ -53,17 +53,11 @@ fn a_template_has_free_cells_and_warns_of_unknown_names() {
     folder.write("plan.csv", "bend 2,x,x\nx,x,x\nx,x,wal\n");
     let run = folder.succeed("tiles pipes.toml --template plan.csv --free x --seed 1 -o out.csv");
     assert_eq!(run.stderr.matches("warning").count(), 1, "{}", run.stderr);
-    assert!(
-        run.stderr
-            .contains("\"wal\" is not a tile of the set; did you mean \"wall\"?")
-    );
+    assert!(run.stderr.contains("\"wal\" is not a tile of the set; did you mean \"wall\"?"));
     let out = folder.read("out.csv");
     assert_eq!(cells(&out)[0][0], "bend 2");
     assert!(!cells(&out).concat().contains(&"x"));
-    folder.refuse(
-        "tiles pipes.toml -o out.csv --pin 0,0=bned",
-        &["did you mean \"bend\"?"],
-    );
+    folder.refuse("tiles pipes.toml -o out.csv --pin 0,0=bned", &["did you mean \"bend\"?"]);
 }
 
 #[test]
@@ -80,10 +74,8 @@ fn a_map_wider_than_one_voxel_model_becomes_a_scene() {
         let SceneNode::Shape { models, .. } = &file.scenes[*child as usize] else {
             continue;
         };
-        let (model, middle) = (
-            &file.models[models[0].model_id as usize],
-            frames[0].position().unwrap(),
-        );
+        let (model, middle) =
+            (&file.models[models[0].model_id as usize], frames[0].position().unwrap());
         let place = |middle: i32, side: u32, at: u8| middle - side as i32 / 2 + i32::from(at);
         for voxel in &model.voxels {
             let color = file.palette[usize::from(voxel.i)];
@@ -122,12 +114,7 @@ fn levels_wrap() {
     };
     let folder = Folder::with("set.toml", &(tile("odd", "even") + &tile("even", "odd")));
     folder.succeed("tiles set.toml -o a.csv --size 2x2x4 --periodic=xyz");
-    assert_eq!(
-        folder
-            .run("tiles set.toml -o a.csv --size 2x2x3 --periodic=z")
-            .code,
-        3
-    );
+    assert_eq!(folder.run("tiles set.toml -o a.csv --size 2x2x3 --periodic=z").code, 3);
 }
 
 #[test]

@@ -20,16 +20,8 @@ fn no_pipe_leaks_in_the_text_or_in_the_picture() {
     let folder = folder();
     let run = folder.succeed("tiles pipes.toml -o - -o out.png --size 40 --periodic --seed 1");
     assert!(!run.stderr.contains("warning"), "{}", run.stderr);
-    let rows: Vec<Vec<char>> = run
-        .stdout
-        .lines()
-        .map(|line| line.chars().collect())
-        .collect();
-    assert_eq!(
-        rows.iter().flatten().collect::<BTreeSet<_>>().len(),
-        19,
-        "every variant occurs"
-    );
+    let rows: Vec<Vec<char>> = run.stdout.lines().map(|line| line.chars().collect()).collect();
+    assert_eq!(rows.iter().flatten().collect::<BTreeSet<_>>().len(), 19, "every variant occurs");
     let picture = folder.picture("out.png");
     // Brass is bright, and the wall is dark.
     let is_pipe =
@@ -38,15 +30,9 @@ fn no_pipe_leaks_in_the_text_or_in_the_picture() {
         let (east, south) = ((x + 1) % SIDE, (y + 1) % SIDE);
         let opens_east = "─└┌┴┬├┿╂╪╶".contains(rows[y][x]);
         assert_eq!(opens_east, "─┘┐┴┤┬┿╂╪╴".contains(rows[y][east]));
-        assert_eq!(
-            [opens_east; 2],
-            [is_pipe(x, y, 15, 8), is_pipe(east, y, 0, 8)]
-        );
+        assert_eq!([opens_east; 2], [is_pipe(x, y, 15, 8), is_pipe(east, y, 0, 8)]);
         let opens_south = "│┐┌┤┬├┿╂╫╷".contains(rows[y][x]);
         assert_eq!(opens_south, "│└┘┴┤├┿╂╫╵".contains(rows[south][x]));
-        assert_eq!(
-            [opens_south; 2],
-            [is_pipe(x, y, 8, 15), is_pipe(x, south, 8, 0)]
-        );
+        assert_eq!([opens_south; 2], [is_pipe(x, y, 8, 15), is_pipe(x, south, 8, 0)]);
     }
 }

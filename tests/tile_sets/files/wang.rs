@@ -22,9 +22,7 @@ fn folder(ids: &[u32], extra: &str) -> Folder {
         let bit = [[3, 0], [2, 1]][y as usize][x as usize % 2];
         [((x / 2) >> bit & 1) as u8 * 255, 255, 0, 255].into()
     };
-    RgbaImage::from_fn(34, 2, pixel)
-        .save(folder.path("atlas.png"))
-        .unwrap();
+    RgbaImage::from_fn(34, 2, pixel).save(folder.path("atlas.png")).unwrap();
     folder
 }
 
@@ -44,19 +42,8 @@ fn terrains_meet_and_probability_zero_stands_only_where_pinned() {
     assert_corners_meet(&folder.picture("out.png"));
     let out = folder.read("out.csv");
     assert_eq!(cells(&out)[9][9], "15");
-    assert_eq!(
-        cells(&out)
-            .concat()
-            .iter()
-            .filter(|&&name| name == "16")
-            .count(),
-        1
-    );
-    assert!(
-        folder
-            .read("maps/out.tmx")
-            .contains("source=\"../set.tsx\"")
-    );
+    assert_eq!(cells(&out).concat().iter().filter(|&&name| name == "16").count(), 1);
+    assert!(folder.read("maps/out.tmx").contains("source=\"../set.tsx\""));
     folder.succeed("check maps/out.tmx --against set.tsx");
 }
 
@@ -78,9 +65,7 @@ fn one_of_several_sets_is_chosen_by_name() {
     let other = "<wangset name='Roads' type='edge'><wangtile tileid='5' wangid='0,0,0,0,0,0,0,0'/></wangset>";
     folder.write(
         "set.tsx",
-        folder
-            .read("set.tsx")
-            .replace("</wangsets>", &format!("{other}</wangsets>")),
+        folder.read("set.tsx").replace("</wangsets>", &format!("{other}</wangsets>")),
     );
     folder.refuse("tiles set.tsx -o out.csv", &["--wang-set", "Ground, Roads"]);
     folder.succeed("tiles set.tsx -o out.csv --size 2x1 --wang-set Roads");
