@@ -1,18 +1,15 @@
 //! Wave Function Collapse: a small sample or tile set in, a large texture or tile map out.
 
 #![warn(missing_docs)]
-#![allow(dead_code)]
+// Some internals serve only the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod check;
-
 #[cfg(feature = "cli")]
 mod cli;
-
 mod error;
-
 #[cfg(feature = "cli")]
 mod formats;
-
 mod grid;
 mod learning;
 mod limits;
@@ -20,7 +17,6 @@ mod model;
 mod options;
 mod run;
 mod solver;
-
 mod tileset;
 
 #[cfg(feature = "cli")]

@@ -113,7 +113,7 @@ pub enum Constraint {
         values: Vec<u32>,
     },
     /// Multiplies the odds of these values. With factor 0 they occur only where a pin, a border or
-    /// the template names them.
+    /// the template names them, or where an `Allow` leaves nothing else.
     Weight {
         /// The values.
         values: Vec<u32>,

@@ -16,6 +16,17 @@ pub fn check(scope: &Scope, may_stand: impl Fn(u32, usize) -> bool, report: &mut
             .collect()
     };
     let named = Named::new(scope, covered);
+    let is_banned = |value: &u32| {
+        scope.constraints.iter().any(|other| matches!(other, Constraint::Weight { values, factor: 0.0 } if values.contains(value)))
+    };
+    // Plans that allow only values of weight 0 call for them, as pins do.
+    let demands = scope.constraints.iter().filter_map(|constraint| match constraint {
+        Constraint::Allow { cells, values } if values.iter().all(is_banned) => {
+            Some((cells, covered(values)))
+        }
+        _ => None,
+    });
+    let demands: Vec<_> = demands.collect();
     let output = scope.output;
     for (index, constraint) in scope.constraints.iter().enumerate() {
         let mut require = |holds: &dyn Fn(Position) -> bool| {
@@ -54,7 +65,13 @@ pub fn check(scope: &Scope, may_stand: impl Fn(u32, usize) -> bool, report: &mut
             }
             Constraint::Weight { values, factor } => {
                 if *factor == 0.0 {
-                    require(&|at| !values.contains(&output[at]) || named.names(at, output[at]));
+                    require(&|at| {
+                        !values.contains(&output[at])
+                            || named.names(at, output[at])
+                            || demands.iter().any(|(cells, levels)| {
+                                (cells.size().depth > 1 || levels[at.z]) && marked(cells, at)
+                            })
+                    });
                 }
             }
             Constraint::Connect(values) => {

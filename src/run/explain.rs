@@ -183,6 +183,10 @@ fn describe(run: &Run, conflict: &Conflict<Point>) -> Box<Failure> {
     let mut failure =
         Failure::new(Cause::Contradiction, Some(Position::from_array(at)), Vec::new());
     failure.options = values(&conflict.options, offset);
+    // The proof may not have needed the limits on this very cell, but the reader knows them.
+    if failure.options.iter().any(|&value| plan.permits(at, value)) {
+        failure.options.retain(|&value| plan.permits(at, value));
+    }
     failure.neighbour =
         toward_source.and_then(|&step| plan.picture.step(at, step)).map(Position::from_array);
     failure

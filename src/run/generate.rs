@@ -9,13 +9,8 @@ use super::starts::{Bands, Starts};
 use super::trial::Workshop;
 use super::{chunk, explain, mend, refute, repeats};
 use crate::solver::{self, Field, Monitor, Problem, Purpose, Random, Restrictions, Trouble};
-use crate::{Error, Frame, Model, Options, Output, Progress, Stats};
+use crate::{Constraint, Error, Frame, Model, Options, Output, Progress, Stats};
 
-/// The work that a run may spend on places that resist, beyond a share for each cell: some seconds.
-const SPARE_WORK: u64 = 200_000_000;
-const SPARE_WORK_PER_CELL: u64 = 100;
-/// The same for counts and connectivity.
-const SPARE_MENDING_WORK: u64 = 100_000_000;
 /// Below this side there is only one block, and nothing for a second thread to do.
 const MIN_THREADED_SIDE: usize = 128;
 
@@ -72,6 +67,13 @@ fn run_on_threads(plan: &Arc<Plan>, mut control: Control) -> Result<Output, Erro
     }
 }
 
+/// The work that may go into places that resist: about half a second for a tiny output, some
+/// seconds for an ordinary one, and beyond that a share for each cell.
+fn spare_work(cells: usize) -> u64 {
+    let cells = cells as u64;
+    (20_000_000 + cells * 50_000).min(160_000_000) + cells * 800
+}
+
 /// What the stages share.
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
@@ -125,8 +127,9 @@ impl<'a> Run<'a> {
 
         // Repair nearly always meets counts and connectivity. When it stalls on a small map, a
         // complete search may still settle the matter, and so may a fresh start.
-        let mut spare = SPARE_MENDING_WORK;
-        for round in 0.. {
+        let mut spare = spare_work(self.field.lattice.cells()) / 2;
+        let mut round = 0;
+        loop {
             let seed = if round == 0 {
                 seed
             } else {
@@ -152,8 +155,8 @@ impl<'a> Run<'a> {
                 return Err(Error::GaveUp(failure));
             }
             self.field.clear();
+            round += 1;
         }
-        Err(Error::Cancelled)
     }
 
     /// Fills the field so that the rules and the limits on single cells hold.
@@ -163,7 +166,12 @@ impl<'a> Run<'a> {
         let solved = 0.99 / (1.0 + f64::from(effort * effort));
         self.control.begin_phase(0.0..solved);
         self.sweep(&problem)?;
-        if effort > 0 {
+        // Single choices cannot start a lake, so a weight needs whole blocks redone to show.
+        let is_weight = |constraint: &Constraint| matches!(constraint, Constraint::Weight { factor, .. } if *factor > 0.0);
+        let Options { classic, ref constraints, .. } = self.plan.options;
+        if effort > 0
+            || (!classic && self.plan.model.span() > 1 && constraints.iter().any(is_weight))
+        {
             self.control.begin_phase(solved..0.99);
             solver::refine(&problem, effort)?;
         }
@@ -173,10 +181,10 @@ impl<'a> Run<'a> {
     /// Sweeps the field. Rules so rigid that a large sweep jams are laid out from wrapping tiles.
     fn sweep(&self, problem: &Problem) -> Result<(), Trouble> {
         let lattice = self.field.lattice;
-        let cells = lattice.cells() as u64;
+        let spare = spare_work(lattice.cells());
         let is_large = lattice.size[0].max(lattice.size[1]) >= MIN_THREADED_SIDE;
         if is_large && !self.plan.varies_by_cell() && self.starts.binds_whole_axis() != [true; 2] {
-            match solver::sweep(problem, SPARE_WORK / 50 + cells * SPARE_WORK_PER_CELL) {
+            match solver::sweep(problem, spare / 16) {
                 Err(Trouble::Stuck(_)) => {}
                 result => return result,
             }
@@ -186,6 +194,6 @@ impl<'a> Run<'a> {
                 Err(_) => self.field.clear(),
             }
         }
-        solver::sweep(problem, SPARE_WORK + 4 * cells * SPARE_WORK_PER_CELL)
+        solver::sweep(problem, spare)
     }
 }

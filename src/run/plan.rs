@@ -180,9 +180,15 @@ impl Plan {
         let pins = self.pins.get(&at).map_or(&[][..], Vec::as_slice);
         pins.iter().for_each(&mut visit);
         let mut pinned = !pins.is_empty() || self.kept(at).is_some();
+        let mut demanded = false;
         for (zone, _) in self.zones.iter().filter(|(_, levels)| levels[at[2]]) {
             match &self.options.constraints[zone.constraint] {
-                Constraint::Allow { cells, .. } if self.is_marked(cells, at) => visit(zone),
+                Constraint::Allow { cells, .. } if self.is_marked(cells, at) => {
+                    let is_banned =
+                        |&value: &u32| self.bans.iter().any(|ban| !ban.values.contains(value));
+                    demanded |= zone.values.members().unwrap_or_default().iter().all(is_banned);
+                    visit(zone);
+                }
                 Constraint::Border(_) if self.is_outermost(at) => {
                     pinned = true;
                     visit(zone);
@@ -190,7 +196,7 @@ impl Plan {
                 _ => {}
             }
         }
-        if !pinned {
+        if !pinned && !demanded {
             self.bans.iter().for_each(visit);
         }
         pinned

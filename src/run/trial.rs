@@ -170,7 +170,6 @@ impl<'a> Workshop<'a> {
     }
 
     pub fn margin(&mut self, failures: usize) -> usize {
-        crate::tune!("MMIN", 1) as usize
-            + self.random.below(crate::tune!("MVAR", 2) as usize + (2 * failures).isqrt().min(14))
+        1 + self.random.below(2 + (2 * failures).isqrt().min(14))
     }
 }

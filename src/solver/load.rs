@@ -1,9 +1,15 @@
 //! Sets a window up: restrictions first, then the surroundings, then the cells to keep.
 
-use super::search::{ABSENT, Step, Stretch, UNDECIDED};
+use super::advance::{Step, Stretch};
+use super::search::{ABSENT, UNDECIDED};
 use super::{
     Area, Cells, Lattice, Mix, Mode, Outcome, Problem, Purpose, Random, Search, Task, bits,
 };
+
+/// A cell propagates once an eighth of the states are left, within these bounds. Wider cells rule
+/// out almost nothing, and make up most revisions.
+const MIN_THRESHOLD: usize = 8;
+const MAX_THRESHOLD: usize = 36;
 
 /// The last starting sets that were propagated. Most blocks of a large grid start alike.
 #[derive(Default)]
@@ -49,8 +55,7 @@ impl Search {
         self.wave.threshold = if task.eager {
             usize::MAX
         } else {
-            ((rules.states as f32 * crate::tune!("LAZY", 0.125)) as usize)
-                .clamp(crate::tune!("LAZYMIN", 8) as usize, crate::tune!("LAZYMAX", 200) as usize)
+            (rules.states / 8).clamp(MIN_THRESHOLD, MAX_THRESHOLD)
         };
         self.revise_cost = problem.restrictions.revise_cost(&task.window);
         if let Some(state) = task.sown {

@@ -4,6 +4,12 @@
 
 use super::{Random, State, bits, rules};
 
+/// A weight is scaled by `(1 + pull)^4`, where the pull is this many times the state's shortfall.
+const GAIN: f32 = 0.375;
+const MAX_PULL: f32 = 5.0;
+/// This many choices in a row of states in surplus mean that one region is spreading unchecked.
+const FLOOD: u32 = 8;
+
 /// What a run aims for.
 #[derive(Clone, Debug)]
 pub struct Targets {
@@ -36,7 +42,7 @@ pub struct Mix {
 struct Entry {
     weight: f32,
     share: f32,
-    /// Cells holding the state, less any allowance from [`Mix::allow`].
+    /// Cells holding the state.
     count: f32,
 }
 
@@ -47,7 +53,7 @@ impl Mix {
             entries: targets.weights.iter().zip(&targets.shares).map(entry).collect(),
             total: 0.0,
             glut: 0,
-            gain: if targets.steered { crate::tune!("GAIN", 1.5) } else { 0.0 },
+            gain: if targets.steered { GAIN } else { 0.0 },
             cumulative: vec![(0.0, 0); targets.weights.len()],
         }
     }
@@ -76,7 +82,6 @@ impl Mix {
     #[inline(always)]
     pub(super) fn choose(&mut self, set: &[u64], random: &mut Random) -> State {
         let (mut sum, mut options) = (0.0, 0);
-        let (smooth, cap) = (crate::tune!("SMOOTH", 1.0), crate::tune!("CAP", 5.0));
         bits::for_each(
             set,
             #[inline(always)]
@@ -84,8 +89,8 @@ impl Mix {
                 let Entry { weight, share, count } = self.entries[state];
                 let expected = share * self.total;
                 // The shortfall in standard deviations treats common and rare states alike.
-                let shortfall = (expected - count) / (expected + smooth).sqrt();
-                let pull = (shortfall * self.gain * 0.25).clamp(-cap, cap);
+                let shortfall = (expected - count) / (expected + 1.0).sqrt();
+                let pull = (shortfall * self.gain).clamp(-MAX_PULL, MAX_PULL);
                 let root = if pull > 0.0 { 1.0 + pull } else { 1.0 / (1.0 - pull) };
                 sum += weight * (root * root) * (root * root);
                 self.cumulative[options] = (sum, state as State);
@@ -97,20 +102,15 @@ impl Mix {
             self.cumulative[..options - 1].iter().filter(|option| option.0 <= mark).count();
         let chosen = self.cumulative[passed].1;
         let Entry { share, count, .. } = self.entries[usize::from(chosen)];
-        let expected = share * self.total;
-        self.glut = if count > expected * crate::tune!("FRATIO", 1.2) + crate::tune!("FSLACK", 8.0)
-        {
-            self.glut + 1
-        } else {
-            0
-        };
+        let is_surplus = count > share * self.total * 1.2 + 8.0;
+        self.glut = (self.glut + 1) * u32::from(is_surplus);
         chosen
     }
 
     /// Whether choice after choice has gone to states that there are far too many of.
     #[inline(always)]
-    pub(super) fn is_flooding(&mut self, _random: &mut Random) -> bool {
-        let floods = self.glut >= crate::tune!("FRUN", 8) as u32 && self.gain > 0.0;
+    pub(super) fn is_flooding(&mut self) -> bool {
+        let floods = self.glut >= FLOOD && self.gain > 0.0;
         if floods {
             self.glut = 0;
         }

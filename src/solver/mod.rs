@@ -4,6 +4,7 @@
 //! Its single operation is [`Search::solve`]: decide a window of a [`Field`] given its
 //! surroundings. Sweeping, proving, refining and reshuffling are schedules of that operation.
 
+mod advance;
 mod area;
 mod background;
 pub mod bits;
@@ -19,6 +20,7 @@ mod refine;
 mod rules;
 mod search;
 mod sweep;
+mod task;
 mod wave;
 
 #[cfg(test)]
@@ -32,22 +34,10 @@ pub use problem::{Cells, Monitor, Problem, Restrictions};
 pub use random::{Purpose, Random};
 pub use refine::refine;
 pub use rules::{Contacts, Rules};
-pub use search::{Effort, Mode, Outcome, Search, Task};
+pub use search::Search;
 pub use sweep::{Trouble, sweep};
+pub use task::{Effort, Mode, Outcome, Task};
 pub use wave::Conflict;
 
 /// One of the things that a cell can be.
 pub type State = u16;
-
-pub fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-#[macro_export]
-#[doc(hidden)]
-macro_rules! tune {
-    ($name:literal, $default:expr) => {{
-        static V: std::sync::LazyLock<f32> =
-            std::sync::LazyLock::new(|| $crate::solver::tune($name, $default as f32));
-        *V
-    }};
-}

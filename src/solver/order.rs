@@ -8,7 +8,7 @@ const BATCH: usize = 32;
 const UNRANKED: u8 = u8::MAX;
 /// Cells with more options than this are ranked by their rough count: they are never the lowest
 /// for long, and their entropy would cost more than their propagation.
-const MAX_EXACT_OPTIONS: usize = 24;
+const MAX_EXACT_OPTIONS: usize = 12;
 const STEPS_PER_BIT: f32 = 16.0;
 /// Above every exact rank, with room for the 16 powers of two of a count.
 const FIRST_ROUGH_RANK: u32 = 96;
@@ -55,7 +55,6 @@ impl Order {
         if heuristic == Heuristic::Scanline {
             return;
         }
-        let exact = crate::tune!("EXACT", 12) as usize;
         // Ranks are slow to come, so a batch of them is started before any is branched on.
         for batch in cells.chunks(BATCH) {
             let mut ranks = [0; BATCH];
@@ -63,7 +62,7 @@ impl Order {
                 let set = &sets[cell as usize * words..][..words];
                 let options = bits::count(set);
                 *rank = match heuristic {
-                    _ if options > exact => (FIRST_ROUGH_RANK + options.ilog2()) as u8,
+                    _ if options > MAX_EXACT_OPTIONS => (FIRST_ROUGH_RANK + options.ilog2()) as u8,
                     Heuristic::Entropy => (entropy(set, terms) * STEPS_PER_BIT) as u8,
                     _ => options as u8,
                 };

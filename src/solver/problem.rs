@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::wave::{Conflict, Wave};
-use super::{Area, Effort, Field, Lattice, Point, Rules, Search, Targets};
+use super::{Area, Effort, Field, Point, Rules, Search, Targets};
 use crate::Heuristic;
 
 /// Everything that stays the same from one window to the next.
@@ -23,7 +23,7 @@ pub struct Problem<'a> {
 impl Problem<'_> {
     /// The work that one try at so many cells may take: several times what an easy one needs.
     pub fn budget(&self, cells: usize) -> u64 {
-        ((cells + 64) * crate::tune!("BUDGET", 64) as usize * (2 + self.rules.words) / 3) as u64
+        ((cells + 64) * 64 * (2 + self.rules.words) / 3) as u64
     }
 
     /// Does jobs that touch separate areas, on several threads if the monitor allows it.
@@ -109,11 +109,6 @@ pub struct Cells<'a> {
 }
 
 impl Cells<'_> {
-    /// The window as a grid of its own.
-    pub fn shape(&self) -> Lattice {
-        self.wave.shape
-    }
-
     /// The number of a point of the field, if it is in the window.
     #[inline]
     pub fn find(&self, at: Point) -> Option<usize> {

@@ -3,6 +3,8 @@
 use super::search::{ABSENT, UNDECIDED};
 use super::{Area, Conflict, Mode, Outcome, Point, Problem, Search, Task, bits};
 
+/// Contradictions without progress that are met by backtracking, before a repair.
+const PATIENCE: usize = 6;
 /// Choices that stay on the trail outside a proof. Backtracking never gets deeper in practice,
 /// and a short trail stays in the cache.
 const KEPT_LEVELS: usize = 32;
@@ -63,7 +65,7 @@ impl Search {
         self.collect(level.trail_mark, self.collected);
         self.collected = self.collected.min(level.trail_mark);
         self.wave.undo(level.trail_mark);
-        if proving || self.recovery.strikes <= crate::tune!("PATIENCE", 8) as usize {
+        if proving || self.recovery.strikes <= PATIENCE {
             self.effort.backtracks += 1;
             self.wave.ban(level.cell, level.state);
         } else {
@@ -79,10 +81,7 @@ impl Search {
         self.forget_trail();
         let shape = self.wave.shape;
         let heat = self.recovery.heat[centre];
-        let radius = crate::tune!("R0", 2) as usize
-            + (f32::from(heat) * crate::tune!("R1", 0.5)
-                + f32::from(heat) * f32::from(heat) * crate::tune!("R2", 0.02))
-                as usize;
+        let radius = 2 + usize::from(heat) / 2 + usize::from(heat).pow(2) / 50;
         let cleared = shape.grow(&Area::cell(shape.point(centre)), radius);
         self.recovery.restarts += usize::from(cleared.size == shape.size);
         (self.recovery.peak, self.recovery.strikes) = (0, 0);
@@ -151,13 +150,9 @@ impl Search {
         }
     }
 
-    pub(super) fn locate(&self, problem: &Problem, conflict: Conflict) -> Conflict<Point> {
+    pub(super) fn locate(&self, problem: &Problem, conflict: Conflict) -> Box<Conflict<Point>> {
         let place = |cell| problem.field.lattice.global(&self.window, self.wave.shape.point(cell));
-        Conflict {
-            cell: place(conflict.cell),
-            source: place(conflict.source),
-            options: conflict.options,
-            against: conflict.against,
-        }
+        let Conflict { cell, source, options, against } = conflict;
+        Box::new(Conflict { cell: place(cell), source: place(source), options, against })
     }
 }

@@ -23,7 +23,7 @@ const FAR_STAGES: [usize; 4] = [8, 16, 1, 32];
 #[derive(Clone, Debug)]
 pub enum Trouble {
     /// This window has no solution, whatever surrounds it.
-    Impossible(Area, Conflict<Point>),
+    Impossible(Area, Box<Conflict<Point>>),
     Stuck(Point),
     Stopped,
 }
@@ -217,23 +217,7 @@ fn attempt(
     task: &Task,
     mut random: Random,
 ) -> Result<(), Trouble> {
-    let outcome = search.solve(problem, task, &mut Mix::new(problem.targets), &mut random);
-    if crate::tune!("LOG", 0) > 0.0 {
-        eprintln!(
-            "{:?} {:?} {:?} stage {} work {} {}",
-            task.mode,
-            task.window.origin,
-            task.window.size,
-            task.stage as isize,
-            search.work(),
-            match &outcome {
-                Outcome::Stuck(at) => format!("stuck {at:?}"),
-                Outcome::Solved => "ok".into(),
-                _ => "other".into(),
-            }
-        );
-    }
-    match outcome {
+    match search.solve(problem, task, &mut Mix::new(problem.targets), &mut random) {
         Outcome::Solved => {
             // A proof ignores the surroundings, so its solution fits only if there are none.
             if task.mode != Mode::Prove || task.window.size == problem.field.lattice.size {

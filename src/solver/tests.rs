@@ -1,1 +1,118 @@
+//! What only the solver's insides can show. Legality is tested through the public API.
 
+use super::*;
+use crate::Heuristic;
+
+struct Unrestricted;
+
+impl Restrictions for Unrestricted {
+    fn start(&self, _: &mut Cells) {}
+}
+
+impl Monitor for Unrestricted {
+    fn proceed(&self, _: Effort) -> bool {
+        true
+    }
+
+    fn advanced(&self, _: f64) {}
+
+    fn allows_threads(&self) -> bool {
+        false
+    }
+
+    fn choices_to_frame(&self) -> Option<u64> {
+        None
+    }
+
+    fn observe(&self, _: &Cells) -> bool {
+        true
+    }
+}
+
+/// Tiles with a random colour on each side, tight enough to need backtracking.
+fn wang_tiles(states: usize, directions: usize) -> (Rules, Targets) {
+    let mut random = Random::new(7, Purpose::Tile, states, [0; 2]);
+    let colours =
+        (2..).find(|colours: &usize| 3 * colours.pow(directions as u32 / 2) > states).unwrap();
+    let sides: Vec<Vec<u32>> = (0..directions)
+        .map(|_| (0..states).map(|_| random.below(colours) as u32).collect())
+        .collect();
+    let contacts = (0..directions).map(|side| {
+        let with = |colour| {
+            (0..states as State)
+                .filter(|&state| sides[side ^ 1][usize::from(state)] == colour)
+                .collect()
+        };
+        Contacts {
+            class_of: sides[side].clone(),
+            partners: (0..colours as u32).map(with).collect(),
+        }
+    });
+    let weights: Vec<f64> = (0..states).map(|state| (1 + state % 7) as f64).collect();
+    (Rules::new(&weights, contacts.collect()), Targets::new(&weights, &weights, true))
+}
+
+/// Everything that a search leaves behind, solved or not.
+fn trace(
+    search: &mut Search,
+    (rules, targets): &(Rules, Targets),
+    side: usize,
+    heuristic: Heuristic,
+) -> (Vec<State>, u64) {
+    let depth = if rules.steps.len() == 6 { 3 } else { 1 };
+    let field = Field::new(Lattice { size: [side, side, depth], wrap: [false; 3] });
+    let problem = Problem {
+        rules,
+        field: &field,
+        restrictions: &Unrestricted,
+        targets,
+        monitor: &Unrestricted,
+        heuristic,
+        seed: 1,
+    };
+    let task = Task::new(Mode::Extend, field.lattice.whole(), 60_000);
+    search.solve(
+        &problem,
+        &task,
+        &mut Mix::new(targets),
+        &mut Random::new(1, Purpose::Block, 0, [0; 2]),
+    );
+    (search.states.clone(), search.work())
+}
+
+#[test]
+fn every_cpu_path_computes_the_same() {
+    for (states, directions) in
+        [40, 100, 200, 400, 900, 1500].into_iter().flat_map(|states| [(states, 4), (states, 6)])
+    {
+        let model = wang_tiles(states, directions);
+        for heuristic in [Heuristic::Entropy, Heuristic::Mrv, Heuristic::Scanline] {
+            let dispatched = trace(&mut Search::default(), &model, 12, heuristic);
+            let portable =
+                trace(&mut Search { portable: true, ..Search::default() }, &model, 12, heuristic);
+            assert!(dispatched.0.iter().any(|&state| usize::from(state) < states));
+            assert_eq!(dispatched, portable, "{states} states, {directions} directions");
+        }
+    }
+}
+
+#[test]
+fn a_used_search_behaves_like_a_new_one() {
+    let model = wang_tiles(60, 4);
+    let mut used = Search::default();
+    for side in [40, 9, 24, 24] {
+        let fresh = trace(&mut Search::default(), &model, side, Heuristic::Entropy);
+        assert_eq!(trace(&mut used, &model, side, Heuristic::Entropy), fresh);
+    }
+}
+
+#[test]
+fn areas_wrap_at_seams_and_stop_at_edges() {
+    let lattice = Lattice { size: [10, 10, 1], wrap: [true, false, false] };
+    let area = lattice.grow(&Area::cell([0, 0, 0]), 2);
+    assert_eq!(area, Area { origin: [8, 0, 0], size: [5, 3, 1] });
+    assert_eq!(lattice.local(&area, [1, 2, 0]), Some([3, 2, 0]));
+    assert!(lattice.overlap(&area, &Area::cell([2, 2, 0])));
+    assert!(!lattice.overlap(&area, &Area::cell([2, 9, 0])));
+    assert_eq!(lattice.within(&lattice.grow(&area, 3)).wrap, [true, false, false]);
+}

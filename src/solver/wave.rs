@@ -89,9 +89,19 @@ pub struct Trail {
 }
 
 impl Trail {
+    /// When the trail fills up decides which choices are forgotten, so it always starts alike.
+    fn reset(&mut self, words: usize) {
+        self.len = 0;
+        self.resize(1024, words);
+    }
+
     pub fn grow(&mut self, words: usize) {
-        self.cells.resize((self.cells.len() * 2).max(1024), 0);
-        self.sets.resize(self.cells.len() * words, 0);
+        self.resize(2 * self.cells.len(), words);
+    }
+
+    fn resize(&mut self, entries: usize, words: usize) {
+        self.cells.resize(entries, 0);
+        self.sets.resize(entries * words, 0);
     }
 
     #[inline(always)]
@@ -149,7 +159,7 @@ impl Wave {
             self.sets.extend_from_within(..missing.min(self.sets.len()));
         }
         self.sets.resize((cells + 1) * self.words, 0);
-        self.trail.len = 0;
+        self.trail.reset(self.words);
         self.conflict = None;
     }
 

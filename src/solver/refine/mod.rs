@@ -15,19 +15,25 @@ use sector::Sector;
 use super::{Area, Lattice, Problem, Purpose, Random, Trouble};
 
 const SECTOR_SIDE: usize = 64;
-/// For each effort, the usual number of passes, and the distance that is close enough.
-const EFFORTS: [(usize, f32); 5] =
-    [(4, 0.03), (12, 0.014), (40, 0.009), (100, 0.006), (300, 0.003)];
-/// A field that is further off than this gets up to `FAR_FACTOR` times the passes.
+/// For each effort from 0: the usual number of passes, the distance that is close enough, and the
+/// number of passes for a field that is still `FAR` off.
+const EFFORTS: [(usize, f32, usize); 6] = [
+    (4, 0.03, 4),
+    (4, 0.03, 12),
+    (12, 0.014, 60),
+    (40, 0.009, 160),
+    (100, 0.006, 300),
+    (300, 0.003, 600),
+];
 const FAR: f32 = 0.07;
-const FAR_FACTOR: usize = 5;
 
+/// Effort 0 is a light touch that never lingers.
 pub fn refine(problem: &Problem, effort: u8) -> Result<(), Trouble> {
     let lattice = problem.field.lattice;
-    let (passes, close_enough) = EFFORTS[usize::from(effort) - 1];
+    let (passes, close_enough, most_passes) = EFFORTS[usize::from(effort)];
     let idle = Mutex::default();
     let mut moves = Moves::default();
-    for pass in 0..passes * FAR_FACTOR {
+    for pass in 0..most_passes {
         let (total, excess) = excess(problem);
         let distance =
             excess.iter().map(|excess| excess.abs()).sum::<f32>() / (2.0 * total.max(1.0));

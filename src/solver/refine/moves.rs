@@ -5,6 +5,10 @@ use crate::solver::Random;
 
 const SIDES: [usize; 5] = [7, 10, 14, 20, 30];
 const KINDS: usize = 2 * SIDES.len();
+/// What is left of a record after one more pass.
+const FADE: f32 = 0.6;
+/// Makes a kind that has been left alone look worth another try.
+const PRIOR: f32 = 0.03;
 
 #[derive(Clone, Copy)]
 pub struct Move(usize);
@@ -38,21 +42,17 @@ impl Moves {
     }
 
     pub fn fade(&mut self) {
-        let fade = crate::tune!("FADE", 0.6);
-        self.0.iter_mut().for_each(|kind| *kind = (kind.0 * fade, kind.1 * fade));
+        self.0.iter_mut().for_each(|kind| *kind = (kind.0 * FADE, kind.1 * FADE));
     }
 
     /// Draws kinds so that their shares of the work follow the square of their gain per work.
     pub fn draw(&self, random: &mut Random) -> Move {
-        // The prior makes a kind that has been left alone look worth another try.
         let (gain, work) =
             self.0.iter().fold((1.0, 1.0), |sum, kind| (sum.0 + kind.0, sum.1 + kind.1));
-        let prior = crate::tune!("PRIOR", 0.03);
         let mut sum = 0.0;
         let cumulative: [f32; KINDS] = std::array::from_fn(|kind| {
-            let rate = (self.0[kind].0 / gain + prior) / (self.0[kind].1 / work + prior);
-            sum += rate * rate * if crate::tune!("CUBE", 0) > 0.0 { rate * rate } else { 1.0 }
-                / (SIDES[kind / 2] * SIDES[kind / 2]) as f32;
+            let rate = (self.0[kind].0 / gain + PRIOR) / (self.0[kind].1 / work + PRIOR);
+            sum += rate * rate / (SIDES[kind / 2] * SIDES[kind / 2]) as f32;
             sum
         });
         let mark = random.fraction() * sum;

@@ -3,6 +3,13 @@
 use super::moves::Moves;
 use crate::solver::{Area, Mix, Mode, Outcome, Problem, Random, Search, State, Task, Trouble};
 
+/// A block that goes wrong is thrown away, so it can be steered far harder than a first solve.
+const GAIN: f32 = 4.0;
+const PLACES_COMPARED: usize = 10;
+const STATES_COMPARED: usize = 24;
+/// A little of the squared error rewards trading a large error for small ones, which are easier.
+const SQUARE_WEIGHT: f32 = 0.02;
+
 pub struct Sector<'a> {
     problem: &'a Problem<'a>,
     area: Area,
@@ -22,7 +29,7 @@ impl<'a> Sector<'a> {
         excess: Vec<f32>,
         random: Random,
     ) -> Self {
-        let mix = Mix::off_by(problem.targets, cells, &excess, crate::tune!("RGAIN", 16.0));
+        let mix = Mix::off_by(problem.targets, cells, &excess, GAIN);
         Self { problem, area, random, mix, changes: vec![0.0; excess.len()], excess }
     }
 
@@ -40,14 +47,8 @@ impl<'a> Sector<'a> {
             old.iter().for_each(|&state| self.mix.tally(state, -1.0));
 
             let sown = kind.sows().then(|| self.lacking_state());
-            let task = Task {
-                sown,
-                ..Task::new(
-                    Mode::Replace,
-                    block,
-                    (problem.budget(block.cells()) as f32 * crate::tune!("RBUDGET", 0.3)) as u64,
-                )
-            };
+            let task =
+                Task { sown, ..Task::new(Mode::Replace, block, problem.budget(block.cells()) / 3) };
             let outcome = search.solve(problem, &task, &mut self.mix, &mut self.random);
             new.clear();
             new.extend(search.tallied());
@@ -74,7 +75,7 @@ impl<'a> Sector<'a> {
         let field = self.problem.field;
         let shape = field.lattice.within(&self.area);
         let mut best = (f32::MIN, [0; 3]);
-        for _ in 0..crate::tune!("RPICK", 10) as usize {
+        for _ in 0..PLACES_COMPARED {
             let centre = shape.size.map(|length| self.random.below(length));
             if let Some(state) =
                 field.get(field.lattice.global(&self.area, centre)).map(usize::from)
@@ -99,7 +100,7 @@ impl<'a> Sector<'a> {
     /// The most lacking, for its share, of a few random states.
     fn lacking_state(&mut self) -> State {
         let mut best = (f32::MAX, 0);
-        for _ in 0..crate::tune!("SPICK", 24) as usize {
+        for _ in 0..STATES_COMPARED {
             let state = self.random.below(self.excess.len());
             let surplus = self.excess[state]
                 / (self.mix.count(state) - self.excess[state] + 1.0).max(1.0).sqrt();
@@ -114,13 +115,13 @@ impl<'a> Sector<'a> {
         old.iter().for_each(|&state| self.changes[usize::from(state)] -= 1.0);
         new.iter().for_each(|&state| self.changes[usize::from(state)] += 1.0);
         let mut gain = 0.0;
-        let square = crate::tune!("RSQ", 0.02);
         for state in old.iter().chain(new).map(|&state| usize::from(state)) {
             let (excess, change) = (self.excess[state], std::mem::take(&mut self.changes[state]));
-            gain +=
-                excess.abs() - (excess + change).abs() - square * change * (2.0 * excess + change);
+            gain += excess.abs()
+                - (excess + change).abs()
+                - SQUARE_WEIGHT * change * (2.0 * excess + change);
         }
-        (gain > -crate::tune!("RTEMP", 0.01)).then(|| {
+        (gain > -0.01).then(|| {
             old.iter().for_each(|&state| self.excess[usize::from(state)] -= 1.0);
             new.iter().for_each(|&state| self.excess[usize::from(state)] += 1.0);
             gain

@@ -1,0 +1,189 @@
+//! The hot loop: propagate, settle, choose. It is compiled once for each size of set and each CPU.
+
+use std::cmp::Reverse;
+
+use multiversion::multiversion;
+
+use super::kernel::Halt;
+use super::search::{Level, UNDECIDED};
+use super::{Mix, Problem, Random, Search, bits};
+use crate::Heuristic;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Step {
+    Done,
+    Conflict,
+    Pause,
+}
+
+/// What one stretch of the hot loop works with.
+pub(super) struct Stretch<'a> {
+    pub problem: &'a Problem<'a>,
+    pub mix: &'a mut Mix,
+    pub random: &'a mut Random,
+    pub max_choices: u64,
+    pub max_work: u64,
+}
+
+impl Search {
+    pub(super) fn advance(&mut self, stretch: &mut Stretch) -> Step {
+        #[cfg(test)]
+        if self.portable {
+            return self.advance_specialised(stretch);
+        }
+        advance_on_best_cpu(self, stretch)
+    }
+
+    #[inline(always)]
+    fn advance_specialised(&mut self, stretch: &mut Stretch) -> Step {
+        let rules = stretch.problem.rules;
+        match (rules.words, rules.steps.len()) {
+            (1, 4) => self.advance_with::<1, 4>(stretch),
+            (2, 4) => self.advance_with::<2, 4>(stretch),
+            (4, 4) => self.advance_with::<4, 4>(stretch),
+            (8, 4) => self.advance_with::<8, 4>(stretch),
+            (16, 4) => self.advance_with::<16, 4>(stretch),
+            (1, 6) => self.advance_with::<1, 6>(stretch),
+            (2, 6) => self.advance_with::<2, 6>(stretch),
+            (4, 6) => self.advance_with::<4, 6>(stretch),
+            (8, 6) => self.advance_with::<8, 6>(stretch),
+            _ => self.advance_with::<0, 0>(stretch),
+        }
+    }
+
+    /// Propagates and chooses until something else must happen. `W` is the words in a set and `D`
+    /// the directions; 0 leaves them to run time.
+    #[inline(always)]
+    fn advance_with<const W: usize, const D: usize>(&mut self, stretch: &mut Stretch) -> Step {
+        let problem = stretch.problem;
+        let words = if W == 0 { self.wave.words } else { W };
+        loop {
+            let halt = if W == 0 {
+                self.wave.propagate_classed(problem.rules, &mut self.scratch)
+            } else {
+                self.wave.propagate_tabled::<W, D>(problem.rules)
+            };
+            match halt {
+                Halt::Settled => {}
+                Halt::Conflict => return Step::Conflict,
+                Halt::TrailFull => {
+                    self.make_trail_room();
+                    continue;
+                }
+            }
+            if self.revise_cost > 0 {
+                problem.restrictions.revise(&mut self.cells(problem));
+                if self.wave.conflict.is_some() {
+                    return Step::Conflict;
+                } else if !self.wave.queue.is_empty() {
+                    continue;
+                }
+            }
+            if self.effort.choices >= stretch.max_choices || self.wave.work >= stretch.max_work {
+                return Step::Pause;
+            }
+            self.settle(words, stretch);
+            // The lowest entropy is where a flood goes on; the way out is among the open cells.
+            let way_out = stretch.mix.is_flooding().then(|| self.order.highest(stretch.random));
+            let next = match way_out.flatten() {
+                None => self.next_cell(stretch.random),
+                found => found,
+            };
+            let Some(cell) = next else { return Step::Done };
+
+            let set = &mut self.wave.sets[cell * words..][..words];
+            let state = stretch.mix.choose(set, stretch.random);
+            self.levels.push(Level { cell, state, trail_mark: self.wave.trail.len });
+            self.wave.trail.push(cell, set);
+            for (index, word) in set.iter_mut().enumerate() {
+                *word = u64::from(index == usize::from(state) / 64) << (state % 64);
+            }
+            self.wave.queue.push(cell);
+            self.effort.choices += 1;
+            self.wave.work += self.revise_cost;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn touch(&mut self, cell: usize) {
+        self.touched[self.touched_len] = cell as u32;
+        self.touched_len += usize::from(!std::mem::replace(&mut self.is_touched[cell], true));
+    }
+
+    /// Touches the cells of the trail entries in `from..to`.
+    #[inline(always)]
+    pub(super) fn collect(&mut self, from: usize, to: usize) {
+        for entry in from..to {
+            self.touch(self.wave.trail.cells[entry] as usize);
+        }
+    }
+
+    /// Brings the tally and the ranks up to date with the cells that changed.
+    #[inline(always)]
+    fn settle(&mut self, words: usize, stretch: &mut Stretch) {
+        self.collect(self.collected, self.wave.trail.len);
+        self.collected = self.wave.trail.len;
+        let touched = &mut self.touched[..std::mem::take(&mut self.touched_len)];
+        // Sorting the cells without branching first leaves each loop below one job to predict.
+        let (mut open, mut closed) = (0, 0);
+        for index in 0..touched.len() {
+            let cell = touched[index] as usize;
+            self.is_touched[cell] = false;
+            let before = std::mem::replace(&mut self.states[cell], UNDECIDED);
+            if before != UNDECIDED {
+                stretch.mix.tally(before, -1.0);
+                self.decided -= 1;
+                if stretch.problem.heuristic == Heuristic::Scanline && self.wanted[cell] {
+                    self.reopened.push(Reverse(cell as u32));
+                }
+            }
+            let is_decided = bits::count(&self.wave.sets[cell * words..][..words]) == 1;
+            touched[open] = cell as u32;
+            open += usize::from(!is_decided & self.wanted[cell]);
+            self.closed[closed] = cell as u32;
+            closed += usize::from(is_decided);
+        }
+        for &cell in &self.closed[..closed] {
+            let state = bits::only(&self.wave.sets[cell as usize * words..][..words]);
+            self.states[cell as usize] = state;
+            stretch.mix.tally(state, 1.0);
+            self.order.remove(cell as usize);
+        }
+        self.decided += closed;
+        let Problem { rules, heuristic, .. } = *stretch.problem;
+        self.order.rank_all(
+            &touched[..open],
+            &self.wave.sets,
+            words,
+            heuristic,
+            &rules.entropy_terms,
+        );
+    }
+
+    #[inline(always)]
+    fn next_cell(&mut self, random: &mut Random) -> Option<usize> {
+        if let Some(cell) = self.order.lowest(random) {
+            return Some(cell);
+        }
+        // A cell leaves these lists only once it is settled as decided, since its choice may fail.
+        while let Some(&Reverse(cell)) = self.reopened.peek() {
+            if self.states[cell as usize] == UNDECIDED {
+                return Some(cell as usize);
+            }
+            self.reopened.pop();
+        }
+        while let Some(&cell) = self.stage.get(self.stage_cursor) {
+            if self.states[cell as usize] == UNDECIDED {
+                return Some(cell as usize);
+            }
+            self.stage_cursor += 1;
+        }
+        None
+    }
+}
+
+/// Plain x86-64 has neither POPCNT nor AVX2, so the hot loop is compiled again with them.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn advance_on_best_cpu(search: &mut Search, stretch: &mut Stretch) -> Step {
+    search.advance_specialised(stretch)
+}
