@@ -100,7 +100,7 @@ impl Error {
 }
 
 /// Where and why a search failed, in cells and values.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Failure {
     /// The kind of trouble.
@@ -153,6 +153,19 @@ impl Failure {
             constraints,
             partial: None,
         })
+    }
+}
+
+/// Leaves out the partial result, which would bury the rest.
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Failure")
+            .field("cause", &self.cause)
+            .field("at", &self.at)
+            .field("options", &self.options)
+            .field("neighbour", &self.neighbour)
+            .field("constraints", &self.constraints)
+            .finish_non_exhaustive()
     }
 }
 

@@ -1,5 +1,4 @@
-//! Wave Function Collapse: a small sample or tile set in, a large texture or tile map out.
-
+#![doc = include_str!("../docs/library.md")]
 #![warn(missing_docs)]
 // Some internals serve only the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]

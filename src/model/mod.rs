@@ -99,6 +99,10 @@ impl Model {
 }
 
 impl Compiled {
+    pub fn is_learned(&self) -> bool {
+        !self.sightings.is_empty()
+    }
+
     /// The number of values in a pattern.
     pub fn span(&self) -> usize {
         self.width * self.height

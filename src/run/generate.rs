@@ -166,16 +166,20 @@ impl<'a> Run<'a> {
         let solved = 0.99 / (1.0 + f64::from(effort * effort));
         self.control.begin_phase(0.0..solved);
         self.sweep(&problem)?;
-        // Single choices cannot start a lake, so a weight needs whole blocks redone to show.
-        let is_weight = |constraint: &Constraint| matches!(constraint, Constraint::Weight { factor, .. } if *factor > 0.0);
-        let Options { classic, ref constraints, .. } = self.plan.options;
-        if effort > 0
-            || (!classic && self.plan.model.span() > 1 && constraints.iter().any(is_weight))
-        {
+        if effort > 0 || self.needs_touching_up() {
             self.control.begin_phase(solved..0.99);
             solver::refine(&problem, effort)?;
         }
         Ok(())
+    }
+
+    /// Single choices seldom start a lake or a building. A weight needs whole blocks redone to
+    /// show, and so do the features of a sample whose dead ends skew its mix.
+    fn needs_touching_up(&self) -> bool {
+        let Plan { model, options, .. } = &**self.plan;
+        let is_weight = |constraint: &Constraint| matches!(constraint, Constraint::Weight { factor, .. } if *factor > 0.0);
+        let is_skewed = model.rules.has_dead_ends || options.constraints.iter().any(is_weight);
+        is_skewed && model.is_learned() && !options.classic
     }
 
     /// Sweeps the field. Rules so rigid that a large sweep jams are laid out from wrapping tiles.

@@ -2,7 +2,7 @@
 
 use super::values::ValueSet;
 use crate::model::Compiled;
-use crate::solver::Targets;
+use crate::solver::{Steering, Targets};
 use crate::{Constraint, Options};
 
 /// `boost` tilts the result once more, to help a repair find more or less of some values.
@@ -40,7 +40,12 @@ pub fn targets(model: &Compiled, options: &Options, boost: Option<(&ValueSet, f6
     if let Some((values, factor)) = boost {
         mix.multiply_odds(values, factor);
     }
-    Targets::new(&mix.weights, &mix.shares(), !options.classic)
+    let steering = match options.classic {
+        true => Steering::Off,
+        false if model.is_learned() => Steering::Measured,
+        false => Steering::Wished,
+    };
+    Targets::new(&mix.weights, &mix.shares(), steering)
 }
 
 fn odds(share: f64) -> f64 {

@@ -63,7 +63,7 @@ fn problem(
             "it cannot hold across the chunks of an endless world; only weights can, so drop it"
                 .into()
         }
-        Anchor(_) if model.sightings.is_empty() => {
+        Anchor(_) if !model.is_learned() => {
             "a tile set has no sample to anchor to; use a border or pins".into()
         }
         Pin { at, .. } if !size.contains(*at) => {

@@ -6,6 +6,8 @@ use super::{Random, State, bits, rules};
 
 /// A weight is scaled by `(1 + pull)^4`, where the pull is this many times the state's shortfall.
 const GAIN: f32 = 0.375;
+/// Making up for what happened long ago would leave one part of a picture bare and another crowded.
+const MEMORY: f32 = 4096.0;
 const MAX_PULL: f32 = 5.0;
 /// This many choices in a row of states in surplus mean that one region is spreading unchecked.
 const FLOOD: u32 = 8;
@@ -16,14 +18,23 @@ pub struct Targets {
     pub weights: Vec<f32>,
     /// The wanted share of each state.
     pub(super) shares: Vec<f32>,
-    steered: bool,
+    steering: Steering,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Steering {
+    Off,
+    /// The shares are a wish that the rules may not allow, so a lasting surplus is normal.
+    Wished,
+    /// The shares were seen in a real grid, so a lasting surplus is a flood.
+    Measured,
 }
 
 impl Targets {
-    pub fn new(weights: &[f64], shares: &[f64], steered: bool) -> Self {
+    pub fn new(weights: &[f64], shares: &[f64], steering: Steering) -> Self {
         let total = shares.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let shares = shares.iter().map(|share| (share / total) as f32).collect();
-        Self { weights: rules::scaled(weights), shares, steered }
+        Self { weights: rules::scaled(weights), shares, steering }
     }
 }
 
@@ -35,6 +46,9 @@ pub struct Mix {
     gain: f32,
     /// Choices in a row that went to a state in surplus.
     glut: u32,
+    fears_floods: bool,
+    /// The tally is halved when it holds this many cells.
+    memory: f32,
     cumulative: Vec<(f32, State)>,
 }
 
@@ -53,14 +67,16 @@ impl Mix {
             entries: targets.weights.iter().zip(&targets.shares).map(entry).collect(),
             total: 0.0,
             glut: 0,
-            gain: if targets.steered { GAIN } else { 0.0 },
+            gain: if targets.steering == Steering::Off { 0.0 } else { GAIN },
+            fears_floods: targets.steering == Steering::Measured,
+            memory: MEMORY,
             cumulative: vec![(0.0, 0); targets.weights.len()],
         }
     }
 
     /// A tally of `total` cells that is off its target by `excess` for each state.
     pub(super) fn off_by(targets: &Targets, total: f32, excess: &[f32], gain: f32) -> Self {
-        let mut mix = Self { total, gain, ..Self::new(targets) };
+        let mut mix = Self { total, gain, memory: f32::INFINITY, ..Self::new(targets) };
         for (entry, excess) in mix.entries.iter_mut().zip(excess) {
             entry.count = entry.share * total + excess;
         }
@@ -81,13 +97,17 @@ impl Mix {
 
     #[inline(always)]
     pub(super) fn choose(&mut self, set: &[u64], random: &mut Random) -> State {
+        if self.total > self.memory {
+            self.total /= 2.0;
+            self.entries.iter_mut().for_each(|entry| entry.count /= 2.0);
+        }
         let (mut sum, mut options) = (0.0, 0);
         bits::for_each(
             set,
             #[inline(always)]
             |state| {
                 let Entry { weight, share, count } = self.entries[state];
-                let expected = share * self.total;
+                let expected = share * self.total.max(0.0);
                 // The shortfall in standard deviations treats common and rare states alike.
                 let shortfall = (expected - count) / (expected + 1.0).sqrt();
                 let pull = (shortfall * self.gain).clamp(-MAX_PULL, MAX_PULL);
@@ -110,7 +130,7 @@ impl Mix {
     /// Whether choice after choice has gone to states that there are far too many of.
     #[inline(always)]
     pub(super) fn is_flooding(&mut self) -> bool {
-        let floods = self.glut >= FLOOD && self.gain > 0.0;
+        let floods = self.glut >= FLOOD && self.fears_floods;
         if floods {
             self.glut = 0;
         }

@@ -29,7 +29,7 @@ mod tests;
 pub use area::{Area, Lattice, Point};
 pub use background::{LAYER_REACH, fill_from_tiles, reshuffle, wrapping_tile};
 pub use field::Field;
-pub use mix::{Mix, Targets};
+pub use mix::{Mix, Steering, Targets};
 pub use problem::{Cells, Monitor, Problem, Restrictions};
 pub use random::{Purpose, Random};
 pub use refine::refine;

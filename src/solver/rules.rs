@@ -36,7 +36,7 @@ pub struct Rules {
     /// The set of all states.
     pub all: Vec<u64>,
     /// Whether some state has no partner on some side.
-    pub(super) has_dead_ends: bool,
+    pub has_dead_ends: bool,
     /// The sets allowed beside each state, by state and then direction. Empty for large models.
     pub(super) rows: Vec<u64>,
     /// Each state's `w` and `w log2 w`.

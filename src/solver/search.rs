@@ -86,7 +86,7 @@ impl Search {
                 for (x, width) in spans(0, width) {
                     let origin = problem.field.lattice.global(&task.target, [x, y, 0]);
                     let size = [width, height, depth];
-                    self.open_stage(problem, &Area { origin, size }, random);
+                    self.open_stage(problem, &Area { origin, size }, task.fringe, random);
                     self.finish_stage(problem, task, mix, random)?;
                 }
             }
@@ -128,21 +128,41 @@ impl Search {
         }
     }
 
-    fn open_stage(&mut self, problem: &Problem, stage: &Area, random: &mut Random) {
+    fn open_stage(&mut self, problem: &Problem, stage: &Area, fringe: usize, random: &mut Random) {
         let (lattice, shape) = (problem.field.lattice, self.wave.shape);
         let origin = lattice.local(&self.window, stage.origin).unwrap_or_default();
         self.stage.clear();
         self.stage_cursor = 0;
-        shape.for_each(&Area { origin, ..*stage }, |at| {
+        let mut want = |at| {
             let cell = shape.index(at);
-            self.wanted[cell] = true;
-            if self.states[cell] == UNDECIDED {
+            if !std::mem::replace(&mut self.wanted[cell], true) && self.states[cell] == UNDECIDED {
                 self.stage.push(cell as u32);
                 if !bits::is_subset(&problem.rules.all, self.wave.set(cell)) {
                     self.touch(cell);
                 }
             }
-        });
+        };
+        let stage = Area { origin, ..*stage };
+        shape.for_each(&stage, &mut want);
+        for (axis, far) in [(0, false), (0, true), (1, false), (1, true)] {
+            if fringe == 0 || stage.size[axis] == shape.size[axis] {
+                continue;
+            }
+            let (mut depth, mut deepens) = (random.below(fringe + 1), true);
+            for along in 0..stage.size[1 - axis] {
+                deepens = depth == 0 || (depth < fringe && deepens != (random.below(8) == 0));
+                depth = if deepens { depth + 1 } else { depth - 1 };
+                let (mut low, mut size) =
+                    (origin.map(|start| start as isize), [1, 1, stage.size[2] as isize]);
+                low[1 - axis] += along as isize;
+                low[axis] += if far { stage.size[axis] as isize } else { -(depth as isize) };
+                size[axis] = depth as isize;
+                shape.for_each(
+                    &shape.area(low, [0, 1, 2].map(|axis| low[axis] + size[axis])),
+                    &mut want,
+                );
+            }
+        }
         if problem.heuristic != Heuristic::Scanline {
             let first = random.below(self.stage.len());
             self.stage.rotate_left(first);

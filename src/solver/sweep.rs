@@ -15,7 +15,9 @@ const MIN_BLOCK_SIDE: usize = 8;
 const MAX_WINDOW_WORDS: usize = 1 << 23;
 /// The margin and stage side of each try that a block gets beside other blocks. The margins stay
 /// under half a block, so that the blocks of one wavefront never meet.
-const NEAR_TRIES: [(usize, usize); 3] = [(10, usize::MAX), (18, 16), (26, 8)];
+const NEAR_TRIES: [(usize, usize); 3] = [(22, usize::MAX), (22, 16), (28, 8)];
+/// How far a first try reaches into its margin, at most.
+const FRINGE: usize = 16;
 /// The stage sides that wider tries take in turn.
 const FAR_STAGES: [usize; 4] = [8, 16, 1, 32];
 
@@ -60,14 +62,20 @@ pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
     Ok(())
 }
 
+/// A length meant for blocks of `BLOCK_SIDE`, for the narrower blocks of a deep grid.
+fn scaled(length: usize, lattice: &Lattice) -> usize {
+    let side = (BLOCK_CELLS / lattice.size[2]).isqrt().clamp(MIN_BLOCK_SIDE, BLOCK_SIDE);
+    length * side / BLOCK_SIDE
+}
+
 /// Groups the blocks so that each comes after those left of and above it, and no two of a group
 /// are within reach of the same cell.
 fn wavefronts(problem: &Problem) -> impl Iterator<Item = Vec<Block>> {
     let (lattice, restrictions) = (problem.field.lattice, problem.restrictions);
-    let reach = NEAR_TRIES[2].0 + restrictions.reach();
+    let reach = scaled(NEAR_TRIES[2].0, &lattice) + restrictions.reach();
     let backward = restrictions.sweeps_backward();
     let [width, height, depth] = lattice.size;
-    let side = (BLOCK_CELLS / depth).isqrt().clamp(MIN_BLOCK_SIDE, BLOCK_SIDE);
+    let side = scaled(BLOCK_SIDE, &lattice);
     let [mut columns, mut rows] = [width, height].map(|length| (length / side).max(1));
     let fits = |cells: usize| cells * depth * problem.rules.words <= MAX_WINDOW_WORDS / 2;
     let [across, down] = restrictions.binds_whole_axis();
@@ -117,11 +125,13 @@ fn solve_near(
 ) -> Result<usize, Trouble> {
     let mut trouble = block.area.origin;
     for (round, &(margin, stage)) in NEAR_TRIES.iter().enumerate().skip(first_try) {
-        let window = problem.field.lattice.grow(&block.area, margin);
+        let window =
+            problem.field.lattice.grow(&block.area, scaled(margin, &problem.field.lattice));
         let budget = problem.budget(block.area.cells());
         let task = Task {
             target: block.area,
             stage,
+            fringe: if round == 0 { scaled(FRINGE, &problem.field.lattice) } else { 0 },
             eager: round == 2,
             ..Task::new(Mode::Extend, window, budget)
         };
@@ -144,7 +154,7 @@ fn rescue(
     let lattice = problem.field.lattice;
     let fits = |window: &Area| window.cells() * problem.rules.words <= MAX_WINDOW_WORDS;
     let mut search = Search::default();
-    let mut window = lattice.grow(&block.area, NEAR_TRIES[2].0);
+    let mut window = lattice.grow(&block.area, scaled(NEAR_TRIES[2].0, &lattice));
     let mut spent = 0;
     for round in 0.. {
         let mut tasks = Vec::new();

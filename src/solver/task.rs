@@ -12,6 +12,9 @@ pub struct Task {
     /// The target is decided in squares of this side, in reading order. Small squares leave no
     /// holes to fill, but begin to streak.
     pub stage: usize,
+    /// With one stage, up to this many cells beyond the target are decided too, along a ragged
+    /// line. A straight one would show in the mix. It must fit in the window.
+    pub fringe: usize,
     /// Propagate from every cell, however many options it has.
     pub eager: bool,
     /// A state that the middle cell of the window must take.
@@ -28,6 +31,7 @@ impl Task {
             target: window,
             stage: usize::MAX,
             eager: mode == Mode::Prove,
+            fringe: 0,
             sown: None,
             budget,
         }

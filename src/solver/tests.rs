@@ -49,7 +49,7 @@ fn wang_tiles(states: usize, directions: usize) -> (Rules, Targets) {
         }
     });
     let weights: Vec<f64> = (0..states).map(|state| (1 + state % 7) as f64).collect();
-    (Rules::new(&weights, contacts.collect()), Targets::new(&weights, &weights, true))
+    (Rules::new(&weights, contacts.collect()), Targets::new(&weights, &weights, Steering::Measured))
 }
 
 /// Everything that a search leaves behind, solved or not.

@@ -1,0 +1,69 @@
+//! Runs the commands of the README and the manual, and compares what the pages show of them.
+//!
+//! `UPDATE_DOCS=1 cargo test --test docs` rewrites the pages' pictures and printed outputs instead.
+
+#![cfg(all(feature = "cli", unix))]
+
+mod gallery;
+mod page;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn pages() -> Vec<PathBuf> {
+    let manual = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let manual = manual.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    manual.chain(["README.md", "samples/README.md"].map(|name| root().join(name))).collect()
+}
+
+/// The targets of a page's links and pictures, without their fragments.
+fn links(text: &str) -> impl Iterator<Item = &str> {
+    let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+    targets.filter(|target| !target.is_empty() && !target.contains("://"))
+}
+
+#[test]
+fn commands_do_what_the_pages_show() {
+    let update = std::env::var_os("UPDATE_DOCS").is_some();
+    let pictures = root().join("docs/images");
+    pages().par_iter().for_each(|path| {
+        let folder = tempfile::tempdir().unwrap();
+        std::os::unix::fs::symlink(root().join("samples"), folder.path().join("samples")).unwrap();
+        let text = fs::read_to_string(path).unwrap();
+        let current = page::run(&text, folder.path());
+        let gallery = gallery::compose(folder.path());
+        let shown = links(&text).filter_map(|target| target.split_once("images/"));
+        let shown: Vec<_> =
+            shown.map(|(_, name)| name).filter(|&name| name != gallery::NAME).collect();
+        for name in &shown {
+            assert!(folder.path().join(name).exists(), "no command of {path:?} writes {name}");
+        }
+        if update {
+            fs::write(path, &current).unwrap();
+            for name in shown {
+                fs::copy(folder.path().join(name), pictures.join(name)).unwrap();
+            }
+            if let Some(gallery) = gallery {
+                gallery.save(pictures.join(gallery::NAME)).unwrap();
+            }
+        } else {
+            assert!(current == text, "{path:?} shows stale output; run with UPDATE_DOCS=1");
+        }
+    });
+}
+
+#[test]
+fn links_lead_somewhere() {
+    for path in pages() {
+        let text = fs::read_to_string(&path).unwrap();
+        for target in links(&text) {
+            assert!(path.with_file_name(target).exists(), "{path:?} links to {target}");
+        }
+    }
+}
