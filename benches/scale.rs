@@ -87,8 +87,16 @@ fn sizes(arguments: &Arguments, scratch: &Path) -> Result<()> {
 fn threads(arguments: &Arguments, scratch: &Path) -> Result<()> {
     let side = arguments.threads_size;
     let files = [scratch.join("one.png"), scratch.join("two.png")];
-    let (one, _) = generate(&arguments.sample, side, 1, &files[0])?;
-    let (two, _) = generate(&arguments.sample, side, 2, &files[1])?;
+    // Single runs vary by a tenth or more, so the two sides take turns and report their medians.
+    let mut seconds = [Vec::new(), Vec::new()];
+    for run in 0..10 {
+        let which = run % 2;
+        seconds[which].push(generate(&arguments.sample, side, which + 1, &files[which])?.0);
+    }
+    let [one, two] = seconds.map(|mut seconds| {
+        seconds.sort_by(f64::total_cmp);
+        seconds[seconds.len() / 2]
+    });
     let same = std::fs::read(&files[0])? == std::fs::read(&files[1])?;
     ensure!(same, "one thread and two wrote different bytes");
     println!(

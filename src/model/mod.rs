@@ -3,6 +3,7 @@
 mod contacts;
 mod patterns;
 
+use std::fmt;
 use std::sync::Arc;
 
 pub use patterns::Sighting;
@@ -11,7 +12,7 @@ use crate::solver::{Contacts, Rules, State};
 use crate::{Axes, Error, Grid, Learning};
 
 /// Compiled rules. Build once, generate many times; clones share the rules.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Model(pub(crate) Arc<Compiled>);
 
 /// Each state is a pattern of values. A tile is a pattern of one.
@@ -95,6 +96,12 @@ impl Model {
     /// For each pattern, whether it can stand deep inside a grid that is endless along `axes`.
     pub(crate) fn survivors(&self, axes: Axes) -> Vec<bool> {
         self.0.rules.survivors([axes.x, axes.y, axes.z])
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Model").field("patterns", &self.pattern_count()).finish_non_exhaustive()
     }
 }
 

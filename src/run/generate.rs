@@ -13,6 +13,8 @@ use crate::{Constraint, Error, Frame, Model, Options, Output, Progress, Stats};
 
 /// Below this side there is only one block, and nothing for a second thread to do.
 const MIN_THREADED_SIDE: usize = 128;
+/// Below this side, a tile would be no easier than the whole.
+const MIN_TILED_SIDE: usize = 48;
 
 impl Model {
     /// Makes one output. The same model, options and version always give the same one.
@@ -182,22 +184,31 @@ impl<'a> Run<'a> {
         is_skewed && model.is_learned() && !options.classic
     }
 
-    /// Sweeps the field. Rules so rigid that a large sweep jams are laid out from wrapping tiles.
+    /// Sweeps the field. Rules so rigid that the sweep jams are laid out from wrapping tiles: soon
+    /// on a large field, where a jam is likely to recur, and as a last resort on a small one.
     fn sweep(&self, problem: &Problem) -> Result<(), Trouble> {
         let lattice = self.field.lattice;
         let spare = spare_work(lattice.cells());
-        let is_large = lattice.size[0].max(lattice.size[1]) >= MIN_THREADED_SIDE;
-        if is_large && !self.plan.varies_by_cell() && self.starts.binds_whole_axis() != [true; 2] {
-            match solver::sweep(problem, spare / 16) {
-                Err(Trouble::Stuck(_)) => {}
-                result => return result,
-            }
-            match solver::fill_from_tiles(problem) {
-                Ok(()) => return solver::reshuffle(problem, [0; 2], &lattice.whole()),
-                Err(Trouble::Stopped) => return Err(Trouble::Stopped),
-                Err(_) => self.field.clear(),
-            }
+        let side = lattice.size[0].max(lattice.size[1]);
+        if side < MIN_TILED_SIDE
+            || self.plan.varies_by_cell()
+            || self.starts.binds_whole_axis() == [true; 2]
+        {
+            return solver::sweep(problem, spare);
         }
-        solver::sweep(problem, spare)
+        let is_large = side >= MIN_THREADED_SIDE;
+        let jam = match solver::sweep(problem, if is_large { spare / 16 } else { spare / 2 }) {
+            Err(jam @ Trouble::Stuck(_)) => jam,
+            result => return result,
+        };
+        match solver::fill_from_tiles(problem) {
+            Ok(()) => solver::reshuffle(problem, [0; 2], &lattice.whole()),
+            Err(Trouble::Stopped) => Err(Trouble::Stopped),
+            Err(_) if is_large => {
+                self.field.clear();
+                solver::sweep(problem, spare)
+            }
+            Err(_) => Err(jam),
+        }
     }
 }

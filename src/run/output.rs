@@ -1,5 +1,6 @@
 //! A finished result, stored as states and decoded a row at a time.
 
+use std::fmt;
 use std::sync::Arc;
 
 use super::plan::Plan;
@@ -7,7 +8,7 @@ use crate::solver::Field;
 use crate::{Grid, Position, Size};
 
 /// A legal, complete result. It takes two bytes a cell.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Output {
     pub(super) plan: Arc<Plan>,
     pub(super) field: Field,
@@ -70,5 +71,14 @@ impl Output {
     /// What the run took. Edits do not change it.
     pub fn stats(&self) -> Stats {
         self.stats
+    }
+}
+
+impl fmt::Debug for Output {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Output")
+            .field("size", &self.size())
+            .field("stats", &self.stats)
+            .finish_non_exhaustive()
     }
 }

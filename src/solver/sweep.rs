@@ -39,11 +39,13 @@ struct Block {
 pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
     let lattice = problem.field.lattice;
     let idle = Mutex::default();
-    let (mut done, mut first_try) = (0, 0);
+    let (mut done, mut blocks, mut retried) = (0, 0, 0);
     for front in wavefronts(problem) {
+        // Where most first tries fail they are wasted, so later blocks skip them.
+        let first_try = usize::from(retried >= 3 && 2 * retried > blocks);
+        blocks += front.len();
         let results = problem
             .each(&idle, &front, |search, block| solve_near(problem, search, block, first_try));
-        let mut retried = 0;
         for (block, result) in front.iter().zip(results) {
             retried += usize::from(!matches!(result, Ok(0)));
             match result {
@@ -52,10 +54,6 @@ pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
                 Err(trouble) => return Err(trouble),
             }
             done += block.area.cells();
-        }
-        // Where most first tries fail they are wasted, so later blocks skip them.
-        if first_try == 0 && retried >= 2 && retried * 2 > front.len() {
-            first_try = 1;
         }
         problem.monitor.advanced(done as f64 / lattice.cells() as f64);
     }

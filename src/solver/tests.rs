@@ -116,3 +116,33 @@ fn areas_wrap_at_seams_and_stop_at_edges() {
     assert!(!lattice.overlap(&area, &Area::cell([2, 9, 0])));
     assert_eq!(lattice.within(&lattice.grow(&area, 3)).wrap, [true, false, false]);
 }
+
+#[test]
+fn tiles_close_both_seams_of_a_prime_size() {
+    let (rules, targets) = &wang_tiles(47, 4);
+    let field = &Field::new(Lattice { size: [101, 103, 1], wrap: [true, true, false] });
+    let (restrictions, monitor) = (&Unrestricted, &Unrestricted);
+    let problem = Problem {
+        rules,
+        field,
+        restrictions,
+        targets,
+        monitor,
+        heuristic: Heuristic::Entropy,
+        seed: 1,
+    };
+    let assert_legal = || {
+        field.lattice.for_each(&field.lattice.whole(), |at| {
+            for (side, &step) in rules.contacts.iter().zip(rules.steps) {
+                let next = field.get(field.lattice.step(at, step).unwrap()).unwrap();
+                assert!(side.of(field.get(at).unwrap().into()).contains(&next), "at {at:?}");
+            }
+        });
+    };
+    fill_from_tiles(&problem).unwrap();
+    assert_legal();
+    let tiled = field.clone();
+    reshuffle(&problem, [0; 2], &field.lattice.whole()).unwrap();
+    assert_legal();
+    assert!((0..103).all(|y| field.solved_row(y, 0).ne(tiled.solved_row(y, 0))));
+}

@@ -16,6 +16,13 @@ fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// An empty folder in which the pages' paths to samples work.
+fn scratch() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink(root().join("samples"), folder.path().join("samples")).unwrap();
+    folder
+}
+
 fn pages() -> Vec<PathBuf> {
     let manual = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let manual = manual.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
@@ -33,8 +40,7 @@ fn commands_do_what_the_pages_show() {
     let update = std::env::var_os("UPDATE_DOCS").is_some();
     let pictures = root().join("docs/images");
     pages().par_iter().for_each(|path| {
-        let folder = tempfile::tempdir().unwrap();
-        std::os::unix::fs::symlink(root().join("samples"), folder.path().join("samples")).unwrap();
+        let folder = scratch();
         let text = fs::read_to_string(path).unwrap();
         let current = page::run(&text, folder.path());
         let gallery = gallery::compose(folder.path());
@@ -65,5 +71,22 @@ fn links_lead_somewhere() {
         for target in links(&text) {
             assert!(path.with_file_name(target).exists(), "{path:?} links to {target}");
         }
+    }
+}
+
+#[test]
+fn the_readme_states_the_distances_of_its_pictures() {
+    let readme = fs::read_to_string(root().join("README.md")).unwrap();
+    let folder = scratch();
+    for command in readme.lines().filter(|line| line.contains("-o mix-")) {
+        let words: Vec<_> = command.split(' ').collect();
+        let (sample, output) = (words[2], words[4]);
+        let unscaled = command.replace("--scale 4", "");
+        let script =
+            format!("{unscaled}\nwavetile check {output} --against {sample} --periodic --json");
+        let report: serde_json::Value =
+            serde_json::from_slice(&page::shell(&script, folder.path()).stdout).unwrap();
+        let stated = format!(": {:.2} |", report["distance"].as_f64().unwrap());
+        assert!(readme.contains(&stated), "{output} should read {stated}");
     }
 }

@@ -43,7 +43,7 @@ pub fn run(text: &str, folder: &Path) -> String {
     parts.join(FENCE)
 }
 
-fn shell(script: &str, folder: &Path) -> Output {
+pub fn shell(script: &str, folder: &Path) -> Output {
     let prelude = r#"set -e; wavetile() { "$WAVETILE" "$@"; }"#;
     Command::new("sh")
         .args(["-c", &format!("{prelude}\n{script}")])
