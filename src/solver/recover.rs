@@ -4,7 +4,9 @@ use super::search::{ABSENT, UNDECIDED};
 use super::{Area, Conflict, Mode, Outcome, Point, Problem, Search, Task, bits};
 
 /// Contradictions without progress that are met by backtracking, before a repair.
-const PATIENCE: usize = 6;
+const PATIENCE: usize = 3;
+/// Repairs are a sign of too little foresight, so each raises the propagation threshold toward this.
+const WARY_THRESHOLD: usize = 14;
 /// Choices that stay on the trail outside a proof. Backtracking never gets deeper in practice,
 /// and a short trail stays in the cache.
 const KEPT_LEVELS: usize = 32;
@@ -78,16 +80,19 @@ impl Search {
     fn repair(&mut self, centre: usize) {
         self.effort.repairs += 1;
         self.recovery.has_repaired = true;
+        if self.wave.threshold < WARY_THRESHOLD {
+            self.wave.threshold += 2;
+        }
         self.forget_trail();
         let shape = self.wave.shape;
         let heat = self.recovery.heat[centre];
-        let radius = 2 + usize::from(heat) / 2 + usize::from(heat).pow(2) / 50;
+        let radius = 3 + usize::from(heat) / 2 + usize::from(heat).pow(2) / 50;
         let cleared = shape.grow(&Area::cell(shape.point(centre)), radius);
         self.recovery.restarts += usize::from(cleared.size == shape.size);
         (self.recovery.peak, self.recovery.strikes) = (0, 0);
 
-        // Undecided cells nearby were narrowed by what is being cleared, so they start over too.
-        let loosened = shape.grow(&cleared, radius + 2);
+        // Undecided cells next to the box were narrowed by what is in it, so they start over too.
+        let loosened = shape.grow(&cleared, 1);
         shape.for_each(&loosened, |at| {
             let cell = shape.index(at);
             if shape.local(&cleared, at).is_some() {

@@ -30,8 +30,8 @@ pub fn run(text: &str, folder: &Path) -> String {
                     parts[index] = format!("text\n{}", String::from_utf8(map).unwrap());
                 }
             }
-            Some(("console", session)) => {
-                let command = session.lines().next().unwrap().strip_prefix("$ ").unwrap();
+            Some(("console", transcript)) => {
+                let command = transcript.lines().next().unwrap().strip_prefix("$ ").unwrap();
                 let output = shell(command, folder);
                 assert!(!output.status.success(), "{command} should fail");
                 parts[index] =
