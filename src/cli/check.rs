@@ -60,18 +60,14 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let anchored = arguments.steering.anchored_edges();
     let mut rules = Rules::open(&arguments.against, &arguments.rules, &anchored)?;
-    let sample_format = match &mut rules {
-        Rules::Samples(samples) => samples.format,
-        Rules::Tiles(legend) => {
-            for marker in &arguments.steering.free {
-                legend.expect_marker(marker);
-            }
-            Format::Csv
-        }
-    };
+    if let Rules::Tiles(legend) = &mut rules {
+        arguments.steering.free.iter().for_each(|marker| legend.expect_marker(marker));
+    }
+    let origin = rules.origin();
     let output = read_output(arguments, &mut rules)?;
-    let plans = Plans::read(&arguments.steering, rules.legend_mut(), sample_format)?;
-    let steering = Steering::new(&arguments.steering, plans, rules.legend_mut(), output.size())?;
+    let plans = Plans::read(&arguments.steering, rules.legend_mut(), origin.format())?;
+    let (legend, set) = (rules.legend_mut(), origin.tile_set());
+    let steering = Steering::new(&arguments.steering, plans, legend, set, output.size())?;
     steering.warnings.iter().for_each(report::warning);
 
     let mut options = Options::new(output.size());
@@ -199,7 +195,7 @@ impl Verdict<'_> {
             )?;
         }
         if report.exempt_windows > 0 {
-            line("exempt", format!("{} {unit}, by the template", report.exempt_windows))?;
+            line("exempt", format!("{} {unit}, covered by the template", report.exempt_windows))?;
         }
         if report.repeats_left > 0 {
             line(

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::diagnosis;
 use super::flags::{LearningFlags, values};
 use super::pipeline::{self, DEFAULT_SIDE, RunFlags, Source};
 use super::samples::Samples;
 use super::status::{Problem, Status};
+use super::{diagnosis, terms};
 use crate::Size;
 use crate::formats::Format;
 
@@ -63,12 +63,12 @@ fn load(arguments: &Arguments) -> Result<Source> {
     }
     let anchored = arguments.run.steering.anchored_edges();
     let samples = Samples::open(&arguments.samples, &flags, &anchored)?;
-    let model = samples.learn()?;
+    let model = samples.learn(&terms::FLAGS)?;
     let findings = diagnosis::diagnose(&samples, &model);
     let height = if samples.are_rows() { 1 } else { DEFAULT_SIDE };
     Ok(Source {
         model,
-        format: Some(samples.format),
+        origin: samples.origin(),
         default_size: Size::new(DEFAULT_SIDE, height),
         settings: samples.settings(),
         likely_cause: diagnosis::likely_cause(&findings),

@@ -11,6 +11,7 @@ use super::pipeline::{RunFlags, Source};
 use super::plans::Plans;
 use super::status::Problem;
 use super::steering::Steering;
+use super::terms;
 use super::views::Repeated;
 use crate::formats::Format;
 use crate::formats::legend::{Kind, Legend};
@@ -31,10 +32,10 @@ pub struct Job {
 impl Job {
     pub fn new(flags: &RunFlags, mut source: Source) -> Result<Self> {
         let destinations = Destinations::new(&flags.output, &flags.extras, text_format(&source))?;
-        let sample_format = source.format.unwrap_or(Format::Csv);
-        let plans = Plans::read(&flags.steering, source.legend.as_mut(), sample_format)?;
+        let plans = Plans::read(&flags.steering, source.legend.as_mut(), source.origin.format())?;
         let size = output_size(flags, &plans, source.default_size)?;
-        let mut steering = Steering::new(&flags.steering, plans, source.legend.as_mut(), size)?;
+        let (legend, set) = (source.legend.as_mut(), source.origin.tile_set());
+        let mut steering = Steering::new(&flags.steering, plans, legend, set, size)?;
         steering.hold_back(source.legend.on_request());
         let mut options = flags.solving.options(size);
         options.constraints = steering.constraints;
@@ -112,7 +113,8 @@ impl Job {
             legend: self.legend(),
             options,
             labels: &self.labels,
-            is_learned: self.source.format.is_some(),
+            origin: &self.source.origin,
+            terms: &terms::FLAGS,
             likely_cause: self.source.likely_cause.as_deref(),
         }
     }
@@ -173,7 +175,9 @@ fn text_format(source: &Source) -> Option<Format> {
     match legend.kind() {
         Kind::Pixels => None,
         Kind::Characters => Some(Format::Txt),
-        Kind::Tiles if source.format.is_none() && (0..legend.len() as u32).all(has_glyph) => {
+        Kind::Tiles
+            if source.origin.tile_set().is_some() && (0..legend.len() as u32).all(has_glyph) =>
+        {
             Some(Format::Txt)
         }
         Kind::Tiles => Some(Format::Csv),

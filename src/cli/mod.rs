@@ -12,6 +12,7 @@ mod generate;
 mod inspect;
 mod job;
 mod manual;
+mod naming;
 mod pipeline;
 mod plans;
 mod production;
@@ -22,6 +23,7 @@ mod samples;
 mod status;
 mod steering;
 mod summary;
+mod terms;
 mod tiles;
 mod views;
 mod watch;
@@ -30,6 +32,7 @@ mod wrapping;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::error::ContextKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use status::{Problem, Status};
@@ -103,6 +106,11 @@ pub fn run_command_line() -> ExitCode {
             if !error.use_stderr() {
                 return ExitCode::SUCCESS;
             }
+            if is_cut_at_comment(&error) {
+                report::note(
+                    "A shell takes # for the start of a comment: write '#rrggbb' in quotes.",
+                );
+            }
             if json {
                 let text = error.to_string();
                 let message = text.split("\n\n").next().unwrap_or_default();
@@ -113,6 +121,14 @@ pub fn run_command_line() -> ExitCode {
         }
     };
     ExitCode::from(status as u8)
+}
+
+/// Whether a flag that takes a VALUE has none, as after an unquoted `--border #102030`.
+fn is_cut_at_comment(error: &clap::Error) -> bool {
+    let fact = |kind| error.get(kind).map(ToString::to_string);
+    fact(ContextKind::InvalidValue).is_some_and(|value| value.is_empty())
+        && fact(ContextKind::InvalidArg)
+            .is_some_and(|flag| flag.ends_with("<VALUE>") || flag.contains("<VALUE="))
 }
 
 #[cfg(test)]

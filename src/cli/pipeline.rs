@@ -1,6 +1,7 @@
 //! From a model to written files: all that `generate` and `tiles` have in common.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -13,7 +14,7 @@ use super::summary::Summary;
 use super::{report, watch};
 use crate::formats::Format;
 use crate::formats::legend::Legend;
-use crate::{Model, Size};
+use crate::{Learning, Model, Size, TileSet};
 
 /// The side of an output whose size nothing else decides.
 pub const DEFAULT_SIDE: usize = 48;
@@ -30,12 +31,34 @@ pub struct RunFlags {
     pub extras: ExtraFlags,
 }
 
+/// Where rules come from.
+pub enum Origin {
+    Samples { format: Format, learning: Learning },
+    Tiles(Arc<TileSet>),
+}
+
+impl Origin {
+    pub fn tile_set(&self) -> Option<&TileSet> {
+        match self {
+            Self::Samples { .. } => None,
+            Self::Tiles(set) => Some(set),
+        }
+    }
+
+    /// The format of a template whose name does not tell.
+    pub fn format(&self) -> Format {
+        match self {
+            Self::Samples { format, .. } => *format,
+            Self::Tiles(_) => Format::Csv,
+        }
+    }
+}
+
 /// Rules, and what their values mean.
 pub struct Source {
     pub legend: Box<dyn Legend>,
     pub model: Model,
-    /// The samples' format; `None` for a tile set.
-    pub format: Option<Format>,
+    pub origin: Origin,
     /// The size without `--size` or a plan. Its depth also completes a flat `--size`, and a
     /// height of 1 keeps the output of `--size S` one row.
     pub default_size: Size,

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::flags::{LearningFlags, SteeringFlags};
+use super::naming;
 use super::samples::{format_of, legend_for};
 use crate::formats::color::Color;
 use crate::formats::legend::Legend;
@@ -61,7 +62,7 @@ fn read_template(
     let mut is_free: Vec<bool> =
         (0..legend.len() as u32).map(|value| markers.is_empty() && legend.is_free(value)).collect();
     for marker in markers {
-        for value in legend.parse(marker).with_context(|| format!("--free {marker}"))? {
+        for value in naming::values(legend, marker).with_context(|| format!("--free {marker}"))? {
             is_free[value as usize] = true;
         }
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::flags::LearningFlags;
+use super::pipeline::Origin;
 use super::samples::Samples;
 use super::status::Problem;
 use super::tiles;
@@ -56,6 +57,13 @@ impl Rules {
             ))
         );
         Ok(Self::Tiles(Box::new(legend)))
+    }
+
+    pub fn origin(&self) -> Origin {
+        match self {
+            Self::Samples(samples) => samples.origin(),
+            Self::Tiles(legend) => Origin::Tiles(legend.set.clone()),
+        }
     }
 
     pub fn legend(&self) -> &dyn Legend {

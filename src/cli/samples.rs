@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::flags::{LearningFlags, values};
+use super::pipeline::Origin;
 use super::status::Problem;
+use super::terms::Terms;
 use super::{steering, wrapping};
 use crate::formats::Format;
 use crate::formats::legend::{Kind, Legend};
@@ -60,6 +62,7 @@ pub fn legend_for(format: Format, flags: &LearningFlags) -> Result<Box<dyn Legen
 
 /// The format of an input: the one `given` by a flag, or else its extension's.
 pub fn format_of(path: &Path, given: Option<Format>) -> Result<Format> {
+    ensure!(!path.is_dir(), "{} is a folder; name the files in it", path.display());
     let named = || match Format::of(path) {
         Some(Format::Json) if tiled::is_json_map(path) => Some(Format::Tmj),
         named => named,
@@ -103,18 +106,23 @@ impl Samples {
     }
 
     /// Learns the model. Do so before reading a template, whose new values must stay foreign.
-    pub fn learn(&self) -> Result<Model> {
+    pub fn learn(&self, terms: &Terms) -> Result<Model> {
+        let Terms { pattern_size, symmetry, fewer_colors, .. } = terms;
         Model::learn(&self.grids, &self.learning).map_err(|error| match error {
             Error::SampleTooSmall { sample, size, pattern } => anyhow::anyhow!(
-                "{} is {size}, smaller than the {pattern} pattern; lower -n or draw a larger sample",
+                "{} is {size}, smaller than the {pattern} pattern; lower {pattern_size} or draw a larger sample",
                 self.paths[sample].display()
             ),
             Error::TooManyPatterns { limit } => anyhow::anyhow!(
-                "the sample has more than the limit of {limit} distinct patterns; {}lower -n or --symmetry, or crop the sample",
-                if self.legend.kind() == Kind::Pixels { "reduce its colours with --colors, " } else { "" }
+                "the sample has more than the limit of {limit} distinct patterns; {}lower {pattern_size} or {symmetry}, or crop the sample",
+                if self.legend.kind() == Kind::Pixels { fewer_colors } else { "" }
             ),
             other => other.into(),
         })
+    }
+
+    pub fn origin(&self) -> Origin {
+        Origin::Samples { format: self.format, learning: self.learning.clone() }
     }
 
     /// Whether the samples are sequences, whose output is one row too.

@@ -5,10 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::flags::{SteeringFlags, values};
+use super::naming;
 use super::plans::Plans;
 use crate::formats::Format;
 use crate::formats::legend::Legend;
-use crate::{Constraint, Edge, Grid, Position, Size};
+use crate::{Constraint, Edge, Grid, Position, Size, TileSet};
 
 /// Plans are held cell by cell at the output's size: 16384 squared.
 const MAX_PLANNED_CELLS: usize = 1 << 28;
@@ -30,6 +31,7 @@ impl Steering {
         flags: &SteeringFlags,
         plans: Plans,
         legend: &mut dyn Legend,
+        set: Option<&TileSet>,
         size: Size,
     ) -> Result<Self> {
         ensure!(
@@ -38,7 +40,7 @@ impl Steering {
         );
         let mut steering = Self::default();
         steering.add_edges(flags, legend)?;
-        steering.add_pins(flags, legend, size)?;
+        steering.add_pins(flags, legend, set, size)?;
         if let (Some(path), Some(template)) = (&flags.template, plans.template) {
             steering.add_template(flags, path, &template, size)?;
         }
@@ -85,15 +87,24 @@ impl Steering {
         Ok(())
     }
 
-    fn add_pins(&mut self, flags: &SteeringFlags, legend: &dyn Legend, size: Size) -> Result<()> {
+    fn add_pins(
+        &mut self,
+        flags: &SteeringFlags,
+        legend: &dyn Legend,
+        set: Option<&TileSet>,
+        size: Size,
+    ) -> Result<()> {
         for pin in &flags.pin {
-            let (label, (at, value)) = (flag("pin", &pin.text), &pin.value);
+            let (label, mut at) = (flag("pin", &pin.text), pin.value.at);
+            let values = naming::values(legend, &pin.value.name).context(label.clone())?;
+            if !pin.value.has_level {
+                at.z = set.and_then(|set| lowest_level(set, &values)).unwrap_or(0);
+            }
             ensure!(
-                size.contains(*at),
+                size.contains(at),
                 "{label} is outside the {size} output; count from 0,0 at the top left, or raise --size"
             );
-            let values = legend.parse(value).context(label.clone())?;
-            self.add(label, Constraint::Pin { at: *at, values });
+            self.add(label, Constraint::Pin { at, values });
         }
         Ok(())
     }
@@ -171,7 +182,7 @@ impl Steering {
             let (mut labels, mut values) = (Vec::new(), Vec::new());
             for allow in flags.allow.iter().filter(|allow| allow.value.0 == mark) {
                 let label = flag("allow", &allow.text);
-                values.extend(legend.parse(&allow.value.1).context(label.clone())?);
+                values.extend(naming::values(legend, &allow.value.1).context(label.clone())?);
                 labels.push(label);
             }
             let allows = labels.join(" ");
@@ -192,7 +203,7 @@ impl Steering {
     fn add_totals(&mut self, flags: &SteeringFlags, legend: &dyn Legend) -> Result<()> {
         for weight in &flags.weight {
             let (label, (value, factor)) = (flag("weight", &weight.text), weight.value.clone());
-            let values = legend.parse(&value).context(label.clone())?;
+            let values = naming::values(legend, &value).context(label.clone())?;
             self.add(label, Constraint::Weight { values, factor });
         }
         if !flags.connect.is_empty() {
@@ -201,7 +212,7 @@ impl Steering {
         }
         for count in &flags.count {
             let (label, (value, min, max)) = (flag("count", &count.text), count.value.clone());
-            let values = legend.parse(&value).context(label.clone())?;
+            let values = naming::values(legend, &value).context(label.clone())?;
             self.add(label, Constraint::Count { values, min, max });
         }
         for repeats in &flags.max_repeats {
@@ -211,6 +222,12 @@ impl Steering {
         }
         Ok(())
     }
+}
+
+/// The lowest level on which one of the values may stand.
+fn lowest_level(set: &TileSet, values: &[u32]) -> Option<usize> {
+    let known = values.iter().filter(|&&value| (value as usize) < set.variant_count());
+    known.filter_map(|&value| set.levels(value).unwrap_or(&[0]).first().copied()).min()
 }
 
 /// Checks a plan's size. A text plan may fall short, because blanks at its ends are easily lost.
@@ -238,7 +255,7 @@ fn fitted<T: Copy>(
 fn joined(name: &str, texts: &[String], legend: &dyn Legend) -> Result<(String, Vec<u32>)> {
     let mut values = Vec::new();
     for text in texts {
-        values.extend(legend.parse(text).with_context(|| flag(name, text))?);
+        values.extend(naming::values(legend, text).with_context(|| flag(name, text))?);
     }
     let labels: Vec<String> = texts.iter().map(|text| flag(name, text)).collect();
     Ok((labels.join(" "), distinct(values)))

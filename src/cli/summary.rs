@@ -31,7 +31,7 @@ impl Summary<'_> {
                 (ranges.collect::<Vec<_>>().join(", "), seeds)
             }
         };
-        let unit = if job.source.format.is_some() { "pattern" } else { "tile" };
+        let unit = if job.source.origin.tile_set().is_some() { "tile" } else { "pattern" };
         let patterns = counted(job.source.model.pattern_count(), unit);
         let time = match self.total.as_secs_f64() {
             seconds if seconds < 1.0 => format!("{:.0} ms", (seconds * 1e3).ceil()),
@@ -43,7 +43,7 @@ impl Summary<'_> {
         let uses = |is_it: fn(&Constraint) -> bool| job.options.constraints.iter().any(is_it);
         if uses(|constraint| matches!(constraint, Constraint::Template(_))) {
             line += &format!(
-                "; {} of the template exempt from the rules",
+                "; template kept as drawn, covering {}",
                 counted(stats.exempt_windows, "window")
             );
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::pipeline::{self, DEFAULT_SIDE, RunFlags, Source};
+use super::pipeline::{self, DEFAULT_SIDE, Origin, RunFlags, Source};
 use super::status::Status;
 use crate::formats::tile_sets::{self, Selection};
 use crate::{Model, Size};
@@ -49,7 +49,7 @@ fn load(arguments: &Arguments) -> Result<Source> {
     let file = tile_set.display();
     Ok(Source {
         model: Model::from_tiles(set).with_context(|| file.to_string())?,
-        format: None,
+        origin: Origin::Tiles(set.clone()),
         default_size: Size::layered(DEFAULT_SIDE, DEFAULT_SIDE, set.depth()),
         settings: settings(selection),
         warnings: warnings.iter().map(|warning| format!("{file}: {warning}")).collect(),

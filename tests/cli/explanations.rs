@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::Folder;
+use crate::support::{Folder, YARD, draw};
 
 #[test]
 fn an_impossible_wrap_suggests_another_size() {
@@ -60,4 +60,68 @@ fn the_debug_image_frames_the_cell_and_appears_only_on_failure() {
     let picture = folder.image("why.png");
     let cell = picture.width() / 10;
     assert_eq!(picture[(4 * cell, 5 * cell)].0, [255, 0, 48, 255]);
+}
+
+#[test]
+fn only_settings_that_can_be_loosened_are_advised() {
+    let folder = Folder::new();
+    for (flags, advice) in [
+        ("", "looser rules: a smaller -n, or a sample"),
+        ("--symmetry 1", "a smaller -n, more --symmetry, or a sample"),
+        ("--periodic-input=x", "a smaller -n, --periodic-input, or a sample"),
+        ("-n 3x2", "a smaller -n, or a sample"),
+        ("--ground", "a smaller -n, or a sample"),
+        ("-n 1", "try: a sample that shows this case"),
+    ] {
+        let line =
+            format!("generate ponds.png -o a.png --pin 4,5=#2040c0 --pin 5,5=#606060 {flags}");
+        folder.fails(3, &line, &[advice]);
+    }
+}
+
+#[test]
+fn a_last_option_comes_with_what_ruled_it_out() {
+    let line = "generate ponds.txt -o a.txt --pin 4,5=~ --pin 5,5=o";
+    Folder::new().fails(3, line, &["could only have been", "but no 3x3 window of the sample"]);
+}
+
+#[test]
+fn a_count_names_tiles_and_bans_as_the_user_did() {
+    let folder = Folder::new();
+    folder.write("yard.json", YARD);
+    folder.fails(3, "tiles yard.json -o a.csv --size 3 --count soil=10", &["hold 'soil' must"]);
+    let line = "generate ponds.txt -o a.txt --count o=2 --weight o=0";
+    folder.fails(3, line, &["try: a small --weight"]);
+}
+
+#[test]
+fn a_template_that_cannot_go_on_gets_advice_for_its_case() {
+    let folder = Folder::new();
+    draw("~o~\n~?~\n~~~").save(folder.path("bad.png")).unwrap();
+    let line = "generate ponds.png -o a.png --template bad.png";
+    assert!(!folder.fails(3, line, &["without --scale"]).stderr.contains("cropping"));
+    folder.fails(3, &format!("{line} --size 9"), &["cropping"]);
+}
+
+#[test]
+fn a_batch_job_is_advised_in_attributes() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("samples")).unwrap();
+    draw(".~\n~.").save(folder.path("samples/Chess.png")).unwrap();
+    folder.write(
+        "jobs.xml",
+        r#"<samples>
+            <overlapping name="Chess" N="2" size="7" periodic="True" symmetry="1"/>
+            <overlapping name="Chess" N="3" periodicInput="False"/>
+            <overlapping name="Chess" N="2" size="100000"/>
+        </samples>"#,
+    );
+    let phrases = [
+        r#"leaving out periodic="True""#,
+        "a smaller N, more symmetry",
+        "lower N",
+        "lower the size",
+    ];
+    let run = folder.fails(3, "batch jobs.xml -o out", &phrases);
+    assert!(!run.stderr.contains(" -"), "{}", run.stderr);
 }

@@ -1,6 +1,6 @@
 //! Each steering flag reaches the engine with the meaning that users give it.
 
-use crate::support::{Folder, GRASS, WATER, draw};
+use crate::support::{Folder, GRASS, WATER, YARD, draw};
 
 fn count(rows: &[Vec<char>], wanted: char) -> usize {
     rows.iter().flatten().filter(|&&cell| cell == wanted).count()
@@ -66,7 +66,7 @@ fn a_foreign_drawing_is_kept_and_its_windows_are_counted() {
     draw("?????\n?????\n??#??\n?????\n?????").save(folder.path("mark.png")).unwrap();
     let run = folder.run("generate ponds.png --template mark.png -o a.png --json");
     assert_eq!(run.json()["exempt_windows"], 9);
-    assert!(run.stderr.contains("9 windows"));
+    assert!(run.stderr.contains("template kept as drawn, covering 9 windows"));
     let output = folder.image("a.png");
     assert_eq!(output[(2, 2)].0, [255, 0, 0, 255]);
     assert!(output.pixels().all(|pixel| pixel[3] == 255));
@@ -127,4 +127,26 @@ fn unknown_values_and_places_are_refused_by_flag() {
     refused("ponds.png --connect blue", &["--connect blue", "#rrggbb"]);
     refused("ponds.txt --count x=1", &["--count x=1", "'~'"]);
     refused("ponds.txt --pin 48,0=o", &["--pin 48,0=o", "48x48"]);
+}
+
+#[test]
+fn an_unknown_colour_gets_the_nearest_and_the_whole_palette() {
+    let folder = Folder::new();
+    let reds = image::RgbaImage::from_fn(12, 3, |x, _| image::Rgba([x as u8 * 16, 0, 0, 255]));
+    reds.save(folder.path("reds.png")).unwrap();
+    let line = "generate reds.png -o a.png --border #9f0100";
+    let run = folder.fails(1, line, &["the nearest is #a00000", "#000000", "#b00000"]);
+    assert!(!run.stderr.contains(" more"));
+    assert!(folder.run("inspect reds.png").text().contains("#b00000 (8.3%)"));
+}
+
+#[test]
+fn a_pin_without_a_level_goes_where_its_tile_may_stand() {
+    let folder = Folder::new();
+    folder.write("yard.json", YARD);
+    let run = folder.run("tiles yard.json -o a.csv --size 3 --pin 1,2=lamp --weight lamp=0");
+    assert_eq!(folder.text("a.csv").lines().last(), Some("air,lamp,air"), "{}", run.stderr);
+    folder.run("check a.csv --against yard.json --pin 1,2=lamp");
+    let line = "tiles yard.json -o a.csv --size 3 --pin 1,2,0=lamp";
+    folder.fails(3, line, &["'soil', on level 0", "moving the pin, or"]);
 }

@@ -27,6 +27,12 @@ pub const PONDS: &str = "\
 /// Wraps only at even sizes.
 pub const CHESS: &str = "ab\nba\n";
 
+/// A tile set of two levels.
+pub const YARD: &str = r#"{ "tiles": [
+    { "id": "soil", "levels": [0], "rotate": true, "sockets": { "N": "a", "E": "a", "S": "a", "W": "a" } },
+    { "id": "air", "levels": [1], "sockets": { "N": "a", "E": "a", "S": "a", "W": "a" } },
+    { "id": "lamp", "levels": [1], "sockets": { "N": "a", "E": "a", "S": "a", "W": "a" } } ] }"#;
+
 pub const GRASS: [u8; 4] = [0x40, 0xa0, 0x40, 0xff];
 pub const WATER: [u8; 4] = [0x20, 0x40, 0xc0, 0xff];
 

@@ -71,6 +71,7 @@ fn bad_usage_exits_2_with_json_too() {
         ("-o b.xyz", "--format"),
         ("-o ./a.txt", "twice"),
         ("-o -", "standard output"),
+        ("--chunk 0,0 --border .", "chunks"),
         ("--no-such-flag", "--no-such-flag"),
     ] {
         let line = format!("generate ponds.txt -o a.txt --json {flags}");
@@ -88,4 +89,18 @@ fn help_manual_and_completions_know_the_flags() {
         let text = folder.run(line).text().replace("\\-", "-");
         assert!(text.contains("max-repeats"), "{line}");
     }
+}
+
+#[test]
+fn a_colour_that_the_shell_took_for_a_comment_is_explained() {
+    let folder = Folder::new();
+    for flag in ["--border", "--weight"] {
+        folder.fails(2, &format!("generate ponds.png -o a.png {flag}"), &["in quotes"]);
+    }
+    assert!(!folder.exits(2, "generate ponds.png -o a.png --seed").stderr.contains("in quotes"));
+}
+
+#[test]
+fn a_folder_is_no_sample() {
+    Folder::new().fails(1, "generate . -o a.png", &["is a folder"]);
 }

@@ -3,17 +3,17 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use image::RgbaImage;
 
 use super::Arguments;
 use crate::cli::explain::Request;
-use crate::cli::flags::{LearningFlags, random_seed, values};
+use crate::cli::flags::{LearningFlags, random_seed};
 use crate::cli::job::notes;
+use crate::cli::pipeline::Origin;
 use crate::cli::samples::Samples;
-use crate::cli::{destinations, tiles};
+use crate::cli::{destinations, terms, tiles};
 use crate::formats::Format;
 use crate::formats::atomic::Transaction;
 use crate::formats::blend::{Blender, Undecided};
@@ -21,6 +21,7 @@ use crate::formats::legend::Legend;
 use crate::formats::painter::{Painter, write_image_png};
 use crate::formats::tile_sets::job_list::{Job, Rules};
 use crate::formats::tile_sets::{self, Selection};
+use crate::limits::MAX_CELLS;
 use crate::{Axes, Constraint, Edge, Frame, Grid, Model, Options, Output, Size, TileSet};
 
 /// What a job left behind.
@@ -36,7 +37,7 @@ pub struct Made {
 struct Loaded {
     model: Model,
     legend: Box<dyn Legend>,
-    set: Option<Arc<TileSet>>,
+    origin: Origin,
     /// The flags that give the same model.
     settings: String,
 }
@@ -53,7 +54,11 @@ pub fn first_seed(job: &Job, arguments: &Arguments) -> u64 {
 
 /// `number` is the job's place in the list, which keeps jobs of one name apart.
 pub fn run(job: &Job, number: &str, first_seed: u64, arguments: &Arguments) -> Result<Made> {
-    values::check_cells(job.size).map_err(anyhow::Error::msg)?;
+    ensure!(
+        job.size.cells() <= MAX_CELLS,
+        "{} is over the limit of {MAX_CELLS} cells; lower the size",
+        job.size
+    );
     let loaded = load(job)?;
     let painter = Painter::new(loaded.legend.as_ref(), arguments.scale)?;
     painter.dimensions(job.size, job.limit.is_none())?;
@@ -61,7 +66,7 @@ pub fn run(job: &Job, number: &str, first_seed: u64, arguments: &Arguments) -> R
     inputs.extend([job.input.clone(), arguments.list.clone()]);
 
     let mut made = Made {
-        warnings: loaded.set.iter().flat_map(|set| set.warnings(1)).collect(),
+        warnings: loaded.origin.tile_set().map(|set| set.warnings(1)).unwrap_or_default(),
         ..Made::default()
     };
     let files = Transaction::default();
@@ -87,7 +92,7 @@ pub fn run(job: &Job, number: &str, first_seed: u64, arguments: &Arguments) -> R
             Solved::Whole(output) => painter.write_png(output, &notes, out),
             Solved::Partly(picture, _) => write_image_png(picture, arguments.scale, &notes, out),
         })?;
-        if let Some(set) = loaded.set.as_ref().filter(|_| job.text_output) {
+        if let Some(set) = loaded.origin.tile_set().filter(|_| job.text_output) {
             stage("txt", &|out| write_text(&solved, job.size, set, out))?;
         }
     }
@@ -107,10 +112,10 @@ fn load(job: &Job) -> Result<Loaded> {
             };
             let samples = Samples::open(std::slice::from_ref(&job.input), &flags, &[])?;
             Ok(Loaded {
-                model: samples.learn()?,
+                model: samples.learn(&terms::ATTRIBUTES)?,
                 settings: samples.settings(),
+                origin: samples.origin(),
                 legend: samples.legend,
-                set: None,
             })
         }
         Rules::Tiled { ref subset } => {
@@ -119,7 +124,7 @@ fn load(job: &Job) -> Result<Loaded> {
             Ok(Loaded {
                 model: Model::from_tiles(&legend.set)?,
                 settings: tiles::settings(&selection),
-                set: Some(legend.set.clone()),
+                origin: Origin::Tiles(legend.set.clone()),
                 legend: Box::new(legend),
             })
         }
@@ -172,8 +177,9 @@ fn solve(job: &Job, loaded: &Loaded, painter: &Painter, options: &Options) -> Re
             likely_cause: None,
             legend: loaded.legend.as_ref(),
             options,
-            labels: &steering(options),
-            is_learned: loaded.set.is_none(),
+            labels: &vec![r#"ground="True""#.to_owned(); options.constraints.len()],
+            origin: &loaded.origin,
+            terms: &terms::ATTRIBUTES,
         };
         result.map(Solved::Whole).map_err(|error| request.explain(&error).into())
     })

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 pub use picture::debug_image;
 
+use super::pipeline::Origin;
 use super::status::{Problem, Status};
+use super::terms::Terms;
 use crate::formats::legend::{Kind, Legend};
 use crate::formats::list_some;
 use crate::{Cause, Constraint, Error, Failure, Options, Position};
@@ -18,8 +20,8 @@ pub struct Request<'a> {
     pub options: &'a Options,
     /// The flags behind `options.constraints`.
     pub labels: &'a [String],
-    /// Whether the rules come from samples rather than from a tile set.
-    pub is_learned: bool,
+    pub origin: &'a Origin,
+    pub terms: &'a Terms,
     /// What is known to be wrong with the samples.
     pub likely_cause: Option<&'a str>,
 }
@@ -31,6 +33,10 @@ impl Request<'_> {
             Error::Impossible(failure) | Error::GaveUp(failure) => self.failure(failure, status),
             Error::InvalidConstraint { index, problem } => {
                 let label = &self.labels[*index];
+                // No file is at fault when a flag does not go with --chunk or with a tile set.
+                let is_misused = self.options.chunk.is_some()
+                    || matches!(self.options.constraints[*index], Constraint::Anchor(_));
+                let status = if is_misused { Status::BadUsage } else { status };
                 let mut explained = Problem::new(status, format!("{label}: {problem}"));
                 explained.facts.insert("constraints".into(), json!([label]));
                 explained
@@ -98,7 +104,9 @@ impl Request<'_> {
             (Cause::NoWrappingTile, _) => {
                 "--chunk builds on a piece that wraps both ways, and these rules gave none".into()
             }
-            (Cause::WorkBudget, _) => format!("the work allowed for a {size} output ran out{near}"),
+            (Cause::WorkBudget, _) => {
+                format!("the work allowed for the {size} output ran out{near}")
+            }
             (Cause::Timeout, _) => format!("the --timeout passed{near}"),
         }
     }
@@ -117,7 +125,7 @@ impl Request<'_> {
             (format!("at most {max}"), "at least")
         };
         let reached = if is_proved {
-            format!("a {} output has {bound} {nearest}", self.options.size)
+            format!("the {} output has {bound} {nearest}", self.options.size)
         } else {
             format!("the closest found was {nearest}")
         };
@@ -138,11 +146,32 @@ impl Request<'_> {
             (Some(options), Some(neighbour)) => Some(format!(
                 "that cell could still have been {options}, until its neighbour at {neighbour} ruled that out"
             )),
-            (Some(options), None) => Some(format!("that cell could only have been {options}")),
+            (Some(options), None) => Some(format!(
+                "that cell could only have been {options}, {}",
+                self.objection(failure)
+            )),
             (None, Some(neighbour)) => {
                 Some(format!("its neighbour at {neighbour} removed its last option"))
             }
             (None, None) => None,
+        }
+    }
+
+    /// What ruled out a cell's last options, when no neighbour did.
+    fn objection(&self, failure: &Failure) -> String {
+        if failure.constraints.is_empty() {
+            return "which nothing can stand beside".into();
+        }
+        match self.origin {
+            Origin::Samples { learning, .. } if learning.width * learning.height > 1 => format!(
+                "but no {}x{} window of the sample has that there and meets the demands below",
+                learning.width, learning.height
+            ),
+            Origin::Tiles(_) if self.options.size.depth > 1 => format!(
+                "on level {}, but the demands below leave none of that",
+                failure.at.unwrap_or_default().z
+            ),
+            _ => "but the demands below leave none of that".into(),
         }
     }
 
@@ -151,12 +180,29 @@ impl Request<'_> {
     }
 
     fn any_of(&self, values: &[u32]) -> String {
-        let names = values.iter().map(|&value| match self.legend.kind() {
-            Kind::Pixels => self.legend.name(value),
-            Kind::Characters | Kind::Tiles => format!("'{}'", self.legend.name(value)),
-        });
-        let lead = if values.len() > 1 { "one of " } else { "" };
+        let mut names: Vec<String> = (values.iter())
+            .map(|&value| match self.legend.kind() {
+                Kind::Pixels => self.legend.name(value),
+                Kind::Characters | Kind::Tiles => format!("'{}'", self.name_among(value, values)),
+            })
+            .collect();
+        names.dedup();
+        let lead = if names.len() > 1 { "one of " } else { "" };
         format!("{lead}{}", list_some(names))
+    }
+
+    /// A value's name, or its tile's id if all that tile's variants are among the sorted `values`.
+    fn name_among(&self, value: u32, values: &[u32]) -> String {
+        let set = self.origin.tile_set().filter(|set| (value as usize) < set.variant_count());
+        let id = set.map(|set| (set.id(value), set.values(set.id(value))));
+        match id {
+            Some((id, variants))
+                if variants.iter().all(|variant| values.binary_search(variant).is_ok()) =>
+            {
+                id.into()
+            }
+            _ => self.legend.name(value),
+        }
     }
 }
 

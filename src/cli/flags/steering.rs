@@ -23,9 +23,9 @@ pub struct SteeringFlags {
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
     pub border: Vec<String>,
 
-    /// Fix one cell; 0,0 is top left
+    /// Fix one cell; 0,0 is top left. Z defaults to the lowest level that VALUE may stand on
     #[arg(long, value_name = "X,Y[,Z]=VALUE", value_parser = values::pin)]
-    pub pin: Vec<Spelled<(Position, String)>>,
+    pub pin: Vec<Spelled<values::Pin>>,
 
     /// Keep what is drawn and fill the rest: transparent pixels, '?', empty fields or empty tiles
     #[arg(long, value_name = "FILE")]

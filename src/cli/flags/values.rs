@@ -173,9 +173,18 @@ pub fn position(text: &str) -> Parsed<Position> {
     }
 }
 
-pub fn pin(text: &str) -> Parsed<Spelled<(Position, String)>> {
+#[derive(Clone, Debug)]
+pub struct Pin {
+    pub at: Position,
+    /// Whether Z was given.
+    pub has_level: bool,
+    pub name: String,
+}
+
+pub fn pin(text: &str) -> Parsed<Spelled<Pin>> {
     let (at, value) = text.split_once('=').ok_or("write X,Y=VALUE")?;
-    spelled(text, (position(at)?, value.to_owned()))
+    let has_level = at.split(',').count() == 3;
+    spelled(text, Pin { at: position(at)?, has_level, name: value.to_owned() })
 }
 
 pub fn allow(text: &str) -> Parsed<Spelled<(char, String)>> {
@@ -228,7 +237,7 @@ mod tests {
 
     #[test]
     fn the_equals_sign_can_be_a_value() {
-        assert_eq!(pin("1,2==").unwrap().value, (Position::new(1, 2), "=".into()));
+        assert_eq!(pin("1,2==").unwrap().value.name, "=");
         assert_eq!(allow("===").unwrap().value, ('=', "=".into()));
         assert_eq!(weight("==0.5").unwrap().value, ("=".into(), 0.5));
         assert_eq!(count("==..4").unwrap().value, ("=".into(), 0, 4));

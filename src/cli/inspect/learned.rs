@@ -10,8 +10,8 @@ use super::advice;
 use crate::cli::diagnosis::{self, Finding, Seam};
 use crate::cli::flags::values;
 use crate::cli::samples::Samples;
+use crate::cli::{naming, terms};
 use crate::formats::legend::Kind;
-use crate::formats::list_some;
 use crate::{Axes, Grid, Model, Size};
 
 pub struct Learned<'a> {
@@ -30,7 +30,7 @@ pub struct Learned<'a> {
 
 impl<'a> Learned<'a> {
     pub fn new(samples: &'a Samples) -> Result<Self> {
-        let model = samples.learn()?;
+        let model = samples.learn(&terms::FLAGS)?;
         let survivors = diagnosis::lesson(samples, &model).survivors();
         let mut counts = vec![0; samples.legend.len()];
         for &value in samples.grids.iter().flat_map(Grid::cells) {
@@ -93,7 +93,7 @@ impl<'a> Learned<'a> {
             format!("{} ({percent:.1}%)", self.name(value))
         });
         let nouns = diagnosis::nouns(samples.legend.kind());
-        line(nouns, format!("{}: {}", self.values.len(), list_some(shares)));
+        line(nouns, format!("{}: {}", self.values.len(), naming::list(shares)));
         let patterns = self.model.pattern_count();
         let windows: f64 = (0..patterns).map(|index| self.model.weight(index)).sum();
         let mean = windows / patterns as f64;
