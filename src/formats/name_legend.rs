@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 
 use super::legend::{Kind, Legend};
 use super::{Format, list_some, table};
+use crate::limits::MAX_SAMPLE_CELLS;
 use crate::{Grid, Position, Size};
 
 /// What Tiled's CSV export writes for an empty cell.
@@ -78,7 +79,8 @@ impl Legend for NameLegend {
     }
 
     fn read_sample(&mut self, path: &Path, format: Format) -> Result<Grid> {
-        let grid = self.read(path, format)?;
+        let grid =
+            table::read_within(path, format, MAX_SAMPLE_CELLS, |name| Ok(self.value_of(name)))?;
         if let Some(stray) = self.stray_name(&grid) {
             self.warnings.push(format!(
                 "{}: \"{}\" in row {}, column {} stands among tile numbers and is learned as a tile of its own; remove it if it is a title or a slip",
@@ -131,7 +133,7 @@ impl Legend for NameLegend {
     fn glyph(&self, value: u32) -> Option<char> {
         match self.names[value as usize].as_str() {
             "" => Some(' '),
-            name => name.parse().ok().filter(|c: &char| !c.is_control()),
+            name => name.parse().ok().filter(|&character| table::is_cell(character)),
         }
     }
 

@@ -78,6 +78,21 @@ pub fn read_rgba(path: &Path) -> Result<RgbaImage> {
     }))
 }
 
+/// Counts the pixels of a job's sprites, of which a short file can ask for any number.
+#[derive(Default)]
+pub struct PixelBudget(u64);
+
+impl PixelBudget {
+    pub fn spend(&mut self, (width, height): (u32, u32)) -> Result<()> {
+        self.0 += u64::from(width) * u64::from(height);
+        ensure!(
+            self.0 <= MAX_PIXELS as u64,
+            "the tiles' images and their variants have over {MAX_PIXELS} pixels; use fewer or smaller ones"
+        );
+        Ok(())
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 #[error("it is {0}")]
 struct Oversized(Size);

@@ -1,5 +1,6 @@
 //! Draws maps from sprites, one band of cells at a time.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use ahash::AHashSet;
@@ -11,28 +12,23 @@ use super::tiled;
 pub struct Sprites {
     pub art: Art,
     drawing: Drawing,
-    /// The layers in use, lowest first.
-    layers: Vec<usize>,
-    /// How many rows of cells a sprite reaches above and below its own.
-    reach: (usize, usize),
+    /// For each layer in use, how many rows below their own cells its sprites show.
+    reaches: BTreeMap<usize, BTreeSet<i64>>,
 }
 
 impl Sprites {
     pub fn new(art: Art, drawing: Drawing) -> Self {
-        let all = || art.sprites.iter().flatten();
-        let mut layers: Vec<usize> = all().map(|sprite| sprite.layer).collect();
-        layers.sort_unstable();
-        layers.dedup();
-        let cell_height = i64::from(art.cell.1);
-        let rows = |overhang: &dyn Fn(&Sprite) -> i64| {
-            let pixels = all().map(overhang).max().unwrap_or(0).max(0);
-            (pixels as usize).div_ceil(cell_height as usize)
+        let row_at = |y: i64| y.div_euclid(art.cell.1.into());
+        let span = |sprite: &Sprite| {
+            let top = i64::from(sprite.offset.1);
+            (sprite.layer, row_at(top)..=row_at(top + i64::from(sprite.image.height()) - 1))
         };
-        let reach = (
-            rows(&|sprite| -i64::from(sprite.offset.1)),
-            rows(&|s| i64::from(s.offset.1) + i64::from(s.image.height()) - cell_height),
-        );
-        Self { art, drawing, layers, reach }
+        let spans: AHashSet<_> = art.sprites.iter().flatten().map(span).collect();
+        let mut reaches = BTreeMap::<_, BTreeSet<_>>::new();
+        for (layer, rows) in spans {
+            reaches.entry(layer).or_default().extend(rows);
+        }
+        Self { art, drawing, reaches }
     }
 
     /// The pixels of row `y` of the map.
@@ -40,13 +36,14 @@ impl Sprites {
         let size = map.size();
         let (cell_width, cell_height) = self.art.cell;
         let mut band = RgbaImage::new(size.width as u32 * cell_width, cell_height);
-        let sources = y.saturating_sub(self.reach.1)..size.height.min(y + self.reach.0 + 1);
+        let y = y as i64;
         for z in 0..size.depth {
-            let rows = in_order(sources.clone(), self.drawing.from_bottom);
-            let rows: Vec<_> = rows.map(|y| (y, map.row(y, z))).collect();
-            for &layer in &self.layers {
-                for &(source, ref row) in &rows {
-                    let top = (source as i64 - y as i64) * i64::from(cell_height);
+            for (&layer, reaches) in &self.reaches {
+                let within_map = reaches.range(y + 1 - size.height as i64..=y);
+                let sources: Vec<i64> = within_map.rev().map(|reach| y - reach).collect();
+                for index in in_order(0..sources.len(), self.drawing.from_bottom) {
+                    let row = map.row(sources[index] as usize, z);
+                    let top = (sources[index] - y) * i64::from(cell_height);
                     for x in in_order(0..row.len(), self.drawing.from_right) {
                         let left = x as i64 * i64::from(cell_width);
                         for sprite in self.of(row[x]).iter().filter(|s| s.layer == layer) {

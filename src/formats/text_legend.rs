@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 
 use super::legend::{Kind, Legend};
 use super::{Format, list_some, table};
+use crate::limits::MAX_SAMPLE_CELLS;
 use crate::{Grid, Orientation};
 
 /// In each string, a quarter turn anticlockwise takes a character to the next, and the last to
@@ -93,6 +94,14 @@ impl TextLegend {
         })
     }
 
+    fn value_of_cell(&mut self, cell: &str) -> Result<u32> {
+        let mut characters = cell.chars();
+        match (characters.next(), characters.next()) {
+            (only, None) => Ok(self.value_of(only.unwrap_or(' '))),
+            _ => bail!("{cell:?} is not one character, as the sample's cells are; correct it"),
+        }
+    }
+
     /// The characters that the samples use as things, so that they must stay as they are.
     fn fixed_characters(&self) -> String {
         let shows = |set: &str| set.chars().any(|c| self.values.contains_key(&c));
@@ -130,17 +139,12 @@ impl Legend for TextLegend {
     }
 
     fn read(&mut self, path: &Path, format: Format) -> Result<Grid> {
-        table::read(path, format, |cell| {
-            let mut characters = cell.chars();
-            match (characters.next(), characters.next()) {
-                (only, None) => Ok(self.value_of(only.unwrap_or(' '))),
-                _ => bail!("\"{cell}\" is not one character, as the sample's cells are"),
-            }
-        })
+        table::read(path, format, |cell| self.value_of_cell(cell))
     }
 
     fn read_sample(&mut self, path: &Path, format: Format) -> Result<Grid> {
-        let grid = self.read(path, format)?;
+        let grid =
+            table::read_within(path, format, MAX_SAMPLE_CELLS, |cell| self.value_of_cell(cell))?;
         let is_space = |value: &u32| self.characters[*value as usize] == ' ';
         let ends_in_spaces = |row: &[u32]| {
             let first = row.iter().position(is_space);

@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::{Face, Pose, Side, Sockets, Tile, TileSet, Variant};
+use super::{Face, Pose, Side, Sockets, Tile, TileSet, Variant, or_remedy};
 use crate::Error;
 use crate::limits::{MAX_DEPTH, MAX_PATTERNS};
 
@@ -260,7 +260,8 @@ impl TileSet {
         let mut list = Vec::with_capacity(names.len());
         for name in names {
             let &group = self.group_names.get(name).ok_or_else(|| {
-                format!("the neighbour \"{name}\" is no id or type{}", self.suggest(name))
+                let hint = or_remedy(self.suggest(name), "add that tile, or remove the name");
+                format!("the neighbour \"{name}\" is no id or type{hint}")
             })?;
             list.push(self.variants.get(group as usize).map_or(group, |named| {
                 let tile = &self.tiles[named.tile];

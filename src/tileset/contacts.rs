@@ -5,7 +5,7 @@
 
 use ahash::{AHashMap, AHashSet};
 
-use super::{Face, TileSet};
+use super::{Face, Plug, TileSet};
 use crate::solver::Contacts;
 use crate::{Error, Model};
 
@@ -32,7 +32,7 @@ impl Model {
 /// Who shows each socket, and who lists each group, on one face.
 #[derive(Default)]
 struct Offers {
-    by_socket: AHashMap<u32, Vec<u32>>,
+    by_socket: AHashMap<u32, Vec<(u32, Plug)>>,
     by_group: AHashMap<u32, Vec<u32>>,
 }
 
@@ -83,7 +83,7 @@ impl TileSet {
         for value in self.all_values() {
             let side = self.side(value, face);
             for plug in &side.plugs {
-                offers.by_socket.entry(plug.socket).or_default().push(value);
+                offers.by_socket.entry(plug.socket).or_default().push((value, *plug));
             }
             for &group in side.neighbors.iter().flatten() {
                 offers.by_group.entry(group).or_default().push(value);
@@ -94,20 +94,26 @@ impl TileSet {
 
     fn partners(&self, value: u32, face: Face, offers: &Offers) -> Vec<u16> {
         let side = self.side(value, face);
-        let mut candidates = AHashSet::<u32>::new();
+        let fits = |other: &&u32| self.fits(value, face, **other);
+        let mut found = AHashSet::<u32>::new();
         if let Some(list) = &side.neighbors {
-            candidates.extend(list.iter().flat_map(|&group| &self.groups[group as usize]));
+            found.extend(list.iter().flat_map(|&group| &self.groups[group as usize]).filter(fits));
         } else {
-            let sockets = side.plugs.iter().flat_map(|plug| self.sockets.candidates(plug.socket));
-            candidates.extend(sockets.filter_map(|socket| offers.by_socket.get(&socket)).flatten());
+            // Plug by plug: `fits` would try every pair of two faces' sockets again.
+            for &plug in &side.plugs {
+                let sockets = self.sockets.candidates(plug.socket).into_iter();
+                let shown = sockets.filter_map(|socket| offers.by_socket.get(&socket)).flatten();
+                let fitting = shown.filter(|&&(other, far)| {
+                    self.sockets.fit(plug, far, face.is_vertical())
+                        && self.list_allows(self.side(other, face.opposite()), value)
+                });
+                found.extend(fitting.map(|&(other, _)| other));
+            }
             let groups = self.variants[value as usize].groups.iter();
-            candidates.extend(groups.filter_map(|group| offers.by_group.get(group)).flatten());
+            let listing = groups.filter_map(|group| offers.by_group.get(group)).flatten();
+            found.extend(listing.filter(fits));
         }
-        let mut partners: Vec<u16> = candidates
-            .into_iter()
-            .filter(|&other| self.fits(value, face, other))
-            .map(|other| other as u16)
-            .collect();
+        let mut partners: Vec<u16> = found.into_iter().map(|other| other as u16).collect();
         partners.sort_unstable();
         partners
     }

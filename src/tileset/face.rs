@@ -28,7 +28,7 @@ impl Face {
         [Self::North, Self::East, Self::South, Self::West, Self::Up, Self::Down];
 
     /// The neighbour's face that touches this one.
-    pub fn opposite(self) -> Self {
+    pub(crate) fn opposite(self) -> Self {
         match self {
             Self::Up => Self::Down,
             Self::Down => Self::Up,

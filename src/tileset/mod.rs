@@ -15,7 +15,9 @@ pub use builder::TileSetBuilder;
 pub use face::Face;
 pub(crate) use face::Pose;
 use sockets::{Plug, Sockets};
-pub(crate) use spelling::suggestion;
+#[cfg(feature = "cli")]
+pub(crate) use spelling::typo_or_choices;
+pub(crate) use spelling::{or_remedy, suggestion};
 pub use tile::Tile;
 
 /// Checked rules about which tiles may touch.

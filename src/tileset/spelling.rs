@@ -16,3 +16,13 @@ pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str
         .map(|(_, other)| format!("; did you mean \"{other}\"?"))
         .unwrap_or_default()
 }
+
+/// The likely typo, or else all of the `known` names.
+pub(crate) fn typo_or_choices(name: &str, known: &[&str]) -> String {
+    or_remedy(suggestion(name, known.iter().copied()), &format!("use {}", known.join(", ")))
+}
+
+/// A [`suggestion`], or `; remedy` if it found nothing.
+pub(crate) fn or_remedy(hint: String, remedy: &str) -> String {
+    if hint.is_empty() { format!("; {remedy}") } else { hint }
+}

@@ -3,7 +3,7 @@
 use super::{Face, Pose};
 
 /// A tile as drawn. Its turned and mirrored variants are made from it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Tile {
     pub(crate) id: String,
     pub(crate) kind: Option<String>,

@@ -89,3 +89,15 @@ fn a_json_tile_set_draws_as_its_xml_does() {
     assert_eq!(difference(&folder, "meadow.tmx"), 0);
     assert_eq!(difference(&folder, "out/a.tmx"), 0);
 }
+
+#[test]
+#[ignore = "needs Tiled"]
+fn a_layered_tile_set_blends_as_tiled_does() {
+    let folder = Folder::new();
+    for name in ["terrain.json", "terrain.png"] {
+        let source = format!("{}/samples/tilesets/terrain/{name}", env!("CARGO_MANIFEST_DIR"));
+        std::fs::copy(source, folder.path(name)).unwrap();
+    }
+    folder.exits(0, &format!("tiles terrain.json --size 32 --seed 1 {OUTPUTS}"));
+    assert_eq!(difference(&folder, "out/a.tmx"), 0);
+}

@@ -45,11 +45,13 @@ fn bad_tile_sets() {
     };
     let atlas = std::fs::read(folder.path("meadow-tiles.png")).unwrap();
     folder.write("cut.png", &atlas[..atlas.len() / 2]);
+    let cut_outside = r#"<tileset firstgid="1" tilewidth="9" tileheight="9"><tile id="0" x="20"><image source="loose.png"/></tile></tileset>"#;
     for (tileset, cause) in [
         (MEADOW.replace("meadow", "gone"), "gone.tsx is missing"),
         (embedded(16, "gone.png"), "gone.png is missing"),
         (embedded(16, "dungeon.txt"), "cannot read the image dungeon.txt"),
         (embedded(16, "cut.png"), "cannot decode cut.png"),
+        (cut_outside.to_owned(), "at 20,0 show nothing of loose.png"),
         (embedded(0, "loose.png"), "tilewidth of 0"),
     ] {
         let text = map("", &tileset, &csv_layer("a", "1,1,1,1,1,1"));
@@ -67,10 +69,12 @@ fn bad_maps() {
         <chunk x="2000000000" y="2000000000" width="1" height="1">1</chunk>"#;
     let huge = map("", MEADOW, &cells)
         .replace(r#"width="3" height="2""#, r#"width="900000" height="900000""#);
+    let too_large_to_learn = huge.replace("900000", "5000");
     for (text, cause) in [
         (map(r#"orientation="hexagonal""#, MEADOW, &cells), "hexagonal"),
         (map(r#"orientation="staggered""#, MEADOW, &cells), "staggered"),
         (huge, "over the limit"),
+        (too_large_to_learn, "5000x5000, over the limit"),
         (map(r#"infinite="1""#, MEADOW, &csv_layer("a", chunks)), "spread from"),
         (map(r#"infinite="1""#, MEADOW, &csv_layer("a", "")), "empty"),
         (map("", MEADOW, "<objectgroup/>"), "no tile layer"),
@@ -80,6 +84,14 @@ fn bad_maps() {
     ] {
         refused(&folder, "bad.tmx", &text, &["bad.tmx", cause]);
     }
+}
+
+#[test]
+fn a_preview_whose_sprites_would_not_fit_in_memory_is_refused() {
+    let stretched = r#"<tileset firstgid="1" tilewidth="16" tileheight="16" tilerendersize="grid"><image source="meadow-tiles.png"/></tileset>"#;
+    let layers = ["a", "b", "c"].map(|name| csv_layer(name, "1,2,3,4,5,6")).concat();
+    let text = map("", stretched, &layers).replacen(r#""16""#, r#""4096""#, 2);
+    refused(&Folder::new(), "bad.tmx", &text, &["bad.tmx, line 2", "fewer or smaller"]);
 }
 
 #[test]

@@ -15,10 +15,7 @@ pub(super) fn parse(text: &str, value_of: ValueOf) -> Result<Grid> {
     let (separator, text) = separator(text);
     let rows = || records(text, separator);
     let line_of = |record: &StringRecord| {
-        // A record's own position lies before the blank lines that precede it.
-        let start = record.position().map_or(0, |at| at.byte() as usize);
-        let rest = text[start..].trim_start_matches(['\r', '\n']);
-        text[..text.len() - rest.len()].matches('\n').count() + 1
+        text[..text.len() - text_from(record, text).len()].matches('\n').count() + 1
     };
     let Some(first) = rows().next().transpose()? else {
         bail!("the file is empty; draw a map in it");
@@ -75,9 +72,14 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<String
         .from_reader(text.as_bytes());
     reader.into_records().filter(move |record| {
         let Ok(record) = record else { return true };
-        let start = record.position().map_or(0, |at| at.byte() as usize);
-        record.len() > 1 || !record[0].is_empty() || text[start..].trim_start().starts_with('"')
+        record.len() > 1 || !record[0].is_empty() || text_from(record, text).starts_with('"')
     })
+}
+
+/// The text from a record on. The record's own position lies before any empty lines above it.
+fn text_from<'a>(record: &StringRecord, text: &'a str) -> &'a str {
+    let start = record.position().map_or(0, |at| at.byte() as usize);
+    text[start..].trim_start_matches(['\r', '\n'])
 }
 
 /// Whether rows end in a separator, as LDtk's do, rather than in an empty cell. They do if the

@@ -10,13 +10,17 @@ use std::io::Write;
 use std::path::Path;
 
 use ahash::AHashMap;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
-pub use text::lines;
+pub use text::{is_cell, lines};
 
 use super::legend::{Legend, Rows};
 use super::{Format, text_file};
+use crate::limits::MAX_CELLS;
 use crate::{Grid, Size};
+
+/// Different cells in one file.
+const MAX_NAMES: usize = 1 << 20;
 
 /// Gives the value of a cell's text.
 type ValueOf<'a> = &'a mut dyn FnMut(&str) -> Result<u32>;
@@ -40,15 +44,42 @@ fn parser(path: &Path, format: Format) -> Result<Parse> {
 pub fn read(
     path: &Path,
     format: Format,
-    mut value_of: impl FnMut(&str) -> Result<u32>,
+    value_of: impl FnMut(&str) -> Result<u32>,
+) -> Result<Grid> {
+    read_within(path, format, MAX_CELLS, value_of)
+}
+
+/// The same, but stops at the first cell beyond `limit`.
+pub fn read_within(
+    path: &Path,
+    format: Format,
+    limit: usize,
+    value_of: impl FnMut(&str) -> Result<u32>,
 ) -> Result<Grid> {
     let parse = parser(path, format)?;
+    parse(&text_file::read(path)?, &mut bounded(limit, value_of))
+        .with_context(|| path.display().to_string())
+}
+
+/// Remembers the answers of `value_of`, and fails beyond `limit` cells or too many names.
+fn bounded(
+    limit: usize,
+    mut value_of: impl FnMut(&str) -> Result<u32>,
+) -> impl FnMut(&str) -> Result<u32> {
     let mut known = AHashMap::<String, u32>::new();
-    let mut remembering = |cell: &str| match known.get(cell) {
-        Some(&value) => Ok(value),
-        None => value_of(cell).inspect(|&value| known.extend([(cell.to_owned(), value)])),
-    };
-    parse(&text_file::read(path)?, &mut remembering).with_context(|| path.display().to_string())
+    let mut cells = 0;
+    move |cell| {
+        cells += 1;
+        ensure!(cells <= limit, "the map goes over the limit of {limit} cells here; crop it");
+        if let Some(&value) = known.get(cell) {
+            return Ok(value);
+        }
+        ensure!(
+            known.len() < MAX_NAMES,
+            "the map goes over the limit of {MAX_NAMES} different cells here; use one whose tiles repeat"
+        );
+        value_of(cell).inspect(|&value| known.extend([(cell.to_owned(), value)]))
+    }
 }
 
 /// Writes one character a cell. Levels follow each other from the lowest, a blank line between.
@@ -112,13 +143,14 @@ fn join(row: &[u32], spellings: &[String], separator: &str) -> String {
 pub fn read_levels(
     path: &Path,
     format: Format,
-    mut value_of: impl FnMut(&str) -> Result<u32>,
+    value_of: impl FnMut(&str) -> Result<u32>,
 ) -> Result<Grid> {
     if format == Format::Json {
         return read(path, format, value_of);
     }
     let parse = parser(path, format)?;
-    let text = text_file::read(path)?.replace("\r\n", "\n");
+    let text = text_file::read(path)?.replace("\r\n", "\n").replace('\r', "\n");
+    let mut value_of = bounded(MAX_CELLS, value_of);
     let (mut size, mut cells) = (None::<Size>, Vec::new());
     let levels = text.split("\n\n");
     for (z, level) in levels.filter(|level| level.contains(|c| c != '\n')).enumerate() {

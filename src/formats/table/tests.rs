@@ -35,6 +35,31 @@ fn written(write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> String {
     String::from_utf8(bytes).unwrap()
 }
 
+#[test]
+fn a_line_of_spaces_above_a_quoted_cell_is_no_row() {
+    let names = read_names(csv::parse, "a,b\n  \n\"c\",d\n").unwrap();
+    assert_eq!(names.cells(), ["a", "b", "c", "d"]);
+}
+
+#[test]
+fn reading_stops_at_the_first_cell_over_the_limit() {
+    for (parse, text, place) in [
+        (text::parse as Parse, "ab\ncd\nef", "line 3, column 1"),
+        (csv::parse, "a,b\nc,d\ne,f", "line 3, column 1"),
+        (json::parse, r#"{"cells": [[[1, 2], [3, 4], [5, 6]]]}"#, "cells[0][2][0]"),
+    ] {
+        assert!(parse(text, &mut bounded(6, |_| Ok(0))).is_ok());
+        let message = format!("{:#}", parse(text, &mut bounded(4, |_| Ok(0))).unwrap_err());
+        assert!(message.starts_with(place) && message.contains("limit of 4 cells"), "{message}");
+    }
+}
+
+#[test]
+fn a_json_grid_without_its_list_of_levels_is_explained() {
+    let error = read_names(json::parse, r#"{"cells": [[1, 2], [3, 4]]}"#).unwrap_err();
+    assert!(error.to_string().contains("three deep"), "{error}");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),

@@ -10,7 +10,7 @@ use super::looks::{Look, Looks};
 use super::pictures::{Pictures, standing};
 use super::xml::{self, Element};
 use crate::formats::text_file;
-use crate::tileset::{Pose, suggestion};
+use crate::tileset::{Pose, or_remedy, suggestion};
 use crate::{Face, Tile, TileSet};
 
 /// The letter whose symmetry a tile has.
@@ -93,7 +93,7 @@ struct Shapes<'a> {
 impl Shapes<'_> {
     fn get(&self, name: &str, user: Element) -> Result<Shape> {
         self.by_name.get(name).copied().ok_or_else(|| {
-            let hint = suggestion(name, self.names.iter().copied());
+            let hint = or_remedy(suggestion(name, self.names.iter().copied()), "add it there");
             user.error(format!("the tile \"{name}\" is not in <tiles>{hint}"))
         })
     }

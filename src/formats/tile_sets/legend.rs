@@ -13,7 +13,7 @@ use super::vox;
 use super::wang::Terrain;
 use crate::formats::Format;
 use crate::formats::color::{Color, Palette};
-use crate::formats::legend::{Art, Files, Kind, Legend, Rows};
+use crate::formats::legend::{Art, Drawing, Files, Kind, Legend, Rows};
 use crate::formats::{list_some, tiled};
 use crate::{Grid, Size, TileSet};
 
@@ -27,7 +27,7 @@ pub struct TileLegend {
     /// The names of the values beyond the set's, the blank first.
     extras: Vec<String>,
     extra_values: AHashMap<String, u32>,
-    warnings: Vec<String>,
+    pub(super) warnings: Vec<String>,
 }
 
 impl TileLegend {
@@ -171,6 +171,13 @@ impl Legend for TileLegend {
             shown.map(|(sprite, &air)| if air { Vec::new() } else { vec![sprite] }).collect();
         sprites.resize(self.len(), Vec::new());
         Ok(Some(Art { cell: self.looks.cell_or_plain(), sprites }))
+    }
+
+    /// Levels and terrains blend as in Tiled. A flat set keeps the exact pixels of its images,
+    /// which Tiled's rounding would change where they are partly transparent.
+    fn drawing(&self) -> Drawing {
+        let as_tiled = self.set.has_levels() || self.terrain.is_some();
+        Drawing { opacities: Vec::from_iter(as_tiled.then_some(u8::MAX)), ..Drawing::default() }
     }
 
     fn export(&self, map: &dyn Rows, format: Format, destination: &Path) -> Result<Option<Files>> {

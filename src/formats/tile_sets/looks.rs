@@ -9,6 +9,8 @@ use image::RgbaImage;
 use crate::TileSet;
 use crate::formats::color::Color;
 use crate::formats::legend::Sprite;
+use crate::formats::picture::PixelBudget;
+use crate::formats::table;
 
 /// A cell's side in a Tiled map of a set that has no images.
 const PLAIN_CELL: u32 = 16;
@@ -68,14 +70,14 @@ impl Looks {
     /// Each value's image, or else a cell filled with its colour.
     pub fn sprites(&self) -> anyhow::Result<Vec<Sprite>> {
         let (width, height) = self.cell_or_plain();
-        let mut pictures = super::pictures::Pictures::default();
+        let mut budget = PixelBudget::default();
         let mut plain = ahash::AHashMap::<Color, Arc<RgbaImage>>::new();
         let sprite = |(sprite, &color): (&Option<Sprite>, &Color)| {
             if let Some(sprite) = sprite {
                 return Ok(sprite.clone());
             }
             if !plain.contains_key(&color) {
-                pictures.spend((width, height))?;
+                budget.spend((width, height))?;
             }
             let fill = || Arc::new(RgbaImage::from_pixel(width, height, color.rgba8().into()));
             let image = plain.entry(color).or_insert_with(fill).clone();
@@ -105,10 +107,11 @@ fn average(image: &RgbaImage) -> Color {
 /// Gives each variant without a glyph one of its own, so that a text map can be read back.
 fn glyphs(set: &TileSet, looks: &[Look]) -> Vec<char> {
     let mut taken: AHashSet<char> = looks.iter().filter_map(|look| look.glyph).collect();
-    let mut spare = ('0'..=char::MAX).filter(|character| character.is_alphanumeric());
+    let is_plain = |character: &char| character.is_alphanumeric() && table::is_cell(*character);
+    let mut spare = ('0'..=char::MAX).filter(is_plain);
     let glyph = |(value, look): (u32, &Look)| {
         look.glyph.or(look.air.then_some(' ')).unwrap_or_else(|| {
-            let own = set.id(value).chars().filter(|character| character.is_alphanumeric());
+            let own = set.id(value).chars().filter(is_plain);
             let free = own.chain(&mut spare).find(|&character| taken.insert(character));
             free.unwrap_or(char::REPLACEMENT_CHARACTER)
         })

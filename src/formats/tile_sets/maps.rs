@@ -30,12 +30,16 @@ impl TileLegend {
     pub(super) fn read_map(&mut self, path: &Path, format: Format) -> Result<Grid> {
         match format {
             Format::Csv | Format::Json => {
-                read_table(
-                    self.set.has_levels(),
-                    path,
-                    format,
-                    |name| Ok(self.value_of(name, path)),
-                )
+                let has_levels = self.set.has_levels();
+                let map =
+                    read_table(has_levels, path, format, |name| Ok(self.value_of(name, path)))?;
+                if format == Format::Csv && self.may_hide_levels(&map) {
+                    self.warnings.push(format!(
+                        "{}: rows of empty fields are read as cells of level 0; if they separate levels, make them blank lines",
+                        path.display()
+                    ));
+                }
+                Ok(map)
             }
             Format::Txt => self.read_glyphs(path),
             Format::Tmx | Format::Tmj => self.read_tiled(path, format),
@@ -44,6 +48,16 @@ impl TileLegend {
                 path.display()
             ),
         }
+    }
+
+    /// Whether a flat map has empty rows just where the set's levels would part. A spreadsheet
+    /// saves a blank line that way.
+    fn may_hide_levels(&self, map: &Grid) -> bool {
+        let (size, levels) = (map.size(), self.set.depth());
+        let step = (size.height + 1) / levels;
+        let is_empty = |y: usize| map.row(y, 0).iter().all(|&value| self.is_free(value));
+        (size.depth == 1 && levels > 1 && step > 1 && step * levels == size.height + 1)
+            && (1..levels).all(|level| is_empty(level * step - 1))
     }
 
     /// Tiles on different levels may share a glyph.
@@ -72,7 +86,7 @@ impl TileLegend {
                 ([], []) => self.stranger(&glyph.to_string(), path),
                 (&[value], _) | ([], &[value, ..]) => value,
                 (&[first, second, ..], _) => bail!(
-                    "{}: '{glyph}' at {at} may be \"{}\" or \"{}\"; give each its own glyph, or use .csv",
+                    "{}: '{glyph}' at {at} may be \"{}\" or \"{}\"; write the map as .csv or .json, which name every tile",
                     path.display(),
                     self.name(first),
                     self.name(second),

@@ -13,7 +13,7 @@ use super::pictures::{Pictures, standing};
 use super::syntax::{Document, Syntax};
 use crate::TileSetBuilder;
 use crate::formats::legend::Sprite;
-use crate::formats::text_file;
+use crate::formats::{table, text_file};
 use crate::tileset::Pose;
 
 /// A cell's side in pixels, and how far an image may be moved from its cell.
@@ -110,7 +110,7 @@ fn glyphs(text: Option<&str>, variants: usize) -> Result<Vec<Option<char>>> {
     };
     let count = text.chars().count();
     ensure!(
-        (count == 1 || count == variants) && !text.contains(char::is_control),
+        (count == 1 || count == variants) && text.chars().all(table::is_cell),
         "glyph is {text:?}, but must be one visible character, or one for each variant ({variants})"
     );
     Ok(text.chars().cycle().take(variants).map(Some).collect())

@@ -8,16 +8,13 @@ use anyhow::{Result, ensure};
 use image::{RgbaImage, imageops};
 
 use crate::formats::legend::Sprite;
-use crate::formats::picture;
+use crate::formats::picture::{self, PixelBudget};
 use crate::tileset::Pose;
-
-/// Pixels in all the files and sprites of one set.
-const MAX_PIXELS: u64 = 1 << 28;
 
 #[derive(Default)]
 pub struct Pictures {
     files: BTreeMap<PathBuf, Arc<RgbaImage>>,
-    pixels: u64,
+    budget: PixelBudget,
 }
 
 impl Pictures {
@@ -26,7 +23,7 @@ impl Pictures {
             return Ok(image.clone());
         }
         let image = Arc::new(picture::read_rgba(path)?);
-        self.spend(image.dimensions())?;
+        self.budget.spend(image.dimensions())?;
         self.files.insert(path.to_owned(), image.clone());
         Ok(image)
     }
@@ -43,7 +40,7 @@ impl Pictures {
             atlas.width(),
             atlas.height(),
         );
-        self.spend((width, height))?;
+        self.budget.spend((width, height))?;
         Ok(Arc::new(imageops::crop_imm(&*atlas, x, y, width, height).to_image()))
     }
 
@@ -58,7 +55,7 @@ impl Pictures {
             cell.0,
             cell.1,
         );
-        self.spend(sprite.image.dimensions())?;
+        self.budget.spend(sprite.image.dimensions())?;
         let (mut image, (mut x, mut y)) = ((*sprite.image).clone(), sprite.offset);
         let gap_on_the_right = |x: i32, image: &RgbaImage| cell.0 as i32 - x - image.width() as i32;
         for _ in 0..pose.turns() {
@@ -74,15 +71,6 @@ impl Pictures {
 
     pub fn into_paths(self) -> Vec<PathBuf> {
         self.files.into_keys().collect()
-    }
-
-    pub fn spend(&mut self, (width, height): (u32, u32)) -> Result<()> {
-        self.pixels += u64::from(width) * u64::from(height);
-        ensure!(
-            self.pixels <= MAX_PIXELS,
-            "the set's images and their variants have over {MAX_PIXELS} pixels; use fewer or smaller ones"
-        );
-        Ok(())
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use serde::Deserialize;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny};
 
-use crate::tileset::suggestion;
+use crate::tileset::typo_or_choices;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Syntax {
@@ -99,17 +99,34 @@ fn json_complaint(error: &serde_json::Error) -> Complaint {
     }
 }
 
-/// Turns serde's "unknown field `x`, expected one of `a`, `b`" into a hint.
+/// Serde's names for what it expects, and ours.
+const EXPECTATIONS: [(&str, &str); 7] = [
+    ("usize", "a whole number from 0"),
+    ("u64", "a whole number from 0"),
+    ("i32", "a whole number"),
+    ("a sequence", "a list in [ ]"),
+    ("an array of length 2", "a list of two numbers"),
+    ("a boolean", "true or false"),
+    ("a string", "text in quotes"),
+];
+
+/// Puts serde's messages in a tile set author's words, with a remedy.
 fn reword(message: &str) -> String {
-    let unknown = message.strip_prefix("unknown field `");
-    let Some((key, expected)) = unknown.and_then(|rest| rest.rsplit_once("`, expected")) else {
+    if let Some(key) = message.strip_prefix("missing field ") {
+        return format!("the key {} is missing; add it", key.replace('`', "\""));
+    }
+    let Some((found, expected)) = message.rsplit_once(", expected ") else {
         return message.to_owned();
     };
-    let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
-    match suggestion(key, known.iter().copied()) {
-        hint if hint.is_empty() => format!("unknown key \"{key}\"; use {}", known.join(", ")),
-        hint => format!("unknown key \"{key}\"{hint}"),
+    if let Some(key) = found.strip_prefix("unknown field `").and_then(|key| key.strip_suffix('`')) {
+        let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
+        return format!("unknown key \"{key}\"{}", typo_or_choices(key, &known));
     }
+    if !found.starts_with("invalid ") {
+        return message.to_owned();
+    }
+    let ours = EXPECTATIONS.iter().find(|(theirs, _)| *theirs == expected);
+    format!("{found}; write {}", ours.map_or(expected, |(_, ours)| ours))
 }
 
 #[derive(Clone, Copy)]

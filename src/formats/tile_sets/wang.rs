@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::TileLegend;
 use super::looks::{Look, Looks};
-use super::pictures::Pictures;
 use crate::formats::legend::Sprite;
+use crate::formats::picture::PixelBudget;
 use crate::formats::tiled::{Tileset, Transformations, WangKind, WangSet, WangTile, gid};
 use crate::tileset::Pose;
 use crate::{Face, Tile, TileSet};
@@ -31,14 +31,17 @@ pub fn read(path: &Path, name: Option<&str>) -> Result<TileLegend> {
     let wang = choose(path, tileset.wang_sets()?, name)?;
     let (set, odds) = rules(&tileset, &wang)
         .with_context(|| format!("{}: Wang set \"{}\"", path.display(), wang.name))?;
-    let mut pictures = Pictures::default();
+    let mut budget = PixelBudget::default();
+    for value in set.all_values() {
+        let size = tileset.image_size(wang.tiles[set.tile_index(value)].id)?;
+        budget.spend(size).with_context(|| path.display().to_string())?;
+    }
     let (mut looks, mut numbers) = (Vec::new(), Vec::new());
     for value in set.all_values() {
         let (id, pose) = (wang.tiles[set.tile_index(value)].id, Pose(set.variant(value)));
         let turned = (0..pose.turns()).fold(id + 1, |number, _| gid::turned(number));
         let number = if pose.is_mirrored() { gid::mirrored(turned) } else { turned };
         let image = gid::flip_image(&tileset.image(id)?, number);
-        pictures.spend(image.dimensions())?;
         // Tiled puts a tile's bottom left on its cell's.
         let top = tileset.tile_size.1 as i32 - image.height() as i32;
         let offset = (tileset.offset.0, tileset.offset.1 + top);

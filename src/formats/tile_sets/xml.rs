@@ -5,10 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Error, Result, anyhow};
 use roxmltree::{Document, Node};
 
-use crate::tileset::suggestion;
+use crate::tileset::typo_or_choices;
 
 pub fn parse<'text>(path: &Path, text: &'text str) -> Result<Document<'text>> {
-    Document::parse(text).with_context(|| format!("{} is not valid XML", path.display()))
+    Document::parse(text)
+        .with_context(|| format!("{} is not valid XML; mend it there", path.display()))
 }
 
 /// An element, with the file that it is in.
@@ -80,8 +81,7 @@ impl<'a> Element<'a> {
         if known.contains(&name) {
             return Ok(());
         }
-        let hint = suggestion(name, known.iter().copied());
-        let hint = if hint.is_empty() { format!("; use {}", known.join(", ")) } else { hint };
+        let hint = typo_or_choices(name, known);
         Err(self.error(format!("unknown {what} \"{name}\"{hint}")))
     }
 }

@@ -59,7 +59,7 @@ impl Element {
         };
         ensure!(
             element.name == root,
-            "{} holds a {}, where a Tiled {root} is needed",
+            "{} holds a {}, where a Tiled {root} is needed; name a {root} file instead",
             path.display(),
             element.name
         );

@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 
 use super::element::{Element, MAX_NESTING, Place};
 use super::json_schema::{IMAGE, LAYERS, LISTS, MARKERS, NUMBER_LISTS, OUTLINES, SINGLES};
+use super::layered_json::Layered;
 use super::xml;
 use crate::formats::text_file;
 
@@ -20,7 +21,7 @@ const NOT_ATTRIBUTES: [&str; 4] = ["data", "encoding", "compression", "text"];
 
 /// `root` is what the file is taken for if it does not say.
 pub fn parse(text: &str, path: &Path, root: &str) -> Result<Element> {
-    let value: Value = serde_json::from_str(text).map_err(|cause| {
+    let Layered(value) = serde_json::from_str(text).map_err(|cause| {
         anyhow!("{} is not valid JSON ({cause}); mend it or save it again", path.display())
     })?;
     let top = Cursor { file: path.into(), member: String::new(), depth: 0 };
@@ -143,9 +144,9 @@ impl Cursor {
         if let Some(Value::String(compression)) = layer.get("compression") {
             data.set("compression", compression);
         }
-        data.text = layer.get("data").map(cells).unwrap_or_default();
+        data.text = layer.get("data").and_then(scalar).unwrap_or_default();
         for (at, chunk) in self.items(layer, "chunks")? {
-            let text = cells(&chunk["data"]);
+            let text = scalar(&chunk["data"]).unwrap_or_default();
             data.children.push(Element { text, ..at.element("chunk", chunk)? });
         }
         Ok(data)
@@ -231,18 +232,6 @@ fn shapes(object: &Object) -> impl Iterator<Item = Element> {
         Some(Element::new(key).with("points", points.join(" ")))
     });
     markers.map(Element::new).chain(outlines)
-}
-
-/// Layer data as XML holds it: base64, or numbers with commas between them.
-fn cells(data: &Value) -> String {
-    match data {
-        Value::String(base64) => base64.clone(),
-        Value::Array(_) => {
-            let list = data.to_string();
-            list[1..list.len() - 1].to_owned()
-        }
-        _ => String::new(),
-    }
 }
 
 fn scalar(value: &Value) -> Option<String> {

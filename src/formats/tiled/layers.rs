@@ -7,8 +7,8 @@ use super::element::Element;
 use super::gid;
 use crate::{Grid, Position, Size};
 
-/// Tile layers learned together.
-const MAX_LAYERS: usize = 256;
+/// Tile layers read together. A tile set's output has one for each level.
+const MAX_LAYERS: usize = crate::limits::MAX_DEPTH;
 /// How far a layer or tile set may shift its pictures, in pixels.
 pub const MAX_OFFSET: f64 = 65_536.0;
 
@@ -108,17 +108,25 @@ impl<'a> Layers<'a> {
     }
 
     /// One grid for each chosen layer, all of one size, with each tile passed through `renumber`.
-    /// An infinite map is cropped to what is drawn.
-    pub fn read(&self, map: &Element, renumber: impl Fn(u32) -> Option<u32>) -> Result<Vec<Grid>> {
+    /// An infinite map is cropped to what is drawn. A grid may have `limit` cells.
+    pub fn read(
+        &self,
+        map: &Element,
+        limit: usize,
+        renumber: impl Fn(u32) -> Option<u32>,
+    ) -> Result<Vec<Grid>> {
         let blocks = (self.chosen.iter())
             .map(|(layer, _)| Block::all(layer, map))
             .collect::<Result<Vec<_>>>()?;
         let declared = blocks.iter().flatten().map(Block::area).fold(0, u64::saturating_add);
         check_total(map, declared)?;
+        let crop = map.flag("infinite", false);
+        for block in blocks.iter().flatten().filter(|_| !crop) {
+            check_area(map, Size::new(block.width, block.height), limit)?;
+        }
 
         let mut decoded = Vec::new();
         let mut bounds = Bounds::NOTHING;
-        let crop = map.flag("infinite", false);
         for (layer, blocks) in blocks.iter().enumerate() {
             for block in blocks {
                 let mut cells = block.decode()?;
@@ -139,6 +147,7 @@ impl<'a> Layers<'a> {
         }
 
         let size = bounds.size(map, blocks.len())?;
+        check_area(map, size, limit)?;
         let mut grids = vec![Grid::from_fn(size, |_| gid::EMPTY); blocks.len()];
         for (layer, block, cells) in decoded {
             for (index, cell) in
@@ -182,6 +191,15 @@ impl Bounds {
         }
         Ok(Size::new(width as usize, height as usize))
     }
+}
+
+fn check_area(map: &Element, size: Size, limit: usize) -> Result<()> {
+    if size.cells() > limit {
+        return Err(
+            map.error(format!("the map is {size}, over the limit of {limit} cells; crop it"))
+        );
+    }
+    Ok(())
 }
 
 fn check_total(map: &Element, tiles: u64) -> Result<()> {

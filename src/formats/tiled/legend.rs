@@ -13,6 +13,7 @@ use super::symmetry::Flips;
 use super::{gid, preview};
 use crate::formats::legend::{Art, Drawing, Files, Kind, Legend, Rows};
 use crate::formats::{Format, table};
+use crate::limits::{MAX_CELLS, MAX_SAMPLE_CELLS};
 use crate::{Grid, Orientation, Size, Symmetry};
 
 /// Different stacks in all the maps of a job.
@@ -58,7 +59,7 @@ impl TiledMaps {
         }
     }
 
-    fn read_map(&mut self, path: &Path) -> Result<Grid> {
+    fn read_map(&mut self, path: &Path, limit: usize) -> Result<Grid> {
         let map = Element::load(path, "map")?;
         form::check_orientation(&map)?;
         let layers = Layers::find(&map, &self.wanted)?;
@@ -81,7 +82,7 @@ impl TiledMaps {
         }
         let places = self.form.align(&map, &layers)?;
         let local = self.numbering.add(&map)?;
-        let grids = layers.read(&map, |number| self.numbering.renumber(&local, number))?;
+        let grids = layers.read(&map, limit, |number| self.numbering.renumber(&local, number))?;
         if !layers.others.is_empty() {
             self.warn(format!(
                 "{}: object and image layers are not learned or carried over: {}",
@@ -173,7 +174,7 @@ impl Legend for TiledMaps {
 
     fn read(&mut self, path: &Path, format: Format) -> Result<Grid> {
         match format {
-            Format::Tmx | Format::Tmj => self.read_map(path),
+            Format::Tmx | Format::Tmj => self.read_map(path, MAX_CELLS),
             Format::Csv | Format::Json if !self.form.layers.is_empty() => {
                 table::read(path, format, |text| {
                     let stack = self.stack_named(text)?;
@@ -184,6 +185,13 @@ impl Legend for TiledMaps {
                 "{} cannot be read as tiles of a Tiled map; use a .tmx, .tmj, .csv or .json file",
                 path.display()
             ),
+        }
+    }
+
+    fn read_sample(&mut self, path: &Path, format: Format) -> Result<Grid> {
+        match format {
+            Format::Tmx | Format::Tmj => self.read_map(path, MAX_SAMPLE_CELLS),
+            _ => self.read(path, format),
         }
     }
 

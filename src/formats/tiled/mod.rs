@@ -12,6 +12,7 @@ mod from_json;
 pub mod gid;
 mod images;
 mod json_schema;
+mod layered_json;
 mod layers;
 mod legend;
 mod numbering;

@@ -1,9 +1,8 @@
 //! The sprites that draw a map as Tiled does.
 
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 use anyhow::Result;
 use image::RgbaImage;
 use image::imageops::{self, FilterType};
@@ -12,41 +11,50 @@ use super::form::Form;
 use super::numbering::Numbering;
 use super::{Tileset, gid};
 use crate::formats::legend::{Art, Sprite};
+use crate::formats::picture::PixelBudget;
 
 pub fn art(form: &Form, numbering: &Numbering, stacks: &[Vec<u32>]) -> Result<Art> {
-    let mut made: AHashMap<(usize, u32), Sprite> = AHashMap::new();
-    let mut sprites = vec![Vec::new(); stacks.len()];
-    for (stack, sprites) in stacks.iter().zip(&mut sprites) {
-        for (layer, (&number, (_, look))) in stack.iter().zip(&form.layers).enumerate() {
-            let Some((set, id)) = numbering.tile(number).filter(|_| look.visible) else {
-                continue;
-            };
-            let sprite = match made.entry((layer, number)) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => {
-                    let mut image = gid::flip_image(&picture(set, id, form.cell)?, number);
-                    tint(&mut image, look.tint);
-                    // A tile stands on its cell's bottom left corner.
-                    let rise = form.cell.1 as i32 - image.height() as i32;
-                    let offset = (
-                        set.offset.0 + look.offset.0.round() as i32,
-                        set.offset.1 + look.offset.1.round() as i32 + rise,
-                    );
-                    new.insert(Sprite { image: Arc::new(image), offset, layer })
-                }
-            };
-            sprites.push(sprite.clone());
+    let mut seen = AHashSet::new();
+    let mut budget = PixelBudget::default();
+    let mut needed = Vec::new();
+    for (layer, number) in stacks.iter().flat_map(|stack| stack.iter().copied().enumerate()) {
+        if let Some((set, id)) = numbering.tile(number)
+            && form.layers[layer].1.visible
+            && seen.insert((layer, number))
+        {
+            let id = set.first_frame(id).unwrap_or(id);
+            let is_stretched = set.element.get("tilerendersize") == Some("grid");
+            let size = if is_stretched { form.cell } else { set.image_size(id)? };
+            budget.spend(size).map_err(|error| set.element.error(error))?;
+            needed.push((layer, number, set, id, size));
         }
     }
-    Ok(Art { cell: form.cell, sprites })
+
+    let mut made = AHashMap::new();
+    for (layer, number, set, id, size) in needed {
+        let look = form.layers[layer].1;
+        let mut image = gid::flip_image(&picture(set, id, size)?, number);
+        tint(&mut image, look.tint);
+        // A tile stands on its cell's bottom left corner.
+        let rise = form.cell.1 as i32 - image.height() as i32;
+        let offset = (
+            set.offset.0 + look.offset.0.round() as i32,
+            set.offset.1 + look.offset.1.round() as i32 + rise,
+        );
+        made.insert((layer, number), Sprite { image: Arc::new(image), offset, layer });
+    }
+    let sprites_of = |stack: &Vec<u32>| {
+        stack.iter().copied().enumerate().filter_map(|key| made.get(&key).cloned()).collect()
+    };
+    Ok(Art { cell: form.cell, sprites: stacks.iter().map(sprites_of).collect() })
 }
 
-fn picture(set: &Tileset, id: u32, cell: (u32, u32)) -> Result<RgbaImage> {
-    let image = set.image(set.first_frame(id).unwrap_or(id))?;
-    Ok(match set.element.get("tilerendersize") {
-        Some("grid") => imageops::resize(&image, cell.0, cell.1, FilterType::Nearest),
-        _ => image,
-    })
+fn picture(set: &Tileset, id: u32, size: (u32, u32)) -> Result<RgbaImage> {
+    let image = set.image(id)?;
+    if image.dimensions() == size {
+        return Ok(image);
+    }
+    Ok(imageops::resize(&image, size.0, size.1, FilterType::Nearest))
 }
 
 /// Multiplies by a layer's tint colour.

@@ -148,7 +148,19 @@ impl Tileset {
 
     /// A tile's picture, with the colour key made transparent.
     pub fn image(&self, id: u32) -> Result<RgbaImage> {
-        let (picture, [x, y, width, height]) = match (&self.pictures, self.tile(id)) {
+        let (picture, [x, y, width, height]) = self.cut(id)?;
+        Ok(imageops::crop_imm(picture.pixels()?, x, y, width, height).to_image())
+    }
+
+    /// The size of [`Tileset::image`], found without decoding it.
+    pub fn image_size(&self, id: u32) -> Result<(u32, u32)> {
+        let (picture, [x, y, width, height]) = self.cut(id)?;
+        Ok((width.min(picture.size.0 - x), height.min(picture.size.1 - y)))
+    }
+
+    /// A tile's file, and its rectangle `[x, y, width, height]`, which starts inside that file.
+    fn cut(&self, id: u32) -> Result<(&ImageFile, [u32; 4])> {
+        Ok(match (&self.pictures, self.tile(id)) {
             (Pictures::Atlas { picture, margin, spacing, columns, count }, _) if id < *count => {
                 let (width, height) = self.tile_size;
                 let x = margin + id % columns * (width + spacing);
@@ -159,15 +171,21 @@ impl Tileset {
                 let picture = &pictures[&id];
                 let (x, y) = (tile.number_or("x", 0)?, tile.number_or("y", 0)?);
                 let width = tile.number_or("width", picture.size.0)?;
-                (picture, [x, y, width, tile.number_or("height", picture.size.1)?])
+                let height = tile.number_or("height", picture.size.1)?;
+                if width == 0 || height == 0 || x >= picture.size.0 || y >= picture.size.1 {
+                    return Err(tile.error(format!(
+                        "{width}x{height} pixels at {x},{y} show nothing of {}; correct the tile's image rectangle",
+                        picture.path.display()
+                    )));
+                }
+                (picture, [x, y, width, height])
             }
             _ => {
                 return Err(self.element.error(format!(
                     "the tile set has no tile {id}; check its image and tile size"
                 )));
             }
-        };
-        Ok(imageops::crop_imm(picture.pixels()?, x, y, width, height).to_image())
+        })
     }
 
     /// Its own file and its images.

@@ -12,6 +12,8 @@ use super::element::{Element, MAX_NESTING, Place};
 
 /// Keeps the search for an attribute short. Tiled writes fewer than twenty.
 const MAX_ATTRIBUTES: usize = 256;
+/// Only layer data with an element for each cell, which Tiled has deprecated, comes near this.
+const MAX_ELEMENTS: usize = 1 << 22;
 const VERSION: XmlVersion = XmlVersion::Implicit1_0;
 
 pub fn parse(text: &str, path: &Path) -> Result<Element> {
@@ -20,6 +22,7 @@ pub fn parse(text: &str, path: &Path) -> Result<Element> {
     reader.config_mut().expand_empty_elements = true;
     let mut open: Vec<Element> = Vec::new();
     let (mut line, mut counted) = (1, 0);
+    let mut elements = 0;
     loop {
         let position = (reader.buffer_position() as usize).clamp(counted, text.len());
         line += text.as_bytes()[counted..position].iter().filter(|&&byte| byte == b'\n').count();
@@ -34,7 +37,11 @@ pub fn parse(text: &str, path: &Path) -> Result<Element> {
             Event::Start(_) if open.len() == MAX_NESTING => {
                 bail!("{place}: elements nest more than {MAX_NESTING} deep; use fewer groups")
             }
+            Event::Start(_) if elements == MAX_ELEMENTS => bail!(
+                "{place}: the file goes over the limit of {MAX_ELEMENTS} elements here; save it with the tile layer format CSV"
+            ),
             Event::Start(tag) => {
+                elements += 1;
                 let element = start(&tag).map_err(|cause| malformed(&cause))?;
                 open.push(Element { place, ..element });
                 continue;

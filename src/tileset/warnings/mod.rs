@@ -4,7 +4,7 @@ mod placement;
 
 use ahash::{AHashMap, AHashSet};
 
-use super::{Face, Plug, TileSet, suggestion};
+use super::{Face, Plug, TileSet, or_remedy, suggestion};
 use crate::limits::MAX_DEPTH;
 
 /// Warnings of one kind. One mistake can cause thousands, and each may search for a typo.
@@ -124,7 +124,7 @@ impl TileSet {
     fn socket_hint(&self, socket: u32, remedy: &str) -> String {
         let names = &self.sockets.names;
         let hint = suggestion(&names[socket as usize], names.iter().map(String::as_str));
-        if hint.is_empty() { format!("; {remedy}") } else { hint }
+        or_remedy(hint, remedy)
     }
 
     /// Tiles that name one other tile, or one variant, which never accepts them.

@@ -46,6 +46,9 @@ fn toml_mistakes_are_refused_with_their_place() {
         ("weight = nan", ["set.toml:5:10", "tile \"b\": the weight"]),
         ("color = 'green'", ["set.toml:5:9", "not a colour"]),
         ("neighbors.N = 'c'", ["set.toml:5:", "\"c\" is no id or type"]),
+        ("glyph = '\u{301}'", ["set.toml:5:9", "one visible character"]),
+        ("levels = [-1]", ["set.toml:5:", "; write a whole number from 0"]),
+        ("[[tiles]]", ["set.toml:5:", "the key \"id\" is missing; add it"]),
         ("weight = ", ["set.toml:5:", "not valid TOML"]),
     ] {
         let folder = Folder::with(

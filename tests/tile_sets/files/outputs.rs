@@ -129,3 +129,47 @@ fn a_flat_template_may_have_blank_rows_or_a_glyph_for_its_free_cells() {
         assert_eq!(run.stdout, "┌┐\n└┘\n");
     }
 }
+
+#[test]
+fn a_text_map_of_a_thousand_tiles_reads_back() {
+    let tile = |number| {
+        let east = number + 1;
+        format!("[[tiles]]\nid = '{number}'\nsockets = {{ W = '{number}', E = '{east}' }}\n")
+    };
+    let folder = Folder::with("set.toml", &String::from_iter((0..1000).map(tile)));
+    folder.succeed("tiles set.toml -o a.txt --size 1000x1 --pin 0,0=0");
+    folder.succeed("check a.txt --against set.toml");
+}
+
+#[test]
+fn a_text_map_with_two_kinds_of_air_points_to_csv() {
+    let air = |id| format!("[[tiles]]\nid = '{id}'\nair = true\n");
+    let folder = Folder::with("set.toml", &(air("sky") + &air("cave")));
+    folder.succeed("tiles set.toml -o a.txt --size 1");
+    folder.refuse("check a.txt --against set.toml", &["\"sky\" or \"cave\"", ".csv or .json"]);
+}
+
+#[test]
+fn levels_are_read_whatever_ends_the_lines() {
+    let folder = Folder::with("set.json", SET);
+    folder.succeed("tiles set.json --size 3 --seed 1 -o a.csv");
+    for end in ["\r\n", "\r"] {
+        folder.write("b.csv", folder.read("a.csv").replace('\n', end));
+        folder.succeed("check b.csv --against set.json");
+    }
+}
+
+#[test]
+fn the_deepest_tiled_map_reads_back() {
+    let folder = Folder::with("set.toml", "[[tiles]]\nid = 'a'\nsockets = { U = 'a', D = 'a' }");
+    folder.succeed("tiles set.toml -o a.tmx --size 1x1x1024");
+    folder.succeed("check a.tmx --against set.toml");
+}
+
+#[test]
+fn levels_that_a_spreadsheet_ran_together_draw_a_warning() {
+    let folder = Folder::with("set.json", SET);
+    folder.write("plan.csv", "land,land\n,\ntree,air\n");
+    let run = folder.run("tiles set.json --template plan.csv -o a.csv");
+    assert!(run.stderr.contains("make them blank lines"), "{}", run.stderr);
+}
