@@ -13,7 +13,7 @@ use super::rules::{RuleFlags, Rules};
 use super::samples::format_of;
 use super::status::Status;
 use super::steering::Steering;
-use super::{cleaning, report};
+use super::{cleaning, report, twins};
 use crate::formats::Format;
 use crate::formats::legend::Kind;
 use crate::{
@@ -60,8 +60,15 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let anchored = arguments.steering.anchored_edges();
     let mut rules = Rules::open(&arguments.against, &arguments.rules, &anchored)?;
-    if let Rules::Tiles(legend) = &mut rules {
-        arguments.steering.free.iter().for_each(|marker| legend.expect_marker(marker));
+    match &mut rules {
+        Rules::Tiles(legend) => {
+            arguments.steering.free.iter().for_each(|marker| legend.expect_marker(marker));
+        }
+        Rules::Samples(samples) => {
+            for file in arguments.steering.template.iter().chain([&arguments.output]) {
+                twins::merge_for(samples, file);
+            }
+        }
     }
     let origin = rules.origin();
     let output = read_output(arguments, &mut rules)?;

@@ -8,7 +8,7 @@ use super::flags::{LearningFlags, values};
 use super::pipeline::{self, DEFAULT_SIDE, RunFlags, Source};
 use super::samples::Samples;
 use super::status::{Problem, Status};
-use super::{diagnosis, terms};
+use super::{diagnosis, terms, twins};
 use crate::Size;
 use crate::formats::Format;
 
@@ -62,7 +62,14 @@ fn load(arguments: &Arguments) -> Result<Source> {
         flags.input_format = flags.input_format.or(arguments.run.output.format);
     }
     let anchored = arguments.run.steering.anchored_edges();
-    let samples = Samples::open(&arguments.samples, &flags, &anchored)?;
+    let mut samples = Samples::open(&arguments.samples, &flags, &anchored)?;
+    let merged = arguments.run.steering.template.as_deref().and_then(|template| {
+        let color = twins::merge_for(&mut samples, template)?;
+        Some(format!(
+            "{} lacks the sample's palette, which has {color} more than once, so those entries count as one and the output gets a new palette; to keep it, save the template as an indexed PNG with that palette",
+            template.display()
+        ))
+    });
     let model = samples.learn(&terms::FLAGS)?;
     let findings = diagnosis::diagnose(&samples, &model);
     let height = if samples.are_rows() { 1 } else { DEFAULT_SIDE };
@@ -72,7 +79,7 @@ fn load(arguments: &Arguments) -> Result<Source> {
         default_size: Size::new(DEFAULT_SIDE, height),
         settings: samples.settings(),
         likely_cause: diagnosis::likely_cause(&findings),
-        warnings: findings.into_iter().map(|found| found.message).collect(),
+        warnings: findings.into_iter().map(|found| found.message).chain(merged).collect(),
         legend: samples.legend,
     })
 }

@@ -25,6 +25,7 @@ mod steering;
 mod summary;
 mod terms;
 mod tiles;
+mod twins;
 mod views;
 mod watch;
 mod wrapping;

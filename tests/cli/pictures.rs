@@ -62,10 +62,8 @@ fn scale_repeats_each_pixel() {
     assert!(folder.image("large.png") == RgbaImage::from_fn(63, 39, |x, y| small[(x / 3, y / 3)]));
 }
 
-#[test]
-fn an_indexed_sample_keeps_its_palette_and_its_duplicate_entries() {
-    let folder = Folder::new();
-    // Entries 2 and 17 hold one colour; most entries are unused.
+/// Writes `indexed.png`, in which entries 2 and 17 hold one colour, and returns its palette.
+fn write_twins(folder: &Folder) -> Vec<u8> {
     let mut palette: Vec<u8> = (0..60).rev().collect();
     palette.copy_within(6..9, 51);
     let mut bytes = Vec::new();
@@ -75,12 +73,40 @@ fn an_indexed_sample_keeps_its_palette_and_its_duplicate_entries() {
     encoder.set_trns(&[255, 128]);
     encoder.write_header().unwrap().write_image_data(&[17, 1, 2].repeat(3)).unwrap();
     folder.write("indexed.png", bytes);
+    palette
+}
 
+#[test]
+fn an_indexed_sample_keeps_its_palette_and_its_duplicate_entries() {
+    let folder = Folder::new();
+    let palette = write_twins(&folder);
     folder.run("generate indexed.png -o a.png --size 9 --symmetry 1 --seed 1");
     let (info, indices) = decode(folder.bytes("a.png"));
     assert_eq!(info.palette.unwrap(), palette);
     assert_eq!(info.trns.unwrap()[..], [255, 128]);
     assert_eq!(BTreeSet::from_iter(indices), [1, 2, 17].into());
+
+    folder.run("generate indexed.png -o b.png --size 12 --symmetry 1 --seed 1 --template a.png");
+    let (info, indices) = decode(folder.bytes("b.png"));
+    assert_eq!(info.palette.unwrap(), palette);
+    assert_eq!(BTreeSet::from_iter(indices), [1, 2, 17].into());
+}
+
+#[test]
+fn duplicate_entries_count_as_one_beside_a_file_without_the_palette() {
+    let folder = Folder::new();
+    write_twins(&folder);
+    folder.run("generate indexed.png -o a.png -o a.webp --size 9 --symmetry 1 --seed 1");
+    folder.run("check a.webp --against indexed.png --symmetry 1");
+
+    let whole = folder.image("a.png");
+    let mut holed = whole.clone();
+    (3..6).for_each(|x| holed[(x, 4)] = Rgba([0; 4]));
+    holed.save(folder.path("holed.png")).unwrap();
+    folder.run("generate indexed.png -o b.png --symmetry 1 --seed 2 --template holed.png");
+    assert!(folder.image("b.png") == whole);
+    folder.run("check b.png --against indexed.png --symmetry 1");
+    folder.run("check a.png --against indexed.png --symmetry 1 --template holed.png");
 }
 
 #[test]
