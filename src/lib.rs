@@ -7,7 +7,7 @@ mod check;
 #[cfg(feature = "cli")]
 mod cli;
 mod error;
-#[cfg(feature = "cli")]
+#[cfg(feature = "job")]
 mod formats;
 mod grid;
 mod learning;
@@ -24,6 +24,8 @@ pub use cli::run_command_line;
 
 pub use check::{BrokenConstraint, Misfit, Report, check_samples, check_tiles};
 pub use error::{Cause, Error, Failure};
+#[cfg(feature = "job")]
+pub use formats::Assets;
 pub use grid::{Axes, Grid, Position, Size};
 pub use learning::{Learning, Orientation, Symmetry};
 pub use model::Model;

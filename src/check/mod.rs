@@ -10,7 +10,7 @@ mod scope;
 mod tiles;
 mod windows;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "job")]
 pub(crate) use catalogue::each_window;
 pub use report::{BrokenConstraint, Misfit, Report};
 pub use tiles::check_tiles;
@@ -72,7 +72,7 @@ pub fn check_samples(
 }
 
 /// [`Report::verbatim`] alone, for blocks of any size.
-#[cfg(feature = "cli")]
+#[cfg(feature = "job")]
 pub(crate) fn copied_share(
     output: &Grid,
     samples: &[Grid],

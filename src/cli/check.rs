@@ -14,7 +14,9 @@ use super::samples::format_of;
 use super::status::Status;
 use super::steering::Steering;
 use super::{cleaning, report, twins};
+use crate::formats::Assets;
 use crate::formats::Format;
+use crate::formats::codec::Role;
 use crate::formats::legend::Kind;
 use crate::{
     Axes, BrokenConstraint, Constraint, Error, Grid, Misfit, Options, Position, Report, Size,
@@ -47,6 +49,7 @@ pub struct Arguments {
     periodic: Option<Axes>,
     /// The format of OUT, whatever its extension
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    #[arg(value_parser = crate::cli::flags::values::one_of(&Format::NAMES))]
     format: Option<Format>,
     /// Print the report as one JSON object
     #[arg(long)]
@@ -59,7 +62,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let anchored = arguments.steering.anchored_edges();
-    let mut rules = Rules::open(&arguments.against, &arguments.rules, &anchored)?;
+    let mut rules = Rules::open(&Assets::disk(), &arguments.against, &arguments.rules, &anchored)?;
     match &mut rules {
         Rules::Tiles(legend) => {
             arguments.steering.free.iter().for_each(|marker| legend.expect_marker(marker));
@@ -72,7 +75,8 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     }
     let origin = rules.origin();
     let output = read_output(arguments, &mut rules)?;
-    let plans = Plans::read(&arguments.steering, rules.legend_mut(), origin.format())?;
+    let plans =
+        Plans::read(&Assets::disk(), &arguments.steering, rules.legend_mut(), origin.format())?;
     let (legend, set) = (rules.legend_mut(), origin.tile_set());
     let steering = Steering::new(&arguments.steering, plans, legend, set, output.size())?;
     steering.warnings.iter().for_each(report::warning);
@@ -102,10 +106,10 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 
 fn read_output(arguments: &Arguments, rules: &mut Rules) -> Result<Grid> {
     let (path, name) = (&arguments.output, arguments.output.display());
-    let format = format_of(path, arguments.format).ok().with_context(|| {
+    let format = format_of(&Assets::disk(), path, arguments.format).ok().with_context(|| {
         format!("cannot tell the format of {name}; end its name in .png, .txt, .csv, .json or .tmx, or give --format")
     })?;
-    let output = rules.legend_mut().read(path, format)?;
+    let output = rules.legend_mut().read(&Assets::disk(), path, format, Role::Finished)?;
     ensure!(
         output.size().depth == 1 || matches!(rules, Rules::Tiles(_)),
         "{name} has {} levels, but samples give flat outputs; check it against its tile set",

@@ -8,9 +8,9 @@ use anyhow::{Result, ensure};
 
 use super::flags::{ExtraFlags, OutputFlags};
 use super::status::Problem;
+use crate::cli::atomic::{check_writable, resolve};
 use crate::formats::Format;
-use crate::formats::atomic::{check_writable, resolve};
-use crate::formats::legend::Legend;
+use crate::formats::codec::Codec;
 use crate::formats::writer::Destination;
 
 const PICTURES: &[Format] = &[Format::Png, Format::Gif, Format::Bmp, Format::Webp];
@@ -35,7 +35,7 @@ impl Destinations {
         let outputs = (flags.output.iter())
             .map(|path| output(path, flags, text))
             .collect::<Result<Vec<_>, _>>()?;
-        if extras.variations.is_some() && outputs.iter().any(Destination::is_stdout) {
+        if extras.variations.is_some() && outputs.iter().any(Destination::is_stream) {
             return Err(Problem::usage("--variations writes numbered files; give -o a file name"));
         }
         Ok(Self {
@@ -124,9 +124,9 @@ fn picture(
 }
 
 /// The files that are written beside `outputs`. Maps of one name share their atlas.
-pub fn companions(outputs: &[Destination], legend: &dyn Legend) -> BTreeSet<PathBuf> {
-    let files = outputs.iter().filter(|to| !to.is_stdout());
-    files.filter_map(|to| legend.companion(to.format, &to.path)).collect()
+pub fn companions(outputs: &[Destination], legend: &dyn Codec) -> BTreeSet<PathBuf> {
+    let files = outputs.iter().filter(|to| !to.is_stream());
+    files.filter_map(|to| legend.exporter(to.format)?.companion(to.format, &to.path)).collect()
 }
 
 /// Fails unless every one of `outputs` is writable, named once, and none of `inputs`.

@@ -10,6 +10,7 @@ use super::samples::Samples;
 use super::status::{Problem, Status};
 use super::{diagnosis, terms, twins};
 use crate::Size;
+use crate::formats::Assets;
 use crate::formats::Format;
 
 const EXAMPLES: &str = "\
@@ -62,7 +63,7 @@ fn load(arguments: &Arguments) -> Result<Source> {
         flags.input_format = flags.input_format.or(arguments.run.output.format);
     }
     let anchored = arguments.run.steering.anchored_edges();
-    let mut samples = Samples::open(&arguments.samples, &flags, &anchored)?;
+    let mut samples = Samples::open(&Assets::disk(), &arguments.samples, &flags, &anchored)?;
     let merged = arguments.run.steering.template.as_deref().and_then(|template| {
         let color = twins::merge_for(&mut samples, template)?;
         Some(format!(
@@ -80,6 +81,8 @@ fn load(arguments: &Arguments) -> Result<Source> {
         settings: samples.settings(),
         likely_cause: diagnosis::likely_cause(&findings),
         warnings: findings.into_iter().map(|found| found.message).chain(merged).collect(),
+        assets: samples.assets,
+        on_request: Vec::new(),
         legend: samples.legend,
     })
 }

@@ -14,7 +14,8 @@ use super::steering::Steering;
 use super::terms;
 use super::views::Repeated;
 use crate::formats::Format;
-use crate::formats::legend::{Kind, Legend};
+use crate::formats::codec::Codec;
+use crate::formats::legend::Kind;
 use crate::formats::writer::{Destination, MapWriter};
 use crate::{Options, Size};
 
@@ -32,11 +33,16 @@ pub struct Job {
 impl Job {
     pub fn new(flags: &RunFlags, mut source: Source) -> Result<Self> {
         let destinations = Destinations::new(&flags.output, &flags.extras, text_format(&source))?;
-        let plans = Plans::read(&flags.steering, source.legend.as_mut(), source.origin.format())?;
+        let plans = Plans::read(
+            &source.assets,
+            &flags.steering,
+            source.legend.as_mut(),
+            source.origin.format(),
+        )?;
         let size = output_size(flags, &plans, source.default_size)?;
         let (legend, set) = (source.legend.as_mut(), source.origin.tile_set());
         let mut steering = Steering::new(&flags.steering, plans, legend, set, size)?;
-        steering.hold_back(source.legend.on_request());
+        steering.hold_back(source.on_request.clone());
         let mut options = flags.solving.options(size);
         options.constraints = steering.constraints;
         if destinations.repeat_preview.is_some() && !options.periodic.x && !options.periodic.y {
@@ -83,7 +89,7 @@ impl Job {
         (self.destinations.outputs.iter()).chain(&self.destinations.repeat_preview)
     }
 
-    pub fn legend(&self) -> &dyn Legend {
+    pub fn legend(&self) -> &dyn Codec {
         self.source.legend.as_ref()
     }
 
@@ -92,7 +98,7 @@ impl Job {
     pub fn writer(&self, inputs: &[PathBuf]) -> Result<MapWriter<'_>> {
         let (to, size) = (&self.destinations, self.options.size);
         let maps: Vec<Destination> = self.maps().cloned().collect();
-        let writer = MapWriter::new(self.legend(), size, self.scale, &maps)?;
+        let writer = MapWriter::new(&self.source.assets, self.legend(), size, self.scale, &maps)?;
         if let Some(preview) = &to.repeat_preview {
             let repeated = Repeated::size_of(size, self.options.periodic);
             writer.check(repeated, preview.format).context("--repeat-preview")?;

@@ -7,8 +7,8 @@ use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
+use super::report::to_stdout;
 use super::status::Status;
-use crate::formats::writer::to_stdout;
 
 pub fn completions(shell: Shell, mut command: Command) -> Result<Status> {
     // The generator panics if its writer fails, as a closed pipe would.

@@ -1,6 +1,7 @@
 //! The command line: flags, progress, messages and exit codes.
 
 mod animate;
+mod atomic;
 mod batch;
 mod check;
 mod cleaning;

@@ -12,8 +12,9 @@ use super::production::produce;
 use super::status::Status;
 use super::summary::Summary;
 use super::{report, watch};
+use crate::formats::Assets;
 use crate::formats::Format;
-use crate::formats::legend::Legend;
+use crate::formats::codec::Codec;
 use crate::{Learning, Model, Size, TileSet};
 
 /// The side of an output whose size nothing else decides.
@@ -56,7 +57,9 @@ impl Origin {
 
 /// Rules, and what their values mean.
 pub struct Source {
-    pub legend: Box<dyn Legend>,
+    pub assets: Assets,
+    pub on_request: Vec<u32>,
+    pub legend: Box<dyn Codec>,
     pub model: Model,
     pub origin: Origin,
     /// The size without `--size` or a plan. Its depth also completes a flat `--size`, and a
@@ -111,7 +114,7 @@ fn run_once(
 ) -> Result<()> {
     let started = Instant::now();
     let job = Job::new(flags, load()?)?;
-    for path in job.legend().dependencies() {
+    for path in job.source.assets.requested() {
         if !inputs.contains(&path) {
             inputs.push(path);
         }

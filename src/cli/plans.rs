@@ -7,8 +7,10 @@ use anyhow::{Context, Result, ensure};
 use super::flags::{LearningFlags, SteeringFlags};
 use super::naming;
 use super::samples::{format_of, legend_for};
+use crate::formats::Assets;
+use crate::formats::codec::Codec;
+use crate::formats::codec::Role;
 use crate::formats::color::Color;
-use crate::formats::legend::Legend;
 use crate::formats::picture::{MAX_PIXELS, Picture};
 use crate::formats::{Format, table, text_file};
 use crate::{Grid, Size};
@@ -22,11 +24,18 @@ pub struct Plans {
 
 impl Plans {
     /// A template whose extension says nothing is taken to be of the `sample` format.
-    pub fn read(flags: &SteeringFlags, legend: &mut dyn Legend, sample: Format) -> Result<Self> {
-        let template = (flags.template.as_deref())
-            .map(|path| read_template(path, &flags.free, legend, sample).context("--template"));
-        let mask = (flags.mask.as_deref()).map(|path| read_mask(path).context("--mask"));
-        let layout = (flags.layout.as_deref()).map(|path| read_drawing(path).context("--layout"));
+    pub fn read(
+        assets: &Assets,
+        flags: &SteeringFlags,
+        legend: &mut dyn Codec,
+        sample: Format,
+    ) -> Result<Self> {
+        let template = (flags.template.as_deref()).map(|path| {
+            read_template(assets, path, &flags.free, legend, sample).context("--template")
+        });
+        let mask = (flags.mask.as_deref()).map(|path| read_mask(assets, path).context("--mask"));
+        let layout =
+            (flags.layout.as_deref()).map(|path| read_drawing(assets, path).context("--layout"));
         Ok(Self {
             template: template.transpose()?,
             mask: mask.transpose()?,
@@ -53,12 +62,18 @@ impl Plans {
 }
 
 fn read_template(
+    assets: &Assets,
     path: &Path,
     markers: &[String],
-    legend: &mut dyn Legend,
+    legend: &mut dyn Codec,
     sample: Format,
 ) -> Result<Grid<Option<u32>>> {
-    let grid = legend.read_template(path, format_of(path, None).unwrap_or(sample))?;
+    let grid = legend.read(
+        assets,
+        path,
+        format_of(assets, path, None).unwrap_or(sample),
+        Role::Template,
+    )?;
     let mut is_free: Vec<bool> =
         (0..legend.len() as u32).map(|value| markers.is_empty() && legend.is_free(value)).collect();
     for marker in markers {
@@ -70,15 +85,15 @@ fn read_template(
 }
 
 /// A mask is only an outline, so it may be of any format, whatever the sample's.
-fn read_mask(path: &Path) -> Result<Grid<bool>> {
-    let inside = match format_of(path, None).unwrap_or(Format::Txt) {
+fn read_mask(assets: &Assets, path: &Path) -> Result<Grid<bool>> {
+    let inside = match format_of(assets, path, None).unwrap_or(Format::Txt) {
         format if format.is_picture() => {
-            (Picture::read(path)?.into_colors()).map(|&color| color != Color::CLEAR)
+            (Picture::read(assets, path)?.into_colors()).map(|&color| color != Color::CLEAR)
         }
-        Format::Txt => read_drawing(path)?.map(|character| !character.is_whitespace()),
+        Format::Txt => read_drawing(assets, path)?.map(|character| !character.is_whitespace()),
         format => {
             let mut legend = legend_for(format, &LearningFlags::default())?;
-            let grid = legend.read(path, format)?;
+            let grid = legend.read(assets, path, format, Role::Finished)?;
             let has_empty = grid.cells().iter().any(|&value| legend.is_free(value));
             // A table of ones and zeros, such as LDtk's, has no other way to say "outside".
             let zero = legend.parse("0").ok().filter(|_| !has_empty).unwrap_or_default();
@@ -94,8 +109,8 @@ fn read_mask(path: &Path) -> Result<Grid<bool>> {
 }
 
 /// A text in which short lines end in spaces, since editors strip those.
-fn read_drawing(path: &Path) -> Result<Grid<char>> {
-    let text = text_file::read(path)?;
+fn read_drawing(assets: &Assets, path: &Path) -> Result<Grid<char>> {
+    let text = text_file::read(assets, path)?;
     let lines = table::lines(&text);
     let width = lines.iter().map(|(_, line)| line.chars().count()).max();
     let height = lines.last().map_or(0, |&(number, _)| number);

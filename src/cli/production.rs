@@ -14,7 +14,7 @@ use super::job::Job;
 use super::progress::Bar;
 use super::report;
 use super::views::{Repeated, Tracked};
-use crate::formats::atomic::Transaction;
+use crate::cli::atomic::Transaction;
 use crate::formats::contact_sheet::ContactSheet;
 use crate::formats::legend::Rows;
 use crate::formats::painter::{Painter, write_image_png};
@@ -163,8 +163,14 @@ impl<'a> Production<'a> {
         let notes = job.notes(seed_of(job, index));
         let repeated = Repeated { map, axes: job.options.periodic };
         let previews = to.numbered(&to.repeat_preview, index);
-        self.writer.stage(&repeated, &previews, &notes, &self.files)?;
-        self.writer.stage(map, &to.numbered(&to.outputs, index), &notes, &self.files)?;
+        for to in &previews {
+            self.writer.write(&repeated, to, &notes, &self.files)?;
+        }
+        let mut outputs = to.numbered(&to.outputs, index);
+        outputs.sort_by_key(|to| to.is_stream());
+        for to in &outputs {
+            self.writer.write(map, to, &notes, &self.files)?;
+        }
         if let (Some(sheet), Some(painter)) = (&self.sheet, &self.painter) {
             let picture = enlarge(&painter.paint(map)?, job.scale);
             (sheet.lock().unwrap_or_else(PoisonError::into_inner)).place(index, &picture);

@@ -3,11 +3,10 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::status::{Problem, Status};
-use crate::formats::writer::to_stdout;
 
 /// One line on standard error.
 pub fn note(message: impl Display) {
@@ -21,6 +20,23 @@ pub fn warning(message: impl Display) {
 /// One line on standard output.
 pub fn print(text: impl Display) -> Result<()> {
     to_stdout(|out| Ok(writeln!(out, "{text}")?))
+}
+
+/// Lets `write` fill standard output. A reader that stops early, as `head` does, is no error.
+pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+    let result = write(&mut out).and_then(|()| Ok(out.flush()?));
+    let is_closed = |cause: &(dyn std::error::Error + 'static)| {
+        let io_error = match cause.downcast_ref() {
+            Some(png::EncodingError::IoError(error)) => Some(error),
+            _ => cause.downcast_ref::<std::io::Error>(),
+        };
+        io_error.is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+    };
+    match result {
+        Err(error) if error.chain().any(is_closed) => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
 }
 
 /// The one object of `--json`.

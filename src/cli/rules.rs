@@ -10,15 +10,16 @@ use super::samples::Samples;
 use super::status::Problem;
 use super::tiles;
 use crate::Edge;
-use crate::formats::legend::Legend;
-use crate::formats::tile_sets::{self, Selection, TileLegend};
+use crate::formats::Assets;
+use crate::formats::codec::Codec;
+use crate::formats::tile_sets::{self, TileLegend};
 
 #[derive(clap::Args, Debug)]
 pub struct RuleFlags {
     #[command(flatten)]
     learning: LearningFlags,
     #[command(flatten)]
-    selection: Selection,
+    selection: tiles::SelectionFlags,
 }
 
 pub enum Rules {
@@ -28,18 +29,24 @@ pub enum Rules {
 
 impl Rules {
     /// Refuses the flags that belong to the other kind of input.
-    pub fn open(paths: &[PathBuf], flags: &RuleFlags, anchored: &[Edge]) -> Result<Self> {
-        let is_tile_set =
-            |path: &&PathBuf| flags.learning.input_format.is_none() && tile_sets::is_tile_set(path);
+    pub fn open(
+        assets: &Assets,
+        paths: &[PathBuf],
+        flags: &RuleFlags,
+        anchored: &[Edge],
+    ) -> Result<Self> {
+        let is_tile_set = |path: &&PathBuf| {
+            flags.learning.input_format.is_none() && tile_sets::is_tile_set(assets, path)
+        };
         let Some(path) = paths.iter().find(is_tile_set) else {
-            let selection = tiles::settings(&flags.selection);
+            let selection = tiles::settings(&flags.selection.get());
             ensure!(
                 selection.is_empty(),
                 Problem::usage(format!(
                     "{selection} is for tile sets, and these are samples; leave it out"
                 ))
             );
-            let samples = Samples::open(paths, &flags.learning, anchored)?;
+            let samples = Samples::open(assets, paths, &flags.learning, anchored)?;
             return Ok(Self::Samples(Box::new(samples)));
         };
         let name = path.display();
@@ -49,7 +56,7 @@ impl Rules {
                 "{name} is a tile set, which cannot be combined with other inputs; give it alone"
             ))
         );
-        let legend = tile_sets::open(path, &flags.selection)?;
+        let legend = tile_sets::open(assets, path, &flags.selection.get())?;
         ensure!(
             flags.learning == LearningFlags::default(),
             Problem::usage(format!(
@@ -66,14 +73,14 @@ impl Rules {
         }
     }
 
-    pub fn legend(&self) -> &dyn Legend {
+    pub fn legend(&self) -> &dyn Codec {
         match self {
             Self::Samples(samples) => samples.legend.as_ref(),
             Self::Tiles(legend) => legend.as_ref(),
         }
     }
 
-    pub fn legend_mut(&mut self) -> &mut dyn Legend {
+    pub fn legend_mut(&mut self) -> &mut dyn Codec {
         match self {
             Self::Samples(samples) => samples.legend.as_mut(),
             Self::Tiles(legend) => legend.as_mut(),

@@ -9,8 +9,11 @@ use super::pipeline::Origin;
 use super::status::Problem;
 use super::terms::Terms;
 use super::{steering, wrapping};
+use crate::formats::Assets;
 use crate::formats::Format;
-use crate::formats::legend::{Kind, Legend};
+use crate::formats::codec::Codec;
+use crate::formats::codec::Role;
+use crate::formats::legend::Kind;
 use crate::formats::name_legend::NameLegend;
 use crate::formats::picture_legend::PictureLegend;
 use crate::formats::sliced::SlicedPictures;
@@ -20,10 +23,11 @@ use crate::limits::MAX_SAMPLE_CELLS;
 use crate::{Axes, Edge, Error, Grid, Learning, Model, Size, Symmetry};
 
 pub struct Samples {
+    pub assets: Assets,
     pub paths: Vec<PathBuf>,
     /// The first sample's format.
     pub format: Format,
-    pub legend: Box<dyn Legend>,
+    pub legend: Box<dyn Codec>,
     pub grids: Vec<Grid>,
     pub learning: Learning,
     /// The flags as they were given.
@@ -31,7 +35,7 @@ pub struct Samples {
 }
 
 /// An empty legend for files of this format.
-pub fn legend_for(format: Format, flags: &LearningFlags) -> Result<Box<dyn Legend>> {
+pub fn legend_for(format: Format, flags: &LearningFlags) -> Result<Box<dyn Codec>> {
     if !flags.layer.is_empty() && !matches!(format, Format::Tmx | Format::Tmj) {
         return Err(Problem::usage(format!(
             "--layer picks layers of a Tiled map, and the sample is {format}; leave it out"
@@ -61,10 +65,10 @@ pub fn legend_for(format: Format, flags: &LearningFlags) -> Result<Box<dyn Legen
 }
 
 /// The format of an input: the one `given` by a flag, or else its extension's.
-pub fn format_of(path: &Path, given: Option<Format>) -> Result<Format> {
-    ensure!(!path.is_dir(), "{} is a folder; name the files in it", path.display());
+pub fn format_of(assets: &Assets, path: &Path, given: Option<Format>) -> Result<Format> {
+    ensure!(!assets.is_folder(path), "{} is a folder; name the files in it", path.display());
     let named = || match Format::of(path) {
-        Some(Format::Json) if tiled::is_json_map(path) => Some(Format::Tmj),
+        Some(Format::Json) if tiled::is_json_map(assets, path) => Some(Format::Tmj),
         named => named,
     };
     given.or_else(named).with_context(|| {
@@ -77,17 +81,27 @@ pub fn format_of(path: &Path, given: Option<Format>) -> Result<Format> {
 
 impl Samples {
     /// Reads at least one sample. `anchored` edges limit the default symmetry.
-    pub fn open(paths: &[PathBuf], flags: &LearningFlags, anchored: &[Edge]) -> Result<Self> {
+    pub fn open(
+        assets: &Assets,
+        paths: &[PathBuf],
+        flags: &LearningFlags,
+        anchored: &[Edge],
+    ) -> Result<Self> {
         let first = paths.first().context("no sample was given")?;
-        let format = format_of(first, flags.input_format)?;
+        let format = format_of(assets, first, flags.input_format)?;
         let mut legend = legend_for(format, flags)?;
         let mut grids = Vec::new();
         let mut cells = 0;
-        if let Some(cleaned) = flags.cleaning.read(paths, legend.kind() == Kind::Pixels)? {
+        if let Some(cleaned) = flags.cleaning.read(assets, paths, legend.kind() == Kind::Pixels)? {
             (legend, grids) = (Box::new(cleaned.0), cleaned.1);
         }
         for path in &paths[grids.len()..] {
-            let grid = legend.read_sample(path, format_of(path, flags.input_format)?)?;
+            let grid = legend.read(
+                assets,
+                path,
+                format_of(assets, path, flags.input_format)?,
+                Role::Sample,
+            )?;
             let (name, size) = (path.display(), grid.size());
             ensure!(
                 size.depth == 1,
@@ -102,7 +116,15 @@ impl Samples {
             grids.push(grid);
         }
         let learning = learning(legend.as_mut(), &grids, flags, anchored)?;
-        Ok(Self { paths: paths.to_vec(), format, legend, grids, learning, flags: flags.clone() })
+        Ok(Self {
+            assets: assets.clone(),
+            paths: paths.to_vec(),
+            format,
+            legend,
+            grids,
+            learning,
+            flags: flags.clone(),
+        })
     }
 
     /// Learns the model. Do so before reading a template, whose new values must stay foreign.
@@ -153,7 +175,7 @@ fn are_rows(grids: &[Grid]) -> bool {
 
 /// The settings that `flags` give, with the defaults for this kind of sample.
 pub fn learning(
-    legend: &mut dyn Legend,
+    legend: &mut dyn Codec,
     grids: &[Grid],
     flags: &LearningFlags,
     anchored: &[Edge],

@@ -8,6 +8,7 @@ use super::flags::{SteeringFlags, values};
 use super::naming;
 use super::plans::Plans;
 use crate::formats::Format;
+use crate::formats::codec::Codec;
 use crate::formats::legend::Legend;
 use crate::{Constraint, Edge, Grid, Position, Size, TileSet};
 
@@ -30,7 +31,7 @@ impl Steering {
     pub fn new(
         flags: &SteeringFlags,
         plans: Plans,
-        legend: &mut dyn Legend,
+        legend: &mut dyn Codec,
         set: Option<&TileSet>,
         size: Size,
     ) -> Result<Self> {
@@ -150,7 +151,7 @@ impl Steering {
         &mut self,
         path: &Path,
         inside: Grid<bool>,
-        legend: &mut dyn Legend,
+        legend: &mut dyn Codec,
         size: Size,
     ) -> Result<()> {
         let label = flag("mask", &path.to_string_lossy());

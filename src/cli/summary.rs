@@ -80,7 +80,7 @@ impl Summary<'_> {
     }
 
     fn outputs(&self, index: usize) -> Vec<String> {
-        let name = |to: &Destination| match to.is_stdout() {
+        let name = |to: &Destination| match to.is_stream() {
             true => "standard output".to_owned(),
             false => to.path.display().to_string(),
         };

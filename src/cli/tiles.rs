@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use super::pipeline::{self, DEFAULT_SIDE, Origin, RunFlags, Source};
 use super::status::Status;
+use crate::formats::Assets;
 use crate::formats::tile_sets::{self, Selection};
 use crate::{Model, Size};
 
@@ -27,7 +28,7 @@ pub struct Arguments {
     #[arg(value_name = "TILESET")]
     tile_set: PathBuf,
     #[command(flatten)]
-    selection: Selection,
+    selection: SelectionFlags,
     #[command(flatten)]
     run: RunFlags,
 }
@@ -39,7 +40,8 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 
 fn load(arguments: &Arguments) -> Result<Source> {
     let Arguments { tile_set, selection, run } = arguments;
-    let mut legend = tile_sets::open(tile_set, selection)?;
+    let (assets, selection) = (Assets::disk(), &selection.get());
+    let mut legend = tile_sets::open(&assets, tile_set, selection)?;
     for marker in &run.steering.free {
         legend.expect_marker(marker);
     }
@@ -54,6 +56,8 @@ fn load(arguments: &Arguments) -> Result<Source> {
         settings: settings(selection),
         warnings: warnings.iter().map(|warning| format!("{file}: {warning}")).collect(),
         likely_cause: None,
+        on_request: legend.on_request(),
+        assets,
         legend: Box::new(legend),
     })
 }
@@ -65,4 +69,22 @@ pub fn settings(selection: &Selection) -> String {
         .into_iter()
         .filter_map(|(name, value)| Some(super::steering::flag(name, value.as_ref()?)));
     given.collect::<Vec<_>>().join(" ")
+}
+
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Tile set")]
+pub struct SelectionFlags {
+    /// Use only this subset of a classic XML tile set
+    #[arg(long, value_name = "NAME")]
+    subset: Option<String>,
+
+    /// The Wang set (terrain set) to use, if a Tiled tile set has several
+    #[arg(long, value_name = "NAME")]
+    wang_set: Option<String>,
+}
+
+impl SelectionFlags {
+    pub fn get(&self) -> Selection {
+        Selection { subset: self.subset.clone(), wang_set: self.wang_set.clone() }
+    }
 }

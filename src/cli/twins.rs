@@ -18,7 +18,7 @@ pub fn merge_for(samples: &mut Samples, file: &Path) -> Option<Color> {
     let mut seen = AHashSet::new();
     let twin = *palette.colors.iter().find(|&&color| !seen.insert(color))?;
     // A file that cannot be read is reported by whoever needs its contents.
-    if let Ok(Picture::Indexed { palette: entries, .. }) = Picture::read(file) {
+    if let Ok(Picture::Indexed { palette: entries, .. }) = Picture::read(&samples.assets, file) {
         let is_kept = |slot: usize| entries.get(slot) == palette.entries.get(slot);
         if palette.slots.iter().flatten().all(|&slot| is_kept(slot.into())) {
             return None;

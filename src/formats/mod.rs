@@ -1,8 +1,9 @@
 //! Files to grids of values and back. Nothing here knows about solving.
 
 pub mod animation;
-pub mod atomic;
+pub mod assets;
 pub mod blend;
+pub mod codec;
 pub mod color;
 pub mod contact_sheet;
 pub mod legend;
@@ -13,22 +14,22 @@ pub mod picture_legend;
 mod png_writer;
 pub mod sliced;
 mod sprites;
+pub mod stop;
+pub mod syntax;
 pub mod table;
+pub mod text_file;
 pub mod text_legend;
 pub mod tile_sets;
+pub mod tiled;
 pub mod writer;
-
-pub mod text_file;
 
 use std::fmt;
 use std::path::Path;
 
-use clap::ValueEnum;
-
-pub mod tiled;
+pub use assets::Assets;
 
 /// The kinds of file that hold a map or a picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Png,
     Gif,
@@ -44,6 +45,21 @@ pub enum Format {
 }
 
 impl Format {
+    /// Each format under its name, which is also its usual extension.
+    pub const NAMES: [(&str, Self); 11] = [
+        ("png", Self::Png),
+        ("gif", Self::Gif),
+        ("bmp", Self::Bmp),
+        ("webp", Self::Webp),
+        ("jpeg", Self::Jpeg),
+        ("txt", Self::Txt),
+        ("csv", Self::Csv),
+        ("json", Self::Json),
+        ("tmx", Self::Tmx),
+        ("tmj", Self::Tmj),
+        ("vox", Self::Vox),
+    ];
+
     /// The format that a file's extension stands for, in any letter case.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
@@ -51,7 +67,7 @@ impl Format {
             "jpg" => Some(Self::Jpeg),
             "text" => Some(Self::Txt),
             "tsv" => Some(Self::Csv),
-            other => Self::from_str(other, false).ok(),
+            other => Self::NAMES.iter().find(|(name, _)| *name == other).map(|&(_, format)| format),
         }
     }
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use ahash::AHashMap;
 use anyhow::{Result, bail};
 
+use super::codec::{Codec, Role};
 use super::legend::{Kind, Legend};
-use super::{Format, list_some, table};
-use crate::limits::MAX_SAMPLE_CELLS;
+use super::{Assets, Format, list_some, table};
 use crate::{Grid, Position, Size};
 
 /// What Tiled's CSV export writes for an empty cell.
@@ -74,13 +74,40 @@ impl Legend for NameLegend {
         self.names.len()
     }
 
-    fn read(&mut self, path: &Path, format: Format) -> Result<Grid> {
-        table::read(path, format, |name| Ok(self.value_of(name)))
+    fn name(&self, value: u32) -> String {
+        self.names[value as usize].clone()
     }
 
-    fn read_sample(&mut self, path: &Path, format: Format) -> Result<Grid> {
-        let grid =
-            table::read_within(path, format, MAX_SAMPLE_CELLS, |name| Ok(self.value_of(name)))?;
+    fn parse(&self, text: &str) -> Result<Vec<u32>> {
+        match self.values.get(text).or(self.values.get(text.trim())) {
+            Some(&value) => Ok(vec![value]),
+            None => bail!(
+                "the sample has no tile \"{text}\"; it has {}",
+                list_some(self.names.iter().map(|name| format!("\"{name}\"")))
+            ),
+        }
+    }
+
+    fn is_free(&self, value: u32) -> bool {
+        ["", "?", TILED_EMPTY].contains(&self.names[value as usize].as_str())
+    }
+
+    fn glyph(&self, value: u32) -> Option<char> {
+        match self.names[value as usize].as_str() {
+            "" => Some(' '),
+            name => name.parse().ok().filter(|&character| table::is_cell(character)),
+        }
+    }
+}
+
+impl Codec for NameLegend {
+    fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
+        let grid = table::read_within(assets, path, format, role.max_cells(), |name| {
+            Ok(self.value_of(name))
+        })?;
+        if role != Role::Sample {
+            return Ok(grid);
+        }
         if let Some(stray) = self.stray_name(&grid) {
             self.warnings.push(format!(
                 "{}: \"{}\" in row {}, column {} stands among tile numbers and is learned as a tile of its own; remove it if it is a title or a slip",
@@ -105,35 +132,10 @@ impl Legend for NameLegend {
         Ok(grid)
     }
 
-    fn name(&self, value: u32) -> String {
-        self.names[value as usize].clone()
-    }
-
-    fn parse(&self, text: &str) -> Result<Vec<u32>> {
-        match self.values.get(text).or(self.values.get(text.trim())) {
-            Some(&value) => Ok(vec![value]),
-            None => bail!(
-                "the sample has no tile \"{text}\"; it has {}",
-                list_some(self.names.iter().map(|name| format!("\"{name}\"")))
-            ),
-        }
-    }
-
     fn blank(&mut self) -> u32 {
         match self.values.get(TILED_EMPTY) {
             Some(&value) => value,
             None => self.value_of(""),
-        }
-    }
-
-    fn is_free(&self, value: u32) -> bool {
-        ["", "?", TILED_EMPTY].contains(&self.names[value as usize].as_str())
-    }
-
-    fn glyph(&self, value: u32) -> Option<char> {
-        match self.names[value as usize].as_str() {
-            "" => Some(' '),
-            name => name.parse().ok().filter(|&character| table::is_cell(character)),
         }
     }
 

@@ -6,6 +6,7 @@ use ahash::AHashMap;
 use anyhow::{Result, ensure};
 use image::RgbaImage;
 
+use super::codec::Notes;
 use super::color::{Color, Palette};
 use super::legend::{Kind, Legend, Rows};
 use super::png_writer::{Encoding, PngWriter};
@@ -18,9 +19,6 @@ const MAX_SIDE: u64 = 1 << 20;
 const MAX_STREAMED_PIXELS: u64 = 1 << 32;
 /// Pixels in a picture or a band that is held in memory: 8192 squared.
 pub const MAX_HELD_PIXELS: u64 = 1 << 26;
-
-/// Keywords with their text, kept in a PNG.
-pub type Notes = [(String, String)];
 
 pub struct Painter {
     look: Look,
@@ -39,7 +37,7 @@ impl Painter {
         let look = if let Some(palette) = legend.palette() {
             Look::Colors(palette)
         } else if let Some(art) = legend.art()? {
-            Look::Sprites(Sprites::new(art, legend.drawing()))
+            Look::Sprites(Sprites::new(art))
         } else {
             let color = |value| match legend.kind() {
                 Kind::Tiles if legend.is_free(value) => Color::CLEAR,

@@ -1,12 +1,11 @@
 //! Decodes picture files.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use image::{ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
+use super::assets::{Assets, Input};
 use super::color::Color;
 use crate::{Grid, Size};
 
@@ -25,18 +24,17 @@ pub enum Picture {
 
 impl Picture {
     /// Reads PNG, GIF (the first frame), BMP, WebP or JPEG, whatever the file's extension.
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::read_within(path, MAX_PIXELS)
+    pub fn read(assets: &Assets, path: &Path) -> Result<Self> {
+        Self::read_within(assets, path, MAX_PIXELS)
     }
 
     /// The same, but refuses more than `limit` pixels, from the header alone.
-    pub fn read_within(path: &Path, limit: usize) -> Result<Self> {
+    pub fn read_within(assets: &Assets, path: &Path, limit: usize) -> Result<Self> {
         let name = path.display();
         let cannot_read = || format!("cannot read {name}; check the path");
-        let file = File::open(path).with_context(cannot_read)?;
-        let reader = ImageReader::new(BufReader::new(file))
-            .with_guessed_format()
-            .with_context(cannot_read)?;
+        let file = assets.open(path).with_context(cannot_read)?;
+        let reader =
+            ImageReader::new(file.input).with_guessed_format().with_context(cannot_read)?;
         let decoded = match reader.format() {
             Some(ImageFormat::Png) => decode_png(reader.into_inner(), limit),
             Some(_) => decode_other(reader, limit),
@@ -70,8 +68,8 @@ impl Picture {
 }
 
 /// Reads an atlas or a sprite, at 8 bits a channel.
-pub fn read_rgba(path: &Path) -> Result<RgbaImage> {
-    let colors = Picture::read(path)?.into_colors();
+pub fn read_rgba(assets: &Assets, path: &Path) -> Result<RgbaImage> {
+    let colors = Picture::read(assets, path)?.into_colors();
     let Size { width, height, .. } = colors.size();
     Ok(RgbaImage::from_fn(width as u32, height as u32, |x, y| {
         colors.row(y as usize, 0)[x as usize].rgba8().into()
@@ -104,7 +102,7 @@ fn checked_size(width: u32, height: u32, limit: usize) -> Result<Size> {
     Ok(size)
 }
 
-fn decode_png(file: BufReader<File>, limit: usize) -> Result<Picture> {
+fn decode_png(file: Box<dyn Input>, limit: usize) -> Result<Picture> {
     let mut decoder = png::Decoder::new(file);
     let header = decoder.read_header_info()?;
     let size = checked_size(header.width, header.height, limit)?;
@@ -160,7 +158,7 @@ fn unpack_indices(info: &png::Info, bytes: &[u8], line: usize, size: Size) -> Re
     Ok(Picture::Indexed { palette, indices })
 }
 
-fn decode_other(reader: ImageReader<BufReader<File>>, limit: usize) -> Result<Picture> {
+fn decode_other(reader: ImageReader<Box<dyn Input>>, limit: usize) -> Result<Picture> {
     let decoder = reader.into_decoder()?;
     let (width, height) = decoder.dimensions();
     let size = checked_size(width, height, limit)?;

@@ -5,12 +5,12 @@ use std::path::Path;
 use ahash::AHashMap;
 use anyhow::{Result, bail, ensure};
 
+use super::codec::{Codec, Role};
 use super::color::{Color, Palette};
 use super::legend::{Kind, Legend};
-use super::picture::Picture;
-use super::{Format, list_some, table};
+use super::picture::{MAX_PIXELS, Picture};
+use super::{Assets, Format, list_some, table};
 use crate::Grid;
-use crate::limits::MAX_SAMPLE_CELLS;
 
 /// One value for each colour. Two entries of an indexed sample's palette stay two values even if
 /// they hold the same visible colour, because a palette swap can tell them apart.
@@ -84,29 +84,6 @@ impl Legend for PictureLegend {
         self.palette.colors.len()
     }
 
-    fn read(&mut self, path: &Path, format: Format) -> Result<Grid> {
-        match format {
-            _ if format.is_picture() => Ok(self.add(&Picture::read(path)?)),
-            Format::Csv | Format::Json => table::read(path, format, |name| {
-                Ok(self.value_of_color(match name {
-                    "" => Color::CLEAR,
-                    _ => name.parse()?,
-                }))
-            }),
-            _ => bail!(
-                "{} is {format}, but the sample is a picture; use a picture here too",
-                path.display()
-            ),
-        }
-    }
-
-    fn read_sample(&mut self, path: &Path, format: Format) -> Result<Grid> {
-        if format.is_picture() {
-            return Ok(self.add(&Picture::read_within(path, MAX_SAMPLE_CELLS)?));
-        }
-        self.read(path, format)
-    }
-
     fn name(&self, value: u32) -> String {
         self.palette.colors[value as usize].to_string()
     }
@@ -130,15 +107,35 @@ impl Legend for PictureLegend {
         Ok(values)
     }
 
-    fn blank(&mut self) -> u32 {
-        self.value_of_color(Color::CLEAR)
-    }
-
     fn is_free(&self, value: u32) -> bool {
         self.palette.colors[value as usize] == Color::CLEAR
     }
 
     fn palette(&self) -> Option<Palette> {
         Some(self.palette.clone())
+    }
+}
+
+impl Codec for PictureLegend {
+    fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
+        match format {
+            _ if format.is_picture() => {
+                Ok(self.add(&Picture::read_within(assets, path, role.max_cells().min(MAX_PIXELS))?))
+            }
+            Format::Csv | Format::Json => table::read(assets, path, format, |name| {
+                Ok(self.value_of_color(match name {
+                    "" => Color::CLEAR,
+                    _ => name.parse()?,
+                }))
+            }),
+            _ => bail!(
+                "{} is {format}, but the sample is a picture; use a picture here too",
+                path.display()
+            ),
+        }
+    }
+
+    fn blank(&mut self) -> u32 {
+        self.value_of_color(Color::CLEAR)
     }
 }

@@ -10,10 +10,11 @@ use ahash::AHashMap;
 use anyhow::{Context, Result, ensure};
 use image::{RgbaImage, imageops};
 
-use super::legend::{Art, Drawing, Files, Kind, Legend, Rows, Sprite};
+use super::codec::{Codec, Export, Exporter, Files, Role};
+use super::legend::{Art, Drawing, Kind, Legend, Rows, Sprite};
 use super::sprites::Sprites;
 use super::tiled::{self, NewMap, TiledMaps, gid};
-use super::{Format, picture, table};
+use super::{Assets, Format, picture, table};
 use crate::{Grid, Orientation, Position, Size, Symmetry};
 
 /// Different tiles in all the pictures of a job.
@@ -29,7 +30,6 @@ pub struct SlicedPictures {
     atlas: Vec<Arc<RgbaImage>>,
     /// For values spelled by their place.
     first_picture: Option<Grid>,
-    dependencies: Vec<PathBuf>,
 }
 
 impl SlicedPictures {
@@ -40,7 +40,6 @@ impl SlicedPictures {
             values: AHashMap::new(),
             atlas: Vec::new(),
             first_picture: None,
-            dependencies: Vec::new(),
         }
     }
 
@@ -82,8 +81,8 @@ impl SlicedPictures {
         })
     }
 
-    fn read_picture(&mut self, path: &Path) -> Result<Grid> {
-        let picture = picture::read_rgba(path)?;
+    fn read_picture(&mut self, assets: &Assets, path: &Path) -> Result<Grid> {
+        let picture = picture::read_rgba(assets, path)?;
         let (width, height) = self.cell;
         ensure!(
             picture.width() % width == 0 && picture.height() % height == 0,
@@ -118,9 +117,9 @@ impl SlicedPictures {
     }
 
     /// A Tiled map's cells count by how they look, whatever their numbers.
-    fn read_map(&mut self, path: &Path, format: Format) -> Result<Grid> {
+    fn read_map(&mut self, assets: &Assets, path: &Path, format: Format) -> Result<Grid> {
         let mut map = TiledMaps::default();
-        let grid = map.read(path, format)?;
+        let grid = map.read(assets, path, format, Role::Finished)?;
         let art = map.art()?.filter(|art| art.cell == self.cell).with_context(|| {
             format!(
                 "{} is not an orthogonal map with cells of {}x{}; correct --tile-size",
@@ -129,10 +128,9 @@ impl SlicedPictures {
                 self.cell.1
             )
         })?;
-        let sprites = Sprites::new(art, Drawing::default());
+        let sprites = Sprites::new(Art { drawing: Drawing::default(), ..art });
         let values: Vec<u32> =
             (0..map.len() as u32).map(|value| self.value(sprites.cell(value), None)).collect();
-        self.dependencies.extend(map.dependencies());
         Ok(grid.map(|&value| values[value as usize]))
     }
 
@@ -155,20 +153,6 @@ impl Legend for SlicedPictures {
 
     fn len(&self) -> usize {
         self.tiles.len()
-    }
-
-    fn read(&mut self, path: &Path, format: Format) -> Result<Grid> {
-        match format {
-            Format::Tmx | Format::Tmj => self.read_map(path, format),
-            _ if format.is_picture() => self.read_picture(path),
-            _ => table::read(path, format, |text| {
-                if matches!(text.trim(), "" | "?") {
-                    return Ok(self.blank());
-                }
-                let (number, image) = self.numbered(text)?;
-                Ok(self.value(image, Some(number)))
-            }),
-        }
     }
 
     fn name(&self, value: u32) -> String {
@@ -201,12 +185,33 @@ impl Legend for SlicedPictures {
         Ok(values)
     }
 
-    fn blank(&mut self) -> u32 {
-        self.value(RgbaImage::new(self.cell.0, self.cell.1), None)
-    }
-
     fn is_free(&self, value: u32) -> bool {
         self.tiles[value as usize].0 == gid::EMPTY
+    }
+
+    fn art(&self) -> Result<Option<Art>> {
+        let sprites = self.tiles.iter().map(|(_, image)| vec![sprite(image)]).collect();
+        Ok(Some(Art { cell: self.cell, sprites, drawing: Drawing::default() }))
+    }
+}
+
+impl Codec for SlicedPictures {
+    fn read(&mut self, assets: &Assets, path: &Path, format: Format, _: Role) -> Result<Grid> {
+        match format {
+            Format::Tmx | Format::Tmj => self.read_map(assets, path, format),
+            _ if format.is_picture() => self.read_picture(assets, path),
+            _ => table::read(assets, path, format, |text| {
+                if matches!(text.trim(), "" | "?") {
+                    return Ok(self.blank());
+                }
+                let (number, image) = self.numbered(text)?;
+                Ok(self.value(image, Some(number)))
+            }),
+        }
+    }
+
+    fn blank(&mut self) -> u32 {
+        self.value(RgbaImage::new(self.cell.0, self.cell.1), None)
     }
 
     fn check_symmetry(&self, symmetry: Symmetry) -> Result<()> {
@@ -226,15 +231,21 @@ impl Legend for SlicedPictures {
         orientations
     }
 
-    fn art(&self) -> Result<Option<Art>> {
-        let sprites = self.tiles.iter().map(|(_, image)| vec![sprite(image)]).collect();
-        Ok(Some(Art { cell: self.cell, sprites }))
+    fn exporter(&self, format: Format) -> Option<&dyn Exporter> {
+        matches!(format, Format::Tmx | Format::Tmj).then_some(self)
+    }
+}
+
+impl Exporter for SlicedPictures {
+    fn check_size(&self, size: Size, _format: Format) -> Result<()> {
+        tiled::check_size(size, 1)
     }
 
-    fn export(&self, map: &dyn Rows, format: Format, destination: &Path) -> Result<Option<Files>> {
-        if !self.exports(format) {
-            return Ok(None);
-        }
+    fn companion(&self, _format: Format, path: &Path) -> Option<PathBuf> {
+        Some(tiled::atlas_path(path))
+    }
+
+    fn export(&self, map: &dyn Rows, to: Export) -> Result<Files> {
         let map = NewMap {
             size: map.size(),
             cell: self.cell,
@@ -242,22 +253,6 @@ impl Legend for SlicedPictures {
             row: &|_, y| map.row(y, 0).iter().map(|&value| self.tiles[value as usize].0).collect(),
         };
         let atlas: Vec<_> = self.atlas.iter().map(sprite).collect();
-        tiled::write_with_atlas(&map, &atlas, format, destination).map(Some)
-    }
-
-    fn exports(&self, format: Format) -> bool {
-        matches!(format, Format::Tmx | Format::Tmj)
-    }
-
-    fn check_export(&self, size: Size, _format: Format) -> Result<()> {
-        tiled::check_size(size, 1)
-    }
-
-    fn companion(&self, format: Format, destination: &Path) -> Option<PathBuf> {
-        self.exports(format).then(|| tiled::atlas_path(destination))
-    }
-
-    fn dependencies(&self) -> Vec<PathBuf> {
-        self.dependencies.clone()
+        tiled::write_with_atlas(&map, &atlas, to)
     }
 }

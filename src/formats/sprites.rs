@@ -6,18 +6,17 @@ use std::ops::Range;
 use ahash::AHashSet;
 use image::RgbaImage;
 
-use super::legend::{Art, Drawing, Rows, Sprite};
+use super::legend::{Art, Rows, Sprite};
 use super::tiled;
 
 pub struct Sprites {
     pub art: Art,
-    drawing: Drawing,
     /// For each layer in use, how many rows below their own cells its sprites show.
     reaches: BTreeMap<usize, BTreeSet<i64>>,
 }
 
 impl Sprites {
-    pub fn new(art: Art, drawing: Drawing) -> Self {
+    pub fn new(art: Art) -> Self {
         let row_at = |y: i64| y.div_euclid(art.cell.1.into());
         let span = |sprite: &Sprite| {
             let top = i64::from(sprite.offset.1);
@@ -28,7 +27,7 @@ impl Sprites {
         for (layer, rows) in spans {
             reaches.entry(layer).or_default().extend(rows);
         }
-        Self { art, drawing, reaches }
+        Self { art, reaches }
     }
 
     /// The pixels of row `y` of the map.
@@ -41,10 +40,10 @@ impl Sprites {
             for (&layer, reaches) in &self.reaches {
                 let within_map = reaches.range(y + 1 - size.height as i64..=y);
                 let sources: Vec<i64> = within_map.rev().map(|reach| y - reach).collect();
-                for index in in_order(0..sources.len(), self.drawing.from_bottom) {
+                for index in in_order(0..sources.len(), self.art.drawing.from_bottom) {
                     let row = map.row(sources[index] as usize, z);
                     let top = (sources[index] - y) * i64::from(cell_height);
-                    for x in in_order(0..row.len(), self.drawing.from_right) {
+                    for x in in_order(0..row.len(), self.art.drawing.from_right) {
                         let left = x as i64 * i64::from(cell_width);
                         for sprite in self.of(row[x]).iter().filter(|s| s.layer == layer) {
                             self.draw_sprite(&mut band, sprite, left, top);
@@ -74,7 +73,7 @@ impl Sprites {
 
     /// Every colour that a band can hold, if none comes from blending and a palette holds them.
     pub fn palette(&self) -> Option<Vec<[u8; 4]>> {
-        if self.drawing.opacities.iter().any(|&opacity| opacity != u8::MAX) {
+        if self.art.drawing.opacities.iter().any(|&opacity| opacity != u8::MAX) {
             return None;
         }
         let mut entries = vec![[0; 4]];
@@ -102,7 +101,7 @@ impl Sprites {
 
     fn draw_sprite(&self, canvas: &mut RgbaImage, sprite: &Sprite, left: i64, top: i64) {
         let (left, top) = (left + i64::from(sprite.offset.0), top + i64::from(sprite.offset.1));
-        match self.drawing.opacities.get(sprite.layer) {
+        match self.art.drawing.opacities.get(sprite.layer) {
             None => draw(canvas, &sprite.image, left, top),
             Some(&opacity) => draw_with(canvas, &sprite.image, left, top, |above, below| {
                 tiled::over(above, below, opacity)

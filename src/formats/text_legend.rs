@@ -5,9 +5,9 @@ use std::path::Path;
 use ahash::AHashMap;
 use anyhow::{Result, bail};
 
+use super::codec::{Codec, Role};
 use super::legend::{Kind, Legend};
-use super::{Format, list_some, table};
-use crate::limits::MAX_SAMPLE_CELLS;
+use super::{Assets, Format, list_some, table};
 use crate::{Grid, Orientation};
 
 /// In each string, a quarter turn anticlockwise takes a character to the next, and the last to
@@ -138,31 +138,6 @@ impl Legend for TextLegend {
         self.characters.len()
     }
 
-    fn read(&mut self, path: &Path, format: Format) -> Result<Grid> {
-        table::read(path, format, |cell| self.value_of_cell(cell))
-    }
-
-    fn read_sample(&mut self, path: &Path, format: Format) -> Result<Grid> {
-        let grid =
-            table::read_within(path, format, MAX_SAMPLE_CELLS, |cell| self.value_of_cell(cell))?;
-        let is_space = |value: &u32| self.characters[*value as usize] == ' ';
-        let ends_in_spaces = |row: &[u32]| {
-            let first = row.iter().position(is_space);
-            first.is_some_and(|first| first > 0 && row[first..].iter().all(is_space))
-        };
-        if grid.cells().chunks(grid.size().width).all(ends_in_spaces) {
-            self.warnings.push(format!(
-                "{}: the spaces that end every row are learned as cells; remove them if they are not part of the map",
-                path.display()
-            ));
-        }
-        Ok(grid)
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        self.warnings.clone()
-    }
-
     fn name(&self, value: u32) -> String {
         self.characters[value as usize].to_string()
     }
@@ -180,12 +155,36 @@ impl Legend for TextLegend {
         }
     }
 
-    fn blank(&mut self) -> u32 {
-        self.value_of(' ')
-    }
-
     fn is_free(&self, value: u32) -> bool {
         self.characters[value as usize] == '?'
+    }
+
+    fn glyph(&self, value: u32) -> Option<char> {
+        Some(self.characters[value as usize])
+    }
+}
+
+impl Codec for TextLegend {
+    fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
+        let grid = table::read_within(assets, path, format, role.max_cells(), |cell| {
+            self.value_of_cell(cell)
+        })?;
+        let is_space = |value: &u32| self.characters[*value as usize] == ' ';
+        let ends_in_spaces = |row: &[u32]| {
+            let first = row.iter().position(is_space);
+            first.is_some_and(|first| first > 0 && row[first..].iter().all(is_space))
+        };
+        if role == Role::Sample && grid.cells().chunks(grid.size().width).all(ends_in_spaces) {
+            self.warnings.push(format!(
+                "{}: the spaces that end every row are learned as cells; remove them if they are not part of the map",
+                path.display()
+            ));
+        }
+        Ok(grid)
+    }
+
+    fn blank(&mut self) -> u32 {
+        self.value_of(' ')
     }
 
     fn orientations(&mut self) -> Vec<Orientation> {
@@ -207,8 +206,8 @@ impl Legend for TextLegend {
         orientations
     }
 
-    fn glyph(&self, value: u32) -> Option<char> {
-        Some(self.characters[value as usize])
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
     }
 }
 

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use image::{ImageFormat, RgbaImage};
 
-use super::atomic::Transaction;
-use super::legend::{Legend, Rows};
-use super::painter::{Notes, Painter, write_image_png};
-use super::{Format, list_some, table};
+use super::codec::{Codec, Export, Notes};
+use super::legend::Rows;
+use super::painter::{Painter, write_image_png};
+use super::{Assets, Format, list_some, table};
 use crate::Size;
 
-/// A file to write. The path `-` is standard output.
+/// A file to write.
 #[derive(Clone, Debug)]
 pub struct Destination {
     pub path: PathBuf,
@@ -20,13 +20,21 @@ pub struct Destination {
 }
 
 impl Destination {
-    pub fn is_stdout(&self) -> bool {
+    /// Whether this is `-`, which has no folder to hold other files.
+    pub fn is_stream(&self) -> bool {
         self.path == Path::new("-")
     }
 }
 
+/// Takes the files that are written, so that large ones need not be held in memory.
+pub trait Sink: Sync {
+    /// Lets `fill` write the file `path`.
+    fn file(&self, path: &Path, fill: &dyn Fn(&mut dyn Write) -> Result<()>) -> Result<()>;
+}
+
 pub struct MapWriter<'a> {
-    legend: &'a dyn Legend,
+    assets: &'a Assets,
+    codec: &'a dyn Codec,
     /// Made only for pictures, because it loads the art.
     painter: Option<Painter>,
 }
@@ -34,16 +42,17 @@ pub struct MapWriter<'a> {
 impl<'a> MapWriter<'a> {
     /// Fails unless a map of `size` can be written to all `destinations`: call it before solving.
     pub fn new(
-        legend: &'a dyn Legend,
+        assets: &'a Assets,
+        codec: &'a dyn Codec,
         size: Size,
         scale: u32,
         destinations: &[Destination],
     ) -> Result<Self> {
-        let is_painted = |to: &Destination| to.format.is_picture() && !legend.exports(to.format);
+        let is_painted = |to: &Destination| to.format.is_picture();
         let painter = (destinations.iter().any(is_painted))
-            .then(|| Painter::new(legend, scale))
+            .then(|| Painter::new(codec, scale))
             .transpose()?;
-        let writer = Self { legend, painter };
+        let writer = Self { assets, codec, painter };
         for destination in destinations {
             (writer.check(size, destination.format))
                 .with_context(|| format!("cannot write {}", destination.path.display()))?;
@@ -53,9 +62,11 @@ impl<'a> MapWriter<'a> {
 
     /// Fails unless a map of `size` can be written in `format`.
     pub fn check(&self, size: Size, format: Format) -> Result<()> {
-        let legend = self.legend;
+        let legend = self.codec;
+        if let Some(exporter) = self.codec.exporter(format) {
+            return exporter.check_size(size, format);
+        }
         match format {
-            _ if legend.exports(format) => legend.check_export(size, format)?,
             Format::Csv | Format::Json => {}
             Format::Txt => {
                 let lacks_glyph =
@@ -83,37 +94,28 @@ impl<'a> MapWriter<'a> {
         (self.painter.as_ref()).context("no picture was among the destinations")
     }
 
-    /// Adds the map's files to `files`. Standard output is written at once, but last.
-    pub fn stage(
+    /// Gives the map's files to `sink`.
+    pub fn write(
         &self,
         map: &dyn Rows,
-        destinations: &[Destination],
+        to: &Destination,
         notes: &Notes,
-        files: &Transaction,
+        sink: &dyn Sink,
     ) -> Result<()> {
-        let (streams, paths): (Vec<_>, Vec<_>) = destinations.iter().partition(|to| to.is_stdout());
-        for to in paths {
-            match self.legend.export(map, to.format, &to.path)? {
-                None => files.stage(&to.path, |out| self.write(map, to, notes, out))?,
-                Some(exported) => {
-                    for (path, bytes) in exported {
-                        files.stage(&path, |out| Ok(out.write_all(&bytes)?))?;
-                    }
-                }
-            }
-        }
-        for to in streams {
-            let exported = self.legend.export(map, to.format, &to.path)?;
-            to_stdout(|out| match exported.as_deref() {
-                None => self.write(map, to, notes, out),
-                Some([(_, bytes)]) => Ok(out.write_all(bytes)?),
-                Some(_) => bail!("this map is several {} files; give -o a file name", to.format),
-            })?;
-        }
-        Ok(())
+        let Some(exporter) = self.codec.exporter(to.format) else {
+            return sink.file(&to.path, &|out| self.encode(map, to, notes, out));
+        };
+        let export = Export { assets: self.assets, path: &to.path, format: to.format, notes };
+        let files = exporter.export(map, export)?;
+        ensure!(
+            files.len() == 1 || !to.is_stream(),
+            "this map is several {} files; give -o a file name",
+            to.format
+        );
+        files.iter().try_for_each(|(path, bytes)| sink.file(path, &|out| Ok(out.write_all(bytes)?)))
     }
 
-    fn write(
+    fn encode(
         &self,
         map: &dyn Rows,
         to: &Destination,
@@ -122,32 +124,15 @@ impl<'a> MapWriter<'a> {
     ) -> Result<()> {
         let is_tsv = (to.path.extension()).is_some_and(|end| end.eq_ignore_ascii_case("tsv"));
         match to.format {
-            Format::Txt => table::write_text(map, self.legend, out),
-            Format::Csv => table::write_csv(map, self.legend, if is_tsv { "\t" } else { "," }, out),
-            Format::Json => table::write_json(map, self.legend, out),
+            Format::Txt => table::write_text(map, self.codec, out),
+            Format::Csv => table::write_csv(map, self.codec, if is_tsv { "\t" } else { "," }, out),
+            Format::Json => table::write_json(map, self.codec, out),
             Format::Png => self.painter()?.write_png(map, notes, out),
             format => {
                 let painter = self.painter()?;
                 write_image(&painter.paint(map)?, painter.scale(), format, out)
             }
         }
-    }
-}
-
-/// Lets `write` fill standard output. A reader that stops early, as `head` does, is no error.
-pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
-    let result = write(&mut out).and_then(|()| Ok(out.flush()?));
-    let is_closed = |cause: &(dyn std::error::Error + 'static)| {
-        let io_error = match cause.downcast_ref() {
-            Some(png::EncodingError::IoError(error)) => Some(error),
-            _ => cause.downcast_ref::<std::io::Error>(),
-        };
-        io_error.is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
-    };
-    match result {
-        Err(error) if error.chain().any(is_closed) => Ok(()),
-        result => result.context("cannot write to standard output"),
     }
 }
 

@@ -20,7 +20,7 @@ pub struct TileSetBuilder {
 
 /// What is wrong with a description, with enough to find the place in its file.
 #[derive(Debug)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+#[cfg_attr(not(feature = "job"), allow(dead_code))]
 pub(crate) struct Flaw {
     /// The index of the tile at fault, if it is one tile.
     pub tile: Option<usize>,
@@ -164,7 +164,7 @@ fn check(tile: &Tile) -> Result<(), (&'static str, String)> {
 
 impl TileSet {
     /// Allows exactly these pairs, both ways round, in a set whose tiles have no rules of their own.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "job")]
     pub(crate) fn with_pairs(mut self, pairs: impl IntoIterator<Item = (u32, Face, u32)>) -> Self {
         for (a, face, b) in pairs {
             for (value, face, other) in [(a, face, b), (b, face.opposite(), a)] {

@@ -15,7 +15,7 @@ pub use builder::TileSetBuilder;
 pub use face::Face;
 pub(crate) use face::Pose;
 use sockets::{Plug, Sockets};
-#[cfg(feature = "cli")]
+#[cfg(feature = "job")]
 pub(crate) use spelling::typo_or_choices;
 pub(crate) use spelling::{or_remedy, suggestion};
 pub use tile::Tile;

@@ -7,11 +7,12 @@ use image::codecs::gif::GifDecoder;
 use image::codecs::png::PngDecoder;
 use image::{AnimationDecoder, RgbaImage};
 
-use crate::support::{Background, Folder, PONDS, wait_until};
+use super::support::{PONDS, scratch};
+use crate::runner::{Background, wait_until};
 
 #[test]
 fn variations_equal_single_runs_and_fill_the_sheet() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.run(
         "generate ponds.png -o v.png --size 24 --seed 50 --variations 11 --contact-sheet all.png",
     );
@@ -30,7 +31,7 @@ fn variations_equal_single_runs_and_fill_the_sheet() {
 
 #[test]
 fn variations_are_all_or_nothing() {
-    let folder = Folder::new();
+    let folder = scratch();
     let line =
         "generate chess.txt -n 2 -o v.txt --size 5 --periodic --variations 6 --seed 3 --json";
     assert_eq!(folder.fails(3, line, &["impossible"]).json()["seed"], 3);
@@ -40,7 +41,7 @@ fn variations_are_all_or_nothing() {
 
 #[test]
 fn neighbouring_chunks_meet_legally() {
-    let folder = Folder::new();
+    let folder = scratch();
     let chunk = |at| folder.rows(&format!("ponds.txt --size 40 --chunk {at}"));
     let (left, right) = (chunk("-1,-3"), chunk("0,-3"));
     assert_ne!(left, right);
@@ -51,7 +52,7 @@ fn neighbouring_chunks_meet_legally() {
 
 #[test]
 fn the_repeat_preview_repeats_along_the_wrapping_axes() {
-    let folder = Folder::new();
+    let folder = scratch();
     for (axes, height) in [("xy", 48), ("x", 16)] {
         folder.run(&format!("generate ponds.png -o a.png --size 20x16 --periodic={axes} --repeat-preview b.png --seed 1"));
         let tile = folder.image("a.png");
@@ -63,7 +64,7 @@ fn the_repeat_preview_repeats_along_the_wrapping_axes() {
 
 #[test]
 fn an_animation_ends_on_the_unchanged_output() {
-    let folder = Folder::new();
+    let folder = scratch();
     let line = "generate ponds.png --size 40 --seed 2 --scale 2";
     folder.run(&format!("{line} -o plain.png"));
     for name in ["solve.gif", "solve.apng"] {
@@ -85,7 +86,7 @@ fn an_animation_ends_on_the_unchanged_output() {
 
 #[test]
 fn watch_follows_edits_and_outlives_a_broken_save() {
-    let folder = Folder::new();
+    let folder = scratch();
     let log = std::fs::File::create(folder.path("log")).unwrap();
     let mut command = folder.command("generate ponds.txt -o a.txt --watch --seed 1");
     let _run = Background(command.stdout(Stdio::null()).stderr(log).spawn().unwrap());
@@ -102,5 +103,5 @@ fn watch_follows_edits_and_outlives_a_broken_save() {
 
 #[test]
 fn watch_does_not_wait_on_a_mistyped_path() {
-    Folder::new().fails(1, "generate missing.png -o a.png --watch", &["missing.png"]);
+    scratch().fails(1, "generate missing.png -o a.png --watch", &["missing.png"]);
 }

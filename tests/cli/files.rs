@@ -2,11 +2,11 @@
 
 use std::process::Stdio;
 
-use crate::support::Folder;
+use super::support::scratch;
 
 #[test]
 fn bad_input_is_named_and_changes_nothing() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.write("old.png", "precious");
     folder.write("cut.png", &folder.bytes("ponds.png")[..80]);
     folder.write("words.png", "not a picture");
@@ -34,12 +34,12 @@ fn bad_input_is_named_and_changes_nothing() {
 #[test]
 fn destinations_are_checked_before_solving() {
     let line = "generate chess.txt -n 2 --size 5 --periodic -o nowhere/a.txt";
-    Folder::new().fails(1, line, &["nowhere"]);
+    scratch().fails(1, line, &["nowhere"]);
 }
 
 #[test]
 fn a_timeout_leaves_the_old_file() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.write("old.png", "precious");
     let line = "generate ponds.png -o old.png --size 4000 --timeout 0.000001 --json";
     let object = folder.fails(4, line, &["--timeout"]).json();
@@ -48,7 +48,7 @@ fn a_timeout_leaves_the_old_file() {
 
 #[test]
 fn a_closed_pipe_is_no_error() {
-    let folder = Folder::new();
+    let folder = scratch();
     for line in [
         "generate ponds.txt -o - --size 300",
         "generate ponds.png -o - --format png",
@@ -68,11 +68,12 @@ mod unix {
     use std::os::unix::fs::{PermissionsExt, symlink};
     use std::process::Command;
 
-    use crate::support::{Background, Folder, wait_until};
+    use crate::cli::support::scratch;
+    use crate::runner::{Background, wait_until};
 
     #[test]
     fn permissions_and_links_are_respected() {
-        let folder = Folder::new();
+        let folder = scratch();
         let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
         folder.write("real.txt", "old");
         fs::set_permissions(folder.path("real.txt"), fs::Permissions::from_mode(0o640)).unwrap();
@@ -89,7 +90,7 @@ mod unix {
 
     #[test]
     fn a_write_that_fails_midway_changes_no_file() {
-        let folder = Folder::new();
+        let folder = scratch();
         folder.write("a.png", "precious");
         let before = folder.snapshot();
         // A cap on file size fails writes as a full disk does: the picture fits, the JSON does not.
@@ -104,7 +105,7 @@ mod unix {
 
     #[test]
     fn an_interrupt_leaves_no_file() {
-        let folder = Folder::new();
+        let folder = scratch();
         let before = folder.snapshot();
         let line = "generate ponds.png -o a.png --size 200 --variations 20000 --threads 1";
         let mut run = Background(folder.command(line).spawn().unwrap());

@@ -5,7 +5,8 @@ use std::io::Cursor;
 
 use image::{ImageBuffer, Rgb, Rgba, RgbaImage};
 
-use crate::support::{Folder, PONDS, draw};
+use super::support::{PONDS, draw, scratch};
+use crate::runner::Folder;
 
 /// A PNG's header, and its pixels as stored.
 fn decode(bytes: Vec<u8>) -> (png::Info<'static>, Vec<u8>) {
@@ -25,7 +26,7 @@ fn windows(image: &RgbaImage) -> BTreeSet<[[u8; 4]; 9]> {
 
 #[test]
 fn a_wrapping_output_holds_only_the_samples_windows() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.run("generate ponds.png -o a.PNG --size 45x31 --periodic --symmetry 1 --seed 1");
     let output = folder.image("a.PNG");
     assert_eq!(output.dimensions(), (45, 31));
@@ -35,7 +36,7 @@ fn a_wrapping_output_holds_only_the_samples_windows() {
 
 #[test]
 fn lossless_formats_agree_in_and_out() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.run("generate ponds.png -o a.png -o a.gif -o a.bmp -o a.webp --seed 1 --scale 2");
     for extension in ["gif", "bmp", "webp"] {
         assert!(folder.image(&format!("a.{extension}")) == folder.image("a.png"), "{extension}");
@@ -47,7 +48,7 @@ fn lossless_formats_agree_in_and_out() {
 
 #[test]
 fn jpeg_is_read() {
-    let folder = Folder::new();
+    let folder = scratch();
     ImageBuffer::from_pixel(8, 8, Rgb([128_u8; 3])).save(folder.path("grey.jpg")).unwrap();
     folder.run("generate grey.jpg -o a.png --size 4");
     assert_eq!(folder.image("a.png")[(3, 3)].0, [128, 128, 128, 255]);
@@ -55,7 +56,7 @@ fn jpeg_is_read() {
 
 #[test]
 fn scale_repeats_each_pixel() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.run("generate ponds.png -o small.png --size 21x13 --seed 1");
     folder.run("generate ponds.png -o large.png --size 21x13 --seed 1 --scale 3");
     let small = folder.image("small.png");
@@ -78,7 +79,7 @@ fn write_twins(folder: &Folder) -> Vec<u8> {
 
 #[test]
 fn an_indexed_sample_keeps_its_palette_and_its_duplicate_entries() {
-    let folder = Folder::new();
+    let folder = scratch();
     let palette = write_twins(&folder);
     folder.run("generate indexed.png -o a.png --size 9 --symmetry 1 --seed 1");
     let (info, indices) = decode(folder.bytes("a.png"));
@@ -94,7 +95,7 @@ fn an_indexed_sample_keeps_its_palette_and_its_duplicate_entries() {
 
 #[test]
 fn duplicate_entries_count_as_one_beside_a_file_without_the_palette() {
-    let folder = Folder::new();
+    let folder = scratch();
     write_twins(&folder);
     folder.run("generate indexed.png -o a.png -o a.webp --size 9 --symmetry 1 --seed 1");
     folder.run("check a.webp --against indexed.png --symmetry 1");
@@ -111,7 +112,7 @@ fn duplicate_entries_count_as_one_beside_a_file_without_the_palette() {
 
 #[test]
 fn sixteen_bit_colours_stay_apart() {
-    let folder = Folder::new();
+    let folder = scratch();
     let shade = |x: u32, y: u32| Rgb([0x1234 + ((x + y) % 2) as u16, 7, 0xfffe]);
     ImageBuffer::from_fn(4, 4, shade).save(folder.path("deep.png")).unwrap();
     folder.run("generate deep.png -o a.png --size 6 --pin 0,0=#12340007fffe");
@@ -121,7 +122,7 @@ fn sixteen_bit_colours_stay_apart() {
 
 #[test]
 fn alpha_is_kept_and_invisible_pixels_are_one_colour() {
-    let folder = Folder::new();
+    let folder = scratch();
     let pixel = |x: u32, y: u32| {
         Rgba(if x.is_multiple_of(2) { [9, 8, 7, 100] } else { [x as u8, y as u8, 0, 0] })
     };
@@ -134,7 +135,7 @@ fn alpha_is_kept_and_invisible_pixels_are_one_colour() {
 
 #[test]
 fn more_colours_than_a_palette_holds_are_written_exactly() {
-    let folder = Folder::new();
+    let folder = scratch();
     let sample = RgbaImage::from_fn(20, 20, |x, y| Rgba([x as u8, y as u8, 0, 255]));
     sample.save(folder.path("many.png")).unwrap();
     folder.run("generate many.png -o a.png --size 20 --symmetry 1 --pin 0,0=#000000");
@@ -143,7 +144,7 @@ fn more_colours_than_a_palette_holds_are_written_exactly() {
 
 #[test]
 fn the_recorded_settings_make_the_same_file() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.run("generate ponds.txt -o a.png --size 30x20 --seed 77 --periodic=x --refine=1 --pin 3,3=o --scale 2");
     let notes = decode(folder.bytes("a.png")).0.uncompressed_latin1_text;
     let note = |keyword: &str| &notes.iter().find(|note| note.keyword == keyword).unwrap().text;
@@ -155,7 +156,7 @@ fn the_recorded_settings_make_the_same_file() {
 
 #[test]
 fn a_huge_header_is_refused_before_decoding() {
-    let folder = Folder::new();
+    let folder = scratch();
     let mut bytes = Vec::new();
     drop(png::Encoder::new(&mut bytes, 5000, 5000).write_header());
     folder.write("huge.png", bytes);

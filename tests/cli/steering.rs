@@ -1,6 +1,6 @@
 //! Each steering flag reaches the engine with the meaning that users give it.
 
-use crate::support::{Folder, GRASS, WATER, YARD, draw};
+use super::support::{GRASS, WATER, YARD, draw, scratch};
 
 fn count(rows: &[Vec<char>], wanted: char) -> usize {
     rows.iter().flatten().filter(|&&cell| cell == wanted).count()
@@ -8,7 +8,7 @@ fn count(rows: &[Vec<char>], wanted: char) -> usize {
 
 #[test]
 fn pins_borders_and_counts_combine() {
-    let rows = Folder::new().rows("ponds.txt --size 24x20 --border . --pin 10,7=~ --count o=3");
+    let rows = scratch().rows("ponds.txt --size 24x20 --border . --pin 10,7=~ --count o=3");
     assert_eq!(rows[7][10], '~');
     assert_eq!(count(&rows, 'o'), 3);
     assert!(rows[0].iter().chain(&rows[19]).all(|&cell| cell == '.'));
@@ -17,14 +17,14 @@ fn pins_borders_and_counts_combine() {
 
 #[test]
 fn weight_zero_leaves_only_pinned_cells() {
-    let rows = Folder::new().rows("ponds.txt --size 40 --weight o=0 --pin 5,5=o");
+    let rows = scratch().rows("ponds.txt --size 40 --weight o=0 --pin 5,5=o");
     assert_eq!(count(&rows, 'o'), 1);
 }
 
 #[test]
 fn repeated_connect_values_form_one_region() {
     let rows =
-        Folder::new().rows("ponds.txt --size 24 --connect ~ --connect , --pin 4,4=~ --pin 18,18=~");
+        scratch().rows("ponds.txt --size 24 --connect ~ --connect , --pin 4,4=~ --pin 18,18=~");
     let mut left = rows.clone();
     let mut open = vec![(4_usize, 4_usize)];
     while let Some((x, y)) = open.pop() {
@@ -38,7 +38,7 @@ fn repeated_connect_values_form_one_region() {
 
 #[test]
 fn ground_stays_at_the_bottom() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.write(
         "hill.txt",
         "........\n........\n........\n...##...\n..####..\n########\n========\n",
@@ -50,7 +50,7 @@ fn ground_stays_at_the_bottom() {
 
 #[test]
 fn a_template_is_kept_where_it_is_placed() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.write("keep.txt", "~~?\n~~?\n");
     assert_eq!(folder.rows("ponds.txt --template keep.txt").len(), 2);
     let rows = folder.rows("ponds.txt --template keep.txt --template-at 5,9 --size 16");
@@ -62,7 +62,7 @@ fn a_template_is_kept_where_it_is_placed() {
 
 #[test]
 fn a_foreign_drawing_is_kept_and_its_windows_are_counted() {
-    let folder = Folder::new();
+    let folder = scratch();
     draw("?????\n?????\n??#??\n?????\n?????").save(folder.path("mark.png")).unwrap();
     let run = folder.run("generate ponds.png --template mark.png -o a.png --json");
     assert_eq!(run.json()["exempt_windows"], 9);
@@ -74,7 +74,7 @@ fn a_foreign_drawing_is_kept_and_its_windows_are_counted() {
 
 #[test]
 fn free_names_another_marker() {
-    let folder = Folder::new();
+    let folder = scratch();
     draw("~####\n#####\n#####\n#####\n####.").save(folder.path("holes.png")).unwrap();
     folder.run("generate ponds.png --template holes.png --free #ff0000 -o a.png");
     let output = folder.image("a.png");
@@ -84,7 +84,7 @@ fn free_names_another_marker() {
 
 #[test]
 fn a_mask_of_any_format_outlines_the_output() {
-    let folder = Folder::new();
+    let folder = scratch();
     let ring = " #### \n######\n##  ##\n######\n #### \n";
     folder.write("ring.txt", ring.replace(" \n", "\n"));
     let digits = |line: &str| line.replace(' ', "0,").replace('#', "1,") + "\n";
@@ -100,7 +100,7 @@ fn a_mask_of_any_format_outlines_the_output() {
 
 #[test]
 fn a_layout_limits_its_marked_cells() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.write("plan.txt", "WW      LLLLLL\n".repeat(10));
     let rows = folder.rows("ponds.txt --layout plan.txt --allow W=~ --allow L=. --allow L=o");
     for row in rows {
@@ -111,15 +111,14 @@ fn a_layout_limits_its_marked_cells() {
 
 #[test]
 fn repeats_that_must_stay_are_reported() {
-    let run =
-        Folder::new().run("generate chess.txt -n 2 -o a.txt --size 8 --max-repeats 2x2=1 --json");
+    let run = scratch().run("generate chess.txt -n 2 -o a.txt --size 8 --max-repeats 2x2=1 --json");
     let left = run.json()["repeats_left"].as_u64().unwrap();
     assert!(left > 0 && run.stderr.contains(&format!("{left} repeats left")));
 }
 
 #[test]
 fn unknown_values_and_places_are_refused_by_flag() {
-    let folder = Folder::new();
+    let folder = scratch();
     let refused = |arguments: &str, phrases| {
         folder.fails(1, &format!("generate {arguments} -o a.png"), phrases)
     };
@@ -131,7 +130,7 @@ fn unknown_values_and_places_are_refused_by_flag() {
 
 #[test]
 fn an_unknown_colour_gets_the_nearest_and_the_whole_palette() {
-    let folder = Folder::new();
+    let folder = scratch();
     let reds = image::RgbaImage::from_fn(12, 3, |x, _| image::Rgba([x as u8 * 16, 0, 0, 255]));
     reds.save(folder.path("reds.png")).unwrap();
     let line = "generate reds.png -o a.png --border #9f0100";
@@ -142,7 +141,7 @@ fn an_unknown_colour_gets_the_nearest_and_the_whole_palette() {
 
 #[test]
 fn a_pin_without_a_level_goes_where_its_tile_may_stand() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.write("yard.json", YARD);
     let run = folder.run("tiles yard.json -o a.csv --size 3 --pin 1,2=lamp --weight lamp=0");
     assert_eq!(folder.text("a.csv").lines().last(), Some("air,lamp,air"), "{}", run.stderr);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::support::{Folder, PONDS};
+use super::support::{PONDS, scratch};
 
 fn ponds_csv() -> String {
     let number = |cell| ".,~o".find(cell).unwrap().to_string();
@@ -26,7 +26,7 @@ fn savings(clean: &str) -> Vec<Vec<u8>> {
 }
 
 fn assert_all_agree(name: &str, clean: &str, others: Vec<Vec<u8>>) {
-    let folder = Folder::new();
+    let folder = scratch();
     let result = |contents: &[u8]| {
         folder.write(name, contents);
         folder.rows(&format!("{name} --size 20"))
@@ -62,7 +62,7 @@ fn csv_reads_the_same_however_it_is_saved() {
 
 #[test]
 fn broken_maps_are_refused_with_file_and_position() {
-    let folder = Folder::new();
+    let folder = scratch();
     for (name, contents, place) in [
         ("a.txt", "abc\nabc\nab\n", "line 3 has 2"),
         ("a.txt", "abc\n\nabc\n", "line 2 is blank"),
@@ -80,7 +80,7 @@ fn broken_maps_are_refused_with_file_and_position() {
 
 #[test]
 fn doubtful_cells_draw_a_warning() {
-    let folder = Folder::new();
+    let folder = scratch();
     for (name, contents, warning) in [
         (
             "a.csv",
@@ -97,7 +97,7 @@ fn doubtful_cells_draw_a_warning() {
 
 #[test]
 fn one_solve_gives_the_same_map_in_every_format() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.write("ponds.csv", ponds_csv());
     folder.run(
         "generate ponds.csv -o a.csv -o a.tsv -o a.txt -o a.json -o a.png --size 30x9 --seed 1",
@@ -118,7 +118,7 @@ fn one_solve_gives_the_same_map_in_every_format() {
 
 #[test]
 fn format_flags_override_extensions() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.write("ponds.map", PONDS);
     folder.fails(1, "generate ponds.map -o a.txt", &["--input-format"]);
     folder.run("generate ponds.map --input-format txt -o a.txt --format json --size 5");
@@ -127,7 +127,7 @@ fn format_flags_override_extensions() {
 
 #[test]
 fn names_are_not_run_as_formulas() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.write("a.csv", "=1+1,-1,=1+1\n-1,=1+1,-1\n");
     let run = folder.run("generate a.csv -o - --size 2 --pin 0,0=-1");
     assert_eq!(run.text(), "-1,'=1+1\n'=1+1,-1\n");
@@ -135,7 +135,7 @@ fn names_are_not_run_as_formulas() {
 
 #[test]
 fn a_one_row_sample_gives_a_sequence() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.write("tune.txt", "cdecdgcde");
     for pattern in ["", "-n 3x1", "-n 3"] {
         let rows = folder.rows(&format!("tune.txt --size 60 {pattern}"));
@@ -148,7 +148,7 @@ fn a_one_row_sample_gives_a_sequence() {
 
 #[test]
 fn lines_still_join_when_patterns_turn() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.write(
         "box.txt",
         "         \n         \n  ┌───┐  \n  │   │  \n  │   │  \n  └───┘  \n         \n         \n",

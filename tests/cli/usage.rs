@@ -1,10 +1,10 @@
 //! Flags, help, reproducibility and the JSON of a finished run.
 
-use crate::support::Folder;
+use super::support::scratch;
 
 #[test]
 fn a_printed_seed_makes_the_same_file_on_any_thread_count() {
-    let folder = Folder::new();
+    let folder = scratch();
     let run = folder.run("generate ponds.png -o a.png --size 150 --json");
     let seed = run.json()["seed"].as_u64().unwrap();
     assert!(run.stderr.contains(&format!("seed {seed}")));
@@ -17,7 +17,7 @@ fn a_printed_seed_makes_the_same_file_on_any_thread_count() {
 
 #[test]
 fn every_solving_flag_changes_the_result() {
-    let folder = Folder::new();
+    let folder = scratch();
     let flags = [
         "",
         "--classic",
@@ -41,7 +41,7 @@ fn every_solving_flag_changes_the_result() {
 
 #[test]
 fn json_describes_the_run() {
-    let run = Folder::new().run("generate chess.txt -n 2 -o a.txt --size 6x4 --seed 9 --json -q");
+    let run = scratch().run("generate chess.txt -n 2 -o a.txt --size 6x4 --seed 9 --json -q");
     let object = run.json();
     assert_eq!(run.stderr, "");
     assert_eq!(object["status"], "ok");
@@ -54,7 +54,7 @@ fn json_describes_the_run() {
 
 #[test]
 fn bad_usage_exits_2_with_json_too() {
-    let folder = Folder::new();
+    let folder = scratch();
     for (flags, phrase) in [
         ("--size 0", "at least 1"),
         ("--size 99999999", "limit"),
@@ -83,7 +83,7 @@ fn bad_usage_exits_2_with_json_too() {
 
 #[test]
 fn help_manual_and_completions_know_the_flags() {
-    let folder = Folder::new();
+    let folder = scratch();
     assert!(folder.run("--help").text().contains("Exit codes"));
     for line in ["generate --help", "completions bash", "completions fish", "man"] {
         let text = folder.run(line).text().replace("\\-", "-");
@@ -93,7 +93,7 @@ fn help_manual_and_completions_know_the_flags() {
 
 #[test]
 fn a_colour_that_the_shell_took_for_a_comment_is_explained() {
-    let folder = Folder::new();
+    let folder = scratch();
     for flag in ["--border", "--weight"] {
         folder.fails(2, &format!("generate ponds.png -o a.png {flag}"), &["in quotes"]);
     }
@@ -102,5 +102,5 @@ fn a_colour_that_the_shell_took_for_a_comment_is_explained() {
 
 #[test]
 fn a_folder_is_no_sample() {
-    Folder::new().fails(1, "generate . -o a.png", &["is a folder"]);
+    scratch().fails(1, "generate . -o a.png", &["is a folder"]);
 }

@@ -5,7 +5,7 @@ use image::{Rgba, RgbaImage};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
-use crate::support::{Folder, ponds};
+use super::support::{ponds, scratch};
 
 fn noisy(mut image: RgbaImage, levels: std::ops::RangeInclusive<i8>) -> RgbaImage {
     let mut random = StdRng::seed_from_u64(7);
@@ -29,12 +29,12 @@ fn photo(side: u32) -> RgbaImage {
 
 #[test]
 fn noise_draws_the_warning_and_colors_removes_it() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.exits(0, "generate ponds.png -o clean.png --seed 1");
     for levels in [-2..=2, 0..=1] {
         folder.save("noisy.png", &noisy(ponds(), levels));
         assert_eq!(folder.diagnosis("noisy.png"), ["noisy --colors 3"]);
-        let (_, said) = folder.exits(0, "generate noisy.png --colors 3 -o out.png --seed 1");
+        let said = folder.run("generate noisy.png --colors 3 -o out.png --seed 1").stderr;
         assert!(!said.contains("warning"), "{said}");
         // The same patterns and seed give the same picture, in colours as close as the noise allows.
         let (clean, out) = (folder.image("clean.png"), folder.image("out.png"));
@@ -54,9 +54,9 @@ fn noise_draws_the_warning_and_colors_removes_it() {
 fn a_single_pixel_keeps_its_own_colour() {
     let mut image = RgbaImage::from_pixel(20, 20, Rgba([90, 90, 90, 255]));
     image.put_pixel(4, 4, Rgba([220, 30, 30, 255]));
-    let folder = Folder::new();
+    let folder = scratch();
     folder.save("dot.png", &noisy(image, -2..=2));
-    let report = folder.json(0, "inspect dot.png --colors 2");
+    let report = folder.report(0, "inspect dot.png --colors 2");
     assert_eq!(report["values"][0]["name"], "#5a5a5a");
     assert_eq!(report["values"][1]["count"], 1);
 }
@@ -67,9 +67,9 @@ fn invisible_pixels_stay_invisible_and_count_as_a_colour() {
     for (x, _, pixel) in image.enumerate_pixels_mut() {
         pixel.0[3] = [0, 100, 255][x as usize / 8];
     }
-    let folder = Folder::new();
+    let folder = scratch();
     folder.save("faded.png", &image);
-    let report = folder.json(0, "inspect faded.png --colors 5");
+    let report = folder.report(0, "inspect faded.png --colors 5");
     let values = report["values"].as_array().unwrap();
     let pixels_ending = |alpha: &str| -> u64 {
         let has_alpha = |name: &str| name.len() == 9 && name.ends_with(alpha);
@@ -81,23 +81,26 @@ fn invisible_pixels_stay_invisible_and_count_as_a_colour() {
 
 #[test]
 fn a_photo_over_the_pattern_limit_is_pointed_to_colors() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.save("photo.png", &photo(200));
     folder.says(1, "generate photo.png -o out.png", &["--colors"]);
-    let report = folder.json(0, "inspect photo.png --colors 6 -n 2");
+    let report = folder.report(0, "inspect photo.png --colors 6 -n 2");
     assert_eq!(report["values"].as_array().unwrap().len(), 6);
-    assert_eq!(report, folder.json(0, "inspect photo.png --colors 6 -n 2"));
+    assert_eq!(report, folder.report(0, "inspect photo.png --colors 6 -n 2"));
 }
 
 #[test]
 fn more_colours_than_there_are_change_nothing() {
-    let folder = Folder::new();
-    assert_eq!(folder.json(0, "inspect ponds.png --colors 3"), folder.json(0, "inspect ponds.png"));
+    let folder = scratch();
+    assert_eq!(
+        folder.report(0, "inspect ponds.png --colors 3"),
+        folder.report(0, "inspect ponds.png")
+    );
 }
 
 #[test]
 fn enlarged_art_draws_the_warning_and_downscale_undoes_it() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.exits(0, "generate ponds.png -o clean.png --seed 1");
     for factor in [2, 3, 4] {
         folder.save("big.png", &resize(&ponds(), 16 * factor, 11 * factor, FilterType::Nearest));
@@ -111,7 +114,7 @@ fn enlarged_art_draws_the_warning_and_downscale_undoes_it() {
 
 #[test]
 fn refuses_what_cannot_be_cleaned() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.says(1, "inspect ponds.png --downscale 2", &["16x11", "--downscale 2"]);
     folder.says(2, "inspect ponds.txt --colors 2", &["--colors 2 is for pictures"]);
     folder.says(2, "inspect ponds.png --colors 1", &["2..=256"]);

@@ -1,15 +1,15 @@
 use serde_json::json;
 
-use crate::support::{Folder, PONDS, ROADS};
+use super::support::{PONDS, ROADS, scratch};
 
 const RED: image::Rgba<u8> = image::Rgba([255, 40, 40, 255]);
 
 #[test]
 fn reports_values_patterns_and_seams() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.write("scene.txt", "....\n.|..\n....\n####\n");
     let line = "inspect scene.txt -n 2 --symmetry 1 --periodic-input";
-    let report = folder.json(0, line);
+    let report = folder.report(0, line);
     assert_eq!(report["values"][0], json!({ "name": ".", "count": 11, "usable": true }));
     assert_eq!((&report["patterns"], &report["dead_ends"]), (&json!(7), &json!(0)));
     assert_eq!(report["seams"]["x"], json!({ "wraps": true, "windows": 3, "familiar": 3 }));
@@ -23,8 +23,8 @@ fn reports_values_patterns_and_seams() {
 
 #[test]
 fn marks_dead_ends_where_they_are_and_names_what_is_lacking() {
-    let folder = Folder::new();
-    folder.write("corner.txt", &PONDS.replacen('.', "#", 1));
+    let folder = scratch();
+    folder.write("corner.txt", PONDS.replacen('.', "#", 1));
     let line = "inspect corner.txt --periodic-input=none --dead-ends marked.png --sheet sheet.png";
     folder.says(0, line, &["1 of the characters can stand only near an output's edges ('#')"]);
     let marked = folder.image("marked.png");
@@ -43,8 +43,8 @@ fn marks_dead_ends_where_they_are_and_names_what_is_lacking() {
 
 #[test]
 fn lists_what_fits_on_each_face_of_each_variant() {
-    let folder = Folder::new();
-    let report = folder.json(0, "inspect roads.json --sheet sheet.png");
+    let folder = scratch();
+    let report = folder.report(0, "inspect roads.json --sheet sheet.png");
     let road = &report["variants"][1];
     assert_eq!(road["name"], "road 0");
     assert_eq!(road["fits"]["E"], json!(["road 0"]));
@@ -60,14 +60,14 @@ fn lists_what_fits_on_each_face_of_each_variant() {
 
 #[test]
 fn shows_a_tile_sets_warnings() {
-    let folder = Folder::new();
-    folder.write("typo.json", &ROADS.replace(r#""W": "r""#, r#""W": "rr""#));
+    let folder = scratch();
+    folder.write("typo.json", ROADS.replace(r#""W": "r""#, r#""W": "rr""#));
     folder.says(0, "inspect typo.json", &["  W  nothing", "warning: tile \"road\": nothing fits"]);
 }
 
 #[test]
 fn refuses_bad_destinations_and_writes_nothing() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.says(1, "inspect ponds.png --sheet ponds.png", &["also an input"]);
     folder.says(2, "inspect ponds.png --sheet a.png --dead-ends b.txt", &["must be a picture"]);
     folder.says(2, "inspect roads.json --sheet a.png --dead-ends b.png", &["tile set"]);

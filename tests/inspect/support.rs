@@ -1,10 +1,9 @@
-//! A scratch folder to run the binary in, and small samples.
-
-use std::path::PathBuf;
-use std::process::Command;
+//! A scratch folder with small samples.
 
 use image::{Rgba, RgbaImage};
 use serde_json::Value;
+
+use crate::runner::Folder;
 
 /// Three values, and a clear margin so that it wraps.
 pub const PONDS: &str = "\
@@ -37,66 +36,19 @@ pub fn ponds() -> RgbaImage {
     })
 }
 
-pub struct Folder(tempfile::TempDir);
+/// Holds `ponds.txt`, `ponds.png` and `roads.json`.
+pub fn scratch() -> Folder {
+    let folder = Folder::with("ponds.txt", PONDS);
+    folder.write("roads.json", ROADS);
+    folder.save("ponds.png", &ponds());
+    folder
+}
 
 impl Folder {
-    /// Holds `ponds.txt`, `ponds.png` and `roads.json`.
-    pub fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        folder.write("ponds.txt", PONDS);
-        folder.write("roads.json", ROADS);
-        folder.save("ponds.png", &ponds());
-        folder
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn write(&self, name: &str, text: &str) {
-        std::fs::write(self.path(name), text).unwrap();
-    }
-
-    pub fn save(&self, name: &str, image: &RgbaImage) {
-        image.save(self.path(name)).unwrap();
-    }
-
-    pub fn image(&self, name: &str) -> RgbaImage {
-        image::open(self.path(name)).unwrap().into_rgba8()
-    }
-
-    /// Runs the words of `line`, and returns standard output and standard error.
-    #[track_caller]
-    pub fn exits(&self, code: i32, line: &str) -> (String, String) {
-        let output = Command::new(env!("CARGO_BIN_EXE_wavetile"))
-            .current_dir(self.0.path())
-            .args(line.split_whitespace())
-            .output()
-            .unwrap();
-        let [out, err] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(code), "wavetile {line}\n{out}{err}");
-        (out, err)
-    }
-
-    /// Expects all the `phrases`, on either stream.
-    #[track_caller]
-    pub fn says(&self, code: i32, line: &str, phrases: &[&str]) {
-        let (out, err) = self.exits(code, line);
-        for phrase in phrases {
-            assert!(out.contains(phrase) || err.contains(phrase), "no {phrase:?} in:\n{out}{err}");
-        }
-    }
-
-    #[track_caller]
-    pub fn json(&self, code: i32, line: &str) -> Value {
-        serde_json::from_str(&self.exits(code, &format!("{line} --json")).0).unwrap()
-    }
-
     /// The kinds and flags of `inspect`'s diagnosis.
     #[track_caller]
     pub fn diagnosis(&self, arguments: &str) -> Vec<String> {
-        let report = self.json(0, &format!("inspect {arguments}"));
+        let report = self.report(0, &format!("inspect {arguments}"));
         let findings = report["diagnosis"].as_array().unwrap().iter();
         let text = |value: &Value| value.as_str().unwrap_or("-").to_owned();
         findings

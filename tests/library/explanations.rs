@@ -1,6 +1,6 @@
 use wavetile::{Axes, Cause, Constraint, Error, Failure, Grid, Learning, Model, Options, Position};
 
-use crate::{FLOOR, WALL, grid, rooms, square};
+use super::{FLOOR, WALL, grid, rooms, square};
 
 fn pin(x: usize, y: usize, value: u32) -> Constraint {
     Constraint::Pin { at: Position::new(x, y), values: vec![value] }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use approx::assert_abs_diff_eq;
 use wavetile::{Cause, Constraint, Error, Frame, Position};
 
-use crate::{FLOOR, rooms, square};
+use super::{FLOOR, rooms, square};
 
 fn undecided(frame: &Frame) -> usize {
     let side = frame.size().width;

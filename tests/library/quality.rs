@@ -1,6 +1,6 @@
 use wavetile::{Constraint, Grid, Options, Position};
 
-use crate::{FLOOR, WALL, distance, rooms, square};
+use super::{FLOOR, WALL, distance, rooms, square};
 
 fn mean(adjust: impl Fn(&mut Options), measure: impl Fn(&Grid, &Options) -> f64) -> f64 {
     let run = |seed| {

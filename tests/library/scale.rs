@@ -4,7 +4,7 @@ use wavetile::{
     Axes, Constraint, Edge, Grid, Learning, Model, Position, Size, Symmetry, check_samples,
 };
 
-use crate::{distance, grid, rooms, square};
+use super::{distance, grid, rooms, square};
 
 fn block(output: &Grid, at: Position, side: usize) -> Vec<u32> {
     let size = output.size();

@@ -1,6 +1,6 @@
 use wavetile::{Constraint, Face, Options, Size, TileSet};
 
-use crate::support::{around, load, maps, regions, warnings};
+use super::support::{around, load, maps, regions, warnings};
 
 const ROOM: [&str; 8] =
     ["floor", "floor_cracked", "floor_edge", "floor_corner", "bones", "chest", "stairs", "HAZARD"];

@@ -1,10 +1,11 @@
 //! Sample sets, and their maps as tile names.
 
 use std::collections::BTreeSet;
-use std::process::Command;
 
 use serde_json::Value;
 use wavetile::{Grid, Model, Options, Position, TileSet};
+
+use crate::runner::{Folder, word};
 
 fn path(name: &str) -> String {
     let root = env!("CARGO_MANIFEST_DIR");
@@ -21,16 +22,9 @@ pub fn load(name: &str) -> TileSet {
 
 /// Runs the command on a sample set, writing a picture, text and voxels, and returns its warnings.
 pub fn warnings(name: &str) -> Vec<Value> {
-    let folder = tempfile::tempdir().unwrap();
-    let output = Command::new(env!("CARGO_BIN_EXE_wavetile"))
-        .current_dir(folder.path())
-        .args(["tiles", &path(name)])
-        .args("--size 64 --seed 1 --json -o map.png -o map.txt -o map.vox".split(' '))
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{output:?}");
-    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-    report["warnings"].as_array().unwrap().clone()
+    let line =
+        format!("tiles {} --size 64 --seed 1 -o map.png -o map.txt -o map.vox", word(&path(name)));
+    Folder::new().report(0, &line)["warnings"].as_array().unwrap().clone()
 }
 
 pub struct Map<'a> {

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use serde_json::json;
 use wavetile::{Options, Position, Size, TileSet};
 
-use crate::support::{Map, load, maps, regions, rules, warnings};
+use super::support::{Map, load, maps, regions, rules, warnings};
 
 const SIDE: usize = 64;
 const CELLS: usize = SIDE * SIDE;

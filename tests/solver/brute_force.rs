@@ -8,9 +8,9 @@ use proptest::sample::select;
 use proptest::test_runner::TestRunner;
 use wavetile::{Constraint, Error, Grid, Options, Size};
 
-use crate::jobs::{Job, Rules, noise, options, tiles};
-use crate::recipes::{FOREIGN, cook, recipes};
-use crate::seeded;
+use super::jobs::{Job, Rules, noise, options, tiles};
+use super::recipes::{FOREIGN, cook, recipes};
+use super::seeded;
 
 /// Tries every way of filling the cells that no mask or template decides.
 fn search(job: &Job, options: &Options) -> Option<Grid> {

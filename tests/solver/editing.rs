@@ -4,10 +4,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use wavetile::{Edit, Grid, Position, Size};
 
-use crate::jobs::small_jobs;
-use crate::recipes::recipes;
-use crate::seeded;
-use crate::steering::constrain;
+use super::jobs::small_jobs;
+use super::recipes::recipes;
+use super::seeded;
+use super::steering::constrain;
 
 /// A run of cells within `length`, from two numbers of any size.
 fn span(length: usize, start: usize, extent: usize) -> (usize, usize) {

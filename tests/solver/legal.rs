@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use wavetile::Size;
 
-use crate::jobs::{PATIENCE, large_jobs, options, rectangles, small_jobs};
-use crate::seeded;
+use super::jobs::{PATIENCE, large_jobs, options, rectangles, small_jobs};
+use super::seeded;
 
 #[test]
 fn small_outputs_are_legal() {

@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 use wavetile::{Axes, Grid, Options, Position, Size};
 
-use crate::jobs::{Rules, large_jobs, options, pipes, rectangles, sizes};
-use crate::recipes::{Recipe, cook, recipes};
-use crate::seeded;
+use super::jobs::{Rules, large_jobs, options, pipes, rectangles, sizes};
+use super::recipes::{Recipe, cook, recipes};
+use super::seeded;
 
 proptest! {
     #![proptest_config(seeded(10))]

@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 use wavetile::{Error, Grid, Options};
 
-use crate::jobs::{Job, PATIENCE, Rules, large_jobs, small_jobs};
-use crate::recipes::{Recipe, cook, recipes};
-use crate::seeded;
+use super::jobs::{Job, PATIENCE, Rules, large_jobs, small_jobs};
+use super::recipes::{Recipe, cook, recipes};
+use super::seeded;
 
 /// Constrains `options` by recipes that draw on an output of another seed, and returns that output.
 pub fn constrain(

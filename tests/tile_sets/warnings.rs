@@ -3,7 +3,7 @@
 use wavetile::Face::{Down, East, Up, West};
 use wavetile::{Face, Tile};
 
-use crate::rules::set_of;
+use super::rules::set_of;
 
 fn grass() -> Tile {
     Tile::new("grass").sides(["grass"; 4])
@@ -66,4 +66,14 @@ fn a_neighbour_that_does_not_answer_is_named() {
     assert!(warnings[0].contains("its E neighbour \"land\" does not accept it"));
     let mended = set_of([sea(), alone("land").neighbors(West, ["sea", "land"])]);
     assert_eq!(mended.build().unwrap().warnings(1), [""; 0]);
+}
+
+#[test]
+fn tiles_above_the_grid_share_one_warning() {
+    let roofs =
+        (0..30).map(|number| Tile::new(format!("roof{number}")).sides(["sky"; 4]).levels([1]));
+    let set = roofs.fold(set_of([grass().levels([0])]), |set, roof| set.tile(roof));
+    let warnings = set.build().unwrap().warnings(1);
+    assert_eq!(warnings.len(), 1, "{warnings:?}");
+    assert!(warnings[0].starts_with("tile \"roof0\" and 29 more"), "{warnings:?}");
 }

@@ -2,7 +2,8 @@
 
 use image::imageops;
 
-use crate::support::Folder;
+use super::support::scratch;
+use crate::runner::Folder;
 
 #[track_caller]
 fn tiled(folder: &Folder, program: &str, arguments: &str) {
@@ -14,7 +15,7 @@ fn tiled(folder: &Folder, program: &str, arguments: &str) {
 #[track_caller]
 fn difference(folder: &Folder, map: &str) -> u8 {
     tiled(folder, "tmxrasterizer", &format!("{map} rendered.png"));
-    let (ours, theirs) = (folder.picture("out/a.png"), folder.picture("rendered.png"));
+    let (ours, theirs) = (folder.image("out/a.png"), folder.image("rendered.png"));
     // Tiled adds room to the right and below for layers that are shifted that way.
     let theirs = imageops::crop_imm(&theirs, 0, 0, ours.width(), ours.height()).to_image();
     assert_eq!(theirs.dimensions(), ours.dimensions());
@@ -26,7 +27,7 @@ const OUTPUTS: &str = "-o out/a.tmx -o out/a.tmj -o out/a.png";
 #[test]
 #[ignore = "needs Tiled"]
 fn previews_have_the_pixels_that_tiled_renders() {
-    let folder = Folder::new();
+    let folder = scratch();
     let faded =
         folder.text("meadow.tmx").replace(r#"name="Props""#, r#"name="Props" opacity="0.49""#);
     folder.write("faded.tmx", faded);
@@ -47,7 +48,7 @@ fn previews_have_the_pixels_that_tiled_renders() {
 #[test]
 #[ignore = "needs Tiled"]
 fn overlapping_tiles_follow_each_render_order() {
-    let folder = Folder::new();
+    let folder = scratch();
     for order in ["right-down", "right-up", "left-down", "left-up"] {
         folder.write("in.tmx", folder.text("rich.tmx").replace("right-down", order));
         folder.convert("in.tmx", OUTPUTS);
@@ -60,7 +61,7 @@ fn overlapping_tiles_follow_each_render_order() {
 #[test]
 #[ignore = "needs Tiled"]
 fn tiled_sees_the_same_map_after_our_conversions() {
-    let folder = Folder::new();
+    let folder = scratch();
     let as_tiled_saves = |map: &str| {
         tiled(&folder, "tiled", &format!("--export-map json {map} saved.tmj"));
         let mut saved = folder.json("saved.tmj");
@@ -82,7 +83,7 @@ fn tiled_sees_the_same_map_after_our_conversions() {
 #[test]
 #[ignore = "needs Tiled"]
 fn a_json_tile_set_draws_as_its_xml_does() {
-    let folder = Folder::new();
+    let folder = scratch();
     tiled(&folder, "tiled", "--export-tileset json meadow.tsx meadow.tsj");
     folder.write("in.tmx", folder.text("meadow.tmx").replace("meadow.tsx", "meadow.tsj"));
     folder.convert("in.tmx", OUTPUTS);
@@ -93,7 +94,7 @@ fn a_json_tile_set_draws_as_its_xml_does() {
 #[test]
 #[ignore = "needs Tiled"]
 fn a_layered_tile_set_blends_as_tiled_does() {
-    let folder = Folder::new();
+    let folder = scratch();
     for name in ["terrain.json", "terrain.png"] {
         let source = format!("{}/samples/tilesets/terrain/{name}", env!("CARGO_MANIFEST_DIR"));
         std::fs::copy(source, folder.path(name)).unwrap();

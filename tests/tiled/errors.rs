@@ -1,18 +1,19 @@
 //! Bad maps end with exit 1, the place and the cause, and write nothing.
 
-use crate::support::{Folder, MEADOW, assert_mentions, csv_layer, layer, map, packed};
+use super::support::{MEADOW, csv_layer, layer, map, packed, scratch};
+use crate::runner::{Folder, assert_mentions};
 
 #[track_caller]
 fn refused(folder: &Folder, name: &str, text: &str, parts: &[&str]) {
     folder.write(name, text);
-    let message = folder.exits(1, &format!("generate {name} -o out/a.tmx -o out/a.png"));
+    let message = folder.exits(1, &format!("generate {name} -o out/a.tmx -o out/a.png")).stderr;
     assert_mentions(&message, parts);
     assert_eq!(folder.path("out").read_dir().unwrap().count(), 0);
 }
 
 #[test]
 fn bad_layer_data() {
-    let folder = Folder::new();
+    let folder = scratch();
     let base64 = |compression: &str, data: &str| {
         layer("a", &format!(r#"encoding="base64" compression="{compression}""#), data)
     };
@@ -37,7 +38,7 @@ fn bad_layer_data() {
 
 #[test]
 fn bad_tile_sets() {
-    let folder = Folder::new();
+    let folder = scratch();
     let embedded = |side: u32, image: &str| {
         format!(
             r#"<tileset firstgid="1" tilewidth="{side}" tileheight="16"><image source="{image}"/></tileset>"#
@@ -63,7 +64,7 @@ fn bad_tile_sets() {
 
 #[test]
 fn bad_maps() {
-    let folder = Folder::new();
+    let folder = scratch();
     let cells = csv_layer("a", "1,1,1,1,1,1");
     let chunks = r#"<chunk x="-2000000000" y="-2000000000" width="1" height="1">1</chunk>
         <chunk x="2000000000" y="2000000000" width="1" height="1">1</chunk>"#;
@@ -91,12 +92,12 @@ fn a_preview_whose_sprites_would_not_fit_in_memory_is_refused() {
     let stretched = r#"<tileset firstgid="1" tilewidth="16" tileheight="16" tilerendersize="grid"><image source="meadow-tiles.png"/></tileset>"#;
     let layers = ["a", "b", "c"].map(|name| csv_layer(name, "1,2,3,4,5,6")).concat();
     let text = map("", stretched, &layers).replacen(r#""16""#, r#""4096""#, 2);
-    refused(&Folder::new(), "bad.tmx", &text, &["bad.tmx, line 2", "fewer or smaller"]);
+    refused(&scratch(), "bad.tmx", &text, &["bad.tmx, line 2", "fewer or smaller"]);
 }
 
 #[test]
 fn json_errors_name_the_member() {
-    let folder = Folder::new();
+    let folder = scratch();
     let text = r#"{ "width": 2, "height": 1, "tilewidth": 8, "tileheight": 8, "layers": [
         { "type": "group", "layers": [{ "type": "tilelayer", "data": [0] }] }] }"#;
     refused(&folder, "bad.tmj", text, &["bad.tmj, at layers[0].layers[0].data", "1 cells"]);

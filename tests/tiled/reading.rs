@@ -2,14 +2,15 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, MEADOW, assert_mentions, csv_layer, layer, map, packed};
+use super::support::{MEADOW, csv_layer, layer, map, packed, scratch};
+use crate::runner::assert_mentions;
 
 const NUMBERS: [u32; 6] = [1, 2, 3, 0x8000_0004, 5, 0x6000_0006];
 const CELLS: &str = "1,2,3\n2147483652,5,1610612742\n";
 
 #[test]
 fn every_encoding_reads_alike() {
-    let folder = Folder::new();
+    let folder = scratch();
     let tiles = NUMBERS.map(|gid| format!(r#"<tile gid="{gid}"/>"#)).concat();
     let mut layers = vec![layer("a", "", &tiles), csv_layer("a", &CELLS.replacen('\n', ",\n", 1))];
     let mut json_layers = vec![json!({ "type": "tilelayer", "data": NUMBERS })];
@@ -35,7 +36,7 @@ fn every_encoding_reads_alike() {
 
 #[test]
 fn an_infinite_map_is_cropped_to_its_tiles() {
-    let folder = Folder::new();
+    let folder = scratch();
     let chunks = r#"
         <chunk x="0" y="-2" width="2" height="3">0,0,2,3,5,1610612742</chunk>
         <chunk x="-2" y="-2" width="2" height="3">0,0,0,1,0,2147483652</chunk>
@@ -46,7 +47,7 @@ fn an_infinite_map_is_cropped_to_its_tiles() {
 
 #[test]
 fn line_ends_and_byte_order_marks_change_nothing() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.convert("rich.tmx", "-o clean.tmx");
     let windows = format!("\u{feff}{}", folder.text("rich.tmx").replace('\n', "\r\n"));
     let utf_16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -59,7 +60,7 @@ fn line_ends_and_byte_order_marks_change_nothing() {
 
 #[test]
 fn maps_may_number_tiles_and_order_layers_differently() {
-    let folder = Folder::new();
+    let folder = scratch();
     let layers = csv_layer("a", "1,2,3,4,5,6") + &csv_layer("b", "0,0,40,0,0,0");
     folder.write("first.tmx", map("", MEADOW, &layers));
     let tilesets = r#"
@@ -78,20 +79,20 @@ fn maps_may_number_tiles_and_order_layers_differently() {
 
 #[test]
 fn layer_picks_layers_and_groups() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.convert("rich.tmx", "--layer Hidden --layer Ground -o two.tmj -o two.csv");
     assert!(folder.text("two.csv").starts_with("25+11,1+11,2147483650+0,"));
     let layers = &folder.json("two.tmj")["layers"];
     assert_eq!(layers.as_array().unwrap().len(), 2);
     assert_eq!(layers[1]["layers"][0]["layers"][0]["name"], "Collision");
-    let message = folder.exits(1, "generate rich.tmx --layer ground -o x.tmx");
+    let message = folder.exits(1, "generate rich.tmx --layer ground -o x.tmx").stderr;
     assert_mentions(&message, &["no tile layer or group \"ground\"", "\"Ground\""]);
     folder.exits(2, "generate meadow.csv --layer Ground -o x.csv");
 }
 
 #[test]
 fn values_name_a_tile_on_a_layer() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.generate("meadow.tmx --size 20 --border 25+0 --pin 5,5=Props:40 --pin 14,14=48 --weight Ground:11=0 -o out.csv");
     let text = folder.text("out.csv");
     let rows: Vec<Vec<&str>> = text.lines().map(|line| line.split(',').collect()).collect();
@@ -113,7 +114,7 @@ fn values_name_a_tile_on_a_layer() {
 
 #[test]
 fn empty_cells_of_a_template_are_filled() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.write("holes.tmx", map("", MEADOW, &csv_layer("Ground", "11,0,11,0,0,0")));
     folder.generate("meadow.tmx --template holes.tmx -o out.csv");
     let text = folder.text("out.csv");

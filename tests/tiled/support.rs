@@ -1,74 +1,42 @@
-//! A scratch folder with the sample maps in it, and ways to run the binary there.
+//! A scratch folder with the sample maps in it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Output};
 
 use image::RgbaImage;
-use serde_json::Value;
-use tempfile::TempDir;
+
+use crate::runner::Folder;
 
 pub const MEADOW: &str = r#"<tileset firstgid="1" source="meadow.tsx"/>"#;
 
-pub struct Folder(TempDir);
+/// Holds the samples, an empty folder `out`, and `rich.tmx`, which uses most of the format.
+pub fn scratch() -> Folder {
+    let folder = Folder::with("rich.tmx", include_str!("rich.tmx"));
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/maps");
+    for entry in fs::read_dir(samples).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), folder.root().join(entry.file_name())).unwrap();
+    }
+    fs::create_dir(folder.path("out")).unwrap();
+    let loose = RgbaImage::from_fn(20, 30, |x, y| [x as u8 * 12, y as u8 * 8, 90, 255].into());
+    folder.save("loose.png", &loose);
+    folder
+}
 
 impl Folder {
-    /// Holds the samples, an empty folder `out`, and `rich.tmx`, which uses most of the format.
-    pub fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/maps");
-        for entry in fs::read_dir(samples).unwrap().map(Result::unwrap) {
-            fs::copy(entry.path(), folder.0.path().join(entry.file_name())).unwrap();
-        }
-        fs::create_dir(folder.path("out")).unwrap();
-        folder.write("rich.tmx", include_str!("rich.tmx"));
-        let loose = RgbaImage::from_fn(20, 30, |x, y| [x as u8 * 12, y as u8 * 8, 90, 255].into());
-        loose.save(folder.path("loose.png")).unwrap();
-        folder
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.path(name), contents).unwrap();
-    }
-
-    pub fn text(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    pub fn json(&self, name: &str) -> Value {
-        serde_json::from_str(&self.text(name)).unwrap()
-    }
-
-    pub fn picture(&self, name: &str) -> RgbaImage {
-        image::open(self.path(name)).unwrap().into_rgba8()
-    }
-
     pub fn start(&self, program: &str, arguments: &str) -> Output {
         Command::new(program)
             .args(arguments.split_whitespace())
-            .current_dir(self.0.path())
+            .current_dir(self.root())
             .env("QT_QPA_PLATFORM", "offscreen")
             .env("XDG_CONFIG_HOME", self.path("config"))
             .output()
             .unwrap_or_else(|error| panic!("cannot run {program}: {error}"))
     }
 
-    /// Runs wavetile, expects this exit code, and gives its messages.
-    #[track_caller]
-    pub fn exits(&self, code: i32, arguments: &str) -> String {
-        let output = self.start(env!("CARGO_BIN_EXE_wavetile"), arguments);
-        let messages = String::from_utf8_lossy(&output.stderr).into_owned();
-        assert_eq!(output.status.code(), Some(code), "{arguments}\n{messages}");
-        messages
-    }
-
     #[track_caller]
     pub fn generate(&self, arguments: &str) -> String {
-        self.exits(0, &format!("generate {arguments} --seed 1"))
+        self.exits(0, &format!("generate {arguments} --seed 1")).stderr
     }
 
     /// Writes a map again as it is: as a template without free cells, it leaves nothing to choose.
@@ -122,11 +90,4 @@ pub fn packed(numbers: &[u32], compression: &str) -> String {
         _ => packed = bytes,
     }
     base64::engine::general_purpose::STANDARD.encode(packed)
-}
-
-#[track_caller]
-pub fn assert_mentions(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "{part:?} is not in:\n{text}");
-    }
 }

@@ -2,11 +2,12 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, MEADOW, assert_mentions, csv_layer, map};
+use super::support::{MEADOW, csv_layer, map, scratch};
+use crate::runner::assert_mentions;
 
 #[test]
-fn every_format_passes_check_from_another_folder() {
-    let folder = Folder::new();
+fn every_format_passes_check_from_another_scratch() {
+    let folder = scratch();
     let outputs = ["out/a.tmx", "out/a.tmj", "out/a.csv", "out/a.json"];
     for learning in ["", "--symmetry all", "--layer Ground"] {
         folder.generate(&format!("meadow.tmx {learning} --size 30x20 -o {}", outputs.join(" -o ")));
@@ -21,7 +22,7 @@ fn every_format_passes_check_from_another_folder() {
 
 #[test]
 fn properties_animations_and_wang_sets_survive_both_syntaxes() {
-    let folder = Folder::new();
+    let folder = scratch();
     let messages = folder.convert("rich.tmx", "-o out/direct.tmx -o out/direct.tmj");
     assert_mentions(&messages, &["object and image layers", "\"Spawns\""]);
     folder.convert("out/direct.tmj", "-o out/back.tmx");
@@ -33,7 +34,7 @@ fn properties_animations_and_wang_sets_survive_both_syntaxes() {
     let values: Vec<_> =
         (map["properties"].as_array().unwrap().iter()).map(|property| &property["value"]).collect();
     assert_eq!(
-        json!(values),
+        json!(values[..5]),
         json!(["../dungeon.txt", "Two <lines> &\na \"quote\"", 3, true, { "speed": 1.5 }])
     );
     assert_eq!(map["layers"][0]["properties"][0]["value"], -0.5);
@@ -55,7 +56,7 @@ fn properties_animations_and_wang_sets_survive_both_syntaxes() {
 
 #[test]
 fn mirrored_patterns_join_the_drawn_ones_by_flip_flags() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.generate("meadow.tmx --symmetry mirror --size 60 -o out.tmj");
     let layers = &folder.json("out.tmj")["layers"];
     let has = |layer: usize, number: u32| {
@@ -68,18 +69,21 @@ fn mirrored_patterns_join_the_drawn_ones_by_flip_flags() {
 
 #[test]
 fn isometric_maps_are_learned_but_not_flipped() {
-    let folder = Folder::new();
+    let folder = scratch();
     folder.write("iso.tmx", folder.text("meadow.tmx").replace("orthogonal", "isometric"));
     folder.generate("iso.tmx --size 12 -o out.tmj -o out.png");
     assert_eq!(folder.json("out.tmj")["orientation"], "isometric");
-    assert_eq!(folder.picture("out.png").dimensions(), (12, 12));
-    assert_mentions(&folder.exits(2, "generate iso.tmx --symmetry 2 -o x.tmx"), &["isometric"]);
+    assert_eq!(folder.image("out.png").dimensions(), (12, 12));
+    assert_mentions(
+        &folder.exits(2, "generate iso.tmx --symmetry 2 -o x.tmx").stderr,
+        &["isometric"],
+    );
 }
 
 #[cfg(unix)]
 #[test]
-fn references_resolve_through_a_linked_folder() {
-    let folder = Folder::new();
+fn references_resolve_through_a_linked_scratch() {
+    let folder = scratch();
     std::fs::create_dir(folder.path("out/deep")).unwrap();
     std::os::unix::fs::symlink(folder.path("out/deep"), folder.path("link")).unwrap();
     folder.convert("rich.tmx", "-o link/a.tmx");
@@ -89,12 +93,27 @@ fn references_resolve_through_a_linked_folder() {
 
 #[test]
 fn a_map_too_large_to_write_is_refused_before_solving() {
-    let message = Folder::new().exits(1, "generate meadow.tmx --size 30000 --timeout 1 -o a.tmx");
+    let message =
+        scratch().exits(1, "generate meadow.tmx --size 30000 --timeout 1 -o a.tmx").stderr;
     assert_mentions(&message, &["a.tmx", "over the limit"]);
 }
 
 #[test]
 fn the_atlas_of_the_sample_is_never_overwritten() {
-    let message = Folder::new().exits(1, "generate meadow.tmx -o meadow-tiles.png");
+    let message = scratch().exits(1, "generate meadow.tmx -o meadow-tiles.png").stderr;
     assert_mentions(&message, &["also an input"]);
+}
+
+#[test]
+fn a_map_records_its_seed_and_settings_once() {
+    let folder = scratch();
+    folder.generate("meadow.tmx -o first.tmx --size 12");
+    folder.run("generate first.tmx -n 1 -o second.tmj --size 9 --seed 18446744073709551615");
+    let map = folder.json("second.tmj");
+    let recorded = |name: &str| -> Vec<&str> {
+        let named = map["properties"].as_array().unwrap().iter().filter(|p| p["name"] == name);
+        named.map(|property| property["value"].as_str().unwrap()).collect()
+    };
+    assert_eq!(recorded("wavetile.seed"), ["18446744073709551615"]);
+    assert_mentions(&recorded("wavetile.settings").concat(), &["-n 1x1", "--size 9x9"]);
 }

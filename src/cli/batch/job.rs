@@ -8,18 +8,19 @@ use anyhow::{Result, ensure};
 use image::RgbaImage;
 
 use super::Arguments;
+use crate::cli::atomic::Transaction;
 use crate::cli::explain::Request;
 use crate::cli::flags::{LearningFlags, random_seed};
 use crate::cli::job::notes;
 use crate::cli::pipeline::Origin;
 use crate::cli::samples::Samples;
 use crate::cli::{destinations, terms, tiles};
+use crate::formats::Assets;
 use crate::formats::Format;
-use crate::formats::atomic::Transaction;
 use crate::formats::blend::{Blender, Undecided};
-use crate::formats::legend::Legend;
+use crate::formats::codec::Codec;
 use crate::formats::painter::{Painter, write_image_png};
-use crate::formats::tile_sets::job_list::{Job, Rules};
+use crate::formats::tile_sets::job_list::{Entry as Job, Method as Rules};
 use crate::formats::tile_sets::{self, Selection};
 use crate::limits::MAX_CELLS;
 use crate::{Axes, Constraint, Edge, Frame, Grid, Model, Options, Output, Size, TileSet};
@@ -36,7 +37,7 @@ pub struct Made {
 /// A job's rules, learned once for all of its outputs.
 struct Loaded {
     model: Model,
-    legend: Box<dyn Legend>,
+    legend: Box<dyn Codec>,
     origin: Origin,
     /// The flags that give the same model.
     settings: String,
@@ -59,10 +60,11 @@ pub fn run(job: &Job, number: &str, first_seed: u64, arguments: &Arguments) -> R
         "{} is over the limit of {MAX_CELLS} cells; lower the size",
         job.size
     );
-    let loaded = load(job)?;
+    let assets = Assets::disk();
+    let loaded = load(&assets, job)?;
     let painter = Painter::new(loaded.legend.as_ref(), arguments.scale)?;
     painter.dimensions(job.size, job.limit.is_none())?;
-    let mut inputs = loaded.legend.dependencies();
+    let mut inputs = assets.requested();
     inputs.extend([job.input.clone(), arguments.list.clone()]);
 
     let mut made = Made {
@@ -100,8 +102,8 @@ pub fn run(job: &Job, number: &str, first_seed: u64, arguments: &Arguments) -> R
     Ok(made)
 }
 
-fn load(job: &Job) -> Result<Loaded> {
-    match job.rules {
+fn load(assets: &Assets, job: &Job) -> Result<Loaded> {
+    match job.method {
         Rules::Overlapping { n, symmetry, periodic_input, .. } => {
             let flags = LearningFlags {
                 pattern: Some(Size::new(n, n)),
@@ -110,7 +112,7 @@ fn load(job: &Job) -> Result<Loaded> {
                 input_format: Some(Format::Png),
                 ..LearningFlags::default()
             };
-            let samples = Samples::open(std::slice::from_ref(&job.input), &flags, &[])?;
+            let samples = Samples::open(assets, std::slice::from_ref(&job.input), &flags, &[])?;
             Ok(Loaded {
                 model: samples.learn(&terms::ATTRIBUTES)?,
                 settings: samples.settings(),
@@ -120,7 +122,7 @@ fn load(job: &Job) -> Result<Loaded> {
         }
         Rules::Tiled { ref subset } => {
             let selection = Selection { subset: subset.clone(), wang_set: None };
-            let legend = tile_sets::open(&job.input, &selection)?;
+            let legend = tile_sets::open(assets, &job.input, &selection)?;
             Ok(Loaded {
                 model: Model::from_tiles(&legend.set)?,
                 settings: tiles::settings(&selection),
@@ -142,7 +144,7 @@ fn options(job: &Job, seed: u64, arguments: &Arguments) -> Options {
     options.seed = seed;
     options.classic = arguments.classic;
     options.timeout = arguments.timeout;
-    if let Rules::Overlapping { ground: true, .. } = job.rules {
+    if let Rules::Overlapping { ground: true, .. } = job.method {
         options.constraints.push(Constraint::Anchor(Edge::Bottom));
     }
     options

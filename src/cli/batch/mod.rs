@@ -62,7 +62,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
-    let jobs = job_list::read(&arguments.list)?;
+    let jobs = job_list::read(&crate::formats::Assets::disk(), &arguments.list)?;
     let folder = &arguments.output;
     std::fs::create_dir_all(folder).with_context(|| {
         format!("cannot create the folder {}; choose another", folder.display())

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::job::Made;
 use crate::cli::report;
 use crate::cli::status::Status;
-use crate::formats::tile_sets::job_list::{Job, Rules};
+use crate::formats::tile_sets::job_list::{Entry as Job, Method as Rules};
 
 pub struct Row<'a> {
     pub job: &'a Job,
@@ -31,7 +31,7 @@ impl Row<'_> {
     }
 
     fn cells(&self, number: usize) -> [String; 8] {
-        let rules = match &self.job.rules {
+        let rules = match &self.job.method {
             Rules::Overlapping { n, .. } => format!("N={n}"),
             Rules::Tiled { subset: None } => "tiles".to_owned(),
             Rules::Tiled { subset: Some(subset) } => format!("tiles: {subset}"),

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::status::Problem;
+use crate::formats::Assets;
 use crate::formats::color::Color;
 use crate::formats::legend::Legend;
 use crate::formats::picture::Picture;
@@ -37,6 +38,7 @@ impl CleaningFlags {
     /// The cleaned samples, or `None` if no cleaning was asked for.
     pub fn read(
         &self,
+        assets: &Assets,
         paths: &[PathBuf],
         are_pixels: bool,
     ) -> Result<Option<(PictureLegend, Vec<Grid>)>> {
@@ -54,7 +56,7 @@ impl CleaningFlags {
         let factor = self.downscale.map_or(1, usize::from);
         let (mut pictures, mut cells) = (Vec::new(), 0);
         for path in paths {
-            let picture = Picture::read(path)?;
+            let picture = Picture::read(assets, path)?;
             let (name, size) = (path.display(), picture.size());
             ensure!(
                 size.width % factor == 0 && size.height % factor == 0,

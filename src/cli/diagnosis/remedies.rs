@@ -76,7 +76,7 @@ fn lower_layers(samples: &Samples) -> impl Iterator<Item = (Samples, String)> {
         flags.layer = layers[..count].to_vec();
         flags.symmetry = Some(samples.learning.symmetry);
         let spelled = flags.layer.iter().map(|name| format!(" {}", flag("layer", name)));
-        Some((Samples::open(&samples.paths, &flags, &[]).ok()?, spelled.collect()))
+        Some((Samples::open(&samples.assets, &samples.paths, &flags, &[]).ok()?, spelled.collect()))
     })
 }
 

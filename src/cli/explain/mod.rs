@@ -10,13 +10,14 @@ pub use picture::debug_image;
 use super::pipeline::Origin;
 use super::status::{Problem, Status};
 use super::terms::Terms;
-use crate::formats::legend::{Kind, Legend};
+use crate::formats::codec::Codec;
+use crate::formats::legend::Kind;
 use crate::formats::list_some;
 use crate::{Cause, Constraint, Error, Failure, Options, Position};
 
 /// What a failed run was asked to do.
 pub struct Request<'a> {
-    pub legend: &'a dyn Legend,
+    pub legend: &'a dyn Codec,
     pub options: &'a Options,
     /// The flags behind `options.constraints`.
     pub labels: &'a [String],

@@ -36,5 +36,6 @@ pub struct LearningFlags {
 
     /// The samples' format, whatever their extension
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    #[arg(value_parser = crate::cli::flags::values::one_of(&Format::NAMES))]
     pub input_format: Option<Format>,
 }

@@ -14,6 +14,7 @@ pub struct OutputFlags {
 
     /// The format of every -o, whatever its extension
     #[arg(long, ignore_case = true)]
+    #[arg(value_parser = crate::cli::flags::values::one_of(&Format::NAMES))]
     pub format: Option<Format>,
 
     /// Enlarge pictures K times, keeping pixels sharp

@@ -13,8 +13,9 @@ use image::RgbaImage;
 use super::rules::{RuleFlags, Rules};
 use super::status::{Problem, Status};
 use super::{destinations, report};
+use crate::cli::atomic::Transaction;
+use crate::formats::Assets;
 use crate::formats::Format;
-use crate::formats::atomic::Transaction;
 use crate::formats::writer::{check_picture, write_image};
 use learned::Learned;
 
@@ -44,13 +45,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
-    let rules = Rules::open(&arguments.inputs, &arguments.rules, &[])?;
+    let assets = Assets::disk();
+    let rules = Rules::open(&assets, &arguments.inputs, &arguments.rules, &[])?;
     let wanted = [&arguments.sheet, &arguments.dead_ends];
     let wanted = wanted.into_iter().flatten().map(PathBuf::as_path);
     for path in wanted.clone() {
         check_picture((1, 1), picture_format(path)?)?;
     }
-    let inputs = [arguments.inputs.clone(), rules.legend().dependencies()].concat();
+    let inputs = assets.requested();
     destinations::check(wanted, &inputs)?;
 
     let files = Transaction::default();

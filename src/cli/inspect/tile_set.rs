@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
-use crate::formats::legend::Legend;
+use crate::formats::codec::Codec;
 use crate::formats::tile_sets::TileLegend;
 use crate::{Face, TileSet};
 

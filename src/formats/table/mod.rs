@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail, ensure};
 pub use text::{is_cell, lines};
 
 use super::legend::{Legend, Rows};
-use super::{Format, text_file};
+use super::{Assets, Format, text_file};
 use crate::limits::MAX_CELLS;
 use crate::{Grid, Size};
 
@@ -42,22 +42,24 @@ fn parser(path: &Path, format: Format) -> Result<Parse> {
 /// Reads a text, CSV or JSON map. `value_of` is asked once for each distinct cell, in reading
 /// order, and its errors get the file and position added.
 pub fn read(
+    assets: &Assets,
     path: &Path,
     format: Format,
     value_of: impl FnMut(&str) -> Result<u32>,
 ) -> Result<Grid> {
-    read_within(path, format, MAX_CELLS, value_of)
+    read_within(assets, path, format, MAX_CELLS, value_of)
 }
 
 /// The same, but stops at the first cell beyond `limit`.
 pub fn read_within(
+    assets: &Assets,
     path: &Path,
     format: Format,
     limit: usize,
     value_of: impl FnMut(&str) -> Result<u32>,
 ) -> Result<Grid> {
     let parse = parser(path, format)?;
-    parse(&text_file::read(path)?, &mut bounded(limit, value_of))
+    parse(&text_file::read(assets, path)?, &mut bounded(limit, value_of))
         .with_context(|| path.display().to_string())
 }
 
@@ -141,15 +143,16 @@ fn join(row: &[u32], spellings: &[String], separator: &str) -> String {
 /// Reads a text or CSV map whose levels are stacked as the writers stack them. A JSON grid
 /// states its own levels.
 pub fn read_levels(
+    assets: &Assets,
     path: &Path,
     format: Format,
     value_of: impl FnMut(&str) -> Result<u32>,
 ) -> Result<Grid> {
     if format == Format::Json {
-        return read(path, format, value_of);
+        return read(assets, path, format, value_of);
     }
     let parse = parser(path, format)?;
-    let text = text_file::read(path)?.replace("\r\n", "\n").replace('\r', "\n");
+    let text = text_file::read(assets, path)?.replace("\r\n", "\n").replace('\r', "\n");
     let mut value_of = bounded(MAX_CELLS, value_of);
     let (mut size, mut cells) = (None::<Size>, Vec::new());
     let levels = text.split("\n\n");

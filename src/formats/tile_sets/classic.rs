@@ -9,7 +9,7 @@ use super::TileLegend;
 use super::looks::{Look, Looks};
 use super::pictures::{Pictures, standing};
 use super::xml::{self, Element};
-use crate::formats::text_file;
+use crate::formats::{Assets, text_file};
 use crate::tileset::{Pose, or_remedy, suggestion};
 use crate::{Face, Tile, TileSet};
 
@@ -99,8 +99,8 @@ impl Shapes<'_> {
     }
 }
 
-pub fn read(path: &Path, subset: Option<&str>) -> Result<TileLegend> {
-    let text = text_file::read(path)?;
+pub fn read(assets: &Assets, path: &Path, subset: Option<&str>) -> Result<TileLegend> {
+    let text = text_file::read(assets, path)?;
     let document = xml::parse(path, &text)?;
     let root = Element::root(path, &document, "set")?;
     // Early releases wrote the images' size here.
@@ -137,7 +137,7 @@ pub fn read(path: &Path, subset: Option<&str>) -> Result<TileLegend> {
         pairs.extend(implied_pairs(rule, &shapes, &set)?);
     }
     let unique = root.flag("unique")?.unwrap_or(false);
-    let looks = looks(&set, &entries, &path.with_extension(""), unique)?;
+    let looks = looks(assets, &set, &entries, &path.with_extension(""), unique)?;
     Ok(TileLegend::new(set.with_pairs(pairs), looks, None))
 }
 
@@ -176,8 +176,14 @@ fn implied_pairs(rule: Element, shapes: &Shapes, set: &TileSet) -> Result<Vec<(u
     Ok((0..8).map(Pose).filter_map(pair).collect())
 }
 
-fn looks(set: &TileSet, entries: &[Entry], folder: &Path, unique: bool) -> Result<Looks> {
-    let mut pictures = Pictures::default();
+fn looks(
+    assets: &Assets,
+    set: &TileSet,
+    entries: &[Entry],
+    folder: &Path,
+    unique: bool,
+) -> Result<Looks> {
+    let mut pictures = Pictures::new(assets);
     let mut cell = None;
     let mut looks = Vec::new();
     for value in set.all_values() {
@@ -194,5 +200,5 @@ fn looks(set: &TileSet, entries: &[Entry], folder: &Path, unique: bool) -> Resul
             sprite.map_err(|error| element.error(format!("tile \"{name}\": {error:#}")))?;
         looks.push(Look { sprite: Some(sprite), ..Look::default() });
     }
-    Ok(Looks::new(set, looks, cell, pictures.into_paths()))
+    Ok(Looks::new(set, looks, cell))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::xml::{self, Element};
-use crate::formats::text_file;
+use crate::formats::{Assets, text_file};
 use crate::limits::{MAX_PATTERN_SIDE, MAX_SIDE};
 use crate::{Heuristic, Size, Symmetry};
 
@@ -17,11 +17,11 @@ const SHARED: [&str; 9] =
 const OVERLAPPING: [&str; 4] = ["N", "symmetry", "periodicInput", "ground"];
 const TILED: [&str; 3] = ["subset", "blackBackground", "textOutput"];
 
-pub struct Job {
+pub struct Entry {
     pub name: String,
     /// The sample or the tile set.
     pub input: PathBuf,
-    pub rules: Rules,
+    pub method: Method,
     pub size: Size,
     pub periodic: bool,
     pub heuristic: Heuristic,
@@ -34,13 +34,13 @@ pub struct Job {
     pub text_output: bool,
 }
 
-pub enum Rules {
+pub enum Method {
     Overlapping { n: usize, symmetry: Symmetry, periodic_input: bool, ground: bool },
     Tiled { subset: Option<String> },
 }
 
-pub fn read(path: &Path) -> Result<Vec<Job>> {
-    let text = text_file::read(path)?;
+pub fn read(assets: &Assets, path: &Path) -> Result<Vec<Entry>> {
+    let text = text_file::read(assets, path)?;
     let document = xml::parse(path, &text)?;
     let root = Element::root(path, &document, "samples")?;
     let elements = root.children(&["overlapping", "simpletiled"])?;
@@ -48,10 +48,10 @@ pub fn read(path: &Path) -> Result<Vec<Job>> {
         return Err(root.error("there is no job; add an <overlapping> or <simpletiled> element"));
     }
     let folder = path.parent().unwrap_or(Path::new(""));
-    elements.into_iter().map(|element| job(element, folder)).collect()
+    elements.into_iter().map(|element| entry(element, folder)).collect()
 }
 
-fn job(element: Element, folder: &Path) -> Result<Job> {
+fn entry(element: Element, folder: &Path) -> Result<Entry> {
     let number = |name: &str, max: usize| {
         let within = |text: &str| text.parse().ok().filter(|number| (1..=max).contains(number));
         element.value(name, &format!("a whole number from 1 to {max}"), within)
@@ -59,19 +59,19 @@ fn job(element: Element, folder: &Path) -> Result<Job> {
     let is_tiled = element.tag() == "simpletiled";
     element.allow(&[&SHARED[..], if is_tiled { &TILED } else { &OVERLAPPING }].concat())?;
     let name = element.required("name")?;
-    let (input, side, rules) = if is_tiled {
+    let (input, side, method) = if is_tiled {
         let subset = element.text("subset").map(str::to_owned);
-        (format!("tilesets/{name}.xml"), 24, Rules::Tiled { subset })
+        (format!("tilesets/{name}.xml"), 24, Method::Tiled { subset })
     } else {
         let symmetry =
             element.value("symmetry", "from 1 to 8", |text| Symmetry::first(text.parse().ok()?))?;
-        let rules = Rules::Overlapping {
+        let method = Method::Overlapping {
             n: number("N", MAX_PATTERN_SIDE)?.unwrap_or(3),
             symmetry: symmetry.unwrap_or(Symmetry::ALL),
             periodic_input: element.flag("periodicInput")?.unwrap_or(true),
             ground: element.flag("ground")?.unwrap_or(false),
         };
-        (format!("samples/{name}.png"), 48, rules)
+        (format!("samples/{name}.png"), 48, method)
     };
     let side = number("size", MAX_SIDE)?.unwrap_or(side);
     let heuristic = element.value("heuristic", "Entropy, MRV or Scanline", |text| {
@@ -95,10 +95,10 @@ fn job(element: Element, folder: &Path) -> Result<Job> {
         &format!("a whole number up to {MAX_SCREENSHOTS}"),
         within_screenshots,
     )?;
-    Ok(Job {
+    Ok(Entry {
         name: name.to_owned(),
         input: folder.join(input),
-        rules,
+        method,
         size: Size::new(
             number("width", MAX_SIDE)?.unwrap_or(side),
             number("height", MAX_SIDE)?.unwrap_or(side),

@@ -11,10 +11,10 @@ use anyhow::{Result, ensure};
 use super::looks::Looks;
 use super::vox;
 use super::wang::Terrain;
-use crate::formats::Format;
+use crate::formats::codec::{Codec, Export, Exporter, Files, Role};
 use crate::formats::color::{Color, Palette};
-use crate::formats::legend::{Art, Drawing, Files, Kind, Legend, Rows};
-use crate::formats::{list_some, tiled};
+use crate::formats::legend::{Art, Drawing, Kind, Legend, Rows};
+use crate::formats::{Assets, Format, list_some, tiled};
 use crate::{Grid, Size, TileSet};
 
 /// Unknown names that get a warning each.
@@ -52,6 +52,11 @@ impl TileLegend {
         if self.parse(name).is_err() {
             self.extra(name);
         }
+    }
+
+    /// The values that may stand only where a pin, a border or a template names them.
+    pub fn on_request(&self) -> Vec<u32> {
+        (self.terrain.as_ref()).map_or(Vec::new(), |terrain| terrain.on_request.clone())
     }
 
     pub(super) fn blank_value(&self) -> u32 {
@@ -111,15 +116,6 @@ impl Legend for TileLegend {
         self.set.variant_count() + self.extras.len()
     }
 
-    fn read(&mut self, path: &Path, format: Format) -> Result<Grid> {
-        let grid = self.read_map(path, format)?;
-        Ok(if self.exports(format) { self.with_air(&grid) } else { grid })
-    }
-
-    fn read_template(&mut self, path: &Path, format: Format) -> Result<Grid> {
-        self.read_map(path, format)
-    }
-
     fn name(&self, value: u32) -> String {
         match value.checked_sub(self.blank_value()) {
             None => self.set.name(value),
@@ -144,16 +140,8 @@ impl Legend for TileLegend {
         Ok(values)
     }
 
-    fn blank(&mut self) -> u32 {
-        self.blank_value()
-    }
-
     fn is_free(&self, value: u32) -> bool {
         value == self.blank_value()
-    }
-
-    fn on_request(&self) -> Vec<u32> {
-        (self.terrain.as_ref()).map_or(Vec::new(), |terrain| terrain.on_request.clone())
     }
 
     fn glyph(&self, value: u32) -> Option<char> {
@@ -170,45 +158,53 @@ impl Legend for TileLegend {
         let mut sprites: Vec<_> =
             shown.map(|(sprite, &air)| if air { Vec::new() } else { vec![sprite] }).collect();
         sprites.resize(self.len(), Vec::new());
-        Ok(Some(Art { cell: self.looks.cell_or_plain(), sprites }))
-    }
-
-    /// Levels and terrains blend as in Tiled. A flat set keeps the exact pixels of its images,
-    /// which Tiled's rounding would change where they are partly transparent.
-    fn drawing(&self) -> Drawing {
+        // Levels and terrains blend as in Tiled. A flat set keeps the exact pixels of its images,
+        // which Tiled's rounding would change where they are partly transparent.
         let as_tiled = self.set.has_levels() || self.terrain.is_some();
-        Drawing { opacities: Vec::from_iter(as_tiled.then_some(u8::MAX)), ..Drawing::default() }
+        let drawing = Drawing {
+            opacities: Vec::from_iter(as_tiled.then_some(u8::MAX)),
+            ..Drawing::default()
+        };
+        Ok(Some(Art { cell: self.looks.cell_or_plain(), sprites, drawing }))
+    }
+}
+
+impl Codec for TileLegend {
+    fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
+        let grid = self.read_map(assets, path, format)?;
+        let hides_air = role != Role::Template && self.exporter(format).is_some();
+        Ok(if hides_air { self.with_air(&grid) } else { grid })
     }
 
-    fn export(&self, map: &dyn Rows, format: Format, destination: &Path) -> Result<Option<Files>> {
-        Ok(match format {
-            Format::Tmx | Format::Tmj => Some(self.write_tiled(map, format, destination)?),
-            Format::Vox => Some(vec![(destination.to_owned(), vox::encode(map, &self.colors())?)]),
-            _ => None,
-        })
-    }
-
-    fn exports(&self, format: Format) -> bool {
-        matches!(format, Format::Tmx | Format::Tmj | Format::Vox)
-    }
-
-    fn check_export(&self, size: Size, format: Format) -> Result<()> {
-        match format {
-            Format::Vox => vox::check_size(size),
-            _ => tiled::check_size(size, size.depth),
-        }
-    }
-
-    fn companion(&self, format: Format, destination: &Path) -> Option<PathBuf> {
-        let needs_atlas = self.terrain.is_none() && matches!(format, Format::Tmx | Format::Tmj);
-        needs_atlas.then(|| tiled::atlas_path(destination))
+    fn blank(&mut self) -> u32 {
+        self.blank_value()
     }
 
     fn warnings(&self) -> Vec<String> {
         self.warnings.clone()
     }
 
-    fn dependencies(&self) -> Vec<PathBuf> {
-        self.looks.files.clone()
+    fn exporter(&self, format: Format) -> Option<&dyn Exporter> {
+        matches!(format, Format::Tmx | Format::Tmj | Format::Vox).then_some(self)
+    }
+}
+
+impl Exporter for TileLegend {
+    fn check_size(&self, size: Size, format: Format) -> Result<()> {
+        match format {
+            Format::Vox => vox::check_size(size),
+            _ => tiled::check_size(size, size.depth),
+        }
+    }
+
+    fn companion(&self, format: Format, path: &Path) -> Option<PathBuf> {
+        (self.terrain.is_none() && format != Format::Vox).then(|| tiled::atlas_path(path))
+    }
+
+    fn export(&self, map: &dyn Rows, to: Export) -> Result<Files> {
+        match to.format {
+            Format::Vox => Ok(vec![(to.path.to_owned(), vox::encode(map, &self.colors())?)]),
+            _ => self.write_tiled(map, to),
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! How a set's variants are shown: sprites, colours and glyphs, with defaults for what is left out.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use ahash::AHashSet;
@@ -33,17 +32,10 @@ pub struct Looks {
     pub colors: Vec<Color>,
     pub glyphs: Vec<char>,
     pub air: Vec<bool>,
-    /// The files that the images came from.
-    pub files: Vec<PathBuf>,
 }
 
 impl Looks {
-    pub fn new(
-        set: &TileSet,
-        looks: Vec<Look>,
-        cell: Option<(u32, u32)>,
-        files: Vec<PathBuf>,
-    ) -> Self {
+    pub fn new(set: &TileSet, looks: Vec<Look>, cell: Option<(u32, u32)>) -> Self {
         let mut averages = ahash::AHashMap::new();
         let color = |(value, look): (u32, &Look)| match (look.color, &look.sprite) {
             _ if look.air => Color::CLEAR,
@@ -59,7 +51,6 @@ impl Looks {
             glyphs: glyphs(set, &looks),
             air: looks.iter().map(|look| look.air).collect(),
             sprites: looks.into_iter().map(|look| look.sprite).collect(),
-            files,
         }
     }
 

@@ -6,33 +6,41 @@ use ahash::AHashMap;
 use anyhow::{Result, bail};
 
 use super::TileLegend;
-use crate::formats::legend::{Files, Legend, Rows};
+use crate::formats::codec::{Codec, Export, Files, Role};
+use crate::formats::legend::{Legend, Rows};
 use crate::formats::tiled::{self, NewMap, TiledMaps, gid};
-use crate::formats::{Format, table};
+use crate::formats::{Assets, Format, table};
 use crate::{Grid, Position, Size};
 
 /// A blank line starts a level only if the set can have levels.
 fn read_table(
+    assets: &Assets,
     has_levels: bool,
     path: &Path,
     format: Format,
     value_of: impl FnMut(&str) -> Result<u32>,
 ) -> Result<Grid> {
     if has_levels {
-        table::read_levels(path, format, value_of)
+        table::read_levels(assets, path, format, value_of)
     } else {
-        table::read(path, format, value_of)
+        table::read(assets, path, format, value_of)
     }
 }
 
 impl TileLegend {
     /// Reads a map as it stands: a Tiled map's empty cells are blank.
-    pub(super) fn read_map(&mut self, path: &Path, format: Format) -> Result<Grid> {
+    pub(super) fn read_map(
+        &mut self,
+        assets: &Assets,
+        path: &Path,
+        format: Format,
+    ) -> Result<Grid> {
         match format {
             Format::Csv | Format::Json => {
                 let has_levels = self.set.has_levels();
-                let map =
-                    read_table(has_levels, path, format, |name| Ok(self.value_of(name, path)))?;
+                let map = read_table(assets, has_levels, path, format, |name| {
+                    Ok(self.value_of(name, path))
+                })?;
                 if format == Format::Csv && self.may_hide_levels(&map) {
                     self.warnings.push(format!(
                         "{}: rows of empty fields are read as cells of level 0; if they separate levels, make them blank lines",
@@ -41,8 +49,8 @@ impl TileLegend {
                 }
                 Ok(map)
             }
-            Format::Txt => self.read_glyphs(path),
-            Format::Tmx | Format::Tmj => self.read_tiled(path, format),
+            Format::Txt => self.read_glyphs(assets, path),
+            Format::Tmx | Format::Tmj => self.read_tiled(assets, path, format),
             _ => bail!(
                 "{} is {format}, which does not name its tiles; use .csv, .json, .txt or .tmx",
                 path.display()
@@ -61,8 +69,8 @@ impl TileLegend {
     }
 
     /// Tiles on different levels may share a glyph.
-    fn read_glyphs(&mut self, path: &Path) -> Result<Grid> {
-        let drawn = read_table(self.set.has_levels(), path, Format::Txt, |cell| {
+    fn read_glyphs(&mut self, assets: &Assets, path: &Path) -> Result<Grid> {
+        let drawn = read_table(assets, self.set.has_levels(), path, Format::Txt, |cell| {
             Ok(cell.parse::<char>()?.into())
         })?;
         let mut owners = AHashMap::<u32, Vec<u32>>::new();
@@ -98,9 +106,9 @@ impl TileLegend {
         Ok(Grid::new(drawn.size(), cells)?)
     }
 
-    fn read_tiled(&mut self, path: &Path, format: Format) -> Result<Grid> {
+    fn read_tiled(&mut self, assets: &Assets, path: &Path, format: Format) -> Result<Grid> {
         let mut maps = TiledMaps::new(&[]);
-        let stacks = maps.read(path, format)?;
+        let stacks = maps.read(assets, path, format, Role::Finished)?;
         let mut values: AHashMap<u32, u32> =
             self.set.all_values().map(|value| (self.number(value), value)).collect();
         values.insert(gid::EMPTY, self.blank_value());
@@ -147,12 +155,7 @@ impl TileLegend {
         }
     }
 
-    pub(super) fn write_tiled(
-        &self,
-        map: &dyn Rows,
-        format: Format,
-        destination: &Path,
-    ) -> Result<Files> {
+    pub(super) fn write_tiled(&self, map: &dyn Rows, to: Export) -> Result<Files> {
         let size = map.size();
         let air = self.air_of_levels(size.depth);
         let row = |z: usize, y: usize| {
@@ -164,8 +167,8 @@ impl TileLegend {
         let layers = (0..size.depth).map(|z| format!("Level {z}")).collect();
         let new = NewMap { size, cell: self.looks.cell_or_plain(), layers, row: &row };
         match &self.terrain {
-            Some(terrain) => tiled::write_over_tileset(&new, &terrain.tileset, format, destination),
-            None => tiled::write_with_atlas(&new, &self.looks.sprites()?, format, destination),
+            Some(terrain) => tiled::write_over_tileset(&new, &terrain.tileset, to),
+            None => tiled::write_with_atlas(&new, &self.looks.sprites()?, to),
         }
     }
 }

@@ -7,7 +7,6 @@ mod looks;
 mod maps;
 mod native;
 mod pictures;
-mod syntax;
 mod vox;
 mod wang;
 mod xml;
@@ -18,20 +17,17 @@ use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::text_file;
+use super::syntax::Syntax;
+use super::{Assets, text_file};
 pub use legend::TileLegend;
-use syntax::Syntax;
 
 /// Which rules to take from a file that holds several.
-#[derive(clap::Args, Clone, Debug, Default)]
-#[command(next_help_heading = "Tile set")]
+#[derive(Clone, Debug, Default)]
 pub struct Selection {
     /// Use only this subset of a classic XML tile set
-    #[arg(long, value_name = "NAME")]
     pub subset: Option<String>,
 
     /// The Wang set (terrain set) to use, if a Tiled tile set has several
-    #[arg(long, value_name = "NAME")]
     pub wang_set: Option<String>,
 }
 
@@ -44,7 +40,7 @@ enum Dialect {
 
 impl Dialect {
     /// Tiled also saves tile sets as `.json` and `.xml`, so there the content decides.
-    fn of(path: &Path) -> Result<Self> {
+    fn of(assets: &Assets, path: &Path) -> Result<Self> {
         #[derive(Deserialize)]
         struct TiledMark {
             #[serde(rename = "tilewidth")]
@@ -54,12 +50,18 @@ impl Dialect {
         Ok(match extension.to_str() {
             Some("toml") => Self::Native(Syntax::Toml),
             Some("tsx" | "tsj") => Self::Tiled,
-            Some("json") => match serde_json::from_str::<TiledMark>(&text_file::read(path)?) {
-                Ok(_) => Self::Tiled,
-                Err(_) => Self::Native(Syntax::Json),
-            },
+            Some("json") => {
+                match serde_json::from_str::<TiledMark>(&text_file::read(assets, path)?) {
+                    Ok(_) => Self::Tiled,
+                    Err(_) => Self::Native(Syntax::Json),
+                }
+            }
             Some("xml") => {
-                match xml::parse(path, &text_file::read(path)?)?.root_element().tag_name().name() {
+                match xml::parse(path, &text_file::read(assets, path)?)?
+                    .root_element()
+                    .tag_name()
+                    .name()
+                {
                     "tileset" => Self::Tiled,
                     "samples" => {
                         bail!("{} is a list of jobs; give it to `wavetile batch`", path.display())
@@ -76,7 +78,7 @@ impl Dialect {
 }
 
 /// Whether a file is meant as a tile set rather than a sample. Our JSON grids have `cells`.
-pub fn is_tile_set(path: &Path) -> bool {
+pub fn is_tile_set(assets: &Assets, path: &Path) -> bool {
     #[derive(Deserialize)]
     struct Keys {
         cells: Option<IgnoredAny>,
@@ -87,14 +89,14 @@ pub fn is_tile_set(path: &Path) -> bool {
         serde_json::from_str(&text).is_ok_and(|keys: Keys| keys.cells.or(keys.layers).is_some())
     };
     match extension.to_str() {
-        Some("json") => !text_file::read(path).is_ok_and(is_map),
+        Some("json") => !text_file::read(assets, path).is_ok_and(is_map),
         other => matches!(other, Some("toml" | "xml" | "tsx" | "tsj")),
     }
 }
 
 /// Reads any tile set file with its images. The rules are in [`TileLegend::set`].
-pub fn open(path: &Path, selection: &Selection) -> Result<TileLegend> {
-    let dialect = Dialect::of(path)?;
+pub fn open(assets: &Assets, path: &Path, selection: &Selection) -> Result<TileLegend> {
+    let dialect = Dialect::of(assets, path)?;
     let (subset, wang_set) = (selection.subset.as_deref(), selection.wang_set.as_deref());
     let name = path.display();
     ensure!(
@@ -106,8 +108,8 @@ pub fn open(path: &Path, selection: &Selection) -> Result<TileLegend> {
         "{name} is not a Tiled tile set; leave out --wang-set"
     );
     match dialect {
-        Dialect::Native(syntax) => native::read(path, syntax),
-        Dialect::Classic => classic::read(path, subset),
-        Dialect::Tiled => wang::read(path, wang_set),
+        Dialect::Native(syntax) => native::read(assets, path, syntax),
+        Dialect::Classic => classic::read(assets, path, subset),
+        Dialect::Tiled => wang::read(assets, path, wang_set),
     }
 }

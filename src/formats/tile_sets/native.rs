@@ -10,10 +10,10 @@ use serde::Deserialize;
 use super::TileLegend;
 use super::looks::{Look, Looks};
 use super::pictures::{Pictures, standing};
-use super::syntax::{Document, Syntax};
 use crate::TileSetBuilder;
 use crate::formats::legend::Sprite;
-use crate::formats::{table, text_file};
+use crate::formats::syntax::{Document, Step, Syntax};
+use crate::formats::{Assets, table, text_file};
 use crate::tileset::Pose;
 
 /// A cell's side in pixels, and how far an image may be moved from its cell.
@@ -58,11 +58,19 @@ enum Source {
     Cell([u32; 2]),
 }
 
-pub fn read(path: &Path, syntax: Syntax) -> Result<TileLegend> {
-    let text = text_file::read(path)?;
+pub fn read(assets: &Assets, path: &Path, syntax: Syntax) -> Result<TileLegend> {
+    let text = text_file::read(assets, path)?;
     let document = Document { path, text: &text, syntax };
+    let place = |tile: Option<usize>, key: &str| match tile {
+        None => document.place(&[&[Step::Key(key)]]),
+        Some(index) => {
+            let [own, id] =
+                [key, "id"].map(|key| [Step::Key("tiles"), Step::Index(index), Step::Key(key)]);
+            document.place(&[&own, &id])
+        }
+    };
     let set = (document.parse::<TileSetBuilder>()?.resolve())
-        .map_err(|flaw| anyhow!("{}: {}", document.place(flaw.tile, flaw.key), flaw.error))?;
+        .map_err(|flaw| anyhow!("{}: {}", place(flaw.tile, flaw.key), flaw.error))?;
     let art: SetArt = document.parse()?;
     let cell = art.tile_size.map(|size| match size {
         TileSize::Square(side) => (side, side),
@@ -73,22 +81,22 @@ pub fn read(path: &Path, syntax: Syntax) -> Result<TileLegend> {
             |(width, height)| width.min(height) > 0 && width.max(height) <= MAX_CELL_SIDE
         ),
         "{}: tile_size must be from 1 to {MAX_CELL_SIDE}",
-        document.place(None, "tile_size"),
+        place(None, "tile_size"),
     );
-    let mut studio = Studio {
+    let mut loader = SpriteLoader {
         folder: path.parent().unwrap_or(Path::new("")),
         atlas: art.atlas.as_deref(),
         declared_cell: cell,
         cell,
-        pictures: Pictures::default(),
+        pictures: Pictures::new(assets),
     };
     let mut looks = Vec::with_capacity(set.variant_count());
     for (index, tile) in art.tiles.iter().enumerate() {
         let poses: Vec<Pose> =
             set.values(&tile.id).iter().map(|&value| Pose(set.variant(value))).collect();
-        let at = |key| format!("{}: tile \"{}\"", document.place(Some(index), key), tile.id);
+        let at = |key| format!("{}: tile \"{}\"", place(Some(index), key), tile.id);
         let image_key = if tile.images.is_some() { "images" } else { "image" };
-        let sprites = studio.sprites(tile, &poses).with_context(|| at(image_key))?;
+        let sprites = loader.sprites(tile, &poses).with_context(|| at(image_key))?;
         let glyphs = glyphs(tile.glyph.as_deref(), poses.len()).with_context(|| at("glyph"))?;
         let color = tile.color.as_deref().map(str::parse);
         let color = color.transpose().with_context(|| at("color"))?;
@@ -100,7 +108,7 @@ pub fn read(path: &Path, syntax: Syntax) -> Result<TileLegend> {
             air,
         }));
     }
-    let looks = Looks::new(&set, looks, studio.cell, studio.pictures.into_paths());
+    let looks = Looks::new(&set, looks, loader.cell);
     Ok(TileLegend::new(set, looks, None))
 }
 
@@ -117,7 +125,7 @@ fn glyphs(text: Option<&str>, variants: usize) -> Result<Vec<Option<char>>> {
 }
 
 /// Makes the sprites of one set.
-struct Studio<'a> {
+struct SpriteLoader<'a> {
     folder: &'a Path,
     atlas: Option<&'a str>,
     declared_cell: Option<(u32, u32)>,
@@ -126,7 +134,7 @@ struct Studio<'a> {
     pictures: Pictures,
 }
 
-impl Studio<'_> {
+impl SpriteLoader<'_> {
     fn sprites(&mut self, tile: &TileArt, poses: &[Pose]) -> Result<Vec<Option<Sprite>>> {
         ensure!(
             !tile.air || (tile.image.is_none() && tile.images.is_none() && tile.color.is_none()),

@@ -7,22 +7,27 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use image::{RgbaImage, imageops};
 
+use crate::formats::Assets;
 use crate::formats::legend::Sprite;
 use crate::formats::picture::{self, PixelBudget};
 use crate::tileset::Pose;
 
-#[derive(Default)]
 pub struct Pictures {
+    assets: Assets,
     files: BTreeMap<PathBuf, Arc<RgbaImage>>,
     budget: PixelBudget,
 }
 
 impl Pictures {
+    pub fn new(assets: &Assets) -> Self {
+        Self { assets: assets.clone(), files: BTreeMap::new(), budget: PixelBudget::default() }
+    }
+
     pub fn load(&mut self, path: &Path) -> Result<Arc<RgbaImage>> {
         if let Some(image) = self.files.get(path) {
             return Ok(image.clone());
         }
-        let image = Arc::new(picture::read_rgba(path)?);
+        let image = Arc::new(picture::read_rgba(&self.assets, path)?);
         self.budget.spend(image.dimensions())?;
         self.files.insert(path.to_owned(), image.clone());
         Ok(image)
@@ -67,10 +72,6 @@ impl Pictures {
             imageops::flip_horizontal_in_place(&mut image);
         }
         Ok(Sprite { image: Arc::new(image), offset: (x, y), layer: 0 })
-    }
-
-    pub fn into_paths(self) -> Vec<PathBuf> {
-        self.files.into_keys().collect()
     }
 }
 

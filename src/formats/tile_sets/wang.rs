@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::TileLegend;
 use super::looks::{Look, Looks};
+use crate::formats::Assets;
 use crate::formats::legend::Sprite;
 use crate::formats::picture::PixelBudget;
 use crate::formats::tiled::{Tileset, Transformations, WangKind, WangSet, WangTile, gid};
@@ -26,8 +27,8 @@ pub struct Terrain {
 /// Clockwise from the top, edges and corners in turn.
 type Colors = [u8; 8];
 
-pub fn read(path: &Path, name: Option<&str>) -> Result<TileLegend> {
-    let tileset = Tileset::load(path)?;
+pub fn read(assets: &Assets, path: &Path, name: Option<&str>) -> Result<TileLegend> {
+    let tileset = Tileset::load(assets, path)?;
     let wang = choose(path, tileset.wang_sets()?, name)?;
     let (set, odds) = rules(&tileset, &wang)
         .with_context(|| format!("{}: Wang set \"{}\"", path.display(), wang.name))?;
@@ -49,7 +50,7 @@ pub fn read(path: &Path, name: Option<&str>) -> Result<TileLegend> {
         looks.push(Look { sprite, ..Look::default() });
         numbers.push(number);
     }
-    let looks = Looks::new(&set, looks, Some(tileset.tile_size), tileset.dependencies());
+    let looks = Looks::new(&set, looks, Some(tileset.tile_size));
     let on_request = set.all_values().filter(|&value| odds[set.tile_index(value)] == 0.0).collect();
     Ok(TileLegend::new(set, looks, Some(Terrain { tileset, numbers, on_request })))
 }

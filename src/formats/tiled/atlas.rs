@@ -9,8 +9,8 @@ use image::{ImageFormat, RgbaImage, imageops};
 use super::element::Element;
 use super::tileset::MAX_TILE_SIDE;
 use super::write::NewMap;
-use crate::formats::Format;
-use crate::formats::legend::{Files, Sprite};
+use crate::formats::codec::{Export, Files};
+use crate::formats::legend::Sprite;
 
 /// 8192 squared.
 const MAX_ATLAS_PIXELS: u64 = 1 << 26;
@@ -19,12 +19,7 @@ const MAX_ATLAS_PIXELS: u64 = 1 << 26;
 ///
 /// Every slot is large enough for all the sprites at their offsets, so flip flags suit only
 /// atlases whose sprites fill a cell exactly. A sprite's `layer` is not used.
-pub fn write_with_atlas(
-    map: &NewMap,
-    tiles: &[Sprite],
-    format: Format,
-    destination: &Path,
-) -> Result<Files> {
+pub fn write_with_atlas(map: &NewMap, tiles: &[Sprite], to: Export) -> Result<Files> {
     let (left, width) =
         extent(map.cell.0, tiles.iter().map(|tile| (tile.offset.0, tile.image.width())));
     let (top, height) =
@@ -46,8 +41,8 @@ pub fn write_with_atlas(
     let mut png = Cursor::new(Vec::new());
     atlas.write_to(&mut png, ImageFormat::Png)?;
 
-    let name = destination.file_stem().unwrap_or_default().to_string_lossy();
-    let atlas_path = atlas_path(destination);
+    let name = to.path.file_stem().unwrap_or_default().to_string_lossy();
+    let atlas_path = atlas_path(to.path);
     let mut tileset = Element::new("tileset")
         .with("firstgid", 1)
         .with("name", name)
@@ -64,8 +59,8 @@ pub fn write_with_atlas(
     }
     let image = Element::new("image").with("source", atlas_path.display());
     tileset.children.push(image.with("width", atlas.width()).with("height", atlas.height()));
-    let text = map.render(tileset, format, destination)?;
-    Ok(vec![(atlas_path, png.into_inner()), (destination.to_owned(), text)])
+    let text = map.render(tileset, to)?;
+    Ok(vec![(atlas_path, png.into_inner()), (to.path.to_owned(), text)])
 }
 
 /// Where the atlas of the map `destination` goes.

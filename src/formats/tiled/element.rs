@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Error, Result, anyhow, ensure};
 
 use super::{from_json, paths, xml};
-use crate::formats::text_file;
+use crate::formats::{Assets, text_file};
 
 /// Bounds every recursion over a tree.
 pub const MAX_NESTING: usize = 60;
@@ -49,8 +49,8 @@ impl Element {
     }
 
     /// Reads a file whose root is `root`. The paths in it become relative to the current folder.
-    pub fn load(path: &Path, root: &str) -> Result<Self> {
-        let text = text_file::read(path)?;
+    pub fn load(assets: &Assets, path: &Path, root: &str) -> Result<Self> {
+        let text = text_file::read(assets, path)?;
         // Tiled saves either syntax under several extensions, so the content decides.
         let mut element = if text.trim_start().starts_with('{') {
             from_json::parse(&text, path, root)?
@@ -63,7 +63,7 @@ impl Element {
             path.display(),
             element.name
         );
-        paths::resolve_all(&mut element, path);
+        paths::resolve_all(assets, &mut element, path);
         Ok(element)
     }
 

@@ -1,7 +1,5 @@
 //! What the first map of a job decides: the layers, the cell size and the form of the output.
 
-use std::path::Path;
-
 use anyhow::Result;
 
 use super::element::Element;
@@ -10,7 +8,7 @@ use super::numbering::Numbering;
 use super::tileset::MAX_TILE_SIDE;
 use super::{blending, write};
 use crate::Size;
-use crate::formats::Format;
+use crate::formats::codec::Export;
 use crate::formats::legend::Drawing;
 
 #[derive(Default)]
@@ -96,14 +94,13 @@ impl Form {
         numbering: &Numbering,
         size: Size,
         row: &dyn Fn(usize, usize) -> Vec<u32>,
-        format: Format,
-        destination: &Path,
+        to: Export,
     ) -> Result<Vec<u8>> {
         let mut map = self.outline.clone();
         let after_properties = map.all("properties").count();
         let entries = numbering.sets.iter().map(|(first, set)| set.entry(*first));
         map.children.splice(after_properties..after_properties, entries);
-        write::render(map, size, row, format, destination)
+        write::render(map, size, row, to)
     }
 }
 

@@ -12,7 +12,7 @@ use super::element::{Element, MAX_NESTING, Place};
 use super::json_schema::{IMAGE, LAYERS, LISTS, MARKERS, NUMBER_LISTS, OUTLINES, SINGLES};
 use super::layered_json::Layered;
 use super::xml;
-use crate::formats::text_file;
+use crate::formats::{Assets, text_file};
 
 type Object = Map<String, Value>;
 
@@ -29,7 +29,7 @@ pub fn parse(text: &str, path: &Path, root: &str) -> Result<Element> {
 }
 
 /// Whether a `.json` file is a map of Tiled's rather than a grid of ours.
-pub fn is_map(path: &Path) -> bool {
+pub fn is_map(assets: &Assets, path: &Path) -> bool {
     #[derive(Deserialize)]
     struct Keys {
         layers: Option<IgnoredAny>,
@@ -37,7 +37,7 @@ pub fn is_map(path: &Path) -> bool {
     let has_layers =
         |text: String| serde_json::from_str(&text).is_ok_and(|keys: Keys| keys.layers.is_some());
     // A pipe can be read only once.
-    path.is_file() && text_file::read(path).is_ok_and(has_layers)
+    assets.is_file(path) && text_file::read(assets, path).is_ok_and(has_layers)
 }
 
 /// A position in the document.

@@ -1,6 +1,6 @@
 //! The legend of Tiled maps. A value is a stack: one tile number for each chosen layer.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ahash::AHashMap;
 use anyhow::{Context, Result, bail, ensure};
@@ -11,9 +11,9 @@ use super::layers::Layers;
 use super::numbering::Numbering;
 use super::symmetry::Flips;
 use super::{gid, preview};
-use crate::formats::legend::{Art, Drawing, Files, Kind, Legend, Rows};
-use crate::formats::{Format, table};
-use crate::limits::{MAX_CELLS, MAX_SAMPLE_CELLS};
+use crate::formats::codec::{Codec, Export, Exporter, Files, Role};
+use crate::formats::legend::{Art, Kind, Legend, Rows};
+use crate::formats::{Assets, Format, table};
 use crate::{Grid, Orientation, Size, Symmetry};
 
 /// Different stacks in all the maps of a job.
@@ -59,8 +59,8 @@ impl TiledMaps {
         }
     }
 
-    fn read_map(&mut self, path: &Path, limit: usize) -> Result<Grid> {
-        let map = Element::load(path, "map")?;
+    fn read_map(&mut self, assets: &Assets, path: &Path, limit: usize) -> Result<Grid> {
+        let map = Element::load(assets, path, "map")?;
         form::check_orientation(&map)?;
         let layers = Layers::find(&map, &self.wanted)?;
         let is_first = self.form.layers.is_empty();
@@ -81,7 +81,7 @@ impl TiledMaps {
             self.form = Form::new(&map, &layers)?;
         }
         let places = self.form.align(&map, &layers)?;
-        let local = self.numbering.add(&map)?;
+        let local = self.numbering.add(assets, &map)?;
         let grids = layers.read(&map, limit, |number| self.numbering.renumber(&local, number))?;
         if !layers.others.is_empty() {
             self.warn(format!(
@@ -172,29 +172,6 @@ impl Legend for TiledMaps {
         self.stacks.len()
     }
 
-    fn read(&mut self, path: &Path, format: Format) -> Result<Grid> {
-        match format {
-            Format::Tmx | Format::Tmj => self.read_map(path, MAX_CELLS),
-            Format::Csv | Format::Json if !self.form.layers.is_empty() => {
-                table::read(path, format, |text| {
-                    let stack = self.stack_named(text)?;
-                    Ok(self.value(&stack))
-                })
-            }
-            _ => bail!(
-                "{} cannot be read as tiles of a Tiled map; use a .tmx, .tmj, .csv or .json file",
-                path.display()
-            ),
-        }
-    }
-
-    fn read_sample(&mut self, path: &Path, format: Format) -> Result<Grid> {
-        match format {
-            Format::Tmx | Format::Tmj => self.read_map(path, MAX_SAMPLE_CELLS),
-            _ => self.read(path, format),
-        }
-    }
-
     fn name(&self, value: u32) -> String {
         let numbers: Vec<_> = self.stacks[value as usize].iter().map(u32::to_string).collect();
         numbers.join("+")
@@ -214,12 +191,37 @@ impl Legend for TiledMaps {
         Ok(values)
     }
 
-    fn blank(&mut self) -> u32 {
-        self.value(&vec![gid::EMPTY; self.form.layers.len()])
-    }
-
     fn is_free(&self, value: u32) -> bool {
         self.stacks[value as usize].iter().all(|&number| number == gid::EMPTY)
+    }
+
+    fn art(&self) -> Result<Option<Art>> {
+        // The painter knows only rows and columns, so diamonds get plain colours.
+        let art = (!self.form.is_isometric())
+            .then(|| preview::art(&self.form, &self.numbering, &self.stacks));
+        art.transpose()
+    }
+}
+
+impl Codec for TiledMaps {
+    fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
+        match format {
+            Format::Tmx | Format::Tmj => self.read_map(assets, path, role.max_cells()),
+            Format::Csv | Format::Json if !self.form.layers.is_empty() => {
+                table::read(assets, path, format, |text| {
+                    let stack = self.stack_named(text)?;
+                    Ok(self.value(&stack))
+                })
+            }
+            _ => bail!(
+                "{} cannot be read as tiles of a Tiled map; use a .tmx, .tmj, .csv or .json file",
+                path.display()
+            ),
+        }
+    }
+
+    fn blank(&mut self) -> u32 {
+        self.value(&vec![gid::EMPTY; self.form.layers.len()])
     }
 
     fn check_symmetry(&self, symmetry: Symmetry) -> Result<()> {
@@ -251,36 +253,6 @@ impl Legend for TiledMaps {
         orientations
     }
 
-    fn art(&self) -> Result<Option<Art>> {
-        // The painter knows only rows and columns, so diamonds get plain colours.
-        let art = (!self.form.is_isometric())
-            .then(|| preview::art(&self.form, &self.numbering, &self.stacks));
-        art.transpose()
-    }
-
-    fn drawing(&self) -> Drawing {
-        self.form.drawing()
-    }
-
-    fn export(&self, map: &dyn Rows, format: Format, destination: &Path) -> Result<Option<Files>> {
-        if !self.exports(format) {
-            return Ok(None);
-        }
-        let row = |layer: usize, y| {
-            map.row(y, 0).iter().map(|&value| self.stacks[value as usize][layer]).collect()
-        };
-        let text = self.form.render(&self.numbering, map.size(), &row, format, destination)?;
-        Ok(Some(vec![(destination.to_owned(), text)]))
-    }
-
-    fn exports(&self, format: Format) -> bool {
-        matches!(format, Format::Tmx | Format::Tmj)
-    }
-
-    fn check_export(&self, size: Size, _format: Format) -> Result<()> {
-        super::check_size(size, self.form.layers.len())
-    }
-
     fn layers(&self) -> Vec<String> {
         let layers = self.form.layers.iter();
         layers.map(|(name, _)| name.clone()).collect()
@@ -290,7 +262,20 @@ impl Legend for TiledMaps {
         self.warnings.clone()
     }
 
-    fn dependencies(&self) -> Vec<PathBuf> {
-        self.numbering.sets.iter().flat_map(|(_, set)| set.dependencies()).collect()
+    fn exporter(&self, format: Format) -> Option<&dyn Exporter> {
+        matches!(format, Format::Tmx | Format::Tmj).then_some(self)
+    }
+}
+
+impl Exporter for TiledMaps {
+    fn check_size(&self, size: Size, _format: Format) -> Result<()> {
+        super::check_size(size, self.form.layers.len())
+    }
+
+    fn export(&self, map: &dyn Rows, to: Export) -> Result<Files> {
+        let row = |layer: usize, y| {
+            map.row(y, 0).iter().map(|&value| self.stacks[value as usize][layer]).collect()
+        };
+        Ok(vec![(to.path.to_owned(), self.form.render(&self.numbering, map.size(), &row, to)?)])
     }
 }

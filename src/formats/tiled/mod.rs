@@ -19,7 +19,7 @@ mod numbering;
 mod paths;
 mod preview;
 mod symmetry;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod tileset;
 mod to_json;

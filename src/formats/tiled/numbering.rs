@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::element::Element;
 use super::images::ImageFiles;
 use super::{Tileset, gid};
+use crate::formats::Assets;
 
 /// Tile sets in one map.
 const MAX_TILESETS: usize = 1024;
@@ -21,7 +22,7 @@ pub struct LocalNumbers(Vec<(u32, usize)>);
 
 impl Numbering {
     /// Adds the map's tile sets that are new.
-    pub fn add(&mut self, map: &Element) -> Result<LocalNumbers> {
+    pub fn add(&mut self, assets: &Assets, map: &Element) -> Result<LocalNumbers> {
         let mut entries = (map.all("tileset"))
             .map(|entry| Ok((entry.extent("firstgid", gid::INDEX)?, entry)))
             .collect::<Result<Vec<_>>>()?;
@@ -35,9 +36,9 @@ impl Numbering {
         let mut unclaimed: Vec<usize> = (0..self.sets.len()).collect();
         let mut local = Vec::new();
         for (first, entry) in entries {
-            let set = Tileset::from_map(entry, &mut self.images)?;
+            let set = Tileset::from_map(assets, entry, &mut self.images)?;
             let known = (unclaimed.iter().copied())
-                .filter(|&index| self.sets[index].1.is_same(&set))
+                .filter(|&index| self.sets[index].1.is_same(assets, &set))
                 .min_by_key(|&index| self.sets[index].1.element.label() != set.element.label());
             unclaimed.retain(|&index| Some(index) != known);
             local.push((first, known.unwrap_or(self.sets.len())));

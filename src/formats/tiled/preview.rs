@@ -46,7 +46,11 @@ pub fn art(form: &Form, numbering: &Numbering, stacks: &[Vec<u32>]) -> Result<Ar
     let sprites_of = |stack: &Vec<u32>| {
         stack.iter().copied().enumerate().filter_map(|key| made.get(&key).cloned()).collect()
     };
-    Ok(Art { cell: form.cell, sprites: stacks.iter().map(sprites_of).collect() })
+    Ok(Art {
+        cell: form.cell,
+        sprites: stacks.iter().map(sprites_of).collect(),
+        drawing: form.drawing(),
+    })
 }
 
 fn picture(set: &Tileset, id: u32, size: (u32, u32)) -> Result<RgbaImage> {

@@ -12,9 +12,10 @@ use tempfile::TempDir;
 use super::element::Element;
 use super::{NewMap, TiledMaps, Tileset, gid, write_over_tileset};
 use crate::Size;
-use crate::formats::Format;
+use crate::formats::codec::{Codec, Export, Exporter, Role};
 use crate::formats::legend::Legend;
 use crate::formats::painter::Painter;
+use crate::formats::{Assets, Format};
 
 const RICH: &str = include_str!("../../../tests/tiled/rich.tmx");
 
@@ -38,10 +39,14 @@ fn folder() -> TempDir {
     folder
 }
 
+fn to<'a>(assets: &'a Assets, path: &'a Path, format: Format) -> Export<'a> {
+    Export { assets, path, format, notes: &[] }
+}
+
 /// Reads a map, draws it, and checks that both syntaxes give its cells back. Returns the TMJ.
 fn exercise(path: &Path) -> anyhow::Result<Vec<u8>> {
     let mut legend = TiledMaps::default();
-    let grid = legend.read(path, Format::Tmx)?;
+    let grid = legend.read(&Assets::disk(), path, Format::Tmx, Role::Finished)?;
     legend.orientations();
     let painter = Painter::new(&legend, 1)?;
     if painter.cell().0.max(painter.cell().1) < 100 {
@@ -49,9 +54,9 @@ fn exercise(path: &Path) -> anyhow::Result<Vec<u8>> {
     }
     let copy = path.with_file_name("copy");
     for format in [Format::Tmx, Format::Tmj] {
-        let files = legend.export(&grid, format, &copy).unwrap().unwrap();
+        let files = legend.export(&grid, to(&Assets::disk(), &copy, format)).unwrap();
         fs::write(&copy, &files[0].1).unwrap();
-        assert_eq!(legend.read(&copy, format).unwrap(), grid);
+        assert_eq!(legend.read(&Assets::disk(), &copy, format, Role::Finished).unwrap(), grid);
     }
     Ok(fs::read(copy)?)
 }
@@ -102,17 +107,17 @@ proptest! {
         };
         let folder = folder();
         let path = folder.path().join("map");
-        let tileset = Tileset::load(&folder.path().join("meadow.tsx")).unwrap();
-        fs::write(&path, &write_over_tileset(&map, &tileset, format, &path).unwrap()[0].1).unwrap();
+        let tileset = Tileset::load(&Assets::disk(), &folder.path().join("meadow.tsx")).unwrap();
+        fs::write(&path, &write_over_tileset(&map, &tileset, to(&Assets::disk(), &path, format)).unwrap()[0].1).unwrap();
 
         let mut legend = TiledMaps::default();
-        let grid = legend.read(&path, format).unwrap();
+        let grid = legend.read(&Assets::disk(), &path, format, Role::Finished).unwrap();
         for at in map.size.positions() {
             let stack: Vec<_> = (0..names.len()).map(|layer| number(layer, at.x, at.y).to_string()).collect();
             prop_assert_eq!(legend.name(grid[at]), stack.join("+"));
             prop_assert!(legend.parse(&stack.join("+")).unwrap().contains(&grid[at]));
         }
-        let tree = Element::load(&path, "map").unwrap();
+        let tree = Element::load(&Assets::disk(), &path, "map").unwrap();
         prop_assert_eq!(tree.all("layer").map(Element::label).collect::<Vec<_>>(), names);
     }
 }

@@ -8,9 +8,10 @@ use anyhow::Result;
 use image::{RgbaImage, imageops};
 
 use super::element::Element;
+use super::gid;
 use super::images::{ImageFile, ImageFiles};
 use super::layers::MAX_OFFSET;
-use super::{gid, paths};
+use crate::formats::Assets;
 
 /// Pixels along one side of a tile.
 pub const MAX_TILE_SIDE: u32 = 4096;
@@ -35,19 +36,23 @@ enum Pictures {
 
 impl Tileset {
     /// Reads a TSX or TSJ file. Its images must exist, but are decoded only when needed.
-    pub fn load(path: &Path) -> Result<Self> {
-        Self::from_file(path, &mut ImageFiles::default())
+    pub fn load(assets: &Assets, path: &Path) -> Result<Self> {
+        Self::from_file(assets, path, &mut ImageFiles::default())
     }
 
-    fn from_file(path: &Path, images: &mut ImageFiles) -> Result<Self> {
-        Self::new(Element::load(path, "tileset")?, Some(path.to_owned()), images)
+    fn from_file(assets: &Assets, path: &Path, images: &mut ImageFiles) -> Result<Self> {
+        Self::new(assets, Element::load(assets, path, "tileset")?, Some(path.to_owned()), images)
     }
 
     /// The tile set that a map's `<tileset>` holds or names.
-    pub(super) fn from_map(entry: &Element, images: &mut ImageFiles) -> Result<Self> {
+    pub(super) fn from_map(
+        assets: &Assets,
+        entry: &Element,
+        images: &mut ImageFiles,
+    ) -> Result<Self> {
         match entry.get("source").map(Path::new) {
-            None => Self::new(entry.clone(), None, images),
-            Some(source) if source.is_file() => Self::from_file(source, images),
+            None => Self::new(assets, entry.clone(), None, images),
+            Some(source) if assets.is_file(source) => Self::from_file(assets, source, images),
             Some(source) => Err(entry.error(format!(
                 "the tile set {} is missing; put it there or correct the path",
                 source.display()
@@ -55,7 +60,12 @@ impl Tileset {
         }
     }
 
-    fn new(mut element: Element, file: Option<PathBuf>, images: &mut ImageFiles) -> Result<Self> {
+    fn new(
+        assets: &Assets,
+        mut element: Element,
+        file: Option<PathBuf>,
+        images: &mut ImageFiles,
+    ) -> Result<Self> {
         let tile_size = (
             element.extent("tilewidth", MAX_TILE_SIDE)?,
             element.extent("tileheight", MAX_TILE_SIDE)?,
@@ -68,7 +78,7 @@ impl Tileset {
         }
         let pictures = match element.child("image") {
             Some(image) => {
-                let picture = images.open(image)?;
+                let picture = images.open(assets, image)?;
                 let margin = u32::from(element.number_or("margin", 0_u16)?);
                 let spacing = u32::from(element.number_or("spacing", 0_u16)?);
                 let fitting = |side: u32, tile: u32| {
@@ -91,7 +101,7 @@ impl Tileset {
             None => Pictures::Collection(
                 (described.iter())
                     .filter_map(|(&id, &index)| Some((id, element.children[index].child("image")?)))
-                    .map(|(id, image)| Ok((id, images.open(image)?)))
+                    .map(|(id, image)| Ok((id, images.open(assets, image)?)))
                     .collect::<Result<_>>()?,
             ),
         };
@@ -188,12 +198,6 @@ impl Tileset {
         })
     }
 
-    /// Its own file and its images.
-    pub fn dependencies(&self) -> Vec<PathBuf> {
-        let images = self.all_pictures().map(|(_, picture)| picture.path.clone());
-        self.file.iter().cloned().chain(images).collect()
-    }
-
     fn all_pictures(&self) -> Box<dyn Iterator<Item = (u32, &Arc<ImageFile>)> + '_> {
         match &self.pictures {
             Pictures::Atlas { picture, .. } => Box::new([(0, picture)].into_iter()),
@@ -205,9 +209,9 @@ impl Tileset {
 
     /// Whether two maps mean the same tiles: by file, or for an embedded set by its pictures.
     /// Both must have been opened through the same [`ImageFiles`].
-    pub(super) fn is_same(&self, other: &Self) -> bool {
+    pub(super) fn is_same(&self, assets: &Assets, other: &Self) -> bool {
         if let (Some(file), Some(other_file)) = (&self.file, &other.file) {
-            return paths::real(file) == paths::real(other_file);
+            return assets.real(file) == assets.real(other_file);
         }
         let cut = |set: &Self| match set.pictures {
             Pictures::Atlas { margin, spacing, .. } => Some((margin, spacing, set.tile_size)),

@@ -1,7 +1,6 @@
 //! Writes maps as TMX or TMJ: finite, with CSV layer data, which every loader reads.
 
 use std::fmt::Write;
-use std::path::Path;
 
 use anyhow::{Result, ensure};
 
@@ -10,7 +9,7 @@ use super::element::Element;
 use super::{Tileset, paths, to_json, xml};
 use crate::Size;
 use crate::formats::Format;
-use crate::formats::legend::Files;
+use crate::formats::codec::{Export, Files, Notes};
 
 /// A map that has no sample to take its form from.
 pub struct NewMap<'a> {
@@ -26,12 +25,7 @@ pub struct NewMap<'a> {
 }
 
 impl NewMap<'_> {
-    pub(super) fn render(
-        &self,
-        tileset: Element,
-        format: Format,
-        destination: &Path,
-    ) -> Result<Vec<u8>> {
+    pub(super) fn render(&self, tileset: Element, to: Export) -> Result<Vec<u8>> {
         let mut map = Element::new("map")
             .with("version", "1.8")
             .with("orientation", "orthogonal")
@@ -44,18 +38,13 @@ impl NewMap<'_> {
         for (index, name) in self.layers.iter().enumerate() {
             map.children.push(Element::new("layer").with("id", index + 1).with("name", name));
         }
-        render(map, self.size, self.row, format, destination)
+        render(map, self.size, self.row, to)
     }
 }
 
 /// A map that refers to an existing tile set.
-pub fn write_over_tileset(
-    map: &NewMap,
-    tileset: &Tileset,
-    format: Format,
-    destination: &Path,
-) -> Result<Files> {
-    Ok(vec![(destination.to_owned(), map.render(tileset.entry(1), format, destination)?)])
+pub fn write_over_tileset(map: &NewMap, tileset: &Tileset, to: Export) -> Result<Files> {
+    Ok(vec![(to.path.to_owned(), map.render(tileset.entry(1), to)?)])
 }
 
 /// Fails if a map with this many layers would be too large to write, and to read back.
@@ -73,10 +62,10 @@ pub(super) fn render(
     mut map: Element,
     size: Size,
     row: &dyn Fn(usize, usize) -> Vec<u32>,
-    format: Format,
-    destination: &Path,
+    to: Export,
 ) -> Result<Vec<u8>> {
-    paths::rebase_all(&mut map, destination);
+    paths::rebase_all(to.assets, &mut map, to.path);
+    record(&mut map, to.notes);
     let mut map = map.with("width", size.width).with("height", size.height).with("infinite", 0);
     let mut layers = Vec::new();
     collect_layers(&mut map, &mut layers);
@@ -98,8 +87,22 @@ pub(super) fn render(
         layer.remove("startx");
         layer.remove("starty");
     }
-    let text = if format == Format::Tmj { to_json::write(&map) } else { xml::write(&map) };
+    let text = if to.format == Format::Tmj { to_json::write(&map) } else { xml::write(&map) };
     Ok(text.into_bytes())
+}
+
+/// Keeps the notes as custom properties, in place of those of a sample that was itself an output.
+fn record(map: &mut Element, notes: &Notes) {
+    for (keyword, text) in notes {
+        let name = format!("wavetile.{}", keyword.to_lowercase());
+        let index = map.children.iter().position(|child| child.name == "properties");
+        if index.is_none() {
+            map.children.insert(0, Element::new("properties"));
+        }
+        let properties = &mut map.children[index.unwrap_or(0)].children;
+        properties.retain(|property| property.label() != name);
+        properties.push(Element::new("property").with("name", name).with("value", text));
+    }
 }
 
 fn collect_layers<'a>(parent: &'a mut Element, layers: &mut Vec<&'a mut Element>) {

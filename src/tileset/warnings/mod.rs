@@ -21,7 +21,7 @@ impl TileSet {
         warnings.extend(self.stray_sockets());
         warnings.extend(self.unused_sockets().take(MAX_OF_A_KIND));
         warnings.extend(self.one_sided_lists().take(MAX_OF_A_KIND));
-        warnings.extend(self.unplaceable_tiles(depth).take(MAX_OF_A_KIND));
+        warnings.extend(self.unplaceable_tiles(depth));
         warnings
     }
 

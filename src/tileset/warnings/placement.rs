@@ -1,11 +1,13 @@
 //! Finds the tiles that cannot stand deep inside a grid, by striking out, level by level, every
 //! variant that has no partner left on some face.
 
+use super::MAX_OF_A_KIND;
 use crate::solver::Contacts;
 use crate::tileset::{Face, TileSet};
 
 /// The search holds a mark for each variant on each level, and is skipped beyond this many.
 const MAX_MARKS: usize = 1 << 20;
+const NOWHERE: &str = "can be placed nowhere inside the grid";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
@@ -52,28 +54,38 @@ impl Links {
 }
 
 impl TileSet {
-    pub(super) fn unplaceable_tiles(&self, depth: usize) -> impl Iterator<Item = String> {
-        let fates = self.fates(depth);
-        self.values_as_drawn().filter_map(move |first| {
-            let fates = fates.as_ref()?;
+    pub(super) fn unplaceable_tiles(&self, depth: usize) -> Vec<String> {
+        let Some(fates) = self.fates(depth) else {
+            return Vec::new();
+        };
+        let stands = |&value: &u32| fates.iter().any(|level| level[value as usize] == Fate::Stands);
+        let (mut warnings, mut too_high) = (Vec::new(), Vec::new());
+        for first in self.values_as_drawn() {
             let id = self.id(first);
-            let stands =
-                |&value: &u32| fates.iter().any(|level| level[value as usize] == Fate::Stands);
             if self.values(id).iter().any(stands) {
-                return None;
+                continue;
             }
             let blocked = fates.iter().find_map(|level| match level[first as usize] {
                 Fate::NoPartner(face) => Some(face),
                 _ => None,
             });
-            let reason = match blocked {
-                Some(face) => {
-                    format!("no usable tile fits its {face} face; add one, or mend the rules")
-                }
-                None => format!("its levels lie above a depth of {depth}; use a deeper size"),
-            };
-            Some(format!("tile \"{id}\" can be placed nowhere inside the grid: {reason}"))
-        })
+            match blocked {
+                Some(face) if warnings.len() < MAX_OF_A_KIND => warnings.push(format!(
+                    "tile \"{id}\" {NOWHERE}: no usable tile fits its {face} face; add one, or mend the rules"
+                )),
+                Some(_) => {}
+                None => too_high.push(id),
+            }
+        }
+        let (who, whose) = match too_high[..] {
+            [] => return warnings,
+            [id] => (format!("tile \"{id}\""), "its"),
+            [id, ref others @ ..] => (format!("tile \"{id}\" and {} more", others.len()), "their"),
+        };
+        warnings.push(format!(
+            "{who} {NOWHERE}: {whose} levels lie above a depth of {depth}; use a deeper size"
+        ));
+        warnings
     }
 
     /// What becomes of each variant on each level, unless the set is too large to tell.

@@ -13,11 +13,11 @@ fn an_image_turns_and_mirrors_with_its_variant() {
     let folder = Folder::with("set.toml", &set);
     let mut turned = folder.draw("art/t.png", 4, 4);
     for turns in 0..4 {
-        folder.succeed(&format!(
-            "tiles set.toml -o out.png --size 2x1 --pin 0,0=t~{turns} --pin 1,0=t~{}",
+        folder.run(&format!(
+            "tiles set.toml -o out.png --size 2x1 --pin 0,0=t␣{turns} --pin 1,0=t␣{}",
             turns + 4
         ));
-        let out = folder.picture("out.png");
+        let out = folder.image("out.png");
         assert_eq!(out.view(0, 0, 4, 4).to_image(), turned);
         assert_eq!(out.view(4, 0, 4, 4).to_image(), imageops::flip_horizontal(&turned));
         turned = imageops::rotate270(&turned);
@@ -31,8 +31,8 @@ fn each_variant_may_have_its_own_part_of_the_atlas() {
     );
     let folder = Folder::with("set.toml", &set);
     let atlas = folder.draw("atlas.png", 8, 4);
-    folder.succeed("tiles set.toml -o out.png --size 2x1 --pin 0,0=t~0 --pin 1,0=t~1");
-    let out = folder.picture("out.png");
+    folder.run("tiles set.toml -o out.png --size 2x1 --pin 0,0=t␣0 --pin 1,0=t␣1");
+    let out = folder.image("out.png");
     assert_eq!(out.view(0, 0, 4, 2).to_image(), atlas.view(4, 2, 4, 2).to_image());
     assert_eq!(out.view(4, 0, 4, 2).to_image(), atlas.view(1, 0, 4, 2).to_image());
 }
@@ -48,12 +48,12 @@ fn a_tall_sprite_covers_the_cell_behind_it_and_its_overhang_turns() {
     let tree = folder.draw("tree.png", 2, 4);
     for (variant, sprite, x, y) in [(0, tree.clone(), 2, 0), (1, imageops::rotate270(&tree), 0, 2)]
     {
-        folder.succeed(&format!(
-            "tiles set.toml -o out.png --size 3 --weight tree=0 --pin 1,1,1=tree~{variant}"
+        folder.run(&format!(
+            "tiles set.toml -o out.png --size 3 --weight tree=0 --pin 1,1,1=tree␣{variant}"
         ));
         let mut expected = image::RgbaImage::from_pixel(6, 6, [0, 255, 0, 255].into());
         imageops::replace(&mut expected, &sprite, x, y);
-        assert_eq!(folder.picture("out.png"), expected);
+        assert_eq!(folder.image("out.png"), expected);
     }
 }
 
@@ -64,9 +64,9 @@ fn a_set_without_art_gets_a_pixel_and_a_glyph_for_each_tile() {
     );
     let folder = Folder::with("set.toml", &set);
     let run =
-        folder.succeed("tiles set.toml -o - -o out.png --size 2x1 --pin 0,0=wall --pin 1,0=water");
-    assert_eq!(run.stdout, "wa\n");
-    let out = folder.picture("out.png");
+        folder.run("tiles set.toml -o - -o out.png --size 2x1 --pin 0,0=wall --pin 1,0=water");
+    assert_eq!(run.text(), "wa\n");
+    let out = folder.image("out.png");
     assert_eq!((out.dimensions(), out[(0, 0)].0), ((2, 1), [16, 32, 48, 255]));
     assert_ne!(out[(0, 0)], out[(1, 0)]);
 }

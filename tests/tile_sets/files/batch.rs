@@ -5,7 +5,7 @@ use image::RgbaImage;
 use super::Folder;
 
 fn folder(jobs: &str) -> Folder {
-    let folder = Folder::with("samples.xml", &format!("<samples>\n{jobs}\n</samples>"));
+    let folder = Folder::with("samples.xml", format!("<samples>\n{jobs}\n</samples>"));
     super::classic::install(&folder, "tilesets/Lines");
     let board = RgbaImage::from_fn(4, 4, |x, y| [(x + y) as u8 % 2 * 255, 0, 9, 255].into());
     board.save(folder.path("samples/Board.png")).unwrap();
@@ -28,11 +28,12 @@ fn failed_jobs_write_nothing_and_the_first_sets_the_exit_code() {
            <overlapping name="Board" N="2" width="6" height="4" periodic="True" seed="7"/>
            <simpletiled name="Lines" screenshots="1" heuristic="MRV"/>"#,
     );
-    let run = folder.run("batch samples.xml -o out --seed 1");
+    let run = folder.attempt("batch samples.xml -o out --seed 1");
     assert_eq!(run.code, 3, "{}", run.stderr);
     assert_eq!(files(&folder, "out"), ["Board-3-7.png", "Board-3-8.png", "Lines-4-1.png"]);
-    assert_eq!(folder.picture("out/Board-3-7.png").dimensions(), (6, 4));
-    let table: Vec<&str> = run.stdout.lines().collect();
+    assert_eq!(folder.image("out/Board-3-7.png").dimensions(), (6, 4));
+    let stdout = run.text();
+    let table: Vec<&str> = stdout.lines().collect();
     assert!(
         table[1].ends_with("impossible")
             && table[2].ends_with("bad input")
@@ -40,8 +41,8 @@ fn failed_jobs_write_nothing_and_the_first_sets_the_exit_code() {
     );
     assert!(run.stderr.contains("job 2 (Absent)") && run.stderr.contains("Absent.png"));
 
-    folder.succeed("tiles tilesets/Lines.xml -o alone.png --size 24 --heuristic mrv --seed 1");
-    assert_eq!(folder.picture("out/Lines-4-1.png"), folder.picture("alone.png"));
+    folder.run("tiles tilesets/Lines.xml -o alone.png --size 24 --heuristic mrv --seed 1");
+    assert_eq!(folder.image("out/Lines-4-1.png"), folder.image("alone.png"));
 }
 
 #[test]
@@ -52,19 +53,18 @@ fn a_limit_leaves_a_marked_half_solved_picture() {
            <simpletiled name="Lines" screenshots="1" seed="1" limit="999" size="4" subset="Only Hooks" textOutput="true"/>"#,
     );
     let report: serde_json::Value =
-        serde_json::from_str(&folder.succeed("batch samples.xml -o out --json").stdout).unwrap();
+        serde_json::from_str(&folder.run("batch samples.xml -o out --json").text()).unwrap();
     assert_eq!([&report["jobs"][0]["status"], &report["jobs"][2]["status"]], ["incomplete", "ok"]);
-    let black = |name: &str| {
-        folder.picture(name).pixels().filter(|pixel| pixel.0 == [0, 0, 0, 255]).count()
-    };
-    let open = folder.read("out/Lines-1-1-incomplete.txt").matches('?').count();
+    let black =
+        |name: &str| folder.image(name).pixels().filter(|pixel| pixel.0 == [0, 0, 0, 255]).count();
+    let open = folder.text("out/Lines-1-1-incomplete.txt").matches('?').count();
     assert!((400..24 * 24).contains(&open), "{open}");
     assert_eq!(report["jobs"][0]["undecided"], open);
     assert_eq!(
         [black("out/Lines-1-1-incomplete.png"), black("out/Lines-2-1-incomplete.png")],
         [9 * open, 0]
     );
-    let text = folder.read("out/Lines-3-1.txt");
+    let text = folder.text("out/Lines-3-1.txt");
     assert!(
         text.lines().all(|line| line.matches("hook ").count() == 4 && line.ends_with(", ")),
         "{text}"

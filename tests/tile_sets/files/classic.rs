@@ -56,7 +56,7 @@ fn pairs<'a>(rows: &[Vec<&'a str>]) -> [Pairs<'a>; 2] {
 #[test]
 fn rules_hold_in_every_turn_and_mirror() {
     let folder = folder();
-    folder.succeed("tiles set.xml -o out.csv --size 60 --seed 1");
+    folder.run("tiles set.xml -o out.csv --size 60 --seed 1");
     let names = ["gap", "line 0", "line 1", "hook 0", "hook 1", "hook 2", "hook 3"];
     let openings = ["", "EW", "NS", "NE", "NW", "SW", "SE"];
     let meeting = |near: char, far: char| -> Pairs {
@@ -66,7 +66,7 @@ fn rules_hold_in_every_turn_and_mirror() {
             .map(|(a, b)| (a.0, b.0))
             .collect()
     };
-    assert_eq!(pairs(&cells(&folder.read("out.csv"))), [meeting('E', 'W'), meeting('S', 'N')]);
+    assert_eq!(pairs(&cells(&folder.text("out.csv"))), [meeting('E', 'W'), meeting('S', 'N')]);
 }
 
 #[test]
@@ -75,21 +75,19 @@ fn a_tile_without_symmetry_has_eight_variants() {
         <neighbor left="f" right="f"/><neighbor left="f 1" right="f 1"/></neighbors></set>"#;
     let folder = Folder::with("set.xml", set);
     let drawn = folder.draw("set/f.png", 3, 3);
-    folder.succeed("tiles set.xml -o out.csv -o out.png --size 2 --pin 0,0=f~5");
-    assert_eq!(folder.read("out.csv"), "f 5,f 5\nf 5,f 5\n");
+    folder.run("tiles set.xml -o out.csv -o out.png --size 2 --pin 0,0=f␣5");
+    assert_eq!(folder.text("out.csv"), "f 5,f 5\nf 5,f 5\n");
     let expected = imageops::flip_horizontal(&imageops::rotate270(&drawn));
-    assert_eq!(folder.picture("out.png").view(3, 3, 3, 3).to_image(), expected);
+    assert_eq!(folder.image("out.png").view(3, 3, 3, 3).to_image(), expected);
 }
 
 #[test]
 fn a_subset_needs_only_its_own_unique_images() {
-    let folder = Folder::with("set.xml", &SET.replace("<set>", "<set unique=\"True\">"));
+    let folder = Folder::with("set.xml", SET.replace("<set>", "<set unique=\"True\">"));
     let drawn = [0, 1, 2, 3].map(|variant| folder.draw(&format!("set/hook {variant}.png"), 3, 3));
-    folder.succeed(
-        "tiles set.xml --subset Only~Hooks -o out.csv -o out.png --size 8 --pin 0,0=hook~1",
-    );
-    assert!(cells(&folder.read("out.csv")).concat().iter().all(|name| name.starts_with("hook")));
-    assert_eq!(folder.picture("out.png").view(0, 0, 3, 3).to_image(), drawn[1]);
+    folder.run("tiles set.xml --subset Only␣Hooks -o out.csv -o out.png --size 8 --pin 0,0=hook␣1");
+    assert!(cells(&folder.text("out.csv")).concat().iter().all(|name| name.starts_with("hook")));
+    assert_eq!(folder.image("out.png").view(0, 0, 3, 3).to_image(), drawn[1]);
     folder.refuse("tiles set.xml -o out.csv", &["set.xml:3:5", "gap 0.png"]);
     folder.refuse("tiles set.xml --subset Hooks -o out.csv", &["Only Hooks"]);
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use wavetile::{Face, Tile, TileSet};
 
 use super::Folder;
-use crate::symmetry::seeded;
+use crate::tile_sets::symmetry::seeded;
 
 const SET: &str = r#"{ "version": 1, "tile_size": 4, "atlas": "atlas.png", "tiles": [
   { "id": "floor", "sockets": { "N": "a", "E": "a", "S": "a", "W": ["a", "b"] } },
@@ -32,7 +32,7 @@ fn json_mistakes_are_refused_with_their_place() {
         ("\"version\": 1", "\"version\": 2", &["set.json:1:", "upgrade"]),
         ("\"tile_size\": 4", "\"tile_size\": 0", &["set.json:1:", "tile_size"]),
     ] {
-        let folder = Folder::with("set.json", &SET.replacen(good, bad, 1));
+        let folder = Folder::with("set.json", SET.replacen(good, bad, 1));
         folder.draw("atlas.png", 8, 4);
         folder.refuse("tiles set.json -o out.csv", parts);
         assert!(!folder.path("out.csv").exists());
@@ -51,10 +51,8 @@ fn toml_mistakes_are_refused_with_their_place() {
         ("[[tiles]]", ["set.toml:5:", "the key \"id\" is missing; add it"]),
         ("weight = ", ["set.toml:5:", "not valid TOML"]),
     ] {
-        let folder = Folder::with(
-            "set.toml",
-            &format!("[[tiles]]\nid = 'a'\n[[tiles]]\nid = 'b'\n{line}\n"),
-        );
+        let folder =
+            Folder::with("set.toml", format!("[[tiles]]\nid = 'a'\n[[tiles]]\nid = 'b'\n{line}\n"));
         folder.refuse("tiles set.toml -o out.csv", &parts);
     }
 }
@@ -67,7 +65,7 @@ fn encodings_and_line_ends_change_nothing() {
     folder.write("bom.JSON", &windows);
     folder
         .write("wide.json", windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    let map = |name: &str| folder.succeed(&format!("tiles {name} -o - --size 8 --seed 1")).stdout;
+    let map = |name: &str| folder.run(&format!("tiles {name} -o - --size 8 --seed 1")).text();
     assert_eq!([map("bom.JSON"), map("wide.json")], [map("clean.json"), map("clean.json")]);
 }
 
@@ -75,7 +73,7 @@ fn encodings_and_line_ends_change_nothing() {
 fn a_warning_comes_before_the_failure_that_it_explains() {
     let set =
         "[[tiles]]\nid = 'a'\nsockets = { N = 'grass', E = 'gras', S = 'grass', W = 'grass' }";
-    let run = Folder::with("set.toml", set).run("tiles set.toml -o out.csv");
+    let run = Folder::with("set.toml", set).attempt("tiles set.toml -o out.csv");
     assert_eq!(run.code, 3);
     assert!(
         run.stderr.starts_with("warning: set.toml: tile \"a\": nothing fits the socket \"gras\""),
@@ -127,7 +125,7 @@ proptest! {
         folder.write(name, String::from_iter(characters));
         folder.draw("atlas.png", 8, 4);
         folder.write("pipes.png", super::pipes::ATLAS);
-        let run = folder.run(&format!("tiles {name} -o out.png --size 3 --seed 1"));
+        let run = folder.attempt(&format!("tiles {name} -o out.png --size 3 --seed 1"));
         prop_assert!([0, 1, 3].contains(&run.code), "{}", run.stderr);
         prop_assert!(run.code != 1 || run.stderr.contains(name), "{}", run.stderr);
         prop_assert_eq!(run.code == 0, folder.path("out.png").exists());

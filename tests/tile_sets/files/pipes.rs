@@ -18,11 +18,12 @@ fn no_pipe_leaks_in_the_text_or_in_the_picture() {
     const SIDE: usize = 40;
     const CELL: u32 = 16;
     let folder = folder();
-    let run = folder.succeed("tiles pipes.toml -o - -o out.png --size 40 --periodic --seed 1");
+    let run = folder.run("tiles pipes.toml -o - -o out.png --size 40 --periodic --seed 1");
     assert!(!run.stderr.contains("warning"), "{}", run.stderr);
-    let rows: Vec<Vec<char>> = run.stdout.lines().map(|line| line.chars().collect()).collect();
+    let stdout = run.text();
+    let rows: Vec<Vec<char>> = stdout.lines().map(|line| line.chars().collect()).collect();
     assert_eq!(rows.iter().flatten().collect::<BTreeSet<_>>().len(), 19, "every variant occurs");
-    let picture = folder.picture("out.png");
+    let picture = folder.image("out.png");
     // Brass is bright, and the wall is dark.
     let is_pipe =
         |x: usize, y: usize, dx, dy| picture[(x as u32 * CELL + dx, y as u32 * CELL + dy)][0] > 128;

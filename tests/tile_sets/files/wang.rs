@@ -38,25 +38,25 @@ fn assert_corners_meet(picture: &RgbaImage) {
 fn terrains_meet_and_probability_zero_stands_only_where_pinned() {
     let folder = folder(&Vec::from_iter(0..17), "<tile id='16' probability='0'/>");
     std::fs::create_dir(folder.path("maps")).unwrap();
-    folder.succeed("tiles set.tsx -o out.png -o out.csv -o maps/out.tmx --size 30 --seed 1 --pin 0,0=16 --pin 9,9=Sand");
-    assert_corners_meet(&folder.picture("out.png"));
-    let out = folder.read("out.csv");
+    folder.run("tiles set.tsx -o out.png -o out.csv -o maps/out.tmx --size 30 --seed 1 --pin 0,0=16 --pin 9,9=Sand");
+    assert_corners_meet(&folder.image("out.png"));
+    let out = folder.text("out.csv");
     assert_eq!(cells(&out)[9][9], "15");
     assert_eq!(cells(&out).concat().iter().filter(|&&name| name == "16").count(), 1);
-    assert!(folder.read("maps/out.tmx").contains("source=\"../set.tsx\""));
-    folder.succeed("check maps/out.tmx --against set.tsx");
+    assert!(folder.text("maps/out.tmx").contains("source=\"../set.tsx\""));
+    folder.run("check maps/out.tmx --against set.tsx");
 }
 
 #[test]
 fn allowed_transformations_make_the_missing_tiles() {
     let allowed = "<transformations hflip='1' vflip='1' rotate='1' preferuntransformed='1'/>";
     let folder = folder(&[0, 1, 3, 7, 15], allowed);
-    folder.succeed("tiles set.tsx -o out.png -o out.csv -o out.tmj --size 30 --seed 1");
-    assert_corners_meet(&folder.picture("out.png"));
-    let out = folder.read("out.csv");
+    folder.run("tiles set.tsx -o out.png -o out.csv -o out.tmj --size 30 --seed 1");
+    assert_corners_meet(&folder.image("out.png"));
+    let out = folder.text("out.csv");
     let names = cells(&out).concat();
     assert!(names.contains(&"1 3") && names.contains(&"7 5") && names.contains(&"15"));
-    folder.succeed("check out.tmj --against set.tsx");
+    folder.run("check out.tmj --against set.tsx");
 }
 
 #[test]
@@ -65,9 +65,9 @@ fn one_of_several_sets_is_chosen_by_name() {
     let other = "<wangset name='Roads' type='edge'><wangtile tileid='5' wangid='0,0,0,0,0,0,0,0'/></wangset>";
     folder.write(
         "set.tsx",
-        folder.read("set.tsx").replace("</wangsets>", &format!("{other}</wangsets>")),
+        folder.text("set.tsx").replace("</wangsets>", &format!("{other}</wangsets>")),
     );
     folder.refuse("tiles set.tsx -o out.csv", &["--wang-set", "Ground, Roads"]);
-    folder.succeed("tiles set.tsx -o out.csv --size 2x1 --wang-set Roads");
-    assert_eq!(folder.read("out.csv"), "5,5\n");
+    folder.run("tiles set.tsx -o out.csv --size 2x1 --wang-set Roads");
+    assert_eq!(folder.text("out.csv"), "5,5\n");
 }

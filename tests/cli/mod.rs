@@ -1,5 +1,4 @@
 //! The `wavetile` binary, run as users run it.
-#![cfg(feature = "cli")]
 
 mod explanations;
 mod exploring;

@@ -1,5 +1,4 @@
 //! `wavetile check`, `wavetile inspect`, and what `generate` says about poor samples.
-#![cfg(feature = "cli")]
 
 mod check;
 mod cleaning;

@@ -1,8 +1,6 @@
 //! Runs the commands of the README and the manual, and compares what the pages show of them.
 //!
-//! `UPDATE_DOCS=1 cargo test --test docs` rewrites the pages' pictures and printed outputs instead.
-
-#![cfg(all(feature = "cli", unix))]
+//! `UPDATE_DOCS=1 cargo test --test main docs::` rewrites the pages' pictures and printed outputs instead.
 
 mod gallery;
 mod page;

@@ -11,6 +11,9 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use anyhow::{Context, Result, ensure};
 use tempfile::TempPath;
 
+use crate::formats::assets::folder_of;
+use crate::formats::writer::Sink;
+
 /// What a shell reports for a program ended by Ctrl-C.
 const EXIT_INTERRUPTED: i32 = 130;
 
@@ -87,6 +90,12 @@ impl Transaction {
     }
 }
 
+impl Sink for Transaction {
+    fn file(&self, path: &Path, fill: &dyn Fn(&mut dyn Write) -> Result<()>) -> Result<()> {
+        if path == Path::new("-") { super::report::to_stdout(fill) } else { self.stage(path, fill) }
+    }
+}
+
 /// Fails if `path` could not be written now. Leaves nothing behind.
 pub fn check_writable(path: &Path) -> Result<()> {
     let name = path.display();
@@ -119,10 +128,6 @@ pub fn check_writable(path: &Path) -> Result<()> {
 pub fn resolve(path: &Path) -> PathBuf {
     let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
     (path.canonicalize().ok()).or_else(in_real_folder).unwrap_or_else(|| path.to_owned())
-}
-
-fn folder_of(path: &Path) -> &Path {
-    (path.parent()).filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn fill(file: &File, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {

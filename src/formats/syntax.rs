@@ -15,7 +15,7 @@ pub enum Syntax {
     Toml,
 }
 
-/// A tile set file's text.
+/// A file's text.
 pub struct Document<'a> {
     pub path: &'a Path,
     pub text: &'a str,
@@ -35,15 +35,9 @@ impl Document<'_> {
         })
     }
 
-    /// `file:line:column` of a key of one tile, or else of the set.
-    pub fn place(&self, tile: Option<usize>, key: &str) -> String {
-        let find = |steps: &[Step]| self.run(Seeker(steps)).err()?.line_and_column;
-        self.spell(match tile {
-            None => find(&[Step::Key(key)]),
-            Some(index) => [key, "id"]
-                .into_iter()
-                .find_map(|key| find(&[Step::Key("tiles"), Step::Index(index), Step::Key(key)])),
-        })
+    /// `file:line:column` of the first of these `routes` that leads to a value.
+    pub fn place(&self, routes: &[&[Step]]) -> String {
+        self.spell(routes.iter().find_map(|steps| self.run(Seeker(steps)).err()?.line_and_column))
     }
 
     fn spell(&self, line_and_column: Option<(usize, usize)>) -> String {
@@ -110,7 +104,7 @@ const EXPECTATIONS: [(&str, &str); 7] = [
     ("a string", "text in quotes"),
 ];
 
-/// Puts serde's messages in a tile set author's words, with a remedy.
+/// Puts serde's messages in an author's words, with a remedy.
 fn reword(message: &str) -> String {
     if let Some(key) = message.strip_prefix("missing field ") {
         return format!("the key {} is missing; add it", key.replace('`', "\""));
@@ -130,7 +124,7 @@ fn reword(message: &str) -> String {
 }
 
 #[derive(Clone, Copy)]
-enum Step<'a> {
+pub enum Step<'a> {
     Key(&'a str),
     Index(usize),
 }

@@ -1,7 +1,5 @@
 //! Tiled maps and sliced pictures, through the binary.
 
-#![cfg(feature = "cli")]
-
 mod editor;
 mod errors;
 mod reading;

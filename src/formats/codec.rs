@@ -1,0 +1,94 @@
+//! What a family of formats does besides explaining its values: reading, and writing its own files.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::legend::{Legend, Rows};
+use super::{Assets, Format};
+use crate::grid::{Grid, Size};
+use crate::learning::{Orientation, Symmetry};
+use crate::limits::{MAX_CELLS, MAX_SAMPLE_CELLS};
+
+/// A legend that grows as it reads. Values are numbered from 0 in the order in which they are met.
+///
+/// One codec reads every file of a job, so that equal things get equal values.
+pub trait Codec: Legend {
+    /// Reads a map, adding the values that are new.
+    fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid>;
+
+    /// The value for "nothing here", which fills the outside of a mask. Added if new.
+    fn blank(&mut self) -> u32;
+
+    /// Fails if the values cannot be turned or mirrored in these ways.
+    fn check_symmetry(&self, _symmetry: Symmetry) -> Result<()> {
+        Ok(())
+    }
+
+    /// How the directional values turn and mirror, adding the values that this leads to.
+    fn orientations(&mut self) -> Vec<Orientation> {
+        Vec::new()
+    }
+
+    /// The names of the layers that a value stacks, from the bottom.
+    fn layers(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What the user should hear about the files read so far, such as layers left out.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Who writes `format`, if the writers that serve every legend cannot.
+    fn exporter(&self, _format: Format) -> Option<&dyn Exporter> {
+        None
+    }
+}
+
+/// What a map is read for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// To learn from. Padding may be left out.
+    Sample,
+    /// To be completed. A cell that a finished map leaves empty may mean "free".
+    Template,
+    /// To be taken as it stands.
+    Finished,
+}
+
+impl Role {
+    pub fn max_cells(self) -> usize {
+        if self == Self::Sample { MAX_SAMPLE_CELLS } else { MAX_CELLS }
+    }
+}
+
+/// Writes a format that needs more than names and pictures: TMX, TMJ or VOX.
+pub trait Exporter {
+    /// Fails if a map of this size would be refused, so that this can come before solving.
+    fn check_size(&self, size: Size, format: Format) -> Result<()>;
+
+    /// The file that is written beside `path`, such as an atlas.
+    fn companion(&self, _format: Format, _path: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// The map's files, with `to.path` among them.
+    fn export(&self, map: &dyn Rows, to: Export) -> Result<Files>;
+}
+
+/// A file that an [`Exporter`] is to write.
+#[derive(Clone, Copy)]
+pub struct Export<'a> {
+    /// Where the files that it refers to are.
+    pub assets: &'a Assets,
+    pub path: &'a Path,
+    pub format: Format,
+    pub notes: &'a Notes,
+}
+
+/// Keywords with their text: how a map was made.
+pub type Notes = [(String, String)];
+
+/// Paths with their contents.
+pub type Files = Vec<(PathBuf, Vec<u8>)>;

@@ -1,0 +1,17 @@
+//! Every suite, in one program so that it is linked once.
+
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(all(feature = "cli", unix))]
+mod docs;
+#[cfg(feature = "cli")]
+mod inspect;
+mod library;
+#[cfg(feature = "cli")]
+mod runner;
+#[cfg(feature = "cli")]
+mod sample_sets;
+mod solver;
+mod tile_sets;
+#[cfg(feature = "cli")]
+mod tiled;
