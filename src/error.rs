@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Grid, Position, Size};
+use crate::grid::{Grid, Position, Size};
 
 /// Everything that can go wrong.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-use crate::Error;
+use crate::error::Error;
 
 /// The extent of a grid, in cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

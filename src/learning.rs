@@ -1,6 +1,7 @@
 //! How patterns are taken from samples.
 
-use crate::Axes;
+use crate::geometry::Pose;
+use crate::grid::Axes;
 
 /// The settings of [`Model::learn`](crate::Model::learn).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,8 +65,8 @@ impl Symmetry {
     }
 
     /// The chosen orientations, in rising order.
-    pub(crate) fn orientations(self) -> impl Iterator<Item = usize> {
-        (0..8).filter(move |orientation| self.0 >> orientation & 1 == 1)
+    pub(crate) fn orientations(self) -> impl Iterator<Item = Pose> {
+        (0..8).filter(move |bit| self.0 >> bit & 1 == 1).map(|bit| Pose::new(bit / 2, bit % 2 == 1))
     }
 
     pub(crate) fn turns(self) -> bool {

@@ -9,6 +9,7 @@ mod cli;
 mod error;
 #[cfg(feature = "job")]
 mod formats;
+mod geometry;
 mod grid;
 mod learning;
 mod limits;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Axes, Grid, Position, Size};
+use crate::grid::{Axes, Grid, Position, Size};
 
 /// The settings of one run. All but `threads` and `timeout` decide the result.
 #[derive(Clone, Debug, PartialEq)]
@@ -105,7 +105,7 @@ pub enum Constraint {
         /// The value given to all others.
         outside: u32,
     },
-    /// Limits the marked cells of a plan.
+    /// Limits the marked cells of a layout.
     Allow {
         /// The marked cells.
         cells: Grid<bool>,

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::catalogue::{Sheet, starts};
 use super::scope::Scope;
-use crate::{Axes, Grid, Position, Size};
+use crate::grid::{Axes, Grid, Position, Size};
 
 const BAND: usize = 256;
 const HASHER: RandomState = RandomState::with_seeds(

@@ -3,14 +3,18 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::scope::Axis;
+use crate::error::Error;
+use crate::geometry::Pose;
+use crate::grid::{Axes, Grid, Position, Size};
+use crate::learning::Learning;
 use crate::limits::{MAX_PATTERNS, MAX_SAMPLE_CELLS};
-use crate::{Axes, Edge, Error, Grid, Learning, Position, Size};
+use crate::options::Edge;
 
-/// One sample in one orientation.
+/// One sample in one pose.
 pub struct Sheet {
     pub grid: Grid,
     pub periodic: Axes,
-    orientation: usize,
+    pose: Pose,
 }
 
 impl Sheet {
@@ -22,13 +26,12 @@ impl Sheet {
         let mirrored: AHashMap<_, _> = changes.map(|o| (o.value, o.mirrored)).collect();
         let mut sheets = Vec::new();
         for sample in samples {
-            for orientation in learning.symmetry.orientations() {
-                let mut sheet =
-                    Self { grid: sample.clone(), periodic: learning.periodic, orientation };
-                for _ in 0..orientation / 2 {
+            for pose in learning.symmetry.orientations() {
+                let mut sheet = Self { grid: sample.clone(), periodic: learning.periodic, pose };
+                for _ in 0..pose.turns() {
                     sheet.turn(&turned);
                 }
-                if orientation % 2 == 1 {
+                if pose.is_mirrored() {
                     sheet.mirror(&mirrored);
                 }
                 sheets.push(sheet);
@@ -157,13 +160,13 @@ impl Catalogue {
     pub fn anchoring(&self, sheets: &[Sheet], edge: Edge) -> Anchoring {
         let upright = matches!(edge, Edge::Top | Edge::Bottom);
         // The left-right mirror keeps top and bottom; the mirrored half turn keeps left and right.
-        let flip = if upright { 1 } else { 5 };
+        let flip = Pose::new(if upright { 0 } else { 2 }, true);
         let mut along_edge = vec![false; self.counts.len()];
         let mut off_seam = along_edge.clone();
         for sheet in sheets {
             let size = sheet.grid.size();
-            let keeps_edge = sheet.orientation == 0 || sheet.orientation == flip;
-            let seam_is_level = upright == (sheet.orientation / 2 % 2 == 0);
+            let keeps_edge = [Pose(0), flip].contains(&sheet.pose);
+            let seam_is_level = upright == (sheet.pose.turns() % 2 == 0);
             sheet.windows(self.shape, |at, window| {
                 let number = self.numbers[window];
                 let crosses = if seam_is_level {

@@ -6,7 +6,8 @@ use bitvec::bitvec;
 use super::blocks;
 use super::report::{BrokenConstraint, Report};
 use super::scope::{Axis, Role, Scope, marked};
-use crate::{Constraint, Position, Size};
+use crate::grid::{Position, Size};
+use crate::options::Constraint;
 
 /// `may_stand` tells whether a value is allowed on a level.
 pub fn check(scope: &Scope, may_stand: impl Fn(u32, usize) -> bool, report: &mut Report) {
@@ -19,7 +20,7 @@ pub fn check(scope: &Scope, may_stand: impl Fn(u32, usize) -> bool, report: &mut
     let is_banned = |value: &u32| {
         scope.constraints.iter().any(|other| matches!(other, Constraint::Weight { values, factor: 0.0 } if values.contains(value)))
     };
-    // Plans that allow only values of weight 0 call for them, as pins do.
+    // Layouts that allow only values of weight 0 call for them, as pins do.
     let demands = scope.constraints.iter().filter_map(|constraint| match constraint {
         Constraint::Allow { cells, values } if values.iter().all(is_banned) => {
             Some((cells, covered(values)))

@@ -15,8 +15,11 @@ pub(crate) use catalogue::each_window;
 pub use report::{BrokenConstraint, Misfit, Report};
 pub use tiles::check_tiles;
 
+use crate::error::Error;
+use crate::grid::{Grid, Size};
+use crate::learning::Learning;
 use crate::limits::MAX_PATTERN_SIDE;
-use crate::{Error, Grid, Learning, Options, Size};
+use crate::options::Options;
 use catalogue::{Catalogue, Sheet};
 use scope::Scope;
 

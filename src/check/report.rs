@@ -1,6 +1,6 @@
 //! What the checker found.
 
-use crate::Position;
+use crate::grid::Position;
 
 /// The most misfits that a report lists.
 const LISTED: usize = 100;

@@ -1,7 +1,9 @@
 //! The output under check, and which of its cells the rules apply to.
 
+use crate::error::Error;
+use crate::grid::{Axes, Grid, Position, Size};
 use crate::limits::MAX_BLOCK_SIDE;
-use crate::{Axes, Constraint, Error, Grid, Options, Position, Size};
+use crate::options::{Constraint, Options};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -122,10 +124,10 @@ pub fn is_exempt(roles: &[Role]) -> bool {
     !roles.contains(&Role::Free) || roles.contains(&Role::Foreign)
 }
 
-/// Reads a plan, of which a flat one covers every level.
-pub fn marked(plan: &Grid<bool>, at: Position) -> bool {
-    let z = if plan.size().depth == 1 { 0 } else { at.z };
-    plan[Position { z, ..at }]
+/// Reads a layout, of which a flat one covers every level.
+pub fn marked(layout: &Grid<bool>, at: Position) -> bool {
+    let z = if layout.size().depth == 1 { 0 } else { at.z };
+    layout[Position { z, ..at }]
 }
 
 /// Why a constraint cannot apply to an output of this size.
@@ -137,10 +139,10 @@ fn mismatch(constraint: &Constraint, size: Size) -> Option<String> {
             Some(format!("{at} is outside the {size} output"))
         }
         Constraint::Template(grid) if grid.size() != size => Some(wrong_size(grid.size())),
-        Constraint::Mask { inside: plan, .. } | Constraint::Allow { cells: plan, .. }
-            if plan.size() != size && plan.size() != flat =>
+        Constraint::Mask { inside: layout, .. } | Constraint::Allow { cells: layout, .. }
+            if layout.size() != size && layout.size() != flat =>
         {
-            Some(wrong_size(plan.size()))
+            Some(wrong_size(layout.size()))
         }
         Constraint::MaxRepeats { width, height, .. }
             if *width.min(height) == 0 || *width.max(height) > MAX_BLOCK_SIDE =>

@@ -3,7 +3,11 @@
 use super::report::{Report, distance};
 use super::scope::{Axis, Role, Scope};
 use super::{constraints, pairs};
-use crate::{Constraint, Error, Face, Grid, Options, TileSet};
+use crate::error::Error;
+use crate::geometry::Face;
+use crate::grid::Grid;
+use crate::options::{Constraint, Options};
+use crate::tileset::TileSet;
 
 /// Checks `output`, which holds the values of `set`, against the set's rules and levels.
 ///

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use super::catalogue::{Anchoring, Catalogue, Sheet, read_window, starts, touches};
 use super::report::{Report, distance};
 use super::scope::{Role, Scope, is_exempt};
-use crate::{Constraint, Edge, Position, Size};
+use crate::grid::{Position, Size};
+use crate::options::{Constraint, Edge};
 
 struct Anchor {
     index: usize,

@@ -5,14 +5,10 @@ use std::ops::Range;
 use ahash::{AHashMap, AHashSet};
 
 use super::patterns::Turner;
+use crate::geometry::Face;
+use crate::grid::{Grid, Position, Size};
+use crate::learning::Learning;
 use crate::solver::{Contacts, State};
-use crate::{Grid, Learning, Position, Size};
-
-const EAST: usize = 0;
-const SOUTH: usize = 2;
-/// What E, W, S and N become after a quarter turn anticlockwise, and in a mirror.
-const TURNED: [usize; 4] = [3, 2, 0, 1];
-const MIRRORED: [usize; 4] = [1, 0, 2, 3];
 
 /// Two patterns fit when the strips in which they overlap are equal, so a strip is a class.
 pub fn overlapping(patterns: &[u32], width: usize, height: usize) -> Vec<Contacts> {
@@ -56,12 +52,16 @@ pub fn touching(samples: &[Grid], learning: &Learning, values: &[u32]) -> Vec<Co
         let Size { width, height, .. } = sample.size();
         for at in sample.size().positions() {
             if at.x + 1 < width || learning.periodic.x {
-                pairs.insert((sample[at], EAST, sample[Position { x: (at.x + 1) % width, ..at }]));
+                pairs.insert((
+                    sample[at],
+                    Face::East,
+                    sample[Position { x: (at.x + 1) % width, ..at }],
+                ));
             }
             if at.y + 1 < height || learning.periodic.y {
                 pairs.insert((
                     sample[at],
-                    SOUTH,
+                    Face::South,
                     sample[Position { y: (at.y + 1) % height, ..at }],
                 ));
             }
@@ -70,14 +70,12 @@ pub fn touching(samples: &[Grid], learning: &Learning, values: &[u32]) -> Vec<Co
 
     let turner = Turner::new(learning);
     let mut partners = vec![vec![Vec::new(); values.len()]; 4];
-    for (from, side, to) in pairs {
-        for orientation in learning.symmetry.orientations() {
-            let side = (0..orientation / 2).fold(side, |side, _| TURNED[side]);
-            let side = if orientation % 2 == 1 { MIRRORED[side] } else { side };
-            let state =
-                |value| values.partition_point(|&other| other < turner.value(value, orientation));
-            partners[side][state(from)].push(state(to) as State);
-            partners[side ^ 1][state(to)].push(state(from) as State);
+    for (from, face, to) in pairs {
+        for pose in learning.symmetry.orientations() {
+            let face = pose.moves(face);
+            let state = |value| values.partition_point(|&other| other < turner.value(value, pose));
+            partners[face.direction()][state(from)].push(state(to) as State);
+            partners[face.opposite().direction()][state(to)].push(state(from) as State);
         }
     }
     for list in partners.iter_mut().flatten() {

@@ -8,8 +8,10 @@ use std::sync::Arc;
 
 pub use patterns::Sighting;
 
+use crate::error::Error;
+use crate::grid::{Axes, Grid};
+use crate::learning::Learning;
 use crate::solver::{Contacts, Rules, State};
-use crate::{Axes, Error, Grid, Learning};
 
 /// Compiled rules. Build once, generate many times; clones share the rules.
 #[derive(Clone)]

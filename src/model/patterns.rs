@@ -2,8 +2,12 @@
 
 use ahash::AHashMap;
 
+use crate::error::Error;
+use crate::geometry::{Face, Pose};
+use crate::grid::{Grid, Size};
+use crate::learning::Learning;
 use crate::limits::{MAX_PATTERN_SIDE, MAX_PATTERNS, MAX_SAMPLE_CELLS};
-use crate::{Edge, Error, Grid, Learning, Size};
+use crate::options::Edge;
 
 /// Where in the samples a pattern was seen, as anchors need to know.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,8 +28,8 @@ impl Sighting {
     }
 
     /// The same sighting for a turned or mirrored copy, which is along only the edges that stay.
-    fn oriented(mut self, orientation: usize) -> Self {
-        let keeps = [orientation == 0 || orientation == 1, orientation == 0 || orientation == 5];
+    fn oriented(mut self, pose: Pose) -> Self {
+        let keeps = [Face::North, Face::West].map(|face| pose.moves(face) == face);
         (0..4).for_each(|edge| self.along[edge] &= keeps[edge / 2]);
         self
     }
@@ -71,9 +75,9 @@ pub fn extract(samples: &[Grid], learning: &Learning) -> Result<Found, Error> {
     let mut all = Tally::default();
     let mut oriented = Vec::new();
     for (window, &(count, sighting)) in &drawn.0 {
-        for orientation in learning.symmetry.orientations() {
-            turner.window(window, learning.width, orientation, &mut oriented);
-            all.add(&oriented, count, sighting.oriented(orientation))?;
+        for pose in learning.symmetry.orientations() {
+            turner.window(window, learning.width, pose, &mut oriented);
+            all.add(&oriented, count, sighting.oriented(pose))?;
         }
     }
     let mut sorted: Vec<_> = all.0.into_iter().collect();
@@ -125,8 +129,7 @@ fn tally_windows(sample: &Grid, learning: &Learning, tally: &mut Tally) -> Resul
     Ok(())
 }
 
-/// Orients windows and the values in them. Orientation `o` is `o / 2` quarter turns
-/// anticlockwise, then a mirror if `o` is odd.
+/// Orients windows and the values in them.
 pub struct Turner(AHashMap<u32, (u32, u32)>);
 
 impl Turner {
@@ -134,29 +137,29 @@ impl Turner {
         Self(learning.orientations.iter().map(|o| (o.value, (o.turned, o.mirrored))).collect())
     }
 
-    pub fn value(&self, mut value: u32, orientation: usize) -> u32 {
+    pub fn value(&self, mut value: u32, pose: Pose) -> u32 {
         if self.0.is_empty() {
             return value;
         }
-        for _ in 0..orientation / 2 {
+        for _ in 0..pose.turns() {
             value = self.0.get(&value).map_or(value, |becomes| becomes.0);
         }
-        self.0.get(&value).filter(|_| orientation % 2 == 1).map_or(value, |becomes| becomes.1)
+        self.0.get(&value).filter(|_| pose.is_mirrored()).map_or(value, |becomes| becomes.1)
     }
 
-    fn window(&self, window: &[u32], width: usize, orientation: usize, oriented: &mut Vec<u32>) {
+    fn window(&self, window: &[u32], width: usize, pose: Pose, oriented: &mut Vec<u32>) {
         let last = width - 1;
         oriented.clear();
         for y in 0..window.len() / width {
             oriented.extend((0..width).map(|x| {
-                let x = if orientation % 2 == 1 { last - x } else { x };
-                let (x, y) = match orientation / 2 {
+                let x = if pose.is_mirrored() { last - x } else { x };
+                let (x, y) = match pose.turns() {
                     0 => (x, y),
                     1 => (last - y, x),
                     2 => (last - x, last - y),
                     _ => (y, last - x),
                 };
-                self.value(window[y * width + x], orientation)
+                self.value(window[y * width + x], pose)
             }));
         }
     }

@@ -1,8 +1,8 @@
 //! One piece of an endless world. The world depends on the seed alone, not on the piece's size.
 
-use super::generate::Run;
+use super::context::Run;
+use crate::error::{Cause, Error, Failure};
 use crate::solver::{self, Area, Field, LAYER_REACH, Lattice, Problem, Trouble};
-use crate::{Cause, Error, Failure};
 
 pub fn fill(run: &Run, (column, row): (i64, i64)) -> Result<(), Error> {
     let failure = |trouble| match trouble {

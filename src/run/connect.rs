@@ -1,10 +1,10 @@
 //! Joins stray regions: finds a short way from one to another, and solves the block around it
 //! again with that corridor pinned.
 
+use super::mender::Mender;
 use super::plan::Plan;
-use super::regions::FACES;
-use super::trial::Workshop;
-use crate::Error;
+use crate::error::Error;
+use crate::geometry::{STEPS, reverse};
 use crate::solver::Point;
 
 /// Tries that one stray region gets before the next has its turn.
@@ -21,7 +21,7 @@ pub struct Joiner {
     strays: Vec<Vec<u32>>,
     main: usize,
     tries: usize,
-    /// For each cell that a search has reached, the face through which it came.
+    /// For each cell that a search has reached, the direction in which it came.
     came_by: Vec<u8>,
 }
 
@@ -36,42 +36,40 @@ impl Joiner {
         }
     }
 
-    pub fn step(&mut self, workshop: &mut Workshop, failures: usize) -> Result<(), Error> {
-        if workshop.regions[self.goal].count <= 1 {
+    pub fn step(&mut self, mender: &mut Mender, failures: usize) -> Result<(), Error> {
+        if mender.regions[self.goal].count <= 1 {
             return Ok(());
         }
-        let plan = workshop.run.plan;
-        let Some(start) = self.stray_cell(workshop) else {
+        let plan = mender.run.plan;
+        let Some(start) = self.stray_cell(mender) else {
             return Ok(());
         };
-        let Some(mut corridor) = self.corridor(workshop, start, failures) else {
+        let Some(mut corridor) = self.corridor(mender, start, failures) else {
             return Ok(());
         };
-        let is_piece = corridor.len() > MAX_PIECE && workshop.random.below(4) > 0;
+        let is_piece = corridor.len() > MAX_PIECE && mender.random.below(4) > 0;
         if is_piece {
-            corridor.truncate(MAX_PIECE - workshop.random.below(MAX_PIECE / 2));
+            corridor.truncate(MAX_PIECE - mender.random.below(MAX_PIECE / 2));
         }
 
         let along = |axis: usize| corridor.iter().map(move |(_, unwrapped)| unwrapped[axis]);
         let low = [0, 1, 2].map(|axis| along(axis).min().unwrap_or(0));
         let high = [0, 1, 2].map(|axis| along(axis).max().unwrap_or(0) + 1);
-        let windows = plan.windows_touching(low, high, workshop.margin(failures));
+        let windows = plan.windows.touching(low, high, mender.margin(failures));
         // Some rules allow no straight corridor, so later tries pin only a few of its cells.
         let spacing = if is_piece || failures < 4 {
             1
         } else {
-            [1, 1, 3, usize::MAX][workshop.random.below(4)]
+            [1, 1, 3, usize::MAX][mender.random.below(4)]
         };
         let walkable = &plan.connects[self.goal].values;
         let pinned = corridor.iter().rev().step_by(spacing).skip(usize::from(spacing > 1));
         let extra: Vec<_> = pinned.map(|&(at, _)| (at, walkable)).collect();
 
-        if let Some(trial) = workshop.attempt(&windows, &extra, &plan.targets)? {
-            let (now, then) = (
-                workshop.shortfall().stray_regions,
-                workshop.shortfall_after(&trial).stray_regions,
-            );
-            if workshop.conclude(
+        if let Some(trial) = mender.attempt(&windows, &extra, &plan.targets)? {
+            let (now, then) =
+                (mender.shortfall().stray_regions, mender.shortfall_after(&trial).stray_regions);
+            if mender.conclude(
                 trial,
                 then < now || (then == now && (is_piece || failures >= FAILURES_BEFORE_DRIFT)),
             ) {
@@ -87,14 +85,14 @@ impl Joiner {
     }
 
     /// A random cell of the region whose turn it is.
-    fn stray_cell(&mut self, workshop: &mut Workshop) -> Option<usize> {
+    fn stray_cell(&mut self, mender: &mut Mender) -> Option<usize> {
         if self.strays.is_empty() {
-            self.list_strays(workshop);
+            self.list_strays(mender);
         }
-        let regions = &mut workshop.regions[self.goal];
+        let regions = &mut mender.regions[self.goal];
         loop {
             let cells = self.strays.last()?;
-            let cell = cells[workshop.random.below(cells.len())] as usize;
+            let cell = cells[mender.random.below(cells.len())] as usize;
             self.tries += 1;
             if self.tries <= TRIES_PER_TURN
                 && regions.at(cell).is_some()
@@ -107,8 +105,8 @@ impl Joiner {
         }
     }
 
-    fn list_strays(&mut self, workshop: &mut Workshop) {
-        let regions = &mut workshop.regions[self.goal];
+    fn list_strays(&mut self, mender: &mut Mender) {
+        let regions = &mut mender.regions[self.goal];
         for cell in 0..self.came_by.len() {
             if let Some(region) = regions.at(cell).map(|region| region as usize) {
                 if region >= self.strays.len() {
@@ -117,7 +115,7 @@ impl Joiner {
                 self.strays[region].push(cell as u32);
             }
         }
-        workshop.work += self.came_by.len() as u64 / 8;
+        mender.work += self.came_by.len() as u64 / 8;
         self.strays.retain(|cells| !cells.is_empty());
         self.strays.sort_by_key(Vec::len);
         self.main = self.strays.pop().map_or(0, |largest| largest[largest.len() / 2] as usize);
@@ -127,20 +125,21 @@ impl Joiner {
     /// comes with its coordinates as if the picture did not wrap.
     fn corridor(
         &mut self,
-        workshop: &mut Workshop,
+        mender: &mut Mender,
         start: usize,
         failures: usize,
     ) -> Option<Vec<(Point, [isize; 3])>> {
-        let plan = workshop.run.plan;
-        let (picture, regions) = (plan.picture, &mut workshop.regions[self.goal]);
+        let plan = mender.run.plan;
+        let (picture, regions) = (plan.picture, &mut mender.regions[self.goal]);
         let home = regions.at(start);
-        // A fixed order of faces makes ways of straight legs, which most rules can build.
-        let mut faces: Vec<usize> =
-            (0..FACES.len()).filter(|face| picture.size[face / 2] > 1).collect();
-        workshop.random.shuffle(&mut faces);
-        let mut to_skip = workshop.random.below(1 + failures / 4);
-        let is_passable =
-            |at| !plan.varies_by_cell() || plan.permits_any(at, &plan.connects[self.goal].values);
+        // A fixed order of directions makes ways of straight legs, which most rules can build.
+        let mut directions: Vec<usize> =
+            (0..STEPS.len()).filter(|direction| picture.size[direction / 2] > 1).collect();
+        mender.random.shuffle(&mut directions);
+        let mut to_skip = mender.random.below(1 + failures / 4);
+        let is_passable = |at| {
+            !plan.limits.vary() || plan.limits.permits_any(at, &plan.connects[self.goal].values)
+        };
 
         let mut reached = vec![picture.point(start)];
         self.came_by[start] = 0;
@@ -156,12 +155,12 @@ impl Joiner {
                 to_skip = fewer;
                 continue;
             }
-            for &face in &faces {
-                if let Some(to) = picture.step(from, FACES[face])
+            for &direction in &directions {
+                if let Some(to) = picture.step(from, STEPS[direction])
                     && self.came_by[picture.index(to)] == UNSEEN
                     && is_passable(to)
                 {
-                    self.came_by[picture.index(to)] = face as u8;
+                    self.came_by[picture.index(to)] = direction as u8;
                     reached.push(to);
                 }
             }
@@ -172,13 +171,13 @@ impl Joiner {
         while let Some(&(at, unwrapped)) =
             corridor.last().filter(|(at, _)| regions.at(picture.index(*at)) != home)
         {
-            let back = FACES[usize::from(self.came_by[picture.index(at)]) ^ 1];
+            let back = STEPS[reverse(self.came_by[picture.index(at)].into())];
             let Some(previous) = picture.step(at, back) else {
                 break;
             };
             corridor.push((previous, [0, 1, 2].map(|axis| unwrapped[axis] + back[axis])));
         }
-        workshop.work += reached.len() as u64;
+        mender.work += reached.len() as u64;
         reached.into_iter().for_each(|at| self.came_by[picture.index(at)] = UNSEEN);
         corridor.reverse();
         end.map(|_| corridor)

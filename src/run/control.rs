@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use super::frame::Frame;
 use super::plan::Plan;
+use crate::error::{Cause, Error, Failure};
 use crate::solver::{Cells, Effort, Monitor};
-use crate::{Cause, Error, Failure, Stats};
 
 /// Choices between two calls of the progress callback while the fraction stands still.
 const CHOICES_PER_CALL: u64 = 4096;
@@ -21,8 +21,24 @@ pub struct Progress {
     pub fraction: f64,
 }
 
+/// Counters of a finished run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Random choices made.
+    pub choices: u64,
+    /// Choices taken back.
+    pub backtracks: u64,
+    /// Areas cleared and solved again.
+    pub repairs: u64,
+    /// Windows that a template exempted from the rules.
+    pub exempt_windows: usize,
+    /// Occurrences of blocks beyond their `MaxRepeats` limit.
+    pub repeats_left: usize,
+}
+
 pub type OnProgress<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
-pub type OnFrame<'a> = &'a (dyn Fn(Frame) -> ControlFlow<()> + Sync);
+pub type OnFrame<'a> = &'a (dyn Fn(&dyn Fn() -> Frame) -> ControlFlow<()> + Sync);
 
 pub struct Control<'a> {
     plan: Arc<Plan>,
@@ -130,7 +146,7 @@ impl Monitor for Control<'_> {
         if let Some((_, observer)) = &self.observer
             && cells.field.lattice == self.plan.lattice
         {
-            self.obey(observer(Frame::new(&self.plan, cells)));
+            self.obey(observer(&|| Frame::new(&self.plan, cells)));
         }
         self.stop.get().is_none()
     }

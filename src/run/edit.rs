@@ -1,13 +1,15 @@
 //! Solves one region of a finished output again.
 
+use super::context::Run;
 use super::control::Control;
-use super::generate::Run;
+use super::mender::{Mender, Shortfall};
+use super::output::Output;
 use super::regions::Regions;
 use super::starts::{Bands, Starts};
-use super::trial::{Shortfall, Workshop};
 use super::values::ValueSet;
+use crate::error::{Cause, Error, Failure};
+use crate::grid::{Position, Size};
 use crate::solver::{Area, Point, Purpose, Random};
-use crate::{Cause, Error, Failure, Output, Position, Size};
 
 /// Tries at the whole region, and then at each pin, before moving on.
 const TRIES: usize = 40;
@@ -68,14 +70,15 @@ impl Output {
                     "an edit's pins must lie in its region and name values that the model has",
                 ))?,
             ));
-            if !plan.permits(at, value) {
+            if !plan.limits.permits(at, value) {
+                let mask = plan.limits.mask.as_ref().filter(|_| !plan.limits.is_inside(at));
                 let mut blamed: Vec<_> = plan
-                    .kept(at)
-                    .and(plan.template)
+                    .limits
+                    .keeper(at)
                     .into_iter()
-                    .chain(plan.mask.filter(|_| !plan.is_inside(at)))
+                    .chain(mask.map(|mask| mask.constraint))
                     .collect();
-                plan.limits(at, |limit| {
+                plan.limits.on(at, |limit| {
                     blamed.extend((!limit.values.contains(value)).then_some(limit.constraint))
                 });
                 return Err(Error::Impossible(Failure::new(Cause::Clash, Some(position), blamed)));
@@ -89,7 +92,7 @@ impl Output {
             Random::new(edit.seed, Purpose::Edit, 0, [edit.origin.x as i64, edit.origin.y as i64]);
         let regions = self.regions.iter().map(|&count| Regions::whole(count)).collect();
         let mut editor =
-            Editor { workshop: Workshop::new(run, random, self.counts.clone(), regions), region };
+            Editor { mender: Mender::new(run, random, self.counts.clone(), regions), region };
         let windows = editor.windows(&region);
         let mut earlier = Vec::new();
         field.lattice.for_each(&windows, |at| earlier.push((at, field.get(at))));
@@ -97,14 +100,14 @@ impl Output {
             earlier.into_iter().for_each(|(at, state)| field.set(at, state));
             return Err(error);
         }
-        self.regions = editor.workshop.regions.iter().map(|regions| regions.count).collect();
-        self.counts = editor.workshop.counts;
+        self.regions = editor.mender.regions.iter().map(|regions| regions.count).collect();
+        self.counts = editor.mender.counts;
         Ok(())
     }
 }
 
 struct Editor<'a> {
-    workshop: Workshop<'a>,
+    mender: Mender<'a>,
     region: Area,
 }
 
@@ -130,7 +133,7 @@ impl Editor<'_> {
         }
         for _ in 0..=region.cells() / PIECE_SIDE {
             let at = [0, 1, 2]
-                .map(|axis| region.origin[axis] + self.workshop.random.below(region.size[axis]));
+                .map(|axis| region.origin[axis] + self.mender.random.below(region.size[axis]));
             self.redo(&self.piece(at, PIECE_SIDE / 2), pins)?;
         }
         Ok(())
@@ -147,7 +150,7 @@ impl Editor<'_> {
 
     fn windows(&self, cells: &Area) -> Area {
         let low = cells.origin.map(|coordinate| coordinate as isize);
-        self.workshop.run.plan.windows_touching(
+        self.mender.run.plan.windows.touching(
             low,
             [0, 1, 2].map(|axis| low[axis] + cells.size[axis] as isize),
             0,
@@ -156,18 +159,18 @@ impl Editor<'_> {
 
     /// Solves `cells` again, and keeps the result if the pins and all goals hold.
     fn redo(&mut self, cells: &Area, pins: &[(Point, &ValueSet)]) -> Result<bool, Error> {
-        let Run { plan, field, .. } = self.workshop.run;
+        let Run { plan, field, .. } = self.mender.run;
         let windows = self.windows(cells);
         let mut extra = pins.to_vec();
-        plan.picture.for_each(&plan.area_under(&windows), |at| {
+        plan.picture.for_each(&plan.windows.area_under(&windows), |at| {
             let fixed = plan.value(field, at).filter(|_| plan.picture.local(cells, at).is_none());
             extra.extend(fixed.and_then(|value| plan.single(value)).map(|single| (at, single)));
         });
-        let Some(trial) = self.workshop.attempt(&windows, &extra, &plan.targets)? else {
+        let Some(trial) = self.mender.attempt(&windows, &extra, &plan.targets)? else {
             return Ok(false);
         };
         let holds = pins.iter().all(|&(at, values)| values.holds(plan.value(field, at)));
-        let keep = holds && self.workshop.shortfall_after(&trial) == Shortfall::default();
-        Ok(self.workshop.conclude(trial, keep))
+        let keep = holds && self.mender.shortfall_after(&trial) == Shortfall::default();
+        Ok(self.mender.conclude(trial, keep))
     }
 }

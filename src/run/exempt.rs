@@ -3,7 +3,9 @@
 use ahash::AHashMap;
 use bitvec::vec::BitVec;
 
-use super::plan::Plan;
+use super::cell_limits::CellLimits;
+use super::windows::Windows;
+use crate::model::Compiled;
 use crate::solver::{Lattice, Point};
 
 #[derive(Debug, Default)]
@@ -28,46 +30,46 @@ enum Role {
 }
 
 impl Exemptions {
-    pub fn find(plan: &Plan) -> Self {
+    pub fn find(model: &Compiled, windows: &Windows, limits: &CellLimits) -> Self {
         let mut found = Self::default();
-        if plan.template.is_none() && plan.mask.is_none() {
+        if limits.template.is_none() && limits.mask.is_none() {
             return found;
         }
-        let mut roles = Vec::with_capacity(plan.picture.cells());
-        plan.picture.for_each(&plan.picture.whole(), |at| {
-            roles.push(match plan.kept(at) {
-                _ if !plan.is_inside(at) => Role::Outside,
+        let mut roles = Vec::with_capacity(windows.picture.cells());
+        windows.picture.for_each(&windows.picture.whole(), |at| {
+            roles.push(match limits.kept(at) {
+                _ if !limits.is_inside(at) => Role::Outside,
                 None => Role::Free,
-                Some(value) if plan.model.find(value).is_some() => Role::Kept,
+                Some(value) if model.find(value).is_some() => Role::Kept,
                 Some(_) => Role::Foreign,
             });
         });
-        let role = |at: Point| roles[plan.picture.index(at)];
+        let role = |at: Point| roles[windows.picture.index(at)];
 
-        plan.lattice.for_each(&plan.lattice.whole(), |window| {
+        windows.lattice.for_each(&windows.lattice.whole(), |window| {
             let mut holds = [false; 4];
-            plan.cells_under(window).for_each(|(at, _)| holds[role(at) as usize] = true);
+            windows.cells_under(window).for_each(|(at, _)| holds[role(at) as usize] = true);
             let [_, free, kept, foreign] = holds;
             found.present.push(free && !foreign);
-            found.count += if plan.model.span() == 1 {
+            found.count += if model.span() == 1 {
                 let is_exempt = |next: &Point| match [role(window), role(*next)] {
                     pair if pair.contains(&Role::Outside) => false,
                     pair => pair.contains(&Role::Foreign) || !pair.contains(&Role::Free),
                 };
-                let forward = plan.model.rules.steps.iter().step_by(2);
+                let forward = model.rules.steps.iter().step_by(2);
                 forward
-                    .filter_map(|&step| plan.lattice.step(window, step))
+                    .filter_map(|&step| windows.lattice.step(window, step))
                     .filter(is_exempt)
                     .count()
             } else {
                 usize::from(foreign || (kept && !free))
             };
         });
-        if plan.model.span() > 1 && roles.contains(&Role::Foreign) {
-            let by_frequency = values_by_frequency(plan);
-            plan.picture.for_each(&plan.picture.whole(), |at| {
-                if role(at) == Role::Free && !found.link_windows_over(plan, at) {
-                    let value = by_frequency.iter().find(|&&value| plan.permits(at, value));
+        if model.span() > 1 && roles.contains(&Role::Foreign) {
+            let by_frequency = values_by_frequency(model);
+            windows.picture.for_each(&windows.picture.whole(), |at| {
+                if role(at) == Role::Free && !found.link_windows_over(model, windows, at) {
+                    let value = by_frequency.iter().find(|&&value| limits.permits(at, value));
                     found.unruled.extend(value.map(|&value| (at, value)));
                 }
             });
@@ -89,16 +91,16 @@ impl Exemptions {
     }
 
     /// Links the groups of neighbouring windows over a cell. Returns whether there is any.
-    fn link_windows_over(&mut self, plan: &Plan, at: Point) -> bool {
-        let width = plan.model.width;
-        let mut rest: Vec<_> = plan
-            .windows_over(at)
-            .filter(|&(window, _)| self.is_present(&plan.lattice, window))
+    fn link_windows_over(&mut self, model: &Compiled, windows: &Windows, at: Point) -> bool {
+        let width = model.width;
+        let mut rest: Vec<_> = windows
+            .over(at)
+            .filter(|&(window, _)| self.is_present(&windows.lattice, window))
             .collect();
         let Some(&first) = rest.last() else {
             return false;
         };
-        if rest.len() == plan.model.span() {
+        if rest.len() == model.span() {
             return true;
         }
         while let Some(seed) = rest.pop() {
@@ -118,8 +120,7 @@ impl Exemptions {
     }
 }
 
-fn values_by_frequency(plan: &Plan) -> Vec<u32> {
-    let model = &plan.model;
+fn values_by_frequency(model: &Compiled) -> Vec<u32> {
     let mut totals: Vec<_> = model.values.iter().map(|&value| (0.0, value)).collect();
     for (state, weight) in model.weights.iter().enumerate() {
         model.find(model.pattern(state)[0]).into_iter().for_each(|index| totals[index].0 += weight);

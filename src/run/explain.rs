@@ -1,15 +1,16 @@
 //! Says why a run failed, in the picture's cells and values and the user's constraints.
 
+use super::cell_limits::Limit;
+use super::context::Run;
 use super::frame::Frame;
-use super::generate::Run;
-use super::plan::Limit;
+use super::mender::Mender;
+use super::plan::Fault;
 use super::starts::Starts;
-use super::trial::Workshop;
+use crate::error::{Cause, Error, Failure};
+use crate::grid::{Grid, Position};
 use crate::solver::{
-    Area, Conflict, Mix, Mode, Outcome, Point, Problem, Purpose, Random, Search, Task, Trouble,
-    bits,
+    Area, Conflict, Mix, Mode, Point, Problem, Purpose, Random, Search, Task, Trouble, bits,
 };
-use crate::{Cause, Constraint, Error, Failure, Grid, Position};
 
 const MAX_PARTIAL_CELLS: usize = 1 << 24;
 /// The work that finding the constraints to blame may take: about a second.
@@ -24,14 +25,14 @@ pub fn find_clash(run: &Run) -> Result<(), Error> {
     let plan = run.plan;
     let mut found = None;
     let mut limits: Vec<&Limit> = Vec::new();
-    let area = if plan.varies_by_cell() { plan.picture.whole() } else { Area::default() };
+    let area = if plan.limits.vary() { plan.picture.whole() } else { Area::default() };
     plan.picture.for_each(&area, |at| {
-        if found.is_some() || !plan.is_inside(at) {
+        if found.is_some() || !plan.limits.is_inside(at) {
             return;
         }
         limits.clear();
-        plan.limits(at, |limit| limits.push(limit));
-        let kept = plan.kept(at);
+        plan.limits.on(at, |limit| limits.push(limit));
+        let kept = plan.limits.kept(at);
         let agree = |limits: &[&Limit]| {
             let named = limits.iter().find_map(|limit| limit.values.members());
             let candidates =
@@ -51,7 +52,7 @@ pub fn find_clash(run: &Run) -> Result<(), Error> {
             }
         }
         let mut blamed: Vec<_> =
-            limits.iter().map(|limit| limit.constraint).chain(kept.and(plan.template)).collect();
+            limits.iter().map(|limit| limit.constraint).chain(plan.limits.keeper(at)).collect();
         blamed.sort_unstable();
         found = Some(Failure::new(Cause::Clash, Some(Position::from_array(at)), blamed));
     });
@@ -74,73 +75,51 @@ pub fn trouble(run: &Run, trouble: Trouble) -> Error {
     match trouble {
         Trouble::Stopped => run.control.stop_reason(),
         Trouble::Stuck(at) => {
-            let window = run.field.lattice.grow(&Area::cell(at), SKETCH_RADIUS);
-            solve(
+            let area = run.field.lattice.grow(&Area::cell(at), SKETCH_RADIUS);
+            let _ = solve(
                 &mut search,
                 run.starts,
-                &Task::new(Mode::Extend, window, run.problem().budget(window.cells()) / 4),
+                &Task::new(Mode::Extend, area, run.problem().budget(area.cells()) / 4),
             );
-            let constraints = run.plan.options.constraints.iter().enumerate();
-            let limiting = constraints
-                .filter(|(_, constraint)| limits_cells(constraint))
-                .map(|(index, _)| index);
+            let faults = &run.plan.faults;
+            let limiting = (0..faults.len()).filter(|&index| faults[index] == Fault::EmptiesCell);
             let mut failure =
                 Failure::new(Cause::WorkBudget, Some(Position::from_array(at)), limiting.collect());
             failure.partial = partial(run, &mut search);
             Error::GaveUp(failure)
         }
-        Trouble::Impossible(window, mut conflict) => {
-            let task = Task::new(Mode::Prove, window, REPROOF_WORK);
-            let mut blamed = blame(run, REPROOF_WORK + window.cells() as u64 * 4, |starts| {
-                match solve(&mut search, starts, &task) {
-                    Outcome::Impossible(simpler) => {
-                        conflict = simpler;
-                        true
+        Trouble::Impossible(area, mut conflict) => {
+            let task = Task::new(Mode::Prove, area, REPROOF_WORK);
+            let mut blamed =
+                blame(run, REPROOF_WORK + area.cells() as u64 * 4, |starts| {
+                    match solve(&mut search, starts, &task) {
+                        Err(Trouble::Impossible(_, simpler)) => {
+                            conflict = simpler;
+                            true
+                        }
+                        _ => false,
                     }
-                    _ => false,
-                }
-            });
-            blamed.retain(|&index| limits_cells(&run.plan.options.constraints[index]));
+                });
+            blamed.retain(|&index| run.plan.faults[index] == Fault::EmptiesCell);
             let mut failure = describe(run, &conflict);
             failure.constraints = blamed;
-            solve(&mut search, run.starts, &Task { budget: 0, ..task });
+            let _ = solve(&mut search, run.starts, &Task { budget: 0, ..task });
             failure.partial = partial(run, &mut search);
             Error::Impossible(failure)
         }
     }
 }
 
-/// Whether a constraint can leave a cell with no option.
-fn limits_cells(constraint: &Constraint) -> bool {
-    use Constraint::*;
-    matches!(
-        constraint,
-        Anchor(_)
-            | Border(_)
-            | Pin { .. }
-            | Template(_)
-            | Allow { .. }
-            | Weight { factor: 0.0, .. }
-    )
-}
-
 /// A few constraints that are enough to make `still_fails` true, each call of which costs `cost`.
 ///
 /// Constraints are left out in ever smaller groups, and stay out if the failure does not need them.
 pub fn blame(run: &Run, cost: u64, mut still_fails: impl FnMut(&Starts) -> bool) -> Vec<usize> {
-    let constraints = &run.plan.options.constraints;
-    let can_fail = |constraint: &Constraint| {
-        limits_cells(constraint)
-            || matches!(
-                constraint,
-                Constraint::Mask { .. } | Constraint::Connect(_) | Constraint::Count { .. }
-            )
-    };
-    let mut enabled: Vec<bool> = constraints.iter().map(can_fail).collect();
+    let mut enabled: Vec<bool> =
+        run.plan.faults.iter().map(|&fault| fault != Fault::None).collect();
     let blamed =
         |enabled: &[bool]| (0..enabled.len()).filter(|&index| enabled[index]).collect::<Vec<_>>();
     let mut calls_left = (BLAME_WORK / cost.max(1)).max(16);
-    let mut group_size = constraints.len().next_power_of_two();
+    let mut group_size = enabled.len().next_power_of_two();
     while group_size > 0 {
         for group in blamed(&enabled).chunks(group_size).take(calls_left as usize) {
             calls_left -= 1;
@@ -166,6 +145,7 @@ fn describe(run: &Run, conflict: &Conflict<Point>) -> Box<Failure> {
     };
     let is_disputed = |&(at, offset): &(Point, usize)| {
         let theirs = plan
+            .windows
             .cells_under(conflict.source)
             .find(|other| other.0 == at)
             .map(|other| values(&conflict.against, other.1));
@@ -173,7 +153,7 @@ fn describe(run: &Run, conflict: &Conflict<Point>) -> Box<Failure> {
             values(&conflict.options, offset).iter().all(|value| !theirs.contains(value))
         })
     };
-    let cells: Vec<_> = plan.cells_under(conflict.cell).collect();
+    let cells: Vec<_> = plan.windows.cells_under(conflict.cell).collect();
     let (at, offset) = cells.iter().copied().find(is_disputed).unwrap_or(cells[cells.len() / 2]);
     let toward_source = model
         .rules
@@ -184,8 +164,8 @@ fn describe(run: &Run, conflict: &Conflict<Point>) -> Box<Failure> {
         Failure::new(Cause::Contradiction, Some(Position::from_array(at)), Vec::new());
     failure.options = values(&conflict.options, offset);
     // The proof may not have needed the limits on this very cell, but the reader knows them.
-    if failure.options.iter().any(|&value| plan.permits(at, value)) {
-        failure.options.retain(|&value| plan.permits(at, value));
+    if failure.options.iter().any(|&value| plan.limits.permits(at, value)) {
+        failure.options.retain(|&value| plan.limits.permits(at, value));
     }
     failure.neighbour =
         toward_source.and_then(|&step| plan.picture.step(at, step)).map(Position::from_array);
@@ -193,9 +173,9 @@ fn describe(run: &Run, conflict: &Conflict<Point>) -> Box<Failure> {
 }
 
 /// The first goal that repair left unmet.
-pub fn unmet_goal(workshop: &mut Workshop) -> Box<Failure> {
-    let plan = workshop.run.plan;
-    let parted = workshop.regions.iter_mut().zip(&plan.connects).find_map(|(regions, connect)| {
+pub fn unmet_goal(mender: &mut Mender) -> Box<Failure> {
+    let plan = mender.run.plan;
+    let parted = mender.regions.iter_mut().zip(&plan.connects).find_map(|(regions, connect)| {
         let mut walkable =
             (0..plan.picture.cells()).filter_map(|cell| Some((cell, regions.at(cell)?)));
         let (first, region) = walkable.next()?;
@@ -204,17 +184,17 @@ pub fn unmet_goal(workshop: &mut Workshop) -> Box<Failure> {
         Some(Failure::new(Cause::Disconnected { other }, Some(at), vec![connect.constraint]))
     });
     let miscounted =
-        plan.counts.iter().zip(&workshop.counts).find(|&(count, &found)| count.miss(found) > 0);
+        plan.counts.iter().zip(&mender.counts).find(|&(count, &found)| count.miss(found) > 0);
     let miscounted = miscounted.map(|(count, &nearest)| {
         Failure::new(Cause::Count { nearest }, None, vec![count.limit.constraint])
     });
     let mut failure =
         parted.or(miscounted).unwrap_or_else(|| Failure::new(Cause::WorkBudget, None, Vec::new()));
-    failure.partial = decided(&workshop.run, |at| plan.value(workshop.run.field, at.to_array()));
+    failure.partial = decided(&mender.run, |at| plan.value(mender.run.field, at.to_array()));
     failure
 }
 
-/// The cells that the field and the search's last window have decided.
+/// The cells that the field and the search's last area have decided.
 pub fn partial(run: &Run, search: &mut Search) -> Option<Grid<Option<u32>>> {
     let is_small = run.plan.picture.cells() <= MAX_PARTIAL_CELLS;
     let frame = is_small.then(|| Frame::new(run.plan, &search.cells(&run.problem())))?;
@@ -228,8 +208,12 @@ pub fn partial(run: &Run, search: &mut Search) -> Option<Grid<Option<u32>>> {
 fn decided(run: &Run, known: impl Fn(Position) -> Option<u32>) -> Option<Grid<Option<u32>>> {
     let plan = run.plan;
     let drawn = |at: Point| {
-        let mut value = if plan.is_inside(at) { plan.kept(at) } else { Some(plan.outside()) };
-        plan.limits(at, |limit| {
+        let mut value = if plan.limits.is_inside(at) {
+            plan.limits.kept(at)
+        } else {
+            Some(plan.limits.outside())
+        };
+        plan.limits.on(at, |limit| {
             if let Some(&[only]) = limit.values.members() {
                 value.get_or_insert(only);
             }

@@ -3,8 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use super::plan::Plan;
-use crate::solver::{Area, Cells, Field, Point, bits};
-use crate::{Position, Size};
+use crate::grid::{Position, Size};
+use crate::solver::{Area, Cells, Field, Point, State, bits};
 
 /// A solve in progress. It is a copy, so making one takes time in proportion to the output.
 #[derive(Debug)]
@@ -23,10 +23,17 @@ impl Frame {
         Self {
             plan: plan.clone(),
             field: cells.field.clone(),
-            active: cells.window,
-            sets: (0..cells.window.cells()).flat_map(|cell| cells.options(cell)).copied().collect(),
+            active: cells.area,
+            sets: (0..cells.area.cells()).flat_map(|cell| cells.options(cell)).copied().collect(),
             untouched: vec![OnceLock::new(); plan.picture.size[2]],
         }
+    }
+
+    /// Roughly the memory that it holds.
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.field.lattice.cells() * size_of::<State>()
+            + size_of_val(&self.sets[..])
     }
 
     /// The output's size.
@@ -39,8 +46,8 @@ impl Frame {
         let (plan, point) = (&self.plan, at.to_array());
         if !self.size().contains(at) {
             return Vec::new();
-        } else if !plan.is_inside(point) {
-            return vec![(plan.outside(), 1.0)];
+        } else if !plan.limits.is_inside(point) {
+            return vec![(plan.limits.outside(), 1.0)];
         }
         if let Some((set, offset)) = self.active_set(point) {
             return self.blend(set, offset);
@@ -55,7 +62,8 @@ impl Frame {
     /// The options of a free cell's window, if the search has narrowed them.
     fn active_set(&self, at: Point) -> Option<(&[u64], usize)> {
         let (lattice, rules) = (self.plan.lattice, &self.plan.model.rules);
-        let (window, offset) = self.plan.owner(at).filter(|_| self.plan.kept(at).is_none())?;
+        let (window, offset) =
+            self.plan.owner(at).filter(|_| self.plan.limits.kept(at).is_none())?;
         let cell = lattice.within(&self.active).index(lattice.local(&self.active, window)?);
         let set = &self.sets[cell * rules.words..][..rules.words];
         (set != rules.all).then_some((set, offset))

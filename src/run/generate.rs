@@ -3,13 +3,18 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
-use super::control::Control;
+use super::context::Run;
+use super::control::{Control, Progress, Stats};
+use super::frame::Frame;
+use super::mender::Mender;
+use super::output::Output;
 use super::plan::Plan;
 use super::starts::{Bands, Starts};
-use super::trial::Workshop;
 use super::{chunk, explain, mend, refute, repeats};
+use crate::error::Error;
+use crate::model::Model;
+use crate::options::Options;
 use crate::solver::{self, Field, Monitor, Problem, Purpose, Random, Restrictions, Trouble};
-use crate::{Constraint, Error, Frame, Model, Options, Output, Progress, Stats};
 
 /// Below this side there is only one block, and nothing for a second thread to do.
 const MIN_THREADED_SIDE: usize = 128;
@@ -43,11 +48,22 @@ impl Model {
         every: usize,
         observer: &mut (dyn FnMut(Frame) -> ControlFlow<()> + Send),
     ) -> Result<Output, Error> {
+        self.observe_lazily(options, every, &mut |frame| observer(frame()))
+    }
+
+    /// Leaves it to the observer whether a frame is worth making.
+    pub(super) fn observe_lazily(
+        &self,
+        options: &Options,
+        every: usize,
+        observer: &mut (dyn FnMut(&dyn Fn() -> Frame) -> ControlFlow<()> + Send),
+    ) -> Result<Output, Error> {
         Error::check_range("the choices between frames", every, 1, usize::MAX)?;
         let plan = Arc::new(Plan::new(&self.0, options)?);
         let observer = Mutex::new(observer);
-        let show =
-            |frame| observer.lock().map_or(ControlFlow::Break(()), |mut observer| observer(frame));
+        let show = |frame: &dyn Fn() -> Frame| {
+            observer.lock().map_or(ControlFlow::Break(()), |mut observer| observer(frame))
+        };
         let mut control = Control::new(&plan);
         control.observer = Some((every as u64, &show));
         Run::start(&plan, &control)
@@ -73,16 +89,9 @@ fn run_on_threads(plan: &Arc<Plan>, mut control: Control) -> Result<Output, Erro
 /// seconds for an ordinary one, and beyond that a share for each cell.
 fn spare_work(cells: usize) -> u64 {
     let cells = cells as u64;
+    // The share for each cell is some ten solves of it, so a large run cannot cost much more
+    // for failing than for succeeding.
     (20_000_000 + cells * 50_000).min(160_000_000) + cells * 800
-}
-
-/// What the stages share.
-#[derive(Clone, Copy)]
-pub struct Run<'a> {
-    pub plan: &'a Arc<Plan>,
-    pub control: &'a Control<'a>,
-    pub starts: &'a Starts<'a>,
-    pub field: &'a Field,
 }
 
 impl<'a> Run<'a> {
@@ -91,11 +100,11 @@ impl<'a> Run<'a> {
         let field = Field::new(plan.lattice);
         let run = Run { plan, control, starts: &Starts::new(plan, &bands), field: &field };
         let (counts, regions, repeats_left) = {
-            let mut workshop = run.fill()?;
-            let repeats_left = repeats::reduce(&mut workshop)?;
+            let mut mender = run.fill()?;
+            let repeats_left = repeats::reduce(&mut mender)?;
             (
-                workshop.counts,
-                workshop.regions.iter().map(|regions| regions.count).collect(),
+                mender.counts,
+                mender.regions.iter().map(|regions| regions.count).collect(),
                 repeats_left,
             )
         };
@@ -105,24 +114,12 @@ impl<'a> Run<'a> {
         Ok(Output { plan: plan.clone(), field, counts, regions, stats })
     }
 
-    pub fn problem(&self) -> Problem<'a> {
-        Problem {
-            rules: &self.plan.model.rules,
-            field: self.field,
-            restrictions: self.starts,
-            targets: &self.plan.targets,
-            monitor: self.control,
-            heuristic: self.plan.options.heuristic,
-            seed: self.plan.options.seed,
-        }
-    }
-
     /// Fills the field so that every rule and constraint holds.
-    fn fill(self) -> Result<Workshop<'a>, Error> {
+    fn fill(self) -> Result<Mender<'a>, Error> {
         let seed = self.plan.options.seed;
         if let Some(place) = self.plan.options.chunk {
             chunk::fill(&self, place)?;
-            return Ok(Workshop::survey(self, seed));
+            return Ok(Mender::survey(self, seed));
         }
         explain::find_clash(&self)?;
         refute::at_start(&self)?;
@@ -138,21 +135,23 @@ impl<'a> Run<'a> {
                 Random::new(seed, Purpose::Mend, round, [-1; 2]).seed()
             };
             self.solve(seed).map_err(|trouble| explain::trouble(&self, trouble))?;
+            // Doubling means that all the earlier rounds together cost less than the last.
             let patience = 400_000 << round.min(6);
-            let mut workshop = Workshop::survey(self, seed);
-            if mend::meet_goals(&mut workshop, patience)? {
-                return Ok(workshop);
+            let mut mender = Mender::survey(self, seed);
+            if mend::meet_goals(&mut mender, patience)? {
+                return Ok(mender);
             }
-            let failure = explain::unmet_goal(&mut workshop);
+            let failure = explain::unmet_goal(&mut mender);
             if refute::by_search(&self, seed, patience)? {
-                let found = Workshop::survey(self, seed);
+                let found = Mender::survey(self, seed);
                 if found.is_content() {
                     return Ok(found);
                 }
             }
+            // A solve takes about a quarter of its budget, and each step of refining three solves.
             let solving = self.problem().budget(self.field.lattice.cells()) / 4
                 * (1 + 3 * u64::from(self.plan.options.refine));
-            spare = spare.saturating_sub(workshop.work + patience + solving);
+            spare = spare.saturating_sub(mender.work + patience + solving);
             if spare == 0 {
                 return Err(Error::GaveUp(failure));
             }
@@ -165,6 +164,7 @@ impl<'a> Run<'a> {
     fn solve(&self, seed: u64) -> Result<(), Trouble> {
         let problem = Problem { seed, ..self.problem() };
         let effort = self.plan.options.refine;
+        // Refining takes about as many solves as its effort squared.
         let solved = 0.99 / (1.0 + f64::from(effort * effort));
         self.control.begin_phase(0.0..solved);
         self.sweep(&problem)?;
@@ -178,9 +178,8 @@ impl<'a> Run<'a> {
     /// Single choices seldom start a lake or a building. A weight needs whole blocks redone to
     /// show, and so do the features of a sample whose dead ends skew its mix.
     fn needs_touching_up(&self) -> bool {
-        let Plan { model, options, .. } = &**self.plan;
-        let is_weight = |constraint: &Constraint| matches!(constraint, Constraint::Weight { factor, .. } if *factor > 0.0);
-        let is_skewed = model.rules.has_dead_ends || options.constraints.iter().any(is_weight);
+        let Plan { model, options, mix, .. } = &**self.plan;
+        let is_skewed = model.rules.has_dead_ends || mix.is_weighted;
         is_skewed && model.is_learned() && !options.classic
     }
 
@@ -191,7 +190,7 @@ impl<'a> Run<'a> {
         let spare = spare_work(lattice.cells());
         let side = lattice.size[0].max(lattice.size[1]);
         if side < MIN_TILED_SIDE
-            || self.plan.varies_by_cell()
+            || self.plan.limits.vary()
             || self.starts.binds_whole_axis() == [true; 2]
         {
             return solver::sweep(problem, spare);

@@ -2,34 +2,34 @@
 
 use super::connect::Joiner;
 use super::count::Counter;
-use super::trial::Workshop;
-use crate::Error;
+use super::mender::Mender;
+use crate::error::Error;
 
 /// Returns whether every goal is met. Stops once `patience` work has brought them no nearer.
-pub fn meet_goals(workshop: &mut Workshop, patience: u64) -> Result<bool, Error> {
-    if workshop.is_content() {
+pub fn meet_goals(mender: &mut Mender, patience: u64) -> Result<bool, Error> {
+    if mender.is_content() {
         return Ok(true);
     }
-    let plan = workshop.run.plan;
+    let plan = mender.run.plan;
     let mut joiners: Vec<_> =
         (0..plan.connects.len()).map(|goal| Joiner::new(plan, goal)).collect();
     let counters: Vec<_> = (0..plan.counts.len()).map(|goal| Counter::new(plan, goal)).collect();
-    let (mut best, mut work_at_best, mut failures) = (workshop.shortfall(), workshop.work, 0);
-    while !workshop.is_content() {
-        if workshop.work - work_at_best > patience {
+    let (mut best, mut work_at_best, mut failures) = (mender.shortfall(), mender.work, 0);
+    while !mender.is_content() {
+        if mender.work - work_at_best > patience {
             return Ok(false);
         }
         for joiner in &mut joiners {
-            joiner.step(workshop, failures)?;
+            joiner.step(mender, failures)?;
         }
-        if workshop.shortfall().stray_regions == 0 {
+        if mender.shortfall().stray_regions == 0 {
             for counter in &counters {
-                counter.step(workshop, failures)?;
+                counter.step(mender, failures)?;
             }
         }
-        (failures, workshop.work) = (failures + 1, workshop.work + 10);
-        if workshop.shortfall() < best {
-            (best, work_at_best, failures) = (workshop.shortfall(), workshop.work, 0);
+        (failures, mender.work) = (failures + 1, mender.work + 10);
+        if mender.shortfall() < best {
+            (best, work_at_best, failures) = (mender.shortfall(), mender.work, 0);
         }
     }
     Ok(true)

@@ -1,8 +1,10 @@
 //! One run, from options to output. Users speak of cells and values; this layer translates that
-//! into the solver's windows and states, and translates failures back.
+//! into the solver's points and states, and translates failures back.
 
+mod cell_limits;
 mod chunk;
 mod connect;
+mod context;
 mod control;
 mod count;
 mod edit;
@@ -11,6 +13,7 @@ mod explain;
 mod frame;
 mod generate;
 mod mend;
+mod mender;
 mod output;
 mod plan;
 mod refute;
@@ -19,12 +22,12 @@ mod repeats;
 mod starts;
 mod steps;
 mod targets;
-mod trial;
 mod validate;
 mod values;
+mod windows;
 
-pub use control::Progress;
+pub use control::{Progress, Stats};
 pub use edit::Edit;
 pub use frame::Frame;
-pub use output::{Output, Stats};
+pub use output::Output;
 pub use steps::Steps;

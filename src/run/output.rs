@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::control::Stats;
 use super::plan::Plan;
+use crate::grid::{Grid, Position, Size};
 use crate::solver::Field;
-use crate::{Grid, Position, Size};
 
 /// A legal, complete result. It takes two bytes a cell.
 #[derive(Clone)]
@@ -19,22 +20,6 @@ pub struct Output {
     pub(super) stats: Stats,
 }
 
-/// Counters of a finished run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Stats {
-    /// Random choices made.
-    pub choices: u64,
-    /// Choices taken back.
-    pub backtracks: u64,
-    /// Areas cleared and solved again.
-    pub repairs: u64,
-    /// Windows that a template exempted from the rules.
-    pub exempt_windows: usize,
-    /// Occurrences of blocks beyond their `MaxRepeats` limit.
-    pub repeats_left: usize,
-}
-
 impl Output {
     /// The size asked for.
     pub fn size(&self) -> Size {
@@ -43,7 +28,8 @@ impl Output {
 
     /// One cell's value, if the cell is in the output.
     pub fn get(&self, at: Position) -> Option<u32> {
-        let value = || self.plan.value(&self.field, at.to_array()).unwrap_or(self.plan.outside());
+        let value =
+            || self.plan.value(&self.field, at.to_array()).unwrap_or(self.plan.limits.outside());
         self.size().contains(at).then(value)
     }
 

@@ -1,16 +1,17 @@
 //! Proves that a count or a connection cannot be met, from the options that cells have left.
 
+use super::context::Run;
 use super::explain;
-use super::generate::Run;
 use super::plan::Count;
 use super::regions::{self, NO_REGION};
 use super::starts::Starts;
 use super::values::ValueSet;
+use crate::error::{Cause, Error, Failure};
+use crate::grid::Position;
 use crate::solver::{
-    Area, Cells, Mix, Mode, Outcome, Point, Problem, Purpose, Random, Restrictions, Search, Task,
-    Trouble, bits,
+    Area, Cells, Mix, Mode, Point, Problem, Purpose, Random, Restrictions, Search, Task, Trouble,
+    bits,
 };
-use crate::{Cause, Error, Failure, Position};
 
 /// The options of a whole field are held at once, so only up to this many words of them.
 const MAX_PREVIEW_WORDS: usize = 1 << 23;
@@ -24,8 +25,8 @@ pub fn at_start(run: &Run) -> Result<(), Error> {
         let cause = Cause::Count { nearest: plan.picture.cells() };
         return Err(Error::Impossible(Failure::new(cause, None, vec![count.limit.constraint])));
     }
-    let may_be_walled_off = !plan.connects.is_empty() && plan.varies_by_cell();
-    let words = lattice.cells() * (plan.model.rules.words + 3);
+    let may_be_walled_off = !plan.connects.is_empty() && plan.limits.vary();
+    let words = lattice.cells().saturating_mul(plan.model.rules.words + 3);
     if (plan.counts.is_empty() && !may_be_walled_off) || words > MAX_PREVIEW_WORDS {
         return Ok(());
     }
@@ -45,9 +46,7 @@ pub fn at_start(run: &Run) -> Result<(), Error> {
             failure.partial = explain::partial(run, &mut search);
             Err(Error::Impossible(failure))
         }
-        Err(Outcome::Impossible(conflict)) => {
-            Err(explain::trouble(run, Trouble::Impossible(lattice.whole(), conflict)))
-        }
+        Err(proof @ Trouble::Impossible(..)) => Err(explain::trouble(run, proof)),
         Err(_) => Ok(()),
     }
 }
@@ -69,22 +68,22 @@ pub fn by_search(run: &Run, seed: u64, budget: u64) -> Result<bool, Error> {
         )
     };
     match solve(&mut search, run.starts) {
-        Outcome::Solved => {
+        Ok(()) => {
             search.commit(&run.problem());
             Ok(true)
         }
-        Outcome::Stuck(_) => Ok(false),
-        Outcome::Stopped => Err(run.control.stop_reason()),
-        Outcome::Impossible(_) => {
+        Err(Trouble::Stuck(_)) => Ok(false),
+        Err(Trouble::Stopped) => Err(run.control.stop_reason()),
+        Err(Trouble::Impossible(..)) => {
             let blamed = explain::blame(run, budget, |starts| {
-                matches!(solve(&mut search, starts), Outcome::Impossible(_))
+                matches!(solve(&mut search, starts), Err(Trouble::Impossible(..)))
             });
             Err(Error::Impossible(Failure::new(Cause::Contradiction, None, blamed)))
         }
     }
 }
 
-/// The starting limits together with the goals, over a window that is the whole field.
+/// The starting limits together with the goals, over an area that is the whole field.
 struct Goals<'a>(&'a Starts<'a>);
 
 impl Restrictions for Goals<'_> {
@@ -92,9 +91,9 @@ impl Restrictions for Goals<'_> {
         self.0.start(cells);
     }
 
-    fn revise_cost(&self, window: &Area) -> u64 {
+    fn revise_cost(&self, area: &Area) -> u64 {
         let plan = self.0.plan;
-        self.0.revise_cost(window)
+        self.0.revise_cost(area)
             + (plan.picture.cells() * (plan.counts.len() + plan.connects.len())) as u64
     }
 
@@ -128,17 +127,13 @@ impl Goals<'_> {
     /// Whether a cell must hold one of the values, and whether it may.
     fn chances(&self, cells: &Cells, at: Point, values: &ValueSet) -> (bool, bool) {
         let plan = self.0.plan;
-        let counts =
-            |constraint: Option<usize>| constraint.is_some_and(|index| self.0.is_enabled(index));
-        if !plan.is_inside(at) {
-            return (false, !counts(plan.mask));
+        let limits = &plan.limits;
+        if let Some(mask) = limits.mask.as_ref().filter(|_| !limits.is_inside(at)) {
+            return (false, !self.0.is_enabled(mask.constraint));
         }
-        if let Some(kept) = plan.kept(at) {
-            return if counts(plan.template) {
-                (values.contains(kept), values.contains(kept))
-            } else {
-                (false, true)
-            };
+        if let Some(template) = limits.keeper(at) {
+            let holds = values.holds(limits.kept(at));
+            return if self.0.is_enabled(template) { (holds, holds) } else { (false, true) };
         }
         let Some((window, offset)) = plan.owner(at) else {
             return (false, true);
@@ -159,7 +154,7 @@ impl Goals<'_> {
             .collect();
         certain.iter().find(|&&cell| labels[cell] != labels[certain[0]])?;
         // The cells that the user named explain it best.
-        certain.sort_by_cached_key(|&cell| !self.0.plan.limits(picture.point(cell), |_| {}));
+        certain.sort_by_cached_key(|&cell| !self.0.plan.limits.on(picture.point(cell), |_| {}));
         let apart = certain.iter().find(|&&cell| labels[cell] != labels[certain[0]])?;
         let [other, at] =
             [certain[0], *apart].map(|cell| Position::from_array(picture.point(cell)));
@@ -189,8 +184,8 @@ impl Goals<'_> {
             let fits = window[0] + model.width <= width && window[1] + model.height <= height;
             let is_ruled = fits
                 && plan.exemptions.is_present(&plan.lattice, window)
-                && (plan.mask.is_none()
-                    || plan.cells_under(window).all(|(at, _)| plan.is_inside(at)));
+                && (plan.limits.mask.is_none()
+                    || plan.windows.cells_under(window).all(|(at, _)| plan.limits.is_inside(at)));
             let (low, mut high) = if !is_ruled {
                 let (must, may) = self.chances(cells, at, values);
                 (usize::from(must), usize::from(may))

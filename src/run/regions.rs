@@ -3,8 +3,6 @@
 use crate::solver::{Area, Lattice, Point};
 
 pub const NO_REGION: u32 = u32::MAX;
-pub const FACES: [[isize; 3]; 6] =
-    [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
 
 /// Sets that can be joined.
 #[derive(Clone, Default)]

@@ -4,10 +4,10 @@ use std::hash::Hash;
 
 use ahash::{AHashMap, RandomState};
 
-use super::trial::{Shortfall, Workshop};
+use super::mender::{Mender, Shortfall};
 use super::values::ValueSet;
+use crate::error::Error;
 use crate::solver::{Area, Lattice, Point};
-use crate::{Constraint, Error};
 
 const MAX_PASSES: usize = 12;
 /// The work that one pass may take for each cell of the picture, and on top of that.
@@ -29,12 +29,10 @@ struct Census {
 }
 
 /// Does what it can, and returns the occurrences that are still beyond their limits.
-pub fn reduce(workshop: &mut Workshop) -> Result<usize, Error> {
+pub fn reduce(mender: &mut Mender) -> Result<usize, Error> {
     let mut censuses = Vec::new();
-    for constraint in &workshop.run.plan.options.constraints {
-        if let &Constraint::MaxRepeats { width, height, limit } = constraint {
-            censuses.extend(Census::take(workshop, [width, height, 1], limit));
-        }
+    for &(size, limit) in &mender.run.plan.repeat_limits {
+        censuses.extend(Census::take(mender, size, limit));
     }
     let excess = |censuses: &[Census]| censuses.iter().map(|census| census.excess).sum::<usize>();
     let mut idle_passes = 0;
@@ -44,7 +42,7 @@ pub fn reduce(workshop: &mut Workshop) -> Result<usize, Error> {
             break;
         }
         for which in 0..censuses.len() {
-            thin_out(workshop, &mut censuses, which, pass)?;
+            thin_out(mender, &mut censuses, which, pass)?;
         }
         idle_passes = if excess(&censuses) * 50 > before * 49 { idle_passes + 1 } else { 0 };
     }
@@ -53,45 +51,45 @@ pub fn reduce(workshop: &mut Workshop) -> Result<usize, Error> {
 
 /// One pass over the blocks of one census, in random order.
 fn thin_out(
-    workshop: &mut Workshop,
+    mender: &mut Mender,
     censuses: &mut [Census],
     which: usize,
     pass: usize,
 ) -> Result<(), Error> {
-    let (plan, places) = (workshop.run.plan, censuses[which].places);
+    let (plan, places) = (mender.run.plan, censuses[which].places);
     let mut order: Vec<u32> = (0..places.cells() as u32).collect();
-    workshop.random.shuffle(&mut order);
-    let max_work = workshop.work + WORK_PER_PASS + WORK_PER_CELL * places.cells() as u64;
+    mender.random.shuffle(&mut order);
+    let max_work = mender.work + WORK_PER_PASS + WORK_PER_CELL * places.cells() as u64;
     for place in order.into_iter().map(|index| places.point(index as usize)) {
         let census = &censuses[which];
-        if census.excess == 0 || workshop.work > max_work {
+        if census.excess == 0 || mender.work > max_work {
             break;
         }
         if !census
-            .prints(workshop, &Area::cell(place))
+            .prints(mender, &Area::cell(place))
             .iter()
             .any(|print| census.counts[print] > census.limit)
         {
             continue;
         }
-        let offset = census.size.map(|side| workshop.random.below(side) as isize);
+        let offset = census.size.map(|side| mender.random.below(side) as isize);
         let Some(at) = plan.picture.step(place, offset) else {
             continue;
         };
-        let others = ValueSet::except(plan.value(workshop.run.field, at).as_slice());
-        let windows = workshop.windows_around(at, 2 * pass);
-        let changed = plan.area_under(&windows);
-        let prints = |workshop: &mut Workshop, censuses: &[Census]| -> Vec<_> {
+        let others = ValueSet::except(plan.value(mender.run.field, at).as_slice());
+        let windows = mender.windows_around(at, 2 * pass);
+        let changed = plan.windows.area_under(&windows);
+        let prints = |mender: &mut Mender, censuses: &[Census]| -> Vec<_> {
             censuses
                 .iter()
-                .map(|census| census.prints(workshop, &census.places_over(&changed)))
+                .map(|census| census.prints(mender, &census.places_over(&changed)))
                 .collect()
         };
-        let old = prints(workshop, censuses);
-        let Some(trial) = workshop.attempt(&windows, &[(at, &others)], &plan.targets)? else {
+        let old = prints(mender, censuses);
+        let Some(trial) = mender.attempt(&windows, &[(at, &others)], &plan.targets)? else {
             continue;
         };
-        let new = prints(workshop, censuses);
+        let new = prints(mender, censuses);
         let exchange =
             |censuses: &mut [Census], out: &[Vec<Print>], into: &[Vec<Print>]| -> isize {
                 censuses
@@ -102,8 +100,8 @@ fn thin_out(
                     .sum()
             };
         let helps = exchange(censuses, &old, &new) < 0
-            && workshop.shortfall_after(&trial) == Shortfall::default();
-        if !workshop.conclude(trial, helps) {
+            && mender.shortfall_after(&trial) == Shortfall::default();
+        if !mender.conclude(trial, helps) {
             exchange(censuses, &new, &old);
         }
     }
@@ -112,8 +110,8 @@ fn thin_out(
 
 impl Census {
     /// `None` if the picture is too small for one block.
-    fn take(workshop: &mut Workshop, size: Point, limit: usize) -> Option<Self> {
-        let picture = workshop.run.plan.picture;
+    fn take(mender: &mut Mender, size: Point, limit: usize) -> Option<Self> {
+        let picture = mender.run.plan.picture;
         let along = |axis: usize| {
             if picture.wrap[axis] {
                 picture.size[axis]
@@ -123,7 +121,7 @@ impl Census {
         };
         let places = Lattice { size: [0, 1, 2].map(along), ..picture };
         let mut census = Self { size, limit, places, counts: AHashMap::new(), excess: 0 };
-        let prints = (places.cells() > 0).then(|| census.prints(workshop, &places.whole()))?;
+        let prints = (places.cells() > 0).then(|| census.prints(mender, &places.whole()))?;
         census.exchange(&[], &prints);
         Some(census)
     }
@@ -135,8 +133,8 @@ impl Census {
     }
 
     /// The prints of the blocks that count, at these places.
-    fn prints(&self, workshop: &mut Workshop, places: &Area) -> Vec<Print> {
-        let (plan, field) = (workshop.run.plan, workshop.run.field);
+    fn prints(&self, mender: &mut Mender, places: &Area) -> Vec<Print> {
+        let (plan, field) = (mender.run.plan, mender.run.field);
         let [width, height, _] = self.size;
         let stride = places.size[0] + width - 1;
         let mut prints = Vec::new();
@@ -147,7 +145,7 @@ impl Census {
                     let at = plan.picture.step(places.origin, [x as isize, y as isize, z as isize]);
                     values.push(at.and_then(|at| plan.value(field, at)));
                     pinned.push(
-                        plan.varies_by_cell() && at.is_some_and(|at| plan.limits(at, |_| {})),
+                        plan.limits.vary() && at.is_some_and(|at| plan.limits.on(at, |_| {})),
                     );
                 }
             }
@@ -166,7 +164,7 @@ impl Census {
                 }
             }
         }
-        workshop.work += (places.cells() * (2 + width * height / 8)) as u64;
+        mender.work += (places.cells() * (2 + width * height / 8)) as u64;
         prints
     }
 

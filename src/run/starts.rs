@@ -2,8 +2,8 @@
 
 use super::plan::Plan;
 use super::values::ValueSet;
+use crate::options::Edge;
 use crate::solver::{Area, Cells, Point, Restrictions, State, bits};
-use crate::{Constraint, Edge};
 
 /// Sets of states that hold for whole slices of the lattice.
 #[derive(Debug)]
@@ -26,7 +26,7 @@ impl Bands {
         for level in (0..plan.lattice.size[2]).filter(|_| !model.levels.is_empty()) {
             add(None, 2, level..level + 1, rules.set_of(|state| model.stands_on(state, level)));
         }
-        for ban in plan.bans.iter().filter(|_| !plan.varies_by_cell()) {
+        for ban in plan.limits.bans.iter().filter(|_| !plan.limits.vary()) {
             let whole = ban.values.occurrences(model);
             add(
                 Some(ban.constraint),
@@ -35,10 +35,7 @@ impl Bands {
                 rules.set_of(|state| whole[state] == model.span()),
             );
         }
-        for (index, constraint) in plan.options.constraints.iter().enumerate() {
-            let &Constraint::Anchor(edge) = constraint else {
-                continue;
-            };
+        for &(index, edge) in &plan.anchors {
             let axis = usize::from(matches!(edge, Edge::Top | Edge::Bottom));
             let last = plan.picture.size[axis].saturating_sub([model.width, model.height][axis]);
             let along = if matches!(edge, Edge::Top | Edge::Left) { 0 } else { last };
@@ -81,7 +78,7 @@ impl<'a> Starts<'a> {
 
     /// Limits every window of `cells` that lies over a cell of the picture.
     fn limit_cell(&self, cells: &mut Cells, at: Point, values: &ValueSet) {
-        for (window, offset) in self.plan.windows_over(at) {
+        for (window, offset) in self.plan.windows.over(at) {
             if let Some(cell) = cells.find(window) {
                 cells.limit(cell, values.states(&self.plan.model, offset));
             }
@@ -89,9 +86,9 @@ impl<'a> Starts<'a> {
     }
 
     fn limit_by_band(&self, cells: &mut Cells, band: &Band) {
-        let (lattice, window) = (cells.field.lattice, cells.window);
+        let (lattice, area) = (cells.field.lattice, cells.area);
         let mut cell = 0;
-        lattice.for_each(&window, |at| {
+        lattice.for_each(&area, |at| {
             if band.range.contains(&at[band.axis]) {
                 cells.limit(cell, &band.states);
             }
@@ -131,10 +128,10 @@ impl<'a> Starts<'a> {
 impl Restrictions for Starts<'_> {
     fn start(&self, cells: &mut Cells) {
         let plan = self.plan;
-        let window = cells.window;
+        let area = cells.area;
         if !plan.exemptions.are_none() {
             let mut cell = 0;
-            plan.lattice.for_each(&window, |at| {
+            plan.lattice.for_each(&area, |at| {
                 if !plan.exemptions.is_present(&plan.lattice, at) {
                     cells.remove(cell);
                 }
@@ -149,16 +146,20 @@ impl Restrictions for Starts<'_> {
         {
             self.limit_by_band(cells, band);
         }
-        if plan.varies_by_cell() {
-            let keeps = plan.template.is_some_and(|index| self.is_enabled(index));
-            plan.picture.for_each(&plan.picture.grow(&plan.area_under(&window), 1), |at| {
-                if !plan.is_inside(at) {
+        if plan.limits.vary() {
+            let keeps = plan
+                .limits
+                .template
+                .as_ref()
+                .is_some_and(|template| self.is_enabled(template.constraint));
+            plan.picture.for_each(&plan.picture.grow(&plan.windows.area_under(&area), 1), |at| {
+                if !plan.limits.is_inside(at) {
                     return;
                 }
-                if let Some(value) = plan.kept(at).filter(|_| keeps) {
+                if let Some(value) = plan.limits.kept(at).filter(|_| keeps) {
                     self.limit_by_template(cells, at, value);
                 }
-                plan.limits(at, |limit| {
+                plan.limits.on(at, |limit| {
                     if self.is_enabled(limit.constraint) {
                         self.limit_cell(cells, at, &limit.values);
                     }
@@ -170,10 +171,10 @@ impl Restrictions for Starts<'_> {
         }
     }
 
-    fn revise_cost(&self, window: &Area) -> u64 {
+    fn revise_cost(&self, area: &Area) -> u64 {
         let links = &self.plan.exemptions.links;
         let is_near =
-            links.as_flattened().iter().any(|end| self.plan.lattice.local(window, end.0).is_some());
+            links.as_flattened().iter().any(|end| self.plan.lattice.local(area, end.0).is_some());
         if is_near { links.len() as u64 } else { 0 }
     }
 
@@ -195,7 +196,7 @@ impl Restrictions for Starts<'_> {
     }
 
     fn sweeps_backward(&self) -> [bool; 2] {
-        let is_anchored = |edge| self.plan.options.constraints.contains(&Constraint::Anchor(edge));
+        let is_anchored = |edge| self.plan.anchors.iter().any(|anchor| anchor.1 == edge);
         [[Edge::Left, Edge::Right], [Edge::Top, Edge::Bottom]]
             .map(|[near, far]| is_anchored(far) && !is_anchored(near))
     }

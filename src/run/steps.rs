@@ -1,45 +1,64 @@
 //! A solve that advances only when asked.
+//!
+//! A run cannot pause without a thread, which a browser does not have. But it can be repeated
+//! exactly, so frames are made in batches, each by a run that stops after its last frame.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread::JoinHandle;
 
-use crate::{Error, Frame, Model, Options, Output};
+use super::frame::Frame;
+use super::output::Output;
+use crate::error::Error;
+use crate::model::Model;
+use crate::options::Options;
+
+/// A batch is eight times as long as all before it, so repeats cost little, up to this much memory.
+const BATCH_GROWTH: usize = 8;
+const MAX_BATCH_BYTES: usize = 1 << 27;
 
 /// An iterator over the frames of a solve, made by [`Model::steps`]. Dropping it cancels the solve.
 #[derive(Debug)]
 pub struct Steps {
-    resume: Sender<()>,
-    frames: Receiver<Frame>,
-    solve: JoinHandle<Result<Output, Error>>,
+    model: Model,
+    options: Options,
+    every: usize,
+    /// The frames made so far, and those of them not yet taken.
+    made: usize,
+    ready: VecDeque<Frame>,
+    result: Option<Result<Output, Error>>,
 }
 
 impl Model {
-    /// Starts a solve that waits on a thread of its own, and makes `every` more choices each time
-    /// a frame is taken.
+    /// A solve that goes on only as its frames are taken. They are `every` choices apart.
     pub fn steps(&self, options: &Options, every: usize) -> Steps {
-        let (resume, resumed) = channel();
-        let (show, frames) = channel();
         let (model, options) = (self.clone(), options.clone());
-        let solve = std::thread::spawn(move || {
-            resumed.recv().map_err(|_| Error::Cancelled)?;
-            model.observe(&options, every, &mut move |frame| {
-                if show.send(frame).is_ok() && resumed.recv().is_ok() {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                }
-            })
-        });
-        Steps { resume, frames, solve }
+        Steps { model, options, every, made: 0, ready: VecDeque::new(), result: None }
     }
 }
 
 impl Steps {
     /// Runs to the end, and gives what [`Model::generate`] would.
-    pub fn finish(mut self) -> Result<Output, Error> {
-        self.by_ref().for_each(drop);
-        self.solve.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    pub fn finish(self) -> Result<Output, Error> {
+        let skip = &mut |_: &dyn Fn() -> Frame| ControlFlow::Continue(());
+        self.result.unwrap_or_else(|| self.model.observe_lazily(&self.options, self.every, skip))
+    }
+
+    fn make_batch(&mut self) {
+        let (mut seen, mut bytes) = (0, 0);
+        let result = self.model.observe_lazily(&self.options, self.every, &mut |frame| {
+            seen += 1;
+            if seen > self.made {
+                let frame = frame();
+                bytes += frame.bytes();
+                self.ready.push_back(frame);
+            }
+            if self.ready.len() > self.made * BATCH_GROWTH || bytes > MAX_BATCH_BYTES {
+                return ControlFlow::Break(());
+            }
+            ControlFlow::Continue(())
+        });
+        self.made += self.ready.len();
+        self.result = Some(result).filter(|result| !matches!(result, Err(Error::Cancelled)));
     }
 }
 
@@ -47,7 +66,9 @@ impl Iterator for Steps {
     type Item = Frame;
 
     fn next(&mut self) -> Option<Frame> {
-        self.resume.send(()).ok()?;
-        self.frames.recv().ok()
+        if self.ready.is_empty() && self.result.is_none() {
+            self.make_batch();
+        }
+        self.ready.pop_front()
     }
 }

@@ -1,69 +1,78 @@
 //! The mix that a run aims for: the model's, tilted by the user's weights and counts.
 
+use std::sync::Arc;
+
 use super::values::ValueSet;
 use crate::model::Compiled;
-use crate::solver::{Steering, Targets};
-use crate::{Constraint, Options};
+use crate::options::{Constraint, Options};
+use crate::solver::{Feedback, Targets};
 
-/// `boost` tilts the result once more, to help a repair find more or less of some values.
-pub fn targets(model: &Compiled, options: &Options, boost: Option<(&ValueSet, f64)>) -> Targets {
-    let largest =
-        model.weights.iter().fold(f64::MIN_POSITIVE, |largest, &weight| largest.max(weight));
-    let weights = model.weights.iter().map(|weight| (weight / largest).max(1e-12)).collect();
-    let mut mix = Tilted {
-        model,
-        depth: options.size.depth,
-        weights,
-        banned: vec![false; model.weights.len()],
-    };
-    for constraint in &options.constraints {
-        match constraint {
-            Constraint::Weight { values, factor } if *factor == 0.0 => {
-                mix.ban(&ValueSet::of(values))
-            }
-            Constraint::Weight { values, factor } => {
-                mix.multiply_odds(&ValueSet::of(values), *factor)
-            }
-            _ => {}
-        }
-    }
-    for constraint in &options.constraints {
-        let &Constraint::Count { ref values, min, max } = constraint else {
-            continue;
-        };
-        let values = ValueSet::of(values);
-        let cells = options.size.cells() as f64;
-        let share = mix.share_of(&values);
-        let wanted = (share * cells).clamp(min as f64, max as f64) / cells;
-        mix.multiply_odds(&values, odds(wanted) / odds(share));
-    }
-    if let Some((values, factor)) = boost {
-        mix.multiply_odds(values, factor);
-    }
-    let steering = match options.classic {
-        true => Steering::Off,
-        false if model.is_learned() => Steering::Measured,
-        false => Steering::Wished,
-    };
-    Targets::new(&mix.weights, &mix.shares(), steering)
-}
-
-fn odds(share: f64) -> f64 {
-    let share = share.clamp(1e-9, 1.0 - 1e-9);
-    share / (1.0 - share)
-}
-
-struct Tilted<'a> {
-    model: &'a Compiled,
+#[derive(Clone, Debug)]
+pub struct Tilted {
+    model: Arc<Compiled>,
     depth: usize,
+    feedback: Feedback,
     weights: Vec<f64>,
     /// These keep their weights, for choosing among them where one is pinned.
     banned: Vec<bool>,
+    /// Whether the user asked for more or less of something.
+    pub is_weighted: bool,
 }
 
-impl Tilted<'_> {
+impl Tilted {
+    pub fn new(model: &Arc<Compiled>, options: &Options) -> Self {
+        let largest =
+            model.weights.iter().fold(f64::MIN_POSITIVE, |largest, &weight| largest.max(weight));
+        let mut mix = Self {
+            model: model.clone(),
+            depth: options.size.depth,
+            feedback: match options.classic {
+                true => Feedback::Off,
+                false if model.is_learned() => Feedback::Measured,
+                false => Feedback::Wished,
+            },
+            weights: model.weights.iter().map(|weight| (weight / largest).max(1e-12)).collect(),
+            banned: vec![false; model.weights.len()],
+            is_weighted: false,
+        };
+        for constraint in &options.constraints {
+            match constraint {
+                Constraint::Weight { values, factor } if *factor == 0.0 => {
+                    mix.ban(&ValueSet::of(values))
+                }
+                Constraint::Weight { values, factor } => {
+                    mix.is_weighted = true;
+                    mix.multiply_odds(&ValueSet::of(values), *factor)
+                }
+                _ => {}
+            }
+        }
+        for constraint in &options.constraints {
+            let &Constraint::Count { ref values, min, max } = constraint else {
+                continue;
+            };
+            let values = ValueSet::of(values);
+            let cells = options.size.cells() as f64;
+            let share = mix.share_of(&values);
+            let wanted = (share * cells).clamp(min as f64, max as f64) / cells;
+            mix.multiply_odds(&values, odds(wanted) / odds(share));
+        }
+        mix
+    }
+
+    pub fn targets(&self) -> Targets {
+        Targets::new(&self.weights, &self.shares(), self.feedback)
+    }
+
+    /// Tilted once more, to help a repair find more or less of some values.
+    pub fn boosted(&self, values: &ValueSet, factor: f64) -> Targets {
+        let mut boosted = self.clone();
+        boosted.multiply_odds(values, factor);
+        boosted.targets()
+    }
+
     fn ban(&mut self, values: &ValueSet) {
-        let occurrences = values.occurrences(self.model);
+        let occurrences = values.occurrences(&self.model);
         self.banned.iter_mut().zip(occurrences).for_each(|(banned, count)| *banned |= count > 0);
     }
 
@@ -84,7 +93,7 @@ impl Tilted<'_> {
         let cells = self
             .shares()
             .into_iter()
-            .zip(values.occurrences(self.model))
+            .zip(values.occurrences(&self.model))
             .map(|(share, count)| share * count as f64);
         cells.sum::<f64>() / self.model.span() as f64
     }
@@ -96,7 +105,7 @@ impl Tilted<'_> {
             return;
         }
         let span = self.model.span();
-        let occurrences = values.occurrences(self.model);
+        let occurrences = values.occurrences(&self.model);
         let mut totals = vec![0.0; span + 1];
         self.shares()
             .into_iter()
@@ -130,4 +139,9 @@ impl Tilted<'_> {
             self.weights.iter().fold(f64::MIN_POSITIVE, |largest, &weight| largest.max(weight));
         self.weights.iter_mut().for_each(|weight| *weight = (*weight / largest).max(1e-12));
     }
+}
+
+fn odds(share: f64) -> f64 {
+    let share = share.clamp(1e-9, 1.0 - 1e-9);
+    share / (1.0 - share)
 }

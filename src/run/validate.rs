@@ -1,10 +1,12 @@
 //! Refuses options that make no sense, before anything is allocated for them.
 
+use crate::error::Error;
+use crate::grid::Size;
 use crate::limits::{
     MAX_BLOCK_SIDE, MAX_CELLS, MAX_DEPTH, MAX_EFFORT, MAX_SIDE, MAX_THREADS, MAX_TRACKED_CELLS,
 };
 use crate::model::Compiled;
-use crate::{Constraint, Error, Options, Size};
+use crate::options::{Constraint, Options};
 
 /// Keeps world coordinates far from overflow.
 const MAX_CHUNK: u64 = 1 << 40;

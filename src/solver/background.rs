@@ -7,8 +7,7 @@
 use std::sync::Mutex;
 
 use super::{
-    Area, Field, Lattice, Mix, Mode, Outcome, Point, Problem, Purpose, Random, Search, Task,
-    Trouble, sweep,
+    Area, Field, Lattice, Mix, Mode, Point, Problem, Purpose, Random, Search, Task, Trouble, sweep,
 };
 
 /// From one block of a layer to the next. One cell of that is a gap that the layer keeps.
@@ -217,11 +216,11 @@ fn replace(
 ) -> Result<bool, Trouble> {
     let task = Task::new(Mode::Replace, *area, problem.budget(area.cells()));
     match search.solve(problem, &task, &mut Mix::new(problem.targets), random) {
-        Outcome::Solved => {
+        Ok(()) => {
             search.commit(problem);
             Ok(true)
         }
-        Outcome::Stopped => Err(Trouble::Stopped),
-        Outcome::Impossible(_) | Outcome::Stuck(_) => Ok(false),
+        Err(Trouble::Stopped) => Err(Trouble::Stopped),
+        Err(_) => Ok(false),
     }
 }

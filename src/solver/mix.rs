@@ -18,11 +18,11 @@ pub struct Targets {
     pub weights: Vec<f32>,
     /// The wanted share of each state.
     pub(super) shares: Vec<f32>,
-    steering: Steering,
+    feedback: Feedback,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Steering {
+pub enum Feedback {
     Off,
     /// The shares are a wish that the rules may not allow, so a lasting surplus is normal.
     Wished,
@@ -31,10 +31,10 @@ pub enum Steering {
 }
 
 impl Targets {
-    pub fn new(weights: &[f64], shares: &[f64], steering: Steering) -> Self {
+    pub fn new(weights: &[f64], shares: &[f64], feedback: Feedback) -> Self {
         let total = shares.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let shares = shares.iter().map(|share| (share / total) as f32).collect();
-        Self { weights: rules::scaled(weights), shares, steering }
+        Self { weights: rules::scaled(weights), shares, feedback }
     }
 }
 
@@ -67,8 +67,8 @@ impl Mix {
             entries: targets.weights.iter().zip(&targets.shares).map(entry).collect(),
             total: 0.0,
             glut: 0,
-            gain: if targets.steering == Steering::Off { 0.0 } else { GAIN },
-            fears_floods: targets.steering == Steering::Measured,
+            gain: if targets.feedback == Feedback::Off { 0.0 } else { GAIN },
+            fears_floods: targets.feedback == Feedback::Measured,
             memory: MEMORY,
             cumulative: vec![(0.0, 0); targets.weights.len()],
         }

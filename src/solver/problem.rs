@@ -4,11 +4,10 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::wave::{Conflict, Wave};
-use super::{Area, Effort, Field, Point, Rules, Search, Targets};
-use crate::Heuristic;
+use super::{Area, Cells, Effort, Field, Rules, Search, Targets};
+use crate::options::Heuristic;
 
-/// Everything that stays the same from one window to the next.
+/// Everything that stays the same from one area to the next.
 #[derive(Clone, Copy)]
 pub struct Problem<'a> {
     pub rules: &'a Rules,
@@ -23,7 +22,7 @@ pub struct Problem<'a> {
 impl Problem<'_> {
     /// The work that one try at so many cells may take: several times what an easy one needs.
     pub fn budget(&self, cells: usize) -> u64 {
-        ((cells + 64) * 64 * (2 + self.rules.words) / 3) as u64
+        (cells as u64 + 64) * 64 * (2 + self.rules.words as u64) / 3
     }
 
     /// Does jobs that touch separate areas, on several threads if the monitor allows it.
@@ -52,15 +51,15 @@ impl Problem<'_> {
 
 /// Limits on cells beyond those that their neighbours set.
 pub trait Restrictions: Sync {
-    /// Sets the starting options of a window, and removes the cells that are absent.
+    /// Sets the starting options of an area, and removes the cells that are absent.
     fn start(&self, cells: &mut Cells);
 
-    /// The work that [`Restrictions::revise`] takes in this window; 0 if it has nothing to say.
+    /// The work that [`Restrictions::revise`] takes in this area; 0 if it has nothing to say.
     fn revise_cost(&self, _window: &Area) -> u64 {
         0
     }
 
-    /// Narrows or rejects the window after each propagation. It must draw its conclusions from
+    /// Narrows or rejects the area after each propagation. It must draw its conclusions from
     /// what it sees alone, so that backtracking has nothing of it to undo.
     fn revise(&self, _cells: &mut Cells) {}
 
@@ -76,7 +75,7 @@ pub trait Restrictions: Sync {
         [false; 2]
     }
 
-    /// How far beyond a window it reads the field.
+    /// How far beyond an area it reads the field.
     fn reach(&self) -> usize {
         1
     }
@@ -95,49 +94,6 @@ pub trait Monitor: Sync {
     /// The choices left until [`Monitor::observe`] is due, if anyone observes.
     fn choices_to_frame(&self) -> Option<u64>;
 
-    /// Shows the window being solved. `false` stops the run.
+    /// Shows the area being solved. `false` stops the run.
     fn observe(&self, cells: &Cells) -> bool;
-}
-
-/// The cells of the window being solved, numbered row by row from its origin.
-pub struct Cells<'a> {
-    pub(super) wave: &'a mut Wave,
-    pub window: Area,
-    pub field: &'a Field,
-    /// Whether solved cells outside the window count.
-    pub surrounded: bool,
-}
-
-impl Cells<'_> {
-    /// The number of a point of the field, if it is in the window.
-    #[inline]
-    pub fn find(&self, at: Point) -> Option<usize> {
-        self.field.lattice.local(&self.window, at).map(|local| self.wave.shape.index(local))
-    }
-
-    /// What a cell may still be. Empty for an absent cell.
-    #[inline]
-    pub fn options(&self, cell: usize) -> &[u64] {
-        self.wave.set(cell)
-    }
-
-    #[inline]
-    pub fn limit(&mut self, cell: usize, allowed: &[u64]) {
-        self.wave.limit(cell, allowed);
-    }
-
-    /// Makes a cell absent. Only for [`Restrictions::start`], before any limit.
-    pub fn remove(&mut self, cell: usize) {
-        self.wave.set_mut(cell).fill(0);
-    }
-
-    /// Declares that the window cannot be completed.
-    pub fn reject(&mut self) {
-        self.wave.conflict.get_or_insert(Conflict {
-            cell: 0,
-            source: 0,
-            options: Vec::new(),
-            against: Vec::new(),
-        });
-    }
 }

@@ -1,16 +1,13 @@
 //! The solver's whole knowledge of a model: weights, and who may touch whom.
 
 use super::{State, bits};
+use crate::geometry::STEPS;
 
 /// Up to this many words a set, every state has a precomputed row for each direction. The table is
 /// quadratic, so larger models go through their contact classes instead.
 const MAX_TABLE_WORDS: usize = 16;
 
-/// The steps of a square or cubic grid: E, W, S, N, U, D. Direction `d ^ 1` is the opposite of `d`.
-const STEPS: [[isize; 3]; 6] =
-    [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
-
-/// Who may stand on one side of whom. Sides come in the order E, W, S, N, U, D.
+/// Who may stand on one side of whom. A model has one for each direction.
 #[derive(Debug)]
 pub struct Contacts {
     /// Each state's class: states of one class accept the same neighbours on this side.

@@ -2,17 +2,15 @@
 
 use std::sync::Mutex;
 
-use super::{
-    Area, Conflict, Lattice, Mix, Mode, Outcome, Point, Problem, Purpose, Random, Search, Task,
-};
+use super::{Area, Lattice, Mix, Mode, Point, Problem, Purpose, Random, Search, Task, Trouble};
 
 /// Blocks are at least this wide, and less than twice it. Smaller ones begin to streak.
 const BLOCK_SIDE: usize = 64;
 /// Deep grids get narrower blocks, down to `MIN_BLOCK_SIDE`, to hold about this many cells.
 const BLOCK_CELLS: usize = 1 << 15;
 const MIN_BLOCK_SIDE: usize = 8;
-/// No window holds more words of options than this.
-const MAX_WINDOW_WORDS: usize = 1 << 23;
+/// No area holds more words of options than this.
+const MAX_AREA_WORDS: usize = 1 << 23;
 /// The margin and stage side of each try that a block gets beside other blocks. The margins stay
 /// under half a block, so that the blocks of one wavefront never meet.
 const NEAR_TRIES: [(usize, usize); 3] = [(22, usize::MAX), (22, 16), (28, 8)];
@@ -20,15 +18,6 @@ const NEAR_TRIES: [(usize, usize); 3] = [(22, usize::MAX), (22, 16), (28, 8)];
 const FRINGE: usize = 16;
 /// The stage sides that wider tries take in turn.
 const FAR_STAGES: [usize; 4] = [8, 16, 1, 32];
-
-/// Why a field was not solved.
-#[derive(Clone, Debug)]
-pub enum Trouble {
-    /// This window has no solution, whatever surrounds it.
-    Impossible(Area, Box<Conflict<Point>>),
-    Stuck(Point),
-    Stopped,
-}
 
 struct Block {
     area: Area,
@@ -75,7 +64,7 @@ fn wavefronts(problem: &Problem) -> impl Iterator<Item = Vec<Block>> {
     let [width, height, depth] = lattice.size;
     let side = scaled(BLOCK_SIDE, &lattice);
     let [mut columns, mut rows] = [width, height].map(|length| (length / side).max(1));
-    let fits = |cells: usize| cells * depth * problem.rules.words <= MAX_WINDOW_WORDS / 2;
+    let fits = |cells: usize| cells * depth <= MAX_AREA_WORDS / 2 / problem.rules.words;
     let [across, down] = restrictions.binds_whole_axis();
     if (across || down) && fits(width * height) {
         (columns, rows) = (1, 1);
@@ -123,15 +112,14 @@ fn solve_near(
 ) -> Result<usize, Trouble> {
     let mut trouble = block.area.origin;
     for (round, &(margin, stage)) in NEAR_TRIES.iter().enumerate().skip(first_try) {
-        let window =
-            problem.field.lattice.grow(&block.area, scaled(margin, &problem.field.lattice));
+        let area = problem.field.lattice.grow(&block.area, scaled(margin, &problem.field.lattice));
         let budget = problem.budget(block.area.cells());
         let task = Task {
             target: block.area,
             stage,
             fringe: if round == 0 { scaled(FRINGE, &problem.field.lattice) } else { 0 },
             eager: round == 2,
-            ..Task::new(Mode::Extend, window, budget)
+            ..Task::new(Mode::Extend, area, budget)
         };
         let random = Random::new(problem.seed, Purpose::Block, round, block.place);
         match attempt(problem, search, &task, random) {
@@ -150,9 +138,9 @@ fn rescue(
     spare: &mut u64,
 ) -> Result<(), Trouble> {
     let lattice = problem.field.lattice;
-    let fits = |window: &Area| window.cells() * problem.rules.words <= MAX_WINDOW_WORDS;
+    let fits = |area: &Area| area.cells() <= MAX_AREA_WORDS / problem.rules.words;
     let mut search = Search::default();
-    let mut window = lattice.grow(&block.area, scaled(NEAR_TRIES[2].0, &lattice));
+    let mut area = lattice.grow(&block.area, scaled(NEAR_TRIES[2].0, &lattice));
     let mut spent = 0;
     for round in 0.. {
         let mut tasks = Vec::new();
@@ -161,15 +149,15 @@ fn rescue(
         let suspects = suspects(&lattice, trouble, round).into_iter().filter(fits);
         tasks.extend(suspects.map(|suspect| Task::new(Mode::Prove, suspect, budget)));
 
-        let wider = lattice.grow(&window, 8 + 4 * round);
-        window = if fits(&wider) { wider } else { window };
-        let budget = problem.budget(block.area.cells() + window.cells() / 4);
+        let wider = lattice.grow(&area, 8 + 4 * round);
+        area = if fits(&wider) { wider } else { area };
+        let budget = problem.budget(block.area.cells() + area.cells() / 4);
         let stage = FAR_STAGES[round % FAR_STAGES.len()];
         tasks.push(Task {
             target: block.area,
             stage,
             eager: round % 2 == 1,
-            ..Task::new(Mode::Extend, window, budget)
+            ..Task::new(Mode::Extend, area, budget)
         });
 
         for task in &tasks {
@@ -183,7 +171,7 @@ fn rescue(
             let work = search.work() + 1000;
             *spare = spare.saturating_sub(work);
             match result {
-                Ok(()) if task.mode == Mode::Extend || task.window.size == lattice.size => {
+                Ok(()) if task.mode == Mode::Extend || task.area.size == lattice.size => {
                     return Ok(());
                 }
                 Ok(()) => {}
@@ -201,7 +189,7 @@ fn rescue(
     Err(Trouble::Stuck(trouble))
 }
 
-/// Windows that may hold the reason for the trouble: a box around it, and a band through it along
+/// Areas that may hold the reason for the trouble: a box around it, and a band through it along
 /// each axis, since a seam or two far edges can disagree.
 fn suspects(lattice: &Lattice, trouble: Point, round: usize) -> Vec<Area> {
     let radius = 2 << (round % 4);
@@ -225,16 +213,10 @@ fn attempt(
     task: &Task,
     mut random: Random,
 ) -> Result<(), Trouble> {
-    match search.solve(problem, task, &mut Mix::new(problem.targets), &mut random) {
-        Outcome::Solved => {
-            // A proof ignores the surroundings, so its solution fits only if there are none.
-            if task.mode != Mode::Prove || task.window.size == problem.field.lattice.size {
-                search.commit(problem);
-            }
-            Ok(())
-        }
-        Outcome::Impossible(conflict) => Err(Trouble::Impossible(task.window, conflict)),
-        Outcome::Stuck(at) => Err(Trouble::Stuck(at)),
-        Outcome::Stopped => Err(Trouble::Stopped),
+    search.solve(problem, task, &mut Mix::new(problem.targets), &mut random)?;
+    // A proof ignores the surroundings, so its solution fits only if there are none.
+    if task.mode != Mode::Prove || task.area.size == problem.field.lattice.size {
+        search.commit(problem);
     }
+    Ok(())
 }

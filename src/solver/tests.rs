@@ -1,7 +1,7 @@
 //! What only the solver's insides can show. Legality is tested through the public API.
 
 use super::*;
-use crate::Heuristic;
+use crate::options::Heuristic;
 
 struct Unrestricted;
 
@@ -49,7 +49,7 @@ fn wang_tiles(states: usize, directions: usize) -> (Rules, Targets) {
         }
     });
     let weights: Vec<f64> = (0..states).map(|state| (1 + state % 7) as f64).collect();
-    (Rules::new(&weights, contacts.collect()), Targets::new(&weights, &weights, Steering::Measured))
+    (Rules::new(&weights, contacts.collect()), Targets::new(&weights, &weights, Feedback::Measured))
 }
 
 /// Everything that a search leaves behind, solved or not.
@@ -71,13 +71,13 @@ fn trace(
         seed: 1,
     };
     let task = Task::new(Mode::Extend, field.lattice.whole(), 60_000);
-    search.solve(
+    let _ = search.solve(
         &problem,
         &task,
         &mut Mix::new(targets),
         &mut Random::new(1, Purpose::Block, 0, [0; 2]),
     );
-    (search.states.clone(), search.work())
+    (search.states(), search.work())
 }
 
 #[test]
@@ -88,8 +88,7 @@ fn every_cpu_path_computes_the_same() {
         let model = wang_tiles(states, directions);
         for heuristic in [Heuristic::Entropy, Heuristic::Mrv, Heuristic::Scanline] {
             let dispatched = trace(&mut Search::default(), &model, 12, heuristic);
-            let portable =
-                trace(&mut Search { portable: true, ..Search::default() }, &model, 12, heuristic);
+            let portable = trace(&mut Search::portable(), &model, 12, heuristic);
             assert!(dispatched.0.iter().any(|&state| usize::from(state) < states));
             assert_eq!(dispatched, portable, "{states} states, {directions} directions");
         }

@@ -1,4 +1,4 @@
-//! The options of every cell in a window, with the trail that takes changes back.
+//! The options of every cell in an area, with the trail that takes changes back.
 //!
 //! Invariant: a cell with one option has either narrowed its neighbours or is in the queue. Cells
 //! with many options may be skipped, which loses foresight but never legality. Undo returns to a
@@ -18,12 +18,12 @@ pub struct Conflict<Place = usize> {
     pub against: Vec<u64>,
 }
 
-/// A step that leaves the window.
+/// A step that leaves the area.
 #[derive(Clone, Copy)]
 pub struct Exit {
     pub cell: usize,
     pub direction: usize,
-    /// From the window's origin to the cell outside.
+    /// From the area's origin to the cell outside.
     pub offset: [isize; 3],
 }
 
@@ -32,7 +32,7 @@ pub struct Wave {
     pub words: usize,
     pub directions: usize,
     /// One set a cell. An absent cell's is empty, which no narrowing can change; so is that of
-    /// the extra last cell, which stands for everything outside the window.
+    /// the extra last cell, which stands for everything outside the area.
     pub sets: Vec<u64>,
     pub neighbours: Vec<u32>,
     pub exits: Vec<Exit>,

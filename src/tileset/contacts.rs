@@ -12,10 +12,6 @@ use crate::{Error, Model};
 /// Entries in the partner lists of one face.
 const MAX_PARTNERS: usize = 1 << 25;
 
-/// The order in which the solver takes the faces.
-const SOLVER_FACES: [Face; 6] =
-    [Face::East, Face::West, Face::South, Face::North, Face::Up, Face::Down];
-
 impl Model {
     /// Compiles a tile set. Outputs and constraints then speak in the set's values.
     pub fn from_tiles(set: &TileSet) -> Result<Self, Error> {
@@ -39,7 +35,7 @@ struct Offers {
 impl TileSet {
     /// The faces that meet a neighbour, with opposite faces side by side.
     pub(super) fn faces(&self) -> &'static [Face] {
-        &SOLVER_FACES[..if self.has_levels() { 6 } else { 4 }]
+        &Face::BY_DIRECTION[..if self.has_levels() { 6 } else { 4 }]
     }
 
     pub(super) fn contacts(&self, face: Face) -> Result<Contacts, Error> {

@@ -2,7 +2,6 @@
 
 mod builder;
 mod contacts;
-mod face;
 mod file;
 mod sockets;
 mod spelling;
@@ -11,9 +10,9 @@ mod warnings;
 
 use ahash::AHashMap;
 
+pub use crate::geometry::Face;
+pub(crate) use crate::geometry::Pose;
 pub use builder::TileSetBuilder;
-pub use face::Face;
-pub(crate) use face::Pose;
 use sockets::{Plug, Sockets};
 #[cfg(feature = "job")]
 pub(crate) use spelling::typo_or_choices;

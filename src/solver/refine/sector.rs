@@ -1,7 +1,7 @@
 //! One pass of refinement over one sector.
 
 use super::moves::Moves;
-use crate::solver::{Area, Mix, Mode, Outcome, Problem, Random, Search, State, Task, Trouble};
+use crate::solver::{Area, Mix, Mode, Problem, Random, Search, State, Task, Trouble};
 
 /// A block that goes wrong is thrown away, so it can be steered far harder than a first solve.
 const GAIN: f32 = 4.0;
@@ -53,9 +53,9 @@ impl<'a> Sector<'a> {
             new.clear();
             new.extend(search.tallied());
             let gain = match outcome {
-                Outcome::Stopped => return Err(Trouble::Stopped),
-                Outcome::Solved => self.exchange_unless_worse(&old, &new),
-                Outcome::Impossible(_) | Outcome::Stuck(_) => None,
+                Err(Trouble::Stopped) => return Err(Trouble::Stopped),
+                Ok(()) => self.exchange_unless_worse(&old, &new),
+                Err(_) => None,
             };
             if gain.is_some() {
                 search.commit(problem);

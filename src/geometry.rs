@@ -1,4 +1,4 @@
-//! A cell's faces, and the eight ways in which a tile can lie.
+//! A cell's faces, and the eight ways in which a tile or a pattern can lie.
 
 use std::fmt;
 
@@ -27,6 +27,15 @@ impl Face {
     pub(crate) const ALL: [Self; 6] =
         [Self::North, Self::East, Self::South, Self::West, Self::Up, Self::Down];
 
+    /// The faces by *direction*, the number by which tables are indexed. A flat grid has the first
+    /// four, and direction `d` runs along axis `d / 2`.
+    pub(crate) const BY_DIRECTION: [Self; 6] =
+        [Self::East, Self::West, Self::South, Self::North, Self::Up, Self::Down];
+
+    pub(crate) fn direction(self) -> usize {
+        Self::BY_DIRECTION.into_iter().take_while(|&face| face != self).count()
+    }
+
     /// The neighbour's face that touches this one.
     pub(crate) fn opposite(self) -> Self {
         match self {
@@ -41,6 +50,16 @@ impl Face {
     }
 }
 
+/// From a cell to its neighbour, by direction.
+pub(crate) const STEPS: [[isize; 3]; 6] =
+    [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
+
+/// The direction that leads back.
+#[inline]
+pub(crate) fn reverse(direction: usize) -> usize {
+    direction ^ 1
+}
+
 /// The letter that tile set files use.
 impl fmt::Display for Face {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -53,6 +72,10 @@ impl fmt::Display for Face {
 pub(crate) struct Pose(pub u8);
 
 impl Pose {
+    pub fn new(turns: u8, is_mirrored: bool) -> Self {
+        Self(turns % 4 + 4 * u8::from(is_mirrored))
+    }
+
     pub fn turns(self) -> u8 {
         self.0 % 4
     }

@@ -1,13 +1,11 @@
 //! The hot loop: propagate, settle, choose. It is compiled once for each size of set and each CPU.
 
-use std::cmp::Reverse;
-
 use multiversion::multiversion;
 
-use super::kernel::Halt;
-use super::search::{Level, UNDECIDED};
-use super::{Mix, Problem, Random, Search, bits};
-use crate::Heuristic;
+use super::{Level, Search, UNDECIDED};
+use crate::options::Heuristic;
+use crate::solver::kernel::Halt;
+use crate::solver::{Mix, Problem, Random, bits};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Step {
@@ -84,9 +82,10 @@ impl Search {
             }
             self.settle(words, stretch);
             // The lowest entropy is where a flood goes on; the way out is among the open cells.
-            let way_out = stretch.mix.is_flooding().then(|| self.order.highest(stretch.random));
+            let way_out =
+                stretch.mix.is_flooding().then(|| self.agenda.order.highest(stretch.random));
             let next = match way_out.flatten() {
-                None => self.next_cell(stretch.random),
+                None => self.agenda.next_cell(&self.states, stretch.random),
                 found => found,
             };
             let Some(cell) = next else { return Step::Done };
@@ -104,81 +103,38 @@ impl Search {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn touch(&mut self, cell: usize) {
-        self.touched[self.touched_len] = cell as u32;
-        self.touched_len += usize::from(!std::mem::replace(&mut self.is_touched[cell], true));
-    }
-
-    /// Touches the cells of the trail entries in `from..to`.
-    #[inline(always)]
-    pub(super) fn collect(&mut self, from: usize, to: usize) {
-        for entry in from..to {
-            self.touch(self.wave.trail.cells[entry] as usize);
-        }
-    }
-
     /// Brings the tally and the ranks up to date with the cells that changed.
     #[inline(always)]
     fn settle(&mut self, words: usize, stretch: &mut Stretch) {
-        self.collect(self.collected, self.wave.trail.len);
-        self.collected = self.wave.trail.len;
-        let touched = &mut self.touched[..std::mem::take(&mut self.touched_len)];
+        self.touched.collect(&self.wave.trail);
         // Sorting the cells without branching first leaves each loop below one job to predict.
-        let (mut open, mut closed) = (0, 0);
-        for index in 0..touched.len() {
-            let cell = touched[index] as usize;
-            self.is_touched[cell] = false;
-            let before = std::mem::replace(&mut self.states[cell], UNDECIDED);
-            if before != UNDECIDED {
-                stretch.mix.tally(before, -1.0);
-                self.decided -= 1;
-                if stretch.problem.heuristic == Heuristic::Scanline && self.wanted[cell] {
-                    self.reopened.push(Reverse(cell as u32));
+        let mut closed = 0;
+        let open = self.touched.drain(
+            #[inline(always)]
+            |cell| {
+                let before = std::mem::replace(&mut self.states[cell], UNDECIDED);
+                if before != UNDECIDED {
+                    stretch.mix.tally(before, -1.0);
+                    self.decided -= 1;
+                    if stretch.problem.heuristic == Heuristic::Scanline {
+                        self.agenda.reopen(cell);
+                    }
                 }
-            }
-            let is_decided = bits::count(&self.wave.sets[cell * words..][..words]) == 1;
-            touched[open] = cell as u32;
-            open += usize::from(!is_decided & self.wanted[cell]);
-            self.closed[closed] = cell as u32;
-            closed += usize::from(is_decided);
-        }
+                let is_decided = bits::count(&self.wave.sets[cell * words..][..words]) == 1;
+                self.closed[closed] = cell as u32;
+                closed += usize::from(is_decided);
+                !is_decided & self.agenda.wanted()[cell]
+            },
+        );
         for &cell in &self.closed[..closed] {
             let state = bits::only(&self.wave.sets[cell as usize * words..][..words]);
             self.states[cell as usize] = state;
             stretch.mix.tally(state, 1.0);
-            self.order.remove(cell as usize);
+            self.agenda.order.remove(cell as usize);
         }
         self.decided += closed;
         let Problem { rules, heuristic, .. } = *stretch.problem;
-        self.order.rank_all(
-            &touched[..open],
-            &self.wave.sets,
-            words,
-            heuristic,
-            &rules.entropy_terms,
-        );
-    }
-
-    #[inline(always)]
-    fn next_cell(&mut self, random: &mut Random) -> Option<usize> {
-        if let Some(cell) = self.order.lowest(random) {
-            return Some(cell);
-        }
-        // A cell leaves these lists only once it is settled as decided, since its choice may fail.
-        while let Some(&Reverse(cell)) = self.reopened.peek() {
-            if self.states[cell as usize] == UNDECIDED {
-                return Some(cell as usize);
-            }
-            self.reopened.pop();
-        }
-        while let Some(&cell) = self.stage.get(self.stage_cursor) {
-            if self.states[cell as usize] == UNDECIDED {
-                return Some(cell as usize);
-            }
-            self.stage_cursor += 1;
-        }
-        None
+        self.agenda.order.rank_all(open, &self.wave.sets, words, heuristic, &rules.entropy_terms);
     }
 }
 

@@ -1,66 +1,59 @@
-//! The one operation: decide the cells of a window, one choice and propagation at a time.
+//! The one operation: decide the cells of an area, one choice and propagation at a time.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+mod advance;
+mod agenda;
+mod load;
+mod order;
+mod recover;
+mod touched;
 
-use super::advance::{Step, Stretch};
+use advance::{Step, Stretch};
+use agenda::Agenda;
+use load::StartCache;
+use recover::Recovery;
+use touched::Touched;
+
 use super::kernel::Scratch;
-use super::load::StartCache;
-use super::order::Order;
-use super::recover::Recovery;
 use super::wave::Wave;
-use super::{Area, Cells, Effort, Mix, Outcome, Problem, Random, State, Task, bits};
-use crate::Heuristic;
+use super::{Area, Cells, Effort, Mix, Problem, Random, State, Task, Trouble, bits};
+use crate::options::Heuristic;
 
-pub(super) const UNDECIDED: State = State::MAX;
-pub(super) const ABSENT: State = State::MAX - 1;
+const UNDECIDED: State = State::MAX;
+const ABSENT: State = State::MAX - 1;
 /// Work between two reports to the monitor: a few milliseconds.
 const WORK_PER_REPORT: u64 = 100_000;
 
 /// A choice that can be taken back.
 #[derive(Clone, Copy)]
-pub(super) struct Level {
-    pub cell: usize,
-    pub state: State,
-    pub trail_mark: usize,
+struct Level {
+    cell: usize,
+    state: State,
+    trail_mark: usize,
 }
 
 /// Reusable working memory for one set of rules. No result depends on what it solved before.
 #[derive(Default)]
 pub struct Search {
-    pub(super) wave: Wave,
-    pub(super) window: Area,
+    wave: Wave,
+    area: Area,
     /// Each cell's options before any choice, to which a repair returns it.
-    pub(super) starts: Vec<u64>,
-    pub(super) start_cache: StartCache,
+    starts: Vec<u64>,
+    start_cache: StartCache,
     /// What each cell was when it was last settled.
-    pub(super) states: Vec<State>,
-    /// The cells that must end up decided.
-    pub(super) wanted: Vec<bool>,
-    pub(super) decided: usize,
-    pub(super) order: Order,
-    /// The current stage's cells, taken in turn while no cell is ranked.
-    pub(super) stage: Vec<u32>,
-    pub(super) stage_cursor: usize,
-    /// For scanline order: cells behind the cursor that are undecided again.
-    pub(super) reopened: BinaryHeap<Reverse<u32>>,
-    /// Cells that changed since they were last settled, each once.
-    pub(super) touched: Vec<u32>,
-    pub(super) touched_len: usize,
+    states: Vec<State>,
+    decided: usize,
+    agenda: Agenda,
+    touched: Touched,
     /// Room for the touched cells that turn out decided.
-    pub(super) closed: Vec<u32>,
-    pub(super) is_touched: Vec<bool>,
-    /// Trail entries from here on are not yet in `touched`.
-    pub(super) collected: usize,
-    pub(super) levels: Vec<Level>,
-    pub(super) recovery: Recovery,
-    pub(super) effort: Effort,
-    pub(super) revise_cost: u64,
-    pub(super) surrounded: bool,
-    pub(super) scratch: Scratch,
-    /// Skips CPU dispatch, so that tests can compare the paths.
+    closed: Vec<u32>,
+    levels: Vec<Level>,
+    recovery: Recovery,
+    effort: Effort,
+    revise_cost: u64,
+    surrounded: bool,
+    scratch: Scratch,
     #[cfg(test)]
-    pub(super) portable: bool,
+    portable: bool,
 }
 
 impl Search {
@@ -71,7 +64,7 @@ impl Search {
         task: &Task,
         mix: &mut Mix,
         random: &mut Random,
-    ) -> Outcome {
+    ) -> Result<(), Trouble> {
         let outcome = self.load(problem, task, mix).and_then(|()| {
             let [width, height, depth] = task.target.size;
             let side = task.stage.min(width.max(height));
@@ -93,15 +86,15 @@ impl Search {
             Ok(())
         });
         if !problem.monitor.proceed(std::mem::take(&mut self.effort)) {
-            return Outcome::Stopped;
+            return Err(Trouble::Stopped);
         }
-        outcome.err().unwrap_or(Outcome::Solved)
+        outcome
     }
 
     /// Writes the solution just found to the field.
     pub fn commit(&self, problem: &Problem) {
-        let mut cells = self.states.iter().zip(&self.wanted);
-        problem.field.lattice.for_each(&self.window, |at| {
+        let mut cells = self.states.iter().zip(self.agenda.wanted());
+        problem.field.lattice.for_each(&self.area, |at| {
             if let Some((&state, true)) = cells.next() {
                 problem.field.set(at, (state != ABSENT).then_some(state));
             }
@@ -113,16 +106,28 @@ impl Search {
         self.wave.work
     }
 
+    /// A search that skips CPU dispatch, so that tests can compare the paths.
+    #[cfg(test)]
+    pub(super) fn portable() -> Self {
+        Self { portable: true, ..Self::default() }
+    }
+
+    /// What each cell was when the last task ended.
+    #[cfg(test)]
+    pub(super) fn states(&self) -> Vec<State> {
+        self.states.clone()
+    }
+
     /// The states that the last task tallied in its mix.
     pub(super) fn tallied(&self) -> impl Iterator<Item = State> {
         self.states.iter().copied().filter(|&state| state < ABSENT)
     }
 
-    /// The window as the last task left it.
+    /// The area as the last task left it.
     pub fn cells<'a>(&'a mut self, problem: &Problem<'a>) -> Cells<'a> {
         Cells {
             wave: &mut self.wave,
-            window: self.window,
+            area: self.area,
             field: problem.field,
             surrounded: self.surrounded,
         }
@@ -130,15 +135,14 @@ impl Search {
 
     fn open_stage(&mut self, problem: &Problem, stage: &Area, fringe: usize, random: &mut Random) {
         let (lattice, shape) = (problem.field.lattice, self.wave.shape);
-        let origin = lattice.local(&self.window, stage.origin).unwrap_or_default();
-        self.stage.clear();
-        self.stage_cursor = 0;
+        let origin = lattice.local(&self.area, stage.origin).unwrap_or_default();
+        self.agenda.begin_stage();
         let mut want = |at| {
             let cell = shape.index(at);
-            if !std::mem::replace(&mut self.wanted[cell], true) && self.states[cell] == UNDECIDED {
-                self.stage.push(cell as u32);
+            if self.agenda.want(cell) && self.states[cell] == UNDECIDED {
+                self.agenda.add_to_stage(cell);
                 if !bits::is_subset(&problem.rules.all, self.wave.set(cell)) {
-                    self.touch(cell);
+                    self.touched.add(cell);
                 }
             }
         };
@@ -164,8 +168,7 @@ impl Search {
             }
         }
         if problem.heuristic != Heuristic::Scanline {
-            let first = random.below(self.stage.len());
-            self.stage.rotate_left(first);
+            self.agenda.start_stage_anywhere(random);
         }
     }
 
@@ -175,7 +178,7 @@ impl Search {
         task: &Task,
         mix: &mut Mix,
         random: &mut Random,
-    ) -> Result<(), Outcome> {
+    ) -> Result<(), Trouble> {
         let monitor = problem.monitor;
         let mut max_work = self.wave.work + WORK_PER_REPORT;
         loop {
@@ -188,7 +191,7 @@ impl Search {
                     if !(monitor.proceed(std::mem::take(&mut self.effort))
                         && monitor.observe(&self.cells(problem)))
                     {
-                        return Err(Outcome::Stopped);
+                        return Err(Trouble::Stopped);
                     }
                 }
                 Step::Pause => {}
@@ -196,7 +199,7 @@ impl Search {
             if self.wave.work >= max_work {
                 max_work = self.wave.work + WORK_PER_REPORT;
                 if !monitor.proceed(std::mem::take(&mut self.effort)) {
-                    return Err(Outcome::Stopped);
+                    return Err(Trouble::Stopped);
                 }
             }
         }

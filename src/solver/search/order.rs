@@ -1,7 +1,7 @@
 //! Which cell to decide next: a bucket queue by entropy, with ties broken at random.
 
-use super::{Random, bits};
-use crate::Heuristic;
+use crate::options::Heuristic;
+use crate::solver::{Random, bits};
 
 const BUCKETS: usize = 128;
 const BATCH: usize = 32;

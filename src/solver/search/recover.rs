@@ -1,7 +1,7 @@
 //! What to do about a contradiction: take back a few choices, then clear the area and try again.
 
-use super::search::{ABSENT, UNDECIDED};
-use super::{Area, Conflict, Mode, Outcome, Point, Problem, Search, Task, bits};
+use super::{ABSENT, Search, UNDECIDED};
+use crate::solver::{Area, Conflict, Mode, Point, Problem, Task, Trouble, bits};
 
 /// Contradictions without progress that are met by backtracking, before a repair.
 const PATIENCE: usize = 3;
@@ -15,8 +15,8 @@ const MAX_TRAIL_WORDS: usize = 1 << 24;
 
 #[derive(Default)]
 pub struct Recovery {
-    /// Whether running out of choices would prove that the window has no solution.
-    pub complete: bool,
+    /// Whether running out of choices would prove that the area has no solution.
+    complete: bool,
     keeps_all_levels: bool,
     has_repaired: bool,
     /// The most cells decided at once since the last repair.
@@ -25,7 +25,7 @@ pub struct Recovery {
     strikes: usize,
     /// How often the area around each cell has been cleared.
     heat: Vec<u8>,
-    /// Repairs that cleared the whole window.
+    /// Repairs that cleared the whole area.
     restarts: usize,
 }
 
@@ -40,19 +40,19 @@ impl Recovery {
 }
 
 impl Search {
-    pub(super) fn recover(&mut self, problem: &Problem, task: &Task) -> Result<(), Outcome> {
+    pub(super) fn recover(&mut self, problem: &Problem, task: &Task) -> Result<(), Trouble> {
         let Some(conflict) = self.wave.conflict.take() else {
             return Ok(());
         };
         if self.levels.is_empty() && self.recovery.complete {
-            return Err(Outcome::Impossible(self.locate(problem, conflict)));
+            return Err(Trouble::Impossible(self.area, self.locate(problem, conflict)));
         }
         let proving = task.mode == Mode::Prove;
         // What fails before any choice cannot be repaired, unless it comes from cells that were kept.
         let is_hopeless = self.levels.is_empty()
             && (proving || (task.mode == Mode::Replace && !self.recovery.has_repaired));
         if self.wave.work > task.budget || self.recovery.restarts > 1 || is_hopeless {
-            return Err(Outcome::Stuck(self.locate(problem, conflict).cell));
+            return Err(Trouble::Stuck(self.locate(problem, conflict).cell));
         }
         if self.decided > self.recovery.peak {
             (self.recovery.peak, self.recovery.strikes) = (self.decided, 0);
@@ -64,8 +64,7 @@ impl Search {
             self.repair(conflict.source);
             return Ok(());
         };
-        self.collect(level.trail_mark, self.collected);
-        self.collected = self.collected.min(level.trail_mark);
+        self.touched.collect_undone(&self.wave.trail, level.trail_mark);
         self.wave.undo(level.trail_mark);
         if proving || self.recovery.strikes <= PATIENCE {
             self.effort.backtracks += 1;
@@ -107,8 +106,8 @@ impl Search {
         shape.for_each(&shape.grow(&loosened, 1), |at| {
             let cell = shape.index(at);
             let neighbours = &self.wave.neighbours[cell * directions..][..directions];
-            let reopened = |&next: &u32| self.is_touched.get(next as usize) == Some(&true);
-            if (self.is_touched[cell] || neighbours.iter().any(reopened))
+            let reopened = |&next: &u32| self.touched.contains(next as usize);
+            if (self.touched.contains(cell) || neighbours.iter().any(reopened))
                 && (1..=self.wave.threshold).contains(&bits::count(self.wave.set(cell)))
             {
                 self.wave.queue.push(cell);
@@ -121,14 +120,14 @@ impl Search {
         if self.states[cell] != ABSENT {
             let words = self.wave.words;
             self.wave.set_mut(cell).copy_from_slice(&self.starts[cell * words..][..words]);
-            self.touch(cell);
+            self.touched.add(cell);
         }
     }
 
     /// Makes all that has happened so far final.
     pub(super) fn forget_trail(&mut self) {
-        self.collect(self.collected, self.wave.trail.len);
-        (self.wave.trail.len, self.collected) = (0, 0);
+        self.touched.collect(&self.wave.trail);
+        self.touched.release(std::mem::take(&mut self.wave.trail.len));
         self.levels.clear();
     }
 
@@ -145,9 +144,8 @@ impl Search {
             if !self.recovery.keeps_all_levels {
                 self.levels.drain(..self.levels.len().saturating_sub(KEPT_LEVELS));
             }
-            let unneeded = self.levels[0].trail_mark.min(self.collected);
+            let unneeded = self.touched.release(self.levels[0].trail_mark);
             self.wave.trail.forget_first(unneeded, self.wave.words);
-            self.collected -= unneeded;
             self.levels.iter_mut().for_each(|level| level.trail_mark -= unneeded);
         }
         if self.wave.trail.len * 4 >= self.wave.trail.cells.len() {
@@ -156,7 +154,7 @@ impl Search {
     }
 
     pub(super) fn locate(&self, problem: &Problem, conflict: Conflict) -> Box<Conflict<Point>> {
-        let place = |cell| problem.field.lattice.global(&self.window, self.wave.shape.point(cell));
+        let place = |cell| problem.field.lattice.global(&self.area, self.wave.shape.point(cell));
         let Conflict { cell, source, options, against } = conflict;
         Box::new(Conflict { cell: place(cell), source: place(source), options, against })
     }

@@ -1,19 +1,19 @@
 //! Changes a finished field one block at a time: solve the block again, judge what that did to
 //! counts and regions, then keep it or take it back. The cost follows the block, not the field.
 
-use super::generate::Run;
+use super::context::Run;
 use super::regions::{Regions, Rejoining};
 use super::starts::Starts;
 use super::values::ValueSet;
-use crate::Error;
+use crate::error::Error;
 use crate::solver::{
-    Area, Mix, Mode, Outcome, Point, Problem, Purpose, Random, Search, State, Targets, Task,
+    Area, Mix, Mode, Point, Problem, Purpose, Random, Search, State, Targets, Task, Trouble,
 };
 
 /// How far around a block to look for the paths that keep a region whole.
 const REGION_MARGIN: usize = 4;
 
-pub struct Workshop<'a> {
+pub struct Mender<'a> {
     pub run: Run<'a>,
     pub random: Random,
     /// The present total of each of the plan's counts, and the regions of each of its connects.
@@ -40,7 +40,7 @@ pub struct Shortfall {
     pub miscounted: usize,
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> Mender<'a> {
     pub fn new(run: Run<'a>, random: Random, counts: Vec<usize>, regions: Vec<Regions>) -> Self {
         Self { run, random, counts, regions, work: 0, search: Search::default() }
     }
@@ -98,13 +98,13 @@ impl<'a> Workshop<'a> {
         let outcome = self.search.solve(&problem, &task, &mut Mix::new(targets), &mut self.random);
         self.work += self.search.work() + windows.cells() as u64 + 100;
         match outcome {
-            Outcome::Solved => {}
-            Outcome::Stopped => return Err(self.run.control.stop_reason()),
-            Outcome::Impossible(_) | Outcome::Stuck(_) => return Ok(None),
+            Ok(()) => {}
+            Err(Trouble::Stopped) => return Err(self.run.control.stop_reason()),
+            Err(_) => return Ok(None),
         }
 
         let margin = if plan.connects.is_empty() { 0 } else { REGION_MARGIN };
-        let view = plan.picture.grow(&plan.area_under(windows), margin);
+        let view = plan.picture.grow(&plan.windows.area_under(windows), margin);
         let mut old_states = Vec::with_capacity(windows.cells());
         field.lattice.for_each(windows, |at| old_states.push(field.get(at)));
         let before = plan.values(field, &view);
@@ -166,7 +166,7 @@ impl<'a> Workshop<'a> {
     pub fn windows_around(&mut self, at: Point, failures: usize) -> Area {
         let low = at.map(|coordinate| coordinate as isize);
         let margin = self.margin(failures);
-        self.run.plan.windows_touching(low, low.map(|coordinate| coordinate + 1), margin)
+        self.run.plan.windows.touching(low, low.map(|coordinate| coordinate + 1), margin)
     }
 
     pub fn margin(&mut self, failures: usize) -> usize {

@@ -1,9 +1,10 @@
-//! Sets a window up: restrictions first, then the surroundings, then the cells to keep.
+//! Sets an area up: restrictions first, then the surroundings, then the cells to keep.
 
 use super::advance::{Step, Stretch};
-use super::search::{ABSENT, UNDECIDED};
-use super::{
-    Area, Cells, Lattice, Mix, Mode, Outcome, Problem, Purpose, Random, Search, Task, bits,
+use super::{ABSENT, Search, UNDECIDED};
+use crate::geometry::reverse;
+use crate::solver::{
+    Area, Cells, Lattice, Mix, Mode, Problem, Purpose, Random, Task, Trouble, bits,
 };
 
 /// A cell propagates once an eighth of the states are left, within these bounds. Wider cells rule
@@ -20,14 +21,14 @@ pub struct StartCache {
 }
 
 impl Search {
-    /// Shows what the restrictions alone leave of a window, or the conflict that they lead to.
+    /// Shows what the restrictions alone leave of an area, or the conflict that they lead to.
     pub fn preview<R>(
         &mut self,
         problem: &Problem,
-        window: &Area,
+        area: &Area,
         look: impl FnOnce(&Cells) -> R,
-    ) -> Result<R, Outcome> {
-        self.load(problem, &Task::new(Mode::Prove, *window, 0), &mut Mix::new(problem.targets))?;
+    ) -> Result<R, Trouble> {
+        self.load(problem, &Task::new(Mode::Prove, *area, 0), &mut Mix::new(problem.targets))?;
         Ok(look(&self.cells(problem)))
     }
 
@@ -36,20 +37,20 @@ impl Search {
         problem: &Problem,
         task: &Task,
         mix: &mut Mix,
-    ) -> Result<(), Outcome> {
+    ) -> Result<(), Trouble> {
         let rules = problem.rules;
-        let cells = task.window.cells();
+        let cells = task.area.cells();
         self.reset(problem, task);
         problem.restrictions.start(&mut self.cells(problem));
         for (state, set) in self.states.iter_mut().zip(self.wave.sets.chunks(rules.words)) {
             *state = if set.iter().all(|&word| word == 0) { ABSENT } else { UNDECIDED };
         }
-        // A replaced window learns more from its surroundings than from looking inward.
+        // A replaced area learns more from its surroundings than from looking inward.
         if task.mode != Mode::Replace {
             self.propagate_starts(problem, mix);
         }
         if let Some(conflict) = self.wave.conflict.take() {
-            return Err(Outcome::Impossible(self.locate(problem, conflict)));
+            return Err(Trouble::Impossible(self.area, self.locate(problem, conflict)));
         }
 
         self.wave.threshold = if task.eager {
@@ -57,12 +58,11 @@ impl Search {
         } else {
             (rules.states / 8).clamp(MIN_THRESHOLD, MAX_THRESHOLD)
         };
-        self.revise_cost = problem.restrictions.revise_cost(&task.window);
+        self.revise_cost = problem.restrictions.revise_cost(&task.area);
         if let Some(state) = task.sown {
             let mut only = vec![0; rules.words];
             bits::insert(&mut only, state.into());
-            self.wave
-                .limit(self.wave.shape.index(task.window.size.map(|length| length / 2)), &only);
+            self.wave.limit(self.wave.shape.index(task.area.size.map(|length| length / 2)), &only);
         }
         if self.surrounded {
             self.fit_surroundings(problem)?;
@@ -77,25 +77,18 @@ impl Search {
     }
 
     fn reset(&mut self, problem: &Problem, task: &Task) {
-        fn refill<T: Clone>(vector: &mut Vec<T>, length: usize, value: T) {
-            vector.clear();
-            vector.resize(length, value);
-        }
-        let cells = task.window.cells();
-        self.window = task.window;
+        let cells = task.area.cells();
+        self.area = task.area;
         self.wave.work = 0;
         self.surrounded = task.mode != Mode::Prove;
-        self.wave.reset(problem.field.lattice.within(&task.window), problem.rules);
-        self.order.reset(cells);
+        self.wave.reset(problem.field.lattice.within(&task.area), problem.rules);
+        self.agenda.reset(cells);
         self.recovery.reset(task.mode, cells);
         self.states.resize(cells, UNDECIDED);
-        refill(&mut self.wanted, cells, false);
-        refill(&mut self.is_touched, cells, false);
-        self.touched.resize(cells + 1, 0);
+        self.touched.reset(cells);
         self.closed.resize(cells + 1, 0);
         self.levels.clear();
-        self.reopened.clear();
-        (self.touched_len, self.collected, self.decided, self.revise_cost) = (0, 0, 0, 0);
+        (self.decided, self.revise_cost) = (0, 0);
     }
 
     /// Propagates the restrictions and the model's dead ends in full.
@@ -126,38 +119,38 @@ impl Search {
             self.start_cache.after.clone_from(&self.wave.sets);
         }
         // The same cells must be touched in the same order whether or not the cache was used.
-        (self.wave.trail.len, self.collected, self.touched_len) = (0, 0, 0);
-        self.is_touched.fill(false);
+        self.wave.trail.len = 0;
+        self.touched.reset(self.states.len());
         for cell in 0..self.states.len() {
             if bits::count(self.wave.set(cell)) == 1 {
-                self.touch(cell);
+                self.touched.add(cell);
             }
         }
     }
 
-    fn fit_surroundings(&mut self, problem: &Problem) -> Result<(), Outcome> {
+    fn fit_surroundings(&mut self, problem: &Problem) -> Result<(), Trouble> {
         let mut scratch = Vec::new();
         for index in 0..self.wave.exits.len() {
             let exit = self.wave.exits[index];
-            let outside = problem.field.lattice.step(self.window.origin, exit.offset);
+            let outside = problem.field.lattice.step(self.area.origin, exit.offset);
             if let Some(state) = outside.and_then(|at| problem.field.get(at)) {
                 self.wave.limit(
                     exit.cell,
-                    problem.rules.beside(state, exit.direction ^ 1, &mut scratch),
+                    problem.rules.beside(state, reverse(exit.direction), &mut scratch),
                 );
             }
         }
         match self.wave.conflict.take() {
-            Some(conflict) => Err(Outcome::Stuck(self.locate(problem, conflict).cell)),
+            Some(conflict) => Err(Trouble::Stuck(self.locate(problem, conflict).cell)),
             None => Ok(()),
         }
     }
 
     fn keep_solved_cells(&mut self, problem: &Problem, mix: &mut Mix) {
         let mut cell = 0;
-        problem.field.lattice.for_each(&self.window, |at| {
+        problem.field.lattice.for_each(&self.area, |at| {
             if let Some(state) = problem.field.get(at) {
-                self.wanted[cell] = true;
+                self.agenda.want(cell);
                 let set = self.wave.set_mut(cell);
                 // Always so, as the cell was solved under these same restrictions.
                 if bits::contains(set, state.into()) {
@@ -172,7 +165,7 @@ impl Search {
             cell += 1;
         });
         let directions = self.wave.directions;
-        for cell in (0..self.states.len()).filter(|&cell| self.wanted[cell]) {
+        for cell in (0..self.states.len()).filter(|&cell| self.agenda.wanted()[cell]) {
             let neighbours = &self.wave.neighbours[cell * directions..][..directions];
             if neighbours.iter().any(|&next| self.states.get(next as usize) == Some(&UNDECIDED)) {
                 self.wave.queue.push(cell);

@@ -1,0 +1,207 @@
+//! What the constraints let each single cell of the picture hold.
+
+use std::sync::Arc;
+
+use ahash::AHashMap;
+
+use super::values::ValueSet;
+use crate::error::Error;
+use crate::grid::Grid;
+use crate::model::Compiled;
+use crate::options::Constraint;
+use crate::solver::{Lattice, Point};
+
+#[derive(Debug)]
+pub struct CellLimits {
+    model: Arc<Compiled>,
+    picture: Lattice,
+    pub template: Option<Template>,
+    pub mask: Option<Mask>,
+    /// The values left by each weight of 0.
+    pub bans: Vec<Limit>,
+    pins: AHashMap<Point, Vec<Limit>>,
+    zones: Vec<Zone>,
+}
+
+/// Values that a constraint names, with the number by which errors name that constraint.
+#[derive(Debug)]
+pub struct Limit {
+    pub constraint: usize,
+    pub values: ValueSet,
+}
+
+impl Limit {
+    pub fn new(constraint: usize, values: &[u32]) -> Self {
+        Self { constraint, values: ValueSet::of(values) }
+    }
+}
+
+#[derive(Debug)]
+pub struct Template {
+    pub constraint: usize,
+    cells: Grid<Option<u32>>,
+}
+
+#[derive(Debug)]
+pub struct Mask {
+    pub constraint: usize,
+    inside: Grid<bool>,
+    outside: u32,
+}
+
+/// A border, or the marked cells of a layout.
+#[derive(Debug)]
+struct Zone {
+    limit: Limit,
+    /// `None` for a border.
+    marked: Option<Grid<bool>>,
+    /// Whether it covers each level.
+    levels: Vec<bool>,
+}
+
+impl CellLimits {
+    pub fn new(
+        model: &Arc<Compiled>,
+        picture: Lattice,
+        constraints: &[Constraint],
+    ) -> Result<Self, Error> {
+        let mut limits = Self {
+            model: model.clone(),
+            picture,
+            template: None,
+            mask: None,
+            bans: Vec::new(),
+            pins: AHashMap::new(),
+            zones: Vec::new(),
+        };
+        for (index, constraint) in constraints.iter().enumerate() {
+            limits.add(index, constraint);
+        }
+        let masked_pins = limits.pins.iter().filter(|&(&at, _)| !limits.is_inside(at));
+        if let Some(index) = masked_pins.map(|(_, pins)| pins[0].constraint).min() {
+            let problem = "the cell is outside the mask; move the pin inside it".into();
+            return Err(Error::InvalidConstraint { index, problem });
+        }
+        Ok(limits)
+    }
+
+    fn add(&mut self, index: usize, constraint: &Constraint) {
+        match constraint {
+            Constraint::Border(values) => self.add_zone(Limit::new(index, values), None),
+            Constraint::Allow { cells, values } => {
+                self.add_zone(Limit::new(index, values), Some(cells.clone()))
+            }
+            Constraint::Pin { at, values } => {
+                self.pins.entry(at.to_array()).or_default().push(Limit::new(index, values))
+            }
+            Constraint::Template(cells) => {
+                self.template = Some(Template { constraint: index, cells: cells.clone() })
+            }
+            Constraint::Mask { inside, outside } => {
+                self.mask =
+                    Some(Mask { constraint: index, inside: inside.clone(), outside: *outside })
+            }
+            Constraint::Weight { values, factor: 0.0 } => {
+                self.bans.push(Limit { constraint: index, values: ValueSet::except(values) });
+            }
+            _ => {}
+        }
+    }
+
+    fn add_zone(&mut self, limit: Limit, marked: Option<Grid<bool>>) {
+        let (model, depth) = (&self.model, self.picture.size[2]);
+        let is_everywhere =
+            depth == 1 || marked.as_ref().is_some_and(|cells| cells.size().depth > 1);
+        let stands = |level| {
+            let mut values = limit.values.members().unwrap_or_default().iter();
+            values.any(|&value| model.find(value).is_none_or(|state| model.stands_on(state, level)))
+        };
+        let levels = (0..depth).map(|level| is_everywhere || stands(level)).collect();
+        self.zones.push(Zone { limit, marked, levels });
+    }
+
+    /// Whether some cells of the picture are limited differently from others.
+    pub fn vary(&self) -> bool {
+        !(self.pins.is_empty()
+            && self.zones.is_empty()
+            && self.template.is_none()
+            && self.mask.is_none())
+    }
+
+    #[inline]
+    pub fn is_inside(&self, at: Point) -> bool {
+        self.mask.as_ref().is_none_or(|mask| self.is_marked(&mask.inside, at))
+    }
+
+    /// The value of the cells outside the mask.
+    pub fn outside(&self) -> u32 {
+        self.mask.as_ref().map_or(0, |mask| mask.outside)
+    }
+
+    /// What the template draws in a cell.
+    #[inline]
+    pub fn kept(&self, at: Point) -> Option<u32> {
+        self.template.as_ref()?.cells.cells()[self.picture.index(at)]
+    }
+
+    /// The template's constraint, if it draws this cell.
+    pub fn keeper(&self, at: Point) -> Option<usize> {
+        self.kept(at).and(self.template.as_ref()).map(|template| template.constraint)
+    }
+
+    /// Visits the limits on a cell inside the mask, the template aside. Returns whether a pin, a
+    /// border or the template names its value.
+    #[inline]
+    pub fn on<'a>(&'a self, at: Point, mut visit: impl FnMut(&'a Limit)) -> bool {
+        let pins = self.pins.get(&at).map_or(&[][..], Vec::as_slice);
+        pins.iter().for_each(&mut visit);
+        let mut pinned = !pins.is_empty() || self.kept(at).is_some();
+        let mut demanded = false;
+        for Zone { limit, marked, .. } in self.zones.iter().filter(|zone| zone.levels[at[2]]) {
+            match marked {
+                Some(cells) if self.is_marked(cells, at) => {
+                    let is_banned =
+                        |&value: &u32| self.bans.iter().any(|ban| !ban.values.contains(value));
+                    demanded |= limit.values.members().unwrap_or_default().iter().all(is_banned);
+                    visit(limit);
+                }
+                None if self.is_outermost(at) => {
+                    pinned = true;
+                    visit(limit);
+                }
+                _ => {}
+            }
+        }
+        if !pinned && !demanded {
+            self.bans.iter().for_each(visit);
+        }
+        pinned
+    }
+
+    /// Whether the limits on a cell let it hold `value`.
+    pub fn permits(&self, at: Point, value: u32) -> bool {
+        let mut permitted = self.is_inside(at) && self.kept(at).is_none_or(|kept| kept == value);
+        self.on(at, |limit| permitted &= limit.values.contains(value));
+        permitted
+    }
+
+    pub fn permits_any(&self, at: Point, values: &ValueSet) -> bool {
+        let candidates = values.members().unwrap_or(&self.model.values);
+        candidates.iter().any(|&value| values.contains(value) && self.permits(at, value))
+    }
+
+    fn is_marked(&self, cells: &Grid<bool>, [x, y, z]: Point) -> bool {
+        cells.cells()[self.picture.index([x, y, z.min(cells.size().depth - 1)])]
+    }
+
+    fn is_outermost(&self, at: Point) -> bool {
+        let is_beyond = |axis: usize, coordinate: usize| {
+            let mut next = at;
+            next[axis] = coordinate;
+            coordinate >= self.picture.size[axis] || !self.is_inside(next)
+        };
+        let mut long_axes = (0..2).filter(|&axis| self.picture.size[axis] > 1);
+        long_axes
+            .any(|axis| is_beyond(axis, at[axis].wrapping_sub(1)) || is_beyond(axis, at[axis] + 1))
+    }
+}

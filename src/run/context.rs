@@ -1,0 +1,30 @@
+//! What the stages of a run share.
+
+use std::sync::Arc;
+
+use super::control::Control;
+use super::plan::Plan;
+use super::starts::Starts;
+use crate::solver::{Field, Problem};
+
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub plan: &'a Arc<Plan>,
+    pub control: &'a Control<'a>,
+    pub starts: &'a Starts<'a>,
+    pub field: &'a Field,
+}
+
+impl<'a> Run<'a> {
+    pub fn problem(&self) -> Problem<'a> {
+        Problem {
+            rules: &self.plan.model.rules,
+            field: self.field,
+            restrictions: self.starts,
+            targets: &self.plan.targets,
+            monitor: self.control,
+            heuristic: self.plan.options.heuristic,
+            seed: self.plan.options.seed,
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! What restrictions and observers see of a search.
+
+use super::wave::{Conflict, Wave};
+use super::{Area, Field, Point};
+
+/// The cells of the area being solved, numbered row by row from its origin.
+pub struct Cells<'a> {
+    pub(super) wave: &'a mut Wave,
+    pub area: Area,
+    pub field: &'a Field,
+    /// Whether solved cells outside the area count.
+    pub surrounded: bool,
+}
+
+impl Cells<'_> {
+    /// The number of a point of the field, if it is in the area.
+    #[inline]
+    pub fn find(&self, at: Point) -> Option<usize> {
+        self.field.lattice.local(&self.area, at).map(|local| self.wave.shape.index(local))
+    }
+
+    /// What a cell may still be. Empty for an absent cell.
+    #[inline]
+    pub fn options(&self, cell: usize) -> &[u64] {
+        self.wave.set(cell)
+    }
+
+    #[inline]
+    pub fn limit(&mut self, cell: usize, allowed: &[u64]) {
+        self.wave.limit(cell, allowed);
+    }
+
+    /// Makes a cell absent. Only for [`Restrictions::start`], before any limit.
+    pub fn remove(&mut self, cell: usize) {
+        self.wave.set_mut(cell).fill(0);
+    }
+
+    /// Declares that the area cannot be completed.
+    pub fn reject(&mut self) {
+        self.wave.conflict.get_or_insert(Conflict {
+            cell: 0,
+            source: 0,
+            options: Vec::new(),
+            against: Vec::new(),
+        });
+    }
+}
