@@ -160,6 +160,7 @@ impl<T> Grid<T> {
         &self.cells[(z * self.size.height + y) * self.size.width..][..self.size.width]
     }
 
+    #[cfg_attr(not(feature = "job"), allow(dead_code))]
     pub(crate) fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
         Grid { size: self.size, cells: self.cells.iter().map(convert).collect() }
     }

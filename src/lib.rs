@@ -1,7 +1,5 @@
 #![doc = include_str!("../docs/library.md")]
 #![warn(missing_docs)]
-// Some internals serve only the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod check;
 #[cfg(feature = "cli")]
@@ -11,6 +9,8 @@ mod error;
 mod formats;
 mod geometry;
 mod grid;
+#[cfg(feature = "job")]
+mod job;
 mod learning;
 mod limits;
 mod model;
@@ -28,6 +28,8 @@ pub use error::{Cause, Error, Failure};
 #[cfg(feature = "job")]
 pub use formats::Assets;
 pub use grid::{Axes, Grid, Position, Size};
+#[cfg(feature = "job")]
+pub use job::{Code, Diagnostic, Generated, Inspection, Job, Pixels, Prepared, Remedy, Verdict};
 pub use learning::{Learning, Orientation, Symmetry};
 pub use model::Model;
 pub use options::{Constraint, Edge, Heuristic, Options};

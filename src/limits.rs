@@ -14,8 +14,6 @@ pub const MAX_PATTERN_SIDE: usize = 16;
 pub const MAX_PATTERNS: usize = 65_000;
 /// The highest `refine` effort.
 pub const MAX_EFFORT: u8 = 5;
-/// The effort of a bare `--refine`.
-pub const DEFAULT_EFFORT: u8 = 2;
 /// Cells in an output whose regions or repeats are tracked: 8192 squared.
 pub const MAX_TRACKED_CELLS: usize = 1 << 26;
 /// Cells along one side of a block whose repeats are limited.

@@ -4,18 +4,17 @@
 //! error and on Ctrl-C, and renamed once all are whole.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use tempfile::TempPath;
 
+use super::paths::{self, Target};
+use super::{report, signals};
 use crate::formats::assets::folder_of;
 use crate::formats::writer::Sink;
-
-/// What a shell reports for a program ended by Ctrl-C.
-const EXIT_INTERRUPTED: i32 = 130;
 
 /// Every temporary file of the process. Holding the lock defers an interrupt.
 static TEMPORARY: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -26,38 +25,37 @@ pub struct Transaction {
     staged: Mutex<Vec<(TempPath, PathBuf)>>,
 }
 
-impl Transaction {
-    /// Lets `write` fill the file that will become `path`.
-    pub fn stage(
-        &self,
-        path: &Path,
-        write: impl FnOnce(&mut dyn Write) -> Result<()>,
-    ) -> Result<()> {
-        self.try_stage(path, write).with_context(|| {
+type Fill<'a> = &'a dyn Fn(&mut dyn Write) -> Result<()>;
+
+/// A file that is in place, and how to take that back.
+struct Moved {
+    target: PathBuf,
+    existed: bool,
+    backup: Option<TempPath>,
+}
+
+impl Sink for Transaction {
+    fn file(&self, path: &Path, write: Fill) -> Result<()> {
+        let written = match paths::target(path) {
+            Target::StandardOutput => return report::to_stdout(write),
+            Target::Stream(stream) => append(&stream, write),
+            Target::File(target) => self.stage(target, write),
+        };
+        written.with_context(|| {
             format!(
                 "cannot write {}, so no file was changed; check the free space there, or write elsewhere",
                 path.display()
             )
         })
     }
+}
 
-    fn try_stage(
-        &self,
-        path: &Path,
-        write: impl FnOnce(&mut dyn Write) -> Result<()>,
-    ) -> Result<()> {
-        let old = fs::metadata(path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            // A device or a pipe must be written into, not replaced.
-            return fill(&OpenOptions::new().write(true).open(path)?, write);
-        }
-        let target = resolve(path);
+impl Transaction {
+    fn stage(&self, target: PathBuf, write: Fill) -> Result<()> {
         let (file, temporary) = create_beside(&target)?;
         fill(&file, write)?;
-        if let Some(old) = old {
-            file.set_permissions(old.permissions())?;
-            // Only a replaced file has anything to lose in a power cut.
-            file.sync_data()?;
+        if let Ok(old) = fs::metadata(&target) {
+            ready_to_replace(&file, old.permissions())?;
         }
         lock(&self.staged).push((temporary, target));
         Ok(())
@@ -65,72 +63,59 @@ impl Transaction {
 
     /// Moves every file into place. If one cannot be moved, those before it are put back.
     pub fn commit(self) -> Result<()> {
+        self.commit_if(|| Ok(()))
+    }
+
+    /// The same, and puts all of them back unless `announce` then succeeds.
+    pub fn commit_if(self, announce: impl FnOnce() -> Result<()>) -> Result<()> {
+        let mut moved = Vec::new();
+        let result = self.move_all(&mut moved).and_then(|()| announce());
+        let _deferring = lock(&TEMPORARY);
+        for Moved { target, existed, backup } in moved.into_iter().rev().filter(|_| result.is_err())
+        {
+            // Best effort: the first error is the one to report.
+            match backup {
+                Some(backup) => drop(backup.persist(target)),
+                None if !existed => drop(fs::remove_file(target)),
+                None => {}
+            }
+        }
+        result
+    }
+
+    fn move_all(self, moved: &mut Vec<Moved>) -> Result<()> {
         let staged = std::mem::take(&mut *lock(&self.staged));
         let mut registered = lock(&TEMPORARY);
-        let mut done: Vec<(PathBuf, bool, Option<TempPath>)> = Vec::new();
         let ours: ahash::AHashSet<&Path> = staged.iter().map(|(path, _)| &**path).collect();
         registered.retain(|path| !ours.contains(path.as_path()));
         for (temporary, target) in staged {
             let existed = target.exists();
             let backup = existed.then(|| link_beside(&target)).flatten();
-            if let Err(failure) = temporary.persist(&target) {
-                for (target, existed, backup) in done {
-                    // Best effort: the first error is the one to report.
-                    match backup {
-                        Some(backup) => drop(backup.persist(target)),
-                        None if !existed => drop(fs::remove_file(target)),
-                        None => {}
-                    }
-                }
-                return Err(failure.error).context(format!("cannot write {}", target.display()));
-            }
-            done.push((target, existed, backup));
+            registered.extend(backup.as_deref().map(Path::to_owned));
+            (temporary.persist(&target).map_err(|failure| failure.error))
+                .with_context(|| format!("cannot write {}", target.display()))?;
+            moved.push(Moved { target, existed, backup });
         }
         Ok(())
     }
 }
 
-impl Sink for Transaction {
-    fn file(&self, path: &Path, fill: &dyn Fn(&mut dyn Write) -> Result<()>) -> Result<()> {
-        if path == Path::new("-") { super::report::to_stdout(fill) } else { self.stage(path, fill) }
-    }
+/// Gives a file the old one's permissions, and gets it onto the disk, since only a replaced file
+/// has anything to lose in a power cut. FAT and some network shares offer neither.
+fn ready_to_replace(file: &File, permissions: fs::Permissions) -> io::Result<()> {
+    let _ = file.set_permissions(permissions);
+    file.sync_data().or_else(|error| match error.kind() {
+        ErrorKind::Unsupported | ErrorKind::InvalidInput | ErrorKind::PermissionDenied => Ok(()),
+        // A full or failing disk may show only now.
+        _ => Err(error),
+    })
 }
 
-/// Fails if `path` could not be written now. Leaves nothing behind.
-pub fn check_writable(path: &Path) -> Result<()> {
-    let name = path.display();
-    let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-    ensure!(!path.is_dir() && !names_folder, "{name} is a folder; name a file inside it");
-    match fs::metadata(path) {
-        Ok(old) if !old.is_file() => return Ok(()),
-        Ok(old) => ensure!(
-            !old.permissions().readonly(),
-            "{name} is read-only; make it writable or choose another name"
-        ),
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}
-        Err(error) => {
-            return Err(error).context(format!("cannot write {name}; choose another path"));
-        }
-    }
-    let target = resolve(path);
-    let folder = folder_of(&target);
-    ensure!(
-        folder.is_dir(),
-        "cannot write {name}: there is no folder {}; create it first",
-        folder.display()
-    );
-    tempfile::tempfile_in(folder)
-        .with_context(|| format!("cannot write {name}; choose a folder that you may write to"))?;
-    Ok(())
+fn append(stream: &Path, write: Fill) -> Result<()> {
+    fill(&OpenOptions::new().append(true).open(stream)?, write)
 }
 
-/// One spelling for all that lead to the same file, which need not exist yet.
-pub fn resolve(path: &Path) -> PathBuf {
-    let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
-    (path.canonicalize().ok()).or_else(in_real_folder).unwrap_or_else(|| path.to_owned())
-}
-
-fn fill(file: &File, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+fn fill(file: &File, write: Fill) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, file);
     write(&mut out)?;
     Ok(out.flush()?)
@@ -145,13 +130,12 @@ fn temporary_names() -> tempfile::Builder<'static, 'static> {
 fn create_beside(target: &Path) -> Result<(File, TempPath)> {
     static CLEAN_UP_ON_INTERRUPT: Once = Once::new();
     CLEAN_UP_ON_INTERRUPT.call_once(|| {
-        // Without the handler an interrupt still harms no destination.
-        let _ = ctrlc::set_handler(|| {
+        signals::before_ending(|| {
             let registered = lock(&TEMPORARY);
             for path in registered.iter() {
                 let _ = fs::remove_file(path);
             }
-            std::process::exit(EXIT_INTERRUPTED);
+            registered
         });
     });
     let mut registered = lock(&TEMPORARY);
@@ -188,10 +172,19 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let files = Transaction::default();
         let path = |name| folder.path().join(name);
-        files.stage(&path("a"), |out| Ok(out.write_all(b"new")?)).unwrap();
-        assert!(files.stage(&path("b"), |_| anyhow::bail!("disk full")).is_err());
+        files.file(&path("a"), &|out| Ok(out.write_all(b"new")?)).unwrap();
+        assert!(files.file(&path("b"), &|_| anyhow::bail!("disk full")).is_err());
         drop(files);
         assert!(names(folder.path()).is_empty());
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_file_system_without_chmod_and_sync_is_no_obstacle() {
+        let file = File::open("/proc/self/status").unwrap();
+        let permissions = file.metadata().unwrap().permissions();
+        assert!(file.set_permissions(permissions.clone()).is_err() && file.sync_data().is_err());
+        ready_to_replace(&file, permissions).unwrap();
     }
 
     #[test]
@@ -201,7 +194,7 @@ mod tests {
         fs::write(path("a"), "old").unwrap();
         let files = Transaction::default();
         for name in ["a", "b", "c"] {
-            files.stage(&path(name), |out| Ok(out.write_all(b"new")?)).unwrap();
+            files.file(&path(name), &|out| Ok(out.write_all(b"new")?)).unwrap();
         }
         fs::create_dir(path("c")).unwrap();
         assert!(files.commit().is_err());

@@ -1,19 +1,16 @@
-//! `wavetile generate`: learn from samples, make more of the same.
+//! The commands that make outputs: `generate`, `tiles` and `run`.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::flags::{LearningFlags, values};
-use super::pipeline::{self, DEFAULT_SIDE, RunFlags, Source};
-use super::samples::Samples;
-use super::status::{Problem, Status};
-use super::{diagnosis, terms, twins};
-use crate::Size;
-use crate::formats::Assets;
-use crate::formats::Format;
+use super::flags::{Flags, Offer};
+use super::pipeline;
+use super::status::Status;
+use crate::job::keys::{EXPLORING, Group, LEARNING, OUTPUT, SOLVING, STEERING, TILE_SET};
+use crate::job::{Diagnostic, Job, values};
 
-const EXAMPLES: &str = "\
+const GENERATE_EXAMPLES: &str = "\
 Examples:
   A seamless texture:
     wavetile generate sample.png -o texture.png --size 256 --periodic
@@ -24,25 +21,115 @@ Examples:
   Fill the transparent holes of a picture:
     wavetile generate sample.png -o mended.png --template holes.png";
 
-#[derive(clap::Args, Debug)]
-#[command(after_help = EXAMPLES)]
-pub struct Arguments {
+const TILES_EXAMPLES: &str = "\
+Examples:
+  A picture that wraps, and the same map as tile names:
+    wavetile tiles pipes.toml -o map.png -o map.csv --size 32x20 --periodic
+  A layered set, as deep as its levels, for Tiled and MagicaVoxel:
+    wavetile tiles terrain.toml -o world.tmx -o world.vox --size 64
+  A tile set of the original program:
+    wavetile tiles Knots.xml --subset Dense -o knots.png
+  The terrains of a Tiled tile set:
+    wavetile tiles desert.tsx -o desert.tmx --size 100";
+
+const RUN_EXAMPLES: &str = "\
+A flag takes the place of the file's key, and of all its values if it repeats.
+
+Examples:
+  Keep a recipe, and run it again:
+    wavetile generate rooms.png -o level.png --size 64x48 --save-job level.toml
+    wavetile run level.toml
+  Another level from the same recipe:
+    wavetile run level.toml --seed 8 -o other.png";
+
+#[derive(clap::Args)]
+#[command(after_help = GENERATE_EXAMPLES)]
+pub struct Generate {
     /// Pictures (PNG, GIF, BMP, WebP, JPEG), text maps, CSV or JSON grids, or Tiled maps
     #[arg(value_name = "SAMPLE", required = true)]
     samples: Vec<PathBuf>,
     #[command(flatten)]
-    run: RunFlags,
+    saving: Saving,
     #[command(flatten)]
-    learning: LearningFlags,
+    flags: Flags<Self>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status> {
-    refuse_detached_values(&arguments.samples)?;
-    pipeline::run(&arguments.run, &arguments.samples, &|| load(arguments))
+#[derive(clap::Args)]
+#[command(after_help = TILES_EXAMPLES)]
+pub struct Tiles {
+    /// JSON or TOML, the original program's XML, or a Tiled tile set with Wang sets (TSX, TSJ)
+    #[arg(value_name = "TILESET")]
+    tile_set: PathBuf,
+    #[command(flatten)]
+    saving: Saving,
+    #[command(flatten)]
+    flags: Flags<Self>,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = RUN_EXAMPLES)]
+pub struct Run {
+    /// TOML or JSON, whose keys are the long flags and whose paths start at the file
+    #[arg(value_name = "JOB")]
+    job: PathBuf,
+    #[command(flatten)]
+    saving: Saving,
+    #[command(flatten)]
+    flags: Flags<Self>,
+}
+
+#[derive(clap::Args)]
+struct Saving {
+    /// Also keep these settings and the seed as a job for `wavetile run`: .toml or .json
+    #[arg(long, value_name = "FILE")]
+    save_job: Option<PathBuf>,
+}
+
+impl Offer for Generate {
+    const GROUPS: &[&Group] = &[&OUTPUT, &SOLVING, &STEERING, &EXPLORING, &LEARNING];
+}
+
+impl Offer for Tiles {
+    const GROUPS: &[&Group] = &[&TILE_SET, &OUTPUT, &SOLVING, &STEERING, &EXPLORING];
+}
+
+impl Offer for Run {
+    const GROUPS: &[&Group] = &[&OUTPUT, &SOLVING, &STEERING, &EXPLORING, &LEARNING, &TILE_SET];
+    const IS_COMPLETE: bool = false;
+}
+
+impl Generate {
+    pub fn run(&self) -> Result<Status> {
+        refuse_detached_values(&self.samples)?;
+        let mut job = self.flags.0.clone();
+        for sample in &self.samples {
+            job.set("samples", sample)?;
+        }
+        pipeline::run(&|_| Ok(job.clone()), self.saving.save_job.as_deref())
+    }
+}
+
+impl Tiles {
+    pub fn run(&self) -> Result<Status> {
+        let mut job = self.flags.0.clone();
+        job.set("tiles", &self.tile_set)?;
+        pipeline::run(&|_| Ok(job.clone()), self.saving.save_job.as_deref())
+    }
+}
+
+impl Run {
+    pub fn run(&self) -> Result<Status> {
+        let load = |assets: &_| {
+            let mut job = Job::load(assets, &self.job)?;
+            job.override_with(&self.flags.0);
+            Ok(job)
+        };
+        pipeline::run(&load, self.saving.save_job.as_deref())
+    }
 }
 
 /// In `--periodic xy` the value is taken for a sample, because these flags may also stand bare.
-fn refuse_detached_values(samples: &[PathBuf]) -> Result<(), Problem> {
+fn refuse_detached_values(samples: &[PathBuf]) -> Result<(), Diagnostic> {
     let words = samples.iter().filter(|path| !path.exists());
     for word in words.filter_map(|path| path.to_str()) {
         let spelling = match (values::axes(word), values::effort(word)) {
@@ -50,39 +137,9 @@ fn refuse_detached_values(samples: &[PathBuf]) -> Result<(), Problem> {
             (_, Ok(_)) => format!("--refine={word}"),
             _ => continue,
         };
-        return Err(Problem::usage(format!(
+        return Err(Diagnostic::usage(format!(
             "there is no sample \"{word}\"; if it is a flag's value, write {spelling}"
         )));
     }
     Ok(())
-}
-
-fn load(arguments: &Arguments) -> Result<Source> {
-    let mut flags = arguments.learning.clone();
-    if arguments.samples.iter().all(|path| Format::of(path).is_none()) {
-        flags.input_format = flags.input_format.or(arguments.run.output.format);
-    }
-    let anchored = arguments.run.steering.anchored_edges();
-    let mut samples = Samples::open(&Assets::disk(), &arguments.samples, &flags, &anchored)?;
-    let merged = arguments.run.steering.template.as_deref().and_then(|template| {
-        let color = twins::merge_for(&mut samples, template)?;
-        Some(format!(
-            "{} lacks the sample's palette, which has {color} more than once, so those entries count as one and the output gets a new palette; to keep it, save the template as an indexed PNG with that palette",
-            template.display()
-        ))
-    });
-    let model = samples.learn(&terms::FLAGS)?;
-    let findings = diagnosis::diagnose(&samples, &model);
-    let height = if samples.are_rows() { 1 } else { DEFAULT_SIDE };
-    Ok(Source {
-        model,
-        origin: samples.origin(),
-        default_size: Size::new(DEFAULT_SIDE, height),
-        settings: samples.settings(),
-        likely_cause: diagnosis::likely_cause(&findings),
-        warnings: findings.into_iter().map(|found| found.message).chain(merged).collect(),
-        assets: samples.assets,
-        on_request: Vec::new(),
-        legend: samples.legend,
-    })
 }

@@ -1,4 +1,4 @@
-//! `wavetile completions` and `wavetile man`, both made from the definition of the flags.
+//! `wavetile completions`, `man` and `schema`, all made from the definitions in the code.
 
 use std::io::Write;
 
@@ -7,8 +7,9 @@ use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::report::to_stdout;
+use super::report::{self, to_stdout};
 use super::status::Status;
+use crate::job;
 
 pub fn completions(shell: Shell, mut command: Command) -> Result<Status> {
     // The generator panics if its writer fails, as a closed pipe would.
@@ -16,6 +17,18 @@ pub fn completions(shell: Shell, mut command: Command) -> Result<Status> {
     clap_complete::generate(shell, &mut command, "wavetile", &mut script);
     to_stdout(|out| Ok(out.write_all(&script)?))?;
     Ok(Status::Done)
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Described {
+    Job,
+}
+
+pub fn schema(of: Described) -> Result<Status> {
+    let schema = match of {
+        Described::Job => job::schema::job(),
+    };
+    report::print(format_args!("{schema:#}")).map(|()| Status::Done)
 }
 
 /// One page that covers every command.

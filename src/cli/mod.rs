@@ -1,35 +1,22 @@
-//! The command line: flags, progress, messages and exit codes.
+//! The command line: flags, printing, progress, watching, signals and writing files.
 
-mod animate;
 mod atomic;
 mod batch;
+mod batch_table;
 mod check;
-mod cleaning;
-mod destinations;
-mod diagnosis;
-mod explain;
 mod flags;
 mod generate;
 mod inspect;
-mod job;
 mod manual;
-mod naming;
+mod paths;
 mod pipeline;
-mod plans;
-mod production;
 mod progress;
 mod report;
-mod rules;
-mod samples;
+mod seed;
+mod signals;
 mod status;
-mod steering;
 mod summary;
-mod terms;
-mod tiles;
-mod twins;
-mod views;
 mod watch;
-mod wrapping;
 
 use std::process::ExitCode;
 
@@ -37,7 +24,8 @@ use anyhow::Result;
 use clap::error::ContextKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use status::{Problem, Status};
+use crate::job::Diagnostic;
+use status::Status;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,15 +48,17 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Learn patterns from samples and make more of the same
-    Generate(Box<generate::Arguments>),
+    Generate(Box<generate::Generate>),
     /// Fill a grid from a tile set's rules
-    Tiles(Box<tiles::Arguments>),
+    Tiles(Box<generate::Tiles>),
+    /// Run a job file
+    Run(Box<generate::Run>),
     /// Run the original program's samples.xml
-    Batch(batch::Arguments),
+    Batch(batch::Batch),
     /// Show what samples teach or a tile set declares, and what will cause trouble
-    Inspect(Box<inspect::Arguments>),
+    Inspect(Box<inspect::Inspect>),
     /// Verify an output against its samples or tile set, and measure how close it is
-    Check(Box<check::Arguments>),
+    Check(Box<check::Check>),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  wavetile completions bash > ~/.local/share/bash-completion/completions/wavetile"
@@ -76,6 +66,12 @@ enum Command {
     Completions {
         /// The shell that will read the script
         shell: clap_complete::Shell,
+    },
+    /// Print the JSON Schema of job files or tile sets, for an editor to complete and check them
+    #[command(after_help = "Example:\n  wavetile schema job > job.schema.json")]
+    Schema {
+        /// The kind of file
+        of: manual::Described,
     },
     /// Print the manual page
     #[command(after_help = "Example:\n  wavetile man | man -l -")]
@@ -85,12 +81,14 @@ enum Command {
 impl Command {
     fn run(&self) -> Result<Status> {
         match self {
-            Self::Generate(arguments) => generate::run(arguments),
-            Self::Tiles(arguments) => tiles::run(arguments),
-            Self::Batch(arguments) => batch::run(arguments),
-            Self::Inspect(arguments) => inspect::run(arguments),
-            Self::Check(arguments) => check::run(arguments),
+            Self::Generate(command) => command.run(),
+            Self::Tiles(command) => command.run(),
+            Self::Run(command) => command.run(),
+            Self::Batch(command) => command.run(),
+            Self::Inspect(command) => command.run(),
+            Self::Check(command) => command.run(),
             Self::Completions { shell } => manual::completions(*shell, Cli::command()),
+            Self::Schema { of } => manual::schema(*of),
             Self::Man => manual::man(Cli::command()),
         }
     }
@@ -101,7 +99,8 @@ pub fn run_command_line() -> ExitCode {
     // Looked up by hand, so that a command line that does not parse gets its JSON too.
     let json = (std::env::args_os().take_while(|word| word != "--")).any(|word| word == "--json");
     let status = match Cli::try_parse() {
-        Ok(cli) => (cli.command.run()).unwrap_or_else(|error| report::failure(&error, json)),
+        Ok(cli) => (cli.command.run())
+            .unwrap_or_else(|error| report::failure(&Diagnostic::of(error), json)),
         Err(error) => {
             // A closed pipe is the reader's choice.
             let _ = error.print();
@@ -116,8 +115,8 @@ pub fn run_command_line() -> ExitCode {
             if json {
                 let text = error.to_string();
                 let message = text.split("\n\n").next().unwrap_or_default();
-                let problem = Problem::usage(message.trim_start_matches("error: "));
-                let _ = report::json(&report::failure_object(&problem.into()));
+                let problem = Diagnostic::usage(message.trim_start_matches("error: "));
+                let _ = report::json(&problem);
             }
             Status::BadUsage
         }

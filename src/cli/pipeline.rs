@@ -1,134 +1,139 @@
-//! From a model to written files: all that `generate` and `tiles` have in common.
+//! Runs a job on the disk, once or whenever an input is saved, and tells how it went.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
 
-use super::flags::{ExtraFlags, OutputFlags, SolvingFlags, SteeringFlags, random_seed};
-use super::job::Job;
-use super::production::produce;
+use super::atomic::Transaction;
+use super::paths;
+use super::progress::Meter;
 use super::status::Status;
 use super::summary::Summary;
-use super::{report, watch};
+use super::watch::Watcher;
+use super::{report, seed};
 use crate::formats::Assets;
-use crate::formats::Format;
-use crate::formats::codec::Codec;
-use crate::{Learning, Model, Size, TileSet};
+use crate::formats::stop::Stop;
+use crate::formats::writer::Sink;
+use crate::job::keys::Setter;
+use crate::job::prepared::FrontEnd;
+use crate::job::production::Production;
+use crate::job::settings::Settings;
+use crate::job::{Code, Diagnostic, Job, Prepared};
 
-/// The side of an output whose size nothing else decides.
-pub const DEFAULT_SIDE: usize = 48;
+/// Gives the job anew for every run, since a job file may have been edited.
+type Load<'a> = &'a dyn Fn(&Assets) -> Result<Job, Diagnostic>;
 
-#[derive(clap::Args, Clone, Debug)]
-pub struct RunFlags {
-    #[command(flatten)]
-    pub output: OutputFlags,
-    #[command(flatten)]
-    pub solving: SolvingFlags,
-    #[command(flatten)]
-    pub steering: SteeringFlags,
-    #[command(flatten)]
-    pub extras: ExtraFlags,
-}
+/// The keys that concern one sitting at the terminal, and are no part of a recipe.
+const UNSAVED: [&str; 3] = ["json", "quiet", "watch"];
 
-/// Where rules come from.
-pub enum Origin {
-    Samples { format: Format, learning: Learning },
-    Tiles(Arc<TileSet>),
-}
-
-impl Origin {
-    pub fn tile_set(&self) -> Option<&TileSet> {
-        match self {
-            Self::Samples { .. } => None,
-            Self::Tiles(set) => Some(set),
-        }
-    }
-
-    /// The format of a template whose name does not tell.
-    pub fn format(&self) -> Format {
-        match self {
-            Self::Samples { format, .. } => *format,
-            Self::Tiles(_) => Format::Csv,
-        }
-    }
-}
-
-/// Rules, and what their values mean.
-pub struct Source {
-    pub assets: Assets,
-    pub on_request: Vec<u32>,
-    pub legend: Box<dyn Codec>,
-    pub model: Model,
-    pub origin: Origin,
-    /// The size without `--size` or a plan. Its depth also completes a flat `--size`, and a
-    /// height of 1 keeps the output of `--size S` one row.
-    pub default_size: Size,
-    /// The flags that shaped the model, without paths, for the record that a PNG keeps.
-    pub settings: String,
-    /// What to tell the user before solving, besides the legend's own warnings.
-    pub warnings: Vec<String>,
-    /// The warning to repeat if the search fails.
-    pub likely_cause: Option<String>,
-}
-
-/// Loads the `inputs` by calling `load`, solves, and writes every output.
-pub fn run(
-    flags: &RunFlags,
-    inputs: &[PathBuf],
-    load: &dyn Fn() -> Result<Source>,
-) -> Result<Status> {
-    let mut inputs = inputs.to_vec();
-    inputs.extend(flags.steering.files().map(PathBuf::from));
-    if !flags.extras.watch {
-        return run_once(flags, &mut inputs, load).map(|()| Status::Done);
-    }
-    // A fixed seed shows what an edit changed, and nothing else.
-    let mut flags = flags.clone();
-    flags.solving.seed.get_or_insert_with(random_seed);
+pub fn run(load: Load, save_as: Option<&Path>) -> Result<Status> {
+    // One seed for all runs shows what an edit changed, and nothing else.
+    let seed = seed::random();
+    let mut assets = Assets::disk();
+    let job = load(&assets)?;
+    let mut shown = job.settings()?.output;
+    let inputs = inputs(&job);
+    let mut watcher = Watcher::new([assets.requested(), inputs.clone()].concat());
+    let mut result = run_once(&job, &assets, seed, save_as);
     // Saving a file cannot mend the flags, nor a path that was mistyped.
-    let mut is_first = true;
-    watch::repeat(inputs, |inputs| {
-        let is_first = std::mem::take(&mut is_first);
-        match run_once(&flags, inputs, load) {
-            Err(error)
-                if is_first
-                    && (Status::of(&error) == Status::BadUsage
-                        || !inputs.iter().all(|path| path.exists())) =>
-            {
-                return Err(error);
-            }
-            Err(error) => _ = report::failure(&error, flags.output.json),
-            Ok(()) => {}
+    let is_hopeless = result.as_ref().is_err_and(|failure| {
+        failure.code() == Code::BadUsage || !inputs.iter().all(|path| path.exists())
+    });
+    let watches = shown.watch && !is_hopeless;
+    loop {
+        let status =
+            result.map_or_else(|failure| report::failure(&failure, shown.json), |()| Status::Done);
+        if !watches {
+            return Ok(status);
         }
-        Ok(())
-    })
+        watcher.wait(assets.requested());
+        assets = Assets::disk();
+        result = load(&assets).and_then(|job| {
+            shown = job.settings()?.output;
+            run_once(&job, &assets, seed, save_as)
+        });
+    }
 }
 
-/// Adds the files that the `inputs` refer to.
+fn inputs(job: &Job) -> Vec<PathBuf> {
+    let inputs = job.entries().filter(|(key, _)| matches!(key.setter, Setter::Input(_)));
+    inputs.flat_map(|(_, paths)| paths).map(PathBuf::from).collect()
+}
+
 fn run_once(
-    flags: &RunFlags,
-    inputs: &mut Vec<PathBuf>,
-    load: &dyn Fn() -> Result<Source>,
-) -> Result<()> {
+    job: &Job,
+    assets: &Assets,
+    seed: u64,
+    save_as: Option<&Path>,
+) -> Result<(), Diagnostic> {
     let started = Instant::now();
-    let job = Job::new(flags, load()?)?;
-    for path in job.source.assets.requested() {
-        if !inputs.contains(&path) {
-            inputs.push(path);
-        }
+    let settings = job.settings()?;
+    let saved = save_as.map(|path| recipe(job, &settings, seed)?.to_file(assets, path));
+    let saved = save_as.zip(saved.transpose()?);
+    let stop = Stop::new(settings.solving.timeout, None);
+    let prepared =
+        Prepared::new(settings, assets, FrontEnd { seed, ..FrontEnd::default() }, &stop)?;
+    let result = produce(&prepared, assets, saved, &stop, started).map_err(Diagnostic::of);
+    result.map_err(|failure| with_debug_image(failure, &prepared.settings))
+}
+
+fn recipe(job: &Job, settings: &Settings, seed: u64) -> Result<Job, Diagnostic> {
+    let mut job = job.clone();
+    job.set("seed", settings.solving.seed.unwrap_or(seed).to_string())?;
+    for key in UNSAVED {
+        job.remove(key)?;
     }
-    let writer = job.writer(inputs)?;
-    job.warnings.iter().for_each(report::warning);
-    let loading = started.elapsed();
-    let made = produce(&job, &writer)?;
-    let summary = Summary { job: &job, made: &made, loading, total: started.elapsed() };
-    if !flags.output.quiet {
+    Ok(job)
+}
+
+/// Writes all of the job's files or none.
+fn produce(
+    prepared: &Prepared,
+    assets: &Assets,
+    saved: Option<(&Path, String)>,
+    stop: &Stop,
+    started: Instant,
+) -> Result<()> {
+    let (production, shown) = (Production::new(prepared)?, &prepared.settings.output);
+    let mut written = production.destinations.paths(prepared.source.codec());
+    written.extend(saved.iter().map(|(path, _)| path.into()));
+    paths::check(&written, &assets.requested())?;
+    let mut warnings: Vec<String> = prepared.warnings().iter().map(Diagnostic::to_string).collect();
+    if shown.scale() > 1 && !production.destinations.has_picture() {
+        warnings
+            .push("--scale enlarges only pictures, and none is written; add -o NAME.png".into());
+    }
+    warnings.iter().for_each(report::warning);
+
+    let (files, meter, loading) = (Transaction::default(), Meter::new(), started.elapsed());
+    if let Some((path, text)) = saved {
+        files.file(path, &|out| Ok(out.write_all(text.as_bytes())?))?;
+    }
+    production.run(&files, &meter, stop)?;
+    let (stats, solving) = meter.finish();
+    let summary =
+        Summary { prepared, production: &production, stats, warnings, started, loading, solving };
+    files.commit_if(|| if shown.json { report::json(&summary.object()) } else { Ok(()) })?;
+    if !shown.quiet {
         report::note(summary.line());
     }
-    if flags.output.json {
-        report::json(&summary.object())?;
-    }
     Ok(())
+}
+
+fn with_debug_image(mut failure: Diagnostic, settings: &Settings) -> Diagnostic {
+    let (Some(path), Some(png)) = (&settings.output.debug_image, failure.debug_image()) else {
+        return failure;
+    };
+    let written = png.map_err(|reason| anyhow::anyhow!("{reason}")).and_then(|png| {
+        let file = Transaction::default();
+        file.file(path, &|out| Ok(out.write_all(png)?))?;
+        file.commit()
+    });
+    let name = path.display().to_string();
+    match written.map_err(Diagnostic::of) {
+        Ok(()) => failure.refer_to_debug_image(name),
+        Err(reason) => report::warning(format_args!("{name} was not written: {reason}")),
+    }
+    failure
 }

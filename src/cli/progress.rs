@@ -1,10 +1,14 @@
-//! A progress bar that appears only on a terminal, and only once a run proves long.
+//! A progress bar that appears only on a terminal and once a run proves long, and a run's totals.
 
+use std::collections::BTreeMap;
 use std::io::IsTerminal;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::job::production::Observer;
+use crate::run::Stats;
 
 const PATIENCE: Duration = Duration::from_millis(400);
 const STEPS: u64 = 1000;
@@ -42,5 +46,52 @@ impl Drop for Bar {
         if let Some(bar) = self.shown.get() {
             bar.finish_and_clear();
         }
+    }
+}
+
+/// Shows a production's progress, and adds up what its results took.
+pub struct Meter {
+    bar: Bar,
+    totals: Mutex<Totals>,
+}
+
+#[derive(Default)]
+struct Totals {
+    /// When each result that is being solved was begun.
+    begun: BTreeMap<u32, Instant>,
+    stats: Stats,
+    solving: Duration,
+}
+
+impl Meter {
+    pub fn new() -> Self {
+        Self { bar: Bar::new(), totals: Mutex::default() }
+    }
+
+    /// Clears the bar, and gives the solver's counters and time.
+    pub fn finish(self) -> (Stats, Duration) {
+        let totals = self.totals.into_inner().unwrap_or_else(PoisonError::into_inner);
+        (totals.stats, totals.solving)
+    }
+}
+
+impl Observer for Meter {
+    fn progress(&self, task: &'static str, fraction: f64) {
+        self.bar.show(task, fraction);
+    }
+
+    fn solving(&self, index: u32) {
+        let mut totals = self.totals.lock().unwrap_or_else(PoisonError::into_inner);
+        totals.begun.insert(index, Instant::now());
+    }
+
+    fn solved(&self, index: u32, stats: Stats) {
+        let totals = &mut *self.totals.lock().unwrap_or_else(PoisonError::into_inner);
+        totals.solving += totals.begun.remove(&index).map_or(Duration::ZERO, |at| at.elapsed());
+        totals.stats.choices += stats.choices;
+        totals.stats.backtracks += stats.backtracks;
+        totals.stats.repairs += stats.repairs;
+        totals.stats.exempt_windows += stats.exempt_windows;
+        totals.stats.repeats_left += stats.repeats_left;
     }
 }

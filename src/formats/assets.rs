@@ -67,7 +67,6 @@ impl Assets {
     }
 
     /// The same files, whose reading fails once `stop` is due.
-    #[expect(dead_code)]
     pub(crate) fn until(&self, stop: &Stop) -> Self {
         Self { stop: stop.clone(), ..self.clone() }
     }

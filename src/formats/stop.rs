@@ -1,41 +1,61 @@
 //! Ends reading and writing when a job's time is up or its caller has lost interest.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 /// When to stop. The default never does, and never reads a clock.
 #[derive(Clone, Debug, Default)]
 pub struct Stop {
-    deadline: Option<Instant>,
+    /// When the timeout began, and its length.
+    timeout: Option<(Instant, Duration)>,
     cancelled: Option<Arc<AtomicBool>>,
+    /// Readers wrap and reword errors, so the cause is kept here.
+    fired: Arc<OnceLock<Stopped>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Stopped {
     #[error("the --timeout passed")]
-    Timeout,
+    Timeout(Duration),
     #[error("the job was cancelled")]
     Cancelled,
 }
 
 impl Stop {
     /// The `timeout` counts from now.
-    #[expect(dead_code)]
     pub fn new(timeout: Option<Duration>, cancelled: Option<Arc<AtomicBool>>) -> Self {
-        Self { deadline: timeout.map(|timeout| Instant::now() + timeout), cancelled }
+        Self {
+            timeout: timeout.map(|length| (Instant::now(), length)),
+            cancelled,
+            fired: Arc::default(),
+        }
     }
 
     pub fn remaining(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.timeout.map(|(began, length)| length.saturating_sub(began.elapsed()))
     }
 
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+
+    /// Once this has failed, it always does.
     pub fn check(&self) -> Result<(), Stopped> {
-        if self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
-            return Err(Stopped::Cancelled);
+        if self.is_cancelled() {
+            self.fired.get_or_init(|| Stopped::Cancelled);
+        } else if let Some((began, length)) = self.timeout
+            && began.elapsed() >= length
+        {
+            self.fired.get_or_init(|| Stopped::Timeout(length));
         }
-        if self.remaining() == Some(Duration::ZERO) { Err(Stopped::Timeout) } else { Ok(()) }
+        self.fired().map_or(Ok(()), Err)
+    }
+
+    /// Why a check has failed, if one has.
+    pub fn fired(&self) -> Option<Stopped> {
+        self.fired.get().copied()
     }
 
     pub fn guard<T>(&self, stream: T) -> Guarded<T> {

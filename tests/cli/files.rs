@@ -69,7 +69,6 @@ mod unix {
     use std::process::Command;
 
     use crate::cli::support::scratch;
-    use crate::runner::{Background, wait_until};
 
     #[test]
     fn permissions_and_links_are_respected() {
@@ -100,19 +99,6 @@ mod unix {
         let output = shell.output().unwrap();
         assert_eq!(output.status.code(), Some(1));
         assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write a.json"));
-        assert!(before == folder.snapshot());
-    }
-
-    #[test]
-    fn an_interrupt_leaves_no_file() {
-        let folder = scratch();
-        let before = folder.snapshot();
-        let line = "generate ponds.png -o a.png --size 200 --variations 20000 --threads 1";
-        let mut run = Background(folder.command(line).spawn().unwrap());
-        wait_until(|| folder.names().iter().any(|name| name.starts_with(".wavetile-")));
-        let interrupt = format!("kill -INT {}", run.0.id());
-        assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
-        assert_eq!(run.0.wait().unwrap().code(), Some(130));
         assert!(before == folder.snapshot());
     }
 }

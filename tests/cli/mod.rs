@@ -4,6 +4,8 @@ mod explanations;
 mod exploring;
 mod files;
 mod pictures;
+#[cfg(target_os = "linux")]
+mod process;
 mod steering;
 mod support;
 mod tables;

@@ -117,5 +117,5 @@ fn refuses_what_cannot_be_cleaned() {
     let folder = scratch();
     folder.says(1, "inspect ponds.png --downscale 2", &["16x11", "--downscale 2"]);
     folder.says(2, "inspect ponds.txt --colors 2", &["--colors 2 is for pictures"]);
-    folder.says(2, "inspect ponds.png --colors 1", &["2..=256"]);
+    folder.says(2, "inspect ponds.png --colors 1", &["from 2 to 256"]);
 }

@@ -1,6 +1,7 @@
 //! Tile set files: our JSON and TOML, the original program's XML, and Tiled's Wang sets.
 
 mod classic;
+#[cfg(feature = "cli")]
 pub mod job_list;
 mod legend;
 mod looks;

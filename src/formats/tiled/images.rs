@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use image::{ImageReader, Rgba, RgbaImage};
 
 use super::element::{Element, Place};
+use crate::formats::stop::Stop;
 use crate::formats::{Assets, picture};
 
 /// The colour that stands for transparent.
@@ -56,7 +57,8 @@ impl ImageFiles {
         let file = Arc::new(ImageFile {
             path: path.to_owned(),
             size,
-            assets: assets.clone(),
+            // Decoding may come long after the reading whose time was limited.
+            assets: assets.until(&Stop::default()),
             key,
             named_at: image.place.clone(),
             pixels: OnceLock::new(),

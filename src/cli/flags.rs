@@ -1,0 +1,100 @@
+//! A job's keys as flags.
+
+use std::ffi::OsStr;
+use std::marker::PhantomData;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, ValueParser};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+
+use crate::formats::Assets;
+use crate::job::Job;
+use crate::job::keys::{self, Dash, Group, Key, Setter};
+
+/// Which keys a command takes.
+pub trait Offer {
+    const GROUPS: &[&Group];
+    /// Whether the flags are the whole job, so that what is missing can be refused at once.
+    const IS_COMPLETE: bool = true;
+}
+
+/// The flags of an [`Offer`], as a job.
+pub struct Flags<T>(pub Job, PhantomData<T>);
+
+impl<T: Offer> Args for Flags<T> {
+    fn augment_args(command: Command) -> Command {
+        let flags = T::GROUPS.iter().flat_map(|group| {
+            group.keys.iter().map(|key| flag(key, T::IS_COMPLETE).help_heading(group.heading))
+        });
+        command.args(flags)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<T: Offer> FromArgMatches for Flags<T> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut flags = Self(Job::new(), PhantomData);
+        flags.update_from_arg_matches(matches).map(|()| flags)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        let keys = T::GROUPS.iter().flat_map(|group| group.keys);
+        let is_typed =
+            |key: &&Key| matches.value_source(key.name) == Some(ValueSource::CommandLine);
+        for key in keys.filter(is_typed) {
+            for value in matches.get_raw(key.name).into_iter().flatten() {
+                (self.0.set(key.name, value))
+                    .map_err(|problem| clap::Error::raw(ErrorKind::ValueValidation, problem))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn flag(key: &'static Key, is_complete: bool) -> Arg {
+    let mut flag = Arg::new(key.name).long(key.long).short(key.short).help(key.help);
+    if is_complete {
+        flag = flag.required(key.name == "output").conflicts_with_all(key.excludes);
+        flag = key.requires.into_iter().fold(flag, Arg::requires);
+    }
+    if let Setter::Switch(_) = key.setter {
+        return flag.action(ArgAction::SetTrue);
+    }
+    if let Some((on, _)) = key.bare {
+        flag = flag.num_args(0..=1).require_equals(true).default_missing_value(on);
+    }
+    flag.action(if key.repeats { ArgAction::Append } else { ArgAction::Set })
+        .value_name(key.placeholder)
+        .value_parser(parser(key))
+        .ignore_case(!(key.choices)().is_empty())
+        .allow_hyphen_values(key.dash == Dash::Any)
+        .allow_negative_numbers(key.dash == Dash::Numbers)
+}
+
+fn parser(key: &'static Key) -> ValueParser {
+    match (key.choices)() {
+        _ if key.is_path() => ValueParser::path_buf(),
+        choices if !choices.is_empty() => PossibleValuesParser::new(choices).into(),
+        _ => ValueParser::new(|text: &str| key.accept(OsStr::new(text)).map(|_| text.to_owned())),
+    }
+}
+
+/// Checks a command's own flag as the key of this name, and gives its text.
+pub fn like(name: &str) -> ValueParser {
+    parser(keys::find(name).expect("commands name only keys that exist"))
+}
+
+/// The job with inputs that may be samples or a tile set.
+pub fn with_inputs(job: &Job, assets: &Assets, paths: &[PathBuf]) -> Result<Job> {
+    let mut job = job.clone();
+    for path in paths {
+        job.add_input(assets, path)?;
+    }
+    Ok(job)
+}

@@ -1,0 +1,131 @@
+//! Turns pictures that are not clean pixel art into samples: `--downscale` and `--colors`.
+
+pub mod palette;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::diagnostic::Diagnostic;
+use super::settings::Cleaning;
+use crate::formats::Assets;
+use crate::formats::color::Color;
+use crate::formats::legend::Legend;
+use crate::formats::picture::Picture;
+use crate::formats::picture_legend::PictureLegend;
+use crate::grid::{Grid, Position, Size};
+use crate::limits::MAX_SAMPLE_CELLS;
+
+impl Cleaning {
+    /// The flags that were given, each after a space.
+    pub fn flags(&self) -> String {
+        let flags = [("downscale", self.downscale), ("colors", self.colors)];
+        (flags.into_iter())
+            .filter_map(|(name, value)| Some(format!(" --{name} {}", value?)))
+            .collect()
+    }
+
+    /// The cleaned samples, or `None` if no cleaning was asked for.
+    pub fn read(
+        &self,
+        assets: &Assets,
+        paths: &[PathBuf],
+        are_pixels: bool,
+    ) -> Result<Option<(PictureLegend, Vec<Grid>)>> {
+        let flags = self.flags();
+        if flags.is_empty() {
+            return Ok(None);
+        }
+        ensure!(
+            are_pixels,
+            Diagnostic::usage(format!(
+                "{} is for pictures learned pixel by pixel, and this sample is made of tiles or characters; leave it out",
+                flags.trim()
+            ))
+        );
+        let factor = self.downscale.map_or(1, usize::from);
+        let (mut pictures, mut cells) = (Vec::new(), 0);
+        for path in paths {
+            let picture = Picture::read(assets, path)?;
+            let (name, size) = (path.display(), picture.size());
+            ensure!(
+                size.width % factor == 0 && size.height % factor == 0,
+                "{name} is {size}, which --downscale {factor} does not divide; crop it to whole blocks, or use another factor"
+            );
+            cells += size.cells() / (factor * factor);
+            ensure!(
+                cells <= MAX_SAMPLE_CELLS,
+                "{name} is {size}, which takes the samples over the limit of {MAX_SAMPLE_CELLS} cells; crop it or raise --downscale"
+            );
+            pictures.push(match picture {
+                Picture::Direct(colors) => Picture::Direct(downscale(&colors, factor)),
+                Picture::Indexed { palette, indices } => {
+                    Picture::Indexed { palette, indices: downscale(&indices, factor) }
+                }
+            });
+        }
+        let (legend, grids) = number(&pictures);
+        Ok(Some(match self.colors.map(usize::from) {
+            Some(limit) if legend.len() > limit => {
+                let colors = legend.palette().unwrap_or_default().colors;
+                reduce(&colors, &grids, limit)
+            }
+            _ => (legend, grids),
+        }))
+    }
+}
+
+fn number(pictures: &[Picture]) -> (PictureLegend, Vec<Grid>) {
+    let mut legend = PictureLegend::default();
+    let grids = pictures.iter().map(|picture| legend.add(picture)).collect();
+    (legend, grids)
+}
+
+/// Takes the middle of each block, which a soft enlargement leaves the most intact.
+fn downscale<T: Copy>(grid: &Grid<T>, factor: usize) -> Grid<T> {
+    let Size { width, height, .. } = grid.size();
+    let middle = |block: usize| block * factor + factor / 2;
+    Grid::from_fn(Size::new(width / factor, height / factor), |at| {
+        grid[Position::new(middle(at.x), middle(at.y))]
+    })
+}
+
+/// Each value's colour and number of pixels.
+pub fn census(colors: &[Color], grids: &[Grid]) -> Vec<(palette::Rgba, u64)> {
+    let mut census: Vec<_> = colors.iter().map(|color| (color.rgba8(), 0)).collect();
+    for &value in grids.iter().flat_map(Grid::cells) {
+        census[value as usize].1 += 1;
+    }
+    census
+}
+
+/// The same pictures in at most `limit` colours. `colors` holds each value's.
+pub fn reduce(colors: &[Color], grids: &[Grid], limit: usize) -> (PictureLegend, Vec<Grid>) {
+    let reduced = palette::reduce(&census(colors, grids), limit);
+    let recolor = |grid: &Grid| grid.map(|&value| Color::from_rgba8(reduced[value as usize]));
+    number(&Vec::from_iter(grids.iter().map(recolor).map(Picture::Direct)))
+}
+
+/// The largest K for which all the grids are made of one-valued KxK blocks.
+pub fn enlargement(grids: &[Grid]) -> usize {
+    let mut factor = 0;
+    for grid in grids {
+        let Size { width, height, .. } = grid.size();
+        factor = gcd(gcd(factor, width), height);
+        for y in 0..height {
+            if factor == 1 {
+                return 1;
+            }
+            let row = grid.row(y, 0);
+            if y > 0 && row != grid.row(y - 1, 0) {
+                factor = gcd(factor, y);
+            }
+            factor = (row.chunk_by(u32::eq).map(<[u32]>::len)).fold(factor, gcd);
+        }
+    }
+    factor
+}
+
+fn gcd(a: usize, b: usize) -> usize {
+    if b == 0 { a } else { gcd(b, a % b) }
+}

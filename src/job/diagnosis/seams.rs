@@ -1,0 +1,63 @@
+//! Whether samples really wrap.
+
+use ahash::AHashSet;
+
+use crate::check::each_window;
+use crate::grid::{Axes, Grid, Size};
+use crate::learning::{Learning, Symmetry};
+use crate::model::Model;
+
+/// The windows across the place where a sample's opposite edges meet.
+#[derive(Clone, Copy, Default)]
+pub struct Seam {
+    pub windows: usize,
+    /// How many of them the samples also show without wrapping.
+    pub familiar: usize,
+}
+
+impl Seam {
+    /// Whether most of the windows are familiar.
+    pub fn wraps(self) -> bool {
+        self.windows > 0 && 2 * self.familiar >= self.windows
+    }
+
+    /// The seam of `axes`, which is one axis, seen through windows of `shape`.
+    pub fn measure(grids: &[Grid], learning: &Learning, shape: Size, axes: Axes) -> Self {
+        let mut learning = learning.clone();
+        (learning.width, learning.height) = (shape.width, shape.height);
+        learning.periodic = Axes::NONE;
+        if shape.width != shape.height && learning.symmetry.turns() {
+            learning.symmetry = Symmetry::MIRROR;
+        }
+        let mut seam = Self::default();
+        let Ok(model) = Model::learn(grids, &learning) else {
+            return seam;
+        };
+        let inner: AHashSet<Vec<u32>> =
+            (0..model.pattern_count()).map(|index| model.pattern(index)).collect();
+        for grid in grids {
+            let size = grid.size();
+            each_window(grid, shape, axes, |at, window| {
+                if at.x + shape.width > size.width || at.y + shape.height > size.height {
+                    seam.windows += 1;
+                    seam.familiar += usize::from(inner.contains(window));
+                }
+            });
+        }
+        seam
+    }
+}
+
+/// The axes along which wrapping would teach hardly any new pair of neighbours. Such pairs show
+/// in the output as cuts, however well it scores.
+pub fn smooth_axes(grids: &[Grid], learning: &Learning) -> Axes {
+    let is_smooth = |shape, axes| {
+        let seam = Seam::measure(grids, learning, shape, axes);
+        seam.windows > 0 && 10 * seam.familiar >= 9 * seam.windows
+    };
+    Axes {
+        x: is_smooth(Size::new(2, 1), Axes::X),
+        y: is_smooth(Size::new(1, 2), Axes::Y),
+        z: false,
+    }
+}

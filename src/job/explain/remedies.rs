@@ -1,0 +1,176 @@
+//! What to try after a failure, the likeliest help first.
+
+use super::request::Request;
+use crate::error::{Cause, Failure};
+use crate::formats::legend::Kind;
+use crate::grid::{Axes, Grid};
+use crate::job::remedy::{Edits, Remedy};
+use crate::job::source::Source;
+use crate::job::terms::Terms;
+use crate::job::values;
+use crate::learning::{Learning, Symmetry};
+use crate::options::Constraint;
+
+const SMALL_WEIGHT: f64 = 0.01;
+
+pub fn suggest(request: &Request, failure: &Failure, is_proved: bool) -> Vec<Remedy> {
+    let Terms { size, seed, wrapping_output, .. } = request.terms;
+    let mut remedies: Vec<Remedy> = Vec::new();
+    let mut add = |remedy: Remedy| {
+        if !remedies.contains(&remedy) {
+            remedies.push(remedy);
+        }
+    };
+    let (advice, edits) = (|text: &str| Remedy::advice(text), Edits::default);
+    let loosenings =
+        request.blamed(failure).flat_map(|constraint| loosening(request, failure, constraint));
+    match failure.cause {
+        Cause::Clash => {
+            add(advice("removing one of these flags, or making them agree on that cell"))
+        }
+        Cause::Disconnected { .. } => {
+            add(advice("opening a gap between the two cells, or moving one of them"));
+            add(advice(
+                "another --connect for each value that can be walked through, such as a door",
+            ));
+        }
+        Cause::Count { .. } => {
+            let is_ban = |constraint: &Constraint| matches!(constraint, Constraint::Weight { .. });
+            if request.blamed(failure).any(is_ban) {
+                add(small_weights(request));
+            }
+            add(advice("a wider range in --count, or another --size"));
+        }
+        Cause::NoWrappingTile => {
+            add(Remedy::new("one large output instead of --chunk", edits().remove("chunk")));
+            looser_rules(request).into_iter().for_each(add);
+        }
+        Cause::Timeout => add(Remedy::more_time(
+            format!("a longer --timeout, or a smaller {size}"),
+            request.settings.solving.timeout.unwrap_or_default(),
+        )),
+        Cause::Contradiction | Cause::WorkBudget => {
+            if !is_proved {
+                let next = edits().set("seed", request.options.seed.wrapping_add(1));
+                add(Remedy::new(format!("another {seed}, or a smaller {size}"), next));
+            }
+            loosenings.for_each(&mut add);
+            if failure.constraints.is_empty() && request.options.periodic != Axes::NONE {
+                add(Remedy::new(
+                    format!(
+                        "leaving out {wrapping_output}, or a {size} that the pattern's repeat divides evenly"
+                    ),
+                    edits().remove("periodic").remove("repeat-preview"),
+                ));
+            }
+            looser_rules(request).into_iter().for_each(add);
+        }
+    }
+    remedies
+}
+
+fn small_weights(request: &Request) -> Remedy {
+    let text = format!("a small --weight, such as {SMALL_WEIGHT}, instead of 0");
+    let weights = &request.settings.steering.weight;
+    if weights.iter().all(|weight| weight.value.1 > 0.0) {
+        return Remedy::advice(text);
+    }
+    let lifted = weights.iter().map(|weight| match &weight.value {
+        (name, 0.0) => format!("{name}={SMALL_WEIGHT}"),
+        _ => weight.text.clone(),
+    });
+    Remedy::new(text, Edits::default().set_all("weight", lifted.collect()))
+}
+
+fn loosening(request: &Request, failure: &Failure, constraint: &Constraint) -> Vec<Remedy> {
+    let is_alone = || {
+        let kind = std::mem::discriminant(constraint);
+        request.blamed(failure).filter(|&other| std::mem::discriminant(other) == kind).count() == 1
+    };
+    let advice = match constraint {
+        Constraint::Anchor(edge) => {
+            let fewer = if is_alone() { "leaving that out" } else { "anchoring fewer edges" };
+            let text = format!("{fewer}, or a {} nearer the sample's", request.terms.size);
+            let kept = request.settings.steering.anchored_edges().into_iter();
+            let kept = kept
+                .filter(|kept| kept != edge)
+                .map(|kept| values::name_of(&values::EDGES, kept).into());
+            let edits = Edits::default().remove("ground").set_all("anchor", kept.collect());
+            return vec![if is_alone() { Remedy::new(text, edits) } else { Remedy::advice(text) }];
+        }
+        Constraint::Template(cells) => return freer_template(request, cells),
+        Constraint::Weight { .. } => return vec![small_weights(request)],
+        Constraint::Border(_) => "a --border value that can run all round a map, corners included",
+        Constraint::Pin { .. } if is_alone() => "moving the pin, or pinning another value",
+        Constraint::Pin { .. } => "moving the pins further from each other and from the edges",
+        Constraint::Mask { .. } => "a smoother or wider --mask around that cell",
+        Constraint::Allow { .. } => {
+            "more --allow values, or wider areas in the layout around that cell"
+        }
+        Constraint::Connect(_) => "more values in --connect",
+        Constraint::Count { .. } => "a wider range in --count",
+        Constraint::MaxRepeats { .. } => return Vec::new(),
+    };
+    vec![Remedy::advice(advice)]
+}
+
+fn freer_template(request: &Request, cells: &Grid<Option<u32>>) -> Vec<Remedy> {
+    let mut remedies = vec!["erasing more of the template around that cell"];
+    let corners = [cells.cells().first(), cells.cells().last()];
+    if corners.contains(&Some(&None)) {
+        remedies.push(
+            "cropping a few cells off each side of a template that is extended: an edge can cut shapes so that they cannot go on",
+        );
+    }
+    if request.source.codec().kind() == Kind::Pixels {
+        remedies.push("a template made without --scale, if this one is enlarged");
+    }
+    remedies.into_iter().map(Remedy::advice).collect()
+}
+
+fn looser_rules(request: &Request) -> [Remedy; 2] {
+    let Source::Samples(samples) = request.source else {
+        return [
+            "adding a tile that fits there, or more connections",
+            "`wavetile inspect` on the tile set, to see what fits each face",
+        ]
+        .map(Remedy::advice);
+    };
+    let sample = "a sample that shows this case";
+    let (texts, edits): (Vec<_>, Vec<_>) = looser_settings(request, &samples.learning).unzip();
+    [
+        edits.into_iter().next().map_or(Remedy::advice(sample), |first| {
+            Remedy::new(format!("looser rules: {}, or {sample}", texts.join(", ")), first)
+        }),
+        Remedy::advice("`wavetile inspect` on the sample, to see its dead ends"),
+    ]
+}
+
+/// The learning settings that are not yet as loose as this job allows, each with its next step.
+fn looser_settings(
+    request: &Request,
+    learning: &Learning,
+) -> impl Iterator<Item = (String, Edits)> {
+    let Terms { pattern_size, symmetry, wrapping_input, .. } = request.terms;
+    let Learning { width, height, periodic, .. } = *learning;
+    let allows = |symmetry| request.source.codec().check_symmetry(symmetry).is_ok();
+    let is_anchor = |constraint: &Constraint| matches!(constraint, Constraint::Anchor(_));
+    let can_turn = width == height
+        && !request.options.constraints.iter().any(is_anchor)
+        && allows(Symmetry::ALL);
+    let more_symmetry = match learning.symmetry {
+        Symmetry::NONE => allows(Symmetry::MIRROR).then_some("mirror"),
+        Symmetry::ALL => None,
+        _ => can_turn.then_some("all"),
+    };
+    let wraps = periodic.x && (periodic.y || request.options.size.height == 1);
+    let shorter = width.max(height) - 1;
+    let smaller = values::spell_pattern(width.min(shorter), height.min(shorter));
+    let set = |key, value: &str| Edits::default().set(key, value);
+    let settings = [
+        (shorter > 0).then(|| (format!("a smaller {pattern_size}"), set("n", &smaller))),
+        more_symmetry.map(|more| (format!("more {symmetry}"), set("symmetry", more))),
+        (!wraps).then(|| (wrapping_input.to_string(), set("periodic-input", "xy"))),
+    ];
+    settings.into_iter().flatten()
+}

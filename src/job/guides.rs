@@ -1,0 +1,123 @@
+//! Reads the guides, which are the files that steer: template, mask and layout.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::naming;
+use super::samples::{codec_for, format_of};
+use super::settings::{LearningSettings, SteeringSettings};
+use super::source::Source;
+use crate::formats::Assets;
+use crate::formats::codec::Role;
+use crate::formats::color::Color;
+use crate::formats::picture::{MAX_PIXELS, Picture};
+use crate::formats::{Format, table, text_file};
+use crate::grid::{Grid, Size};
+
+pub struct Guides {
+    /// `None` cells are free.
+    pub template: Option<Grid<Option<u32>>>,
+    pub mask: Option<Grid<bool>>,
+    pub layout: Option<Grid<char>>,
+}
+
+impl Guides {
+    /// A template whose extension says nothing is taken to be of the source's format.
+    pub fn read(assets: &Assets, steering: &SteeringSettings, source: &mut Source) -> Result<Self> {
+        let template = (steering.template.as_deref())
+            .map(|path| read_template(assets, path, &steering.free, source).context("--template"));
+        let mask = (steering.mask.as_deref()).map(|path| read_mask(assets, path).context("--mask"));
+        let layout =
+            (steering.layout.as_deref()).map(|path| read_drawing(assets, path).context("--layout"));
+        Ok(Self {
+            template: template.transpose()?,
+            mask: mask.transpose()?,
+            layout: layout.transpose()?,
+        })
+    }
+
+    /// The size that holds every guide, if there is one.
+    pub fn size(&self, steering: &SteeringSettings) -> Option<Size> {
+        let at = steering.template_at.unwrap_or_default();
+        let template = self.template.as_ref().map(|template| {
+            let Size { width, height, depth } = template.size();
+            Size::layered(
+                width.saturating_add(at.x),
+                height.saturating_add(at.y),
+                depth.saturating_add(at.z),
+            )
+        });
+        let others = [self.mask.as_ref().map(Grid::size), self.layout.as_ref().map(Grid::size)];
+        (others.into_iter().chain([template]).flatten()).reduce(|a, b| {
+            Size::layered(a.width.max(b.width), a.height.max(b.height), a.depth.max(b.depth))
+        })
+    }
+}
+
+fn read_template(
+    assets: &Assets,
+    path: &Path,
+    markers: &[String],
+    source: &mut Source,
+) -> Result<Grid<Option<u32>>> {
+    let (sample, legend) = (source.format(), source.codec_mut());
+    let grid = legend.read(
+        assets,
+        path,
+        format_of(assets, path, None).unwrap_or(sample),
+        Role::Template,
+    )?;
+    let mut is_free: Vec<bool> =
+        (0..legend.len() as u32).map(|value| markers.is_empty() && legend.is_free(value)).collect();
+    for marker in markers {
+        for value in naming::values(legend, marker).with_context(|| format!("--free {marker}"))? {
+            is_free[value as usize] = true;
+        }
+    }
+    Ok(grid.map(|&value| (!is_free[value as usize]).then_some(value)))
+}
+
+/// A mask is only an outline, so it may be of any format, whatever the sample's.
+fn read_mask(assets: &Assets, path: &Path) -> Result<Grid<bool>> {
+    let inside = match format_of(assets, path, None).unwrap_or(Format::Txt) {
+        format if format.is_picture() => {
+            (Picture::read(assets, path)?.into_colors()).map(|&color| color != Color::CLEAR)
+        }
+        Format::Txt => read_drawing(assets, path)?.map(|character| !character.is_whitespace()),
+        format => {
+            let mut legend = codec_for(format, &LearningSettings::default())?;
+            let grid = legend.read(assets, path, format, Role::Finished)?;
+            let has_empty = grid.cells().iter().any(|&value| legend.is_free(value));
+            // A table of ones and zeros, such as LDtk's, has no other way to say "outside".
+            let zero = legend.parse("0").ok().filter(|_| !has_empty).unwrap_or_default();
+            grid.map(|value| !legend.is_free(*value) && !zero.contains(value))
+        }
+    };
+    ensure!(
+        inside.cells().contains(&true),
+        "{} is wholly blank; draw the area to generate",
+        path.display()
+    );
+    Ok(inside)
+}
+
+/// A text in which short lines end in spaces, since editors strip those.
+fn read_drawing(assets: &Assets, path: &Path) -> Result<Grid<char>> {
+    let text = text_file::read(assets, path)?;
+    let lines = table::lines(&text);
+    let width = lines.iter().map(|(_, line)| line.chars().count()).max();
+    let height = lines.last().map_or(0, |&(number, _)| number);
+    let size = Size::new(width.unwrap_or(0), height);
+    ensure!(
+        (1..=MAX_PIXELS).contains(&size.cells()),
+        "{} is {size}, but must have from 1 to {MAX_PIXELS} cells; draw the plan in it, one character a cell",
+        path.display()
+    );
+    let mut cells = vec![' '; size.cells()];
+    for (number, line) in lines {
+        let row = &mut cells[(number - 1) * size.width..];
+        row.iter_mut().zip(line.chars()).for_each(|(cell, mark)| *cell = mark);
+    }
+    Ok(Grid::new(size, cells)?)
+}

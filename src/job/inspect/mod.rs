@@ -1,0 +1,107 @@
+//! What was learned or declared, and what will cause trouble.
+
+mod advice;
+mod learned;
+mod pictures;
+mod samples;
+mod tile_set;
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::diagnostic::Diagnostic;
+use super::pixels::Pixels;
+use super::prepared::Prepared;
+use super::source::Source;
+use crate::formats::tile_sets::TileLegend;
+use learned::Learned;
+use samples::SamplesReport;
+use tile_set::TileSetReport;
+
+/// What a job's samples teach or its tile set declares. It displays as `wavetile inspect` prints
+/// it, and serializes as that command's `--json`.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub struct Inspection<'a>(Subject<'a>);
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Subject<'a> {
+    Samples {
+        #[serde(skip)]
+        learned: Box<Learned<'a>>,
+        #[serde(flatten)]
+        report: Box<SamplesReport>,
+    },
+    Tiles {
+        #[serde(skip)]
+        legend: &'a TileLegend,
+        #[serde(flatten)]
+        report: TileSetReport<'a>,
+    },
+}
+
+impl Prepared {
+    /// Looks at the rules, without the steering.
+    pub fn inspect(&self) -> Result<Inspection<'_>, Diagnostic> {
+        Ok(Inspection(match &self.source {
+            Source::Samples(samples) => {
+                let learned = Box::new(Learned::new(samples, &self.model, &self.findings));
+                Subject::Samples { report: Box::new(SamplesReport::new(&learned)), learned }
+            }
+            Source::Tiles { legend, .. } => Subject::Tiles {
+                legend,
+                report: TileSetReport::new(legend).map_err(Diagnostic::of)?,
+            },
+        }))
+    }
+}
+
+impl Inspection<'_> {
+    /// The commonest 4,096 patterns under their counts, or a tile set's variants under their numbers.
+    pub fn sheet(&self) -> Result<Pixels, Diagnostic> {
+        let image = match &self.0 {
+            Subject::Samples { learned, .. } => pictures::patterns(learned),
+            Subject::Tiles { legend, .. } => pictures::variants(legend),
+        };
+        image.map(Pixels).map_err(Diagnostic::of)
+    }
+
+    /// The samples, with the patterns that cannot go on for ever marked in red.
+    pub fn dead_ends(&self) -> Result<Pixels, Diagnostic> {
+        match &self.0 {
+            Subject::Samples { learned, .. } => {
+                pictures::dead_ends(learned).map(Pixels).map_err(Diagnostic::of)
+            }
+            Subject::Tiles { .. } => Err(Diagnostic::usage(
+                "--dead-ends marks a sample, and this is a tile set; leave it out and read the warnings",
+            )),
+        }
+    }
+
+    /// Says so if the sheet leaves patterns out.
+    #[cfg(feature = "cli")]
+    pub(crate) fn sheet_warning(&self) -> Option<String> {
+        let Subject::Samples { learned, .. } = &self.0 else {
+            return None;
+        };
+        let (count, total) = (pictures::MAX_SHOWN, learned.model.pattern_count());
+        (total > count).then(|| format!("the sheet shows the first {count} of {total}"))
+    }
+}
+
+impl fmt::Display for Inspection<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&match &self.0 {
+            Subject::Samples { learned, report } => report.to_text(learned),
+            Subject::Tiles { legend, report } => report.to_text(&legend.set),
+        })
+    }
+}
+
+impl fmt::Debug for Inspection<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Inspection").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,144 @@
+//! The report on samples.
+
+use std::collections::BTreeMap;
+
+use ahash::AHashSet;
+use serde::Serialize;
+
+use super::advice;
+use super::learned::Learned;
+use crate::job::{diagnosis, naming, values};
+
+#[derive(Serialize)]
+pub struct SamplesReport {
+    status: &'static str,
+    kind: &'static str,
+    samples: Vec<SampleEntry>,
+    pattern_width: usize,
+    pattern_height: usize,
+    symmetry: String,
+    periodic_input: String,
+    values: Vec<ValueEntry>,
+    patterns: usize,
+    dead_ends: usize,
+    seams: BTreeMap<&'static str, SeamEntry>,
+    diagnosis: Vec<FindingEntry>,
+    warnings: Vec<String>,
+    advice: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct SampleEntry {
+    path: String,
+    width: usize,
+    height: usize,
+}
+
+#[derive(Serialize)]
+struct ValueEntry {
+    name: String,
+    count: usize,
+    usable: bool,
+}
+
+#[derive(Serialize)]
+struct SeamEntry {
+    wraps: bool,
+    windows: usize,
+    familiar: usize,
+}
+
+#[derive(Serialize)]
+struct FindingEntry {
+    kind: &'static str,
+    flags: Option<String>,
+    message: String,
+}
+
+impl SamplesReport {
+    pub fn new(learned: &Learned) -> Self {
+        let (samples, legend) = (learned.samples, &learned.samples.codec);
+        let files = samples.paths.iter().zip(&samples.grids).map(|(path, grid)| SampleEntry {
+            path: path.to_string_lossy().into(),
+            width: grid.size().width,
+            height: grid.size().height,
+        });
+        let stranded: AHashSet<u32> = learned.stranded.iter().copied().collect();
+        let values = learned.values.iter().map(|&(value, count)| ValueEntry {
+            name: legend.name(value),
+            count,
+            usable: !stranded.contains(&value),
+        });
+        let seams = learned.crossed_seams().map(|(axis, seam)| {
+            (
+                axis,
+                SeamEntry { wraps: seam.wraps(), windows: seam.windows, familiar: seam.familiar },
+            )
+        });
+        let findings = learned.findings.iter().map(|finding| FindingEntry {
+            kind: finding.defect.name(),
+            flags: finding.edits.as_ref().map(ToString::to_string),
+            message: finding.message.clone(),
+        });
+        let messages = learned.findings.iter().map(|finding| finding.message.clone());
+        Self {
+            status: "ok",
+            kind: "samples",
+            samples: files.collect(),
+            pattern_width: samples.learning.width,
+            pattern_height: samples.learning.height,
+            symmetry: values::spell_symmetry(samples.learning.symmetry),
+            periodic_input: values::spell_axes(samples.learning.periodic),
+            values: values.collect(),
+            patterns: learned.model.pattern_count(),
+            dead_ends: learned.dead_ends(),
+            seams: seams.collect(),
+            diagnosis: findings.collect(),
+            warnings: legend.warnings().into_iter().chain(messages).collect(),
+            advice: advice::tips(learned),
+        }
+    }
+
+    pub fn to_text(&self, learned: &Learned) -> String {
+        let samples = learned.samples;
+        let mut lines = Vec::new();
+        let mut line = |title: &str, fact: String| lines.push(format!("{title:12}{fact}"));
+        for (path, grid) in samples.paths.iter().zip(&samples.grids) {
+            line("sample", format!("{} ({})", path.display(), grid.size()));
+        }
+        line("settings", samples.flags());
+        let cells: usize = learned.values.iter().map(|&(_, count)| count).sum();
+        let shares = learned.values.iter().map(|&(value, count)| {
+            let percent = count as f64 * 100.0 / cells as f64;
+            format!("{} ({percent:.1}%)", learned.name(value))
+        });
+        let nouns = diagnosis::nouns(samples.codec.kind());
+        line(nouns, format!("{}: {}", learned.values.len(), naming::list(shares)));
+        let patterns = learned.model.pattern_count();
+        let windows: f64 = (0..patterns).map(|index| learned.model.weight(index)).sum();
+        let mean = windows / patterns as f64;
+        line("patterns", format!("{patterns}, each seen {mean:.1} times on average"));
+        let dead_ends = match learned.dead_ends() {
+            0 => "none".to_owned(),
+            count => format!("{count} of the patterns can stand only near an output's edges"),
+        };
+        line("dead ends", dead_ends);
+        for (axis, seam) in learned.crossed_seams() {
+            let answer = if seam.wraps() { "yes" } else { "no" };
+            line(
+                &format!("wraps in {axis}"),
+                format!(
+                    "{answer}: {} of the {} windows across the seam occur elsewhere too",
+                    seam.familiar, seam.windows
+                ),
+            );
+        }
+        for warning in &self.warnings {
+            line("warning", warning.clone());
+        }
+        for tip in &self.advice {
+            line("advice", tip.clone());
+        }
+        lines.join("\n")
+    }
+}

@@ -1,0 +1,124 @@
+//! What a tile set declares.
+
+use anyhow::{Result, ensure};
+use serde::{Serialize, Serializer};
+
+use crate::formats::codec::Codec;
+use crate::formats::tile_sets::TileLegend;
+use crate::tileset::{Face, TileSet};
+
+/// The report sets every variant against every other.
+const MAX_VARIANTS: usize = 4096;
+
+#[derive(Serialize)]
+pub struct TileSetReport<'a> {
+    status: &'static str,
+    kind: &'static str,
+    depth: usize,
+    #[serde(serialize_with = "list_variants")]
+    variants: &'a TileSet,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct VariantEntry<'a> {
+    name: String,
+    id: &'a str,
+    variant: u8,
+    #[serde(rename = "type")]
+    kind: Option<&'a str>,
+    weight: f64,
+    levels: Option<&'a [usize]>,
+    #[serde(serialize_with = "as_map")]
+    fits: Vec<(String, Vec<String>)>,
+}
+
+impl<'a> TileSetReport<'a> {
+    pub fn new(legend: &'a TileLegend) -> Result<Self> {
+        let (set, count) = (&*legend.set, legend.set.variant_count());
+        ensure!(
+            count <= MAX_VARIANTS,
+            "the set has {count} variants, and inspect lists at most {MAX_VARIANTS}; inspect a part of it, or let `wavetile tiles` print its warnings"
+        );
+        let warnings = [legend.warnings(), set.warnings(set.depth())].concat();
+        Ok(Self { status: "ok", kind: "tile_set", depth: set.depth(), variants: set, warnings })
+    }
+
+    pub fn to_text(&self, set: &TileSet) -> String {
+        let warnings = &self.warnings;
+        let tiles = set.all_values().filter(|&value| set.variant(value) == 0).count();
+        let mut summary = format!("{tiles} tiles in {} variants", set.variant_count());
+        if set.depth() > 1 {
+            summary += &format!(", on {} levels", set.depth());
+        }
+        let mut lines = vec![summary];
+        for value in set.all_values() {
+            let mut facts = vec![format!("weight {}", set.weight(value))];
+            facts.extend(set.kind(value).map(|kind| format!("type {kind}")));
+            facts.extend(set.levels(value).map(|levels| format!("levels {levels:?}")));
+            lines.push(format!("\n{value}: {} ({})", set.name(value), facts.join(", ")));
+            for (face, partners) in partners(set, value) {
+                lines.push(format!("  {face}  {}", summarise(set, &partners)));
+            }
+        }
+        lines.extend((!warnings.is_empty()).then(String::new));
+        lines.extend(warnings.iter().map(|warning| format!("warning: {warning}")));
+        lines.join("\n")
+    }
+}
+
+/// One at a time, since all together can name millions of partners.
+fn list_variants<S: Serializer>(set: &&TileSet, serializer: S) -> Result<S::Ok, S::Error> {
+    let names = |values: Vec<u32>| values.into_iter().map(|value| set.name(value)).collect();
+    serializer.collect_seq(set.all_values().map(|value| VariantEntry {
+        name: set.name(value),
+        id: set.id(value),
+        variant: set.variant(value),
+        kind: set.kind(value),
+        weight: set.weight(value),
+        levels: set.levels(value),
+        fits:
+            partners(set, value).map(|(face, values)| (face.to_string(), names(values))).collect(),
+    }))
+}
+
+fn as_map<S: Serializer>(
+    pairs: &[(String, Vec<String>)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
+}
+
+/// Each face that has rules, with the variants that fit there on some level.
+fn partners(set: &TileSet, value: u32) -> impl Iterator<Item = (Face, Vec<u32>)> {
+    let faces = &Face::ALL[..if set.is_layered() { 6 } else { 4 }];
+    faces.iter().map(move |&face| {
+        let fits =
+            |&other: &u32| set.fits(value, face, other) && levels_meet(set, value, face, other);
+        (face, set.all_values().filter(fits).collect())
+    })
+}
+
+fn levels_meet(set: &TileSet, value: u32, face: Face, other: u32) -> bool {
+    let (Some(near), Some(far)) = (set.levels(value), set.levels(other)) else {
+        return true;
+    };
+    let step = isize::from(face == Face::Up) - isize::from(face == Face::Down);
+    (near.iter().filter_map(|z| z.checked_add_signed(step))).any(|z| far.contains(&z))
+}
+
+/// Names a tile once: `road` for all its variants, or `road 0 2` for some.
+fn summarise(set: &TileSet, values: &[u32]) -> String {
+    if values.is_empty() {
+        return "nothing".to_owned();
+    }
+    let tiles = values.chunk_by(|&a, &b| set.tile_index(a) == set.tile_index(b));
+    let names = tiles.map(|variants| {
+        let mut name = set.id(variants[0]).to_owned();
+        if variants.len() < set.values(&name).len() {
+            name.extend(variants.iter().map(|&value| format!(" {}", set.variant(value))));
+        }
+        name
+    });
+    names.collect::<Vec<_>>().join(", ")
+}

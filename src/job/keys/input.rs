@@ -1,0 +1,60 @@
+//! The keys that say where the rules come from.
+
+use super::key::Setter::{Input, Text};
+use super::key::{Group, Key, push, put};
+use crate::job::values;
+
+#[rustfmt::skip]
+pub static INPUT: Group = Group { heading: "Input", keys: &[
+    Key::new("samples", "SAMPLE",
+        "Pictures (PNG, GIF, BMP, WebP, JPEG), text maps, CSV or JSON grids, or Tiled maps",
+        Input(|to, path| to.samples.push(path)))
+        .repeats(),
+    Key::new("tiles", "TILESET",
+        "JSON or TOML, the original program's XML, or a Tiled tile set with Wang sets (TSX, TSJ)",
+        Input(|to, path| to.tiles = Some(path))),
+] };
+
+#[rustfmt::skip]
+pub static TILE_SET: Group = Group { heading: "Tile set", keys: &[
+    Key::new("subset", "NAME",
+        "Use only this subset of a classic XML tile set",
+        Text(|to, text| put(&mut to.selection.subset, values::name(text)))),
+    Key::new("wang-set", "NAME",
+        "The Wang set (terrain set) to use, if a Tiled tile set has several",
+        Text(|to, text| put(&mut to.selection.wang_set, values::name(text)))),
+] };
+
+#[rustfmt::skip]
+pub static LEARNING: Group = Group { heading: "Learning", keys: &[
+    Key::new("n", "N",
+        "Pattern size, N or WxH; 1 learns only which values touch [default: 3; for tiles 2]",
+        Text(|to, text| put(&mut to.learning.pattern, values::pattern_size(text))))
+        .short('n').long("pattern-size"),
+    Key::new("symmetry", "S",
+        "Turned and mirrored copies to learn too: 1 to 8, none, mirror, rotate or all \
+        [default: all; with --ground, mirror; for tiles, none]",
+        Text(|to, text| put(&mut to.learning.symmetry, values::symmetry(text)))),
+    Key::new("periodic-input", "AXES",
+        "The sample wraps: x, y, xy or none [default: xy; for text, where its edges fit; for \
+        tiles, none]",
+        Text(|to, text| put(&mut to.learning.periodic_input, values::flat_axes(text))))
+        .bare("xy", Some("none")),
+    Key::new("tile-size", "WxH",
+        "Cut pictures into tiles of this size, S or WxH, and learn over the tiles",
+        Text(|to, text| put(&mut to.learning.tile_size, values::tile_size(text)))),
+    Key::new("layer", "NAME",
+        "Learn only this tile layer or group of a Tiled map; repeat it for several [default: all]",
+        Text(|to, text| push(&mut to.learning.layer, values::name(text))))
+        .repeats(),
+    Key::new("colors", "K",
+        "Reduce pictures to K colours first, 2 to 256: for photos and noisy or anti-aliased art",
+        Text(|to, text| put(&mut to.learning.cleaning.colors, values::whole(text, 2..=256_u16)))),
+    Key::new("downscale", "K",
+        "Undo an enlargement: learn from one pixel of every KxK block",
+        Text(|to, text| put(&mut to.learning.cleaning.downscale, values::whole(text, 1..=u16::MAX)))),
+    Key::new("input-format", "FORMAT",
+        "The samples' format, whatever their extension",
+        Text(|to, text| put(&mut to.learning.input_format, values::one_of(&values::readable_formats(), text))))
+        .choices(|| values::names(&values::readable_formats())),
+] };

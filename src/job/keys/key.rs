@@ -1,0 +1,157 @@
+//! One setting of a job, described once for flags, job files and their schema.
+
+use std::ffi::OsStr;
+use std::path::PathBuf;
+
+use crate::job::settings::Settings;
+use crate::job::values::Parsed;
+
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only help and the schema show it all")
+)]
+pub struct Key {
+    /// In a job file.
+    pub name: &'static str,
+    /// On the command line.
+    pub long: &'static str,
+    pub short: Option<char>,
+    /// What stands for the value in help.
+    pub placeholder: &'static str,
+    pub help: &'static str,
+    pub setter: Setter,
+    pub repeats: bool,
+    /// What `true` or the bare flag means, and what `false` means if not "left out".
+    pub bare: Option<(&'static str, Option<&'static str>)>,
+    /// All that the value can be, if that is a few names.
+    pub choices: fn() -> Vec<&'static str>,
+    pub dash: Dash,
+    pub requires: Option<&'static str>,
+    pub excludes: &'static [&'static str],
+}
+
+/// Takes a value into the settings.
+#[derive(Clone, Copy)]
+pub enum Setter {
+    Switch(fn(&mut Settings)),
+    Text(fn(&mut Settings, &str) -> Parsed<()>),
+    /// A file to read.
+    Input(fn(&mut Settings, PathBuf)),
+    /// A file to write.
+    Output(fn(&mut Settings, PathBuf)),
+}
+
+/// Which values may start with a dash.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dash {
+    None,
+    Numbers,
+    Any,
+}
+
+/// Keys that help lists together.
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only help and the schema show it all")
+)]
+pub struct Group {
+    pub heading: &'static str,
+    pub keys: &'static [Key],
+}
+
+impl Key {
+    pub const fn new(
+        name: &'static str,
+        placeholder: &'static str,
+        help: &'static str,
+        setter: Setter,
+    ) -> Self {
+        Self {
+            name,
+            long: name,
+            short: None,
+            placeholder,
+            help,
+            setter,
+            repeats: false,
+            bare: None,
+            choices: Vec::new,
+            dash: Dash::None,
+            requires: None,
+            excludes: &[],
+        }
+    }
+
+    pub const fn switch(name: &'static str, help: &'static str, set: fn(&mut Settings)) -> Self {
+        Self::new(name, "", help, Setter::Switch(set)).bare("true", None)
+    }
+
+    pub const fn long(self, long: &'static str) -> Self {
+        Self { long, ..self }
+    }
+
+    pub const fn short(self, short: char) -> Self {
+        Self { short: Some(short), ..self }
+    }
+
+    pub const fn repeats(self) -> Self {
+        Self { repeats: true, ..self }
+    }
+
+    pub const fn bare(self, on: &'static str, off: Option<&'static str>) -> Self {
+        Self { bare: Some((on, off)), ..self }
+    }
+
+    pub const fn choices(self, choices: fn() -> Vec<&'static str>) -> Self {
+        Self { choices, ..self }
+    }
+
+    pub const fn dash(self, dash: Dash) -> Self {
+        Self { dash, ..self }
+    }
+
+    pub const fn requires(self, other: &'static str) -> Self {
+        Self { requires: Some(other), ..self }
+    }
+
+    pub const fn excludes(self, excludes: &'static [&'static str]) -> Self {
+        Self { excludes, ..self }
+    }
+
+    pub fn is_path(&self) -> bool {
+        matches!(self.setter, Setter::Input(_) | Setter::Output(_))
+    }
+
+    /// The value to keep for what was given, once it is known to parse. `None` leaves the key out.
+    pub fn accept<'a>(&self, given: &'a OsStr) -> Parsed<Option<&'a OsStr>> {
+        let value = match self.bare {
+            Some((on, _)) if given == "true" => Some(on.as_ref()),
+            Some((_, off)) if given == "false" => off.map(OsStr::new),
+            _ => Some(given),
+        };
+        value.map(|value| self.set(&mut Settings::default(), value).map(|()| value)).transpose()
+    }
+
+    pub fn set(&self, settings: &mut Settings, value: &OsStr) -> Parsed<()> {
+        match self.setter {
+            Setter::Switch(set) if value == "true" => set(settings),
+            Setter::Switch(_) => return Err("write true or false".into()),
+            Setter::Text(set) => set(settings, value.to_str().ok_or("write it in UTF-8")?)?,
+            Setter::Input(_) | Setter::Output(_) if value.is_empty() => {
+                return Err("name a file".into());
+            }
+            Setter::Input(set) | Setter::Output(set) => set(settings, value.into()),
+        }
+        Ok(())
+    }
+}
+
+/// Stores a value if it parsed.
+pub fn put<T, V: Into<T>>(place: &mut T, value: Parsed<V>) -> Parsed<()> {
+    value.map(|value| *place = value.into())
+}
+
+/// Adds a value if it parsed.
+pub fn push<T>(list: &mut Vec<T>, value: Parsed<T>) -> Parsed<()> {
+    value.map(|value| list.push(value))
+}

@@ -1,0 +1,42 @@
+//! The keys that say what to generate and how hard to try.
+
+use super::key::Setter::Text;
+use super::key::{Dash, Group, Key, put};
+use crate::job::values;
+
+#[rustfmt::skip]
+pub static SOLVING: Group = Group { heading: "Solving", keys: &[
+    Key::new("size", "SIZE",
+        "Exact size of the output in pixels or tiles: S, WxH or WxHxD \
+        [default: 48, or the size of the template, layout or mask]",
+        Text(|to, text| put(&mut to.solving.size, values::size(text))))
+        .short('s'),
+    Key::new("periodic", "AXES",
+        "The output wraps seamlessly: x, y, xy or none, and z for levels; bare means xy",
+        Text(|to, text| put(&mut to.solving.periodic, values::axes(text))))
+        .bare("xy", Some("none")),
+    Key::new("seed", "N",
+        "The same seed gives the same output [default: random, and printed]",
+        Text(|to, text| put(&mut to.solving.seed, values::whole(text, 0..=u64::MAX)))),
+    Key::new("heuristic", "H",
+        "Which cell is decided next [default: entropy]",
+        Text(|to, text| put(&mut to.solving.heuristic, values::one_of(&values::HEURISTICS, text))))
+        .choices(|| values::names(&values::HEURISTICS)),
+    Key::switch("classic",
+        "Plain weighted choice, with no steering toward the sample's mix",
+        |to| to.solving.classic = true),
+    Key::new("refine", "EFFORT",
+        "Spend more time to match the sample's mix closely: 1 to 5 or max; bare means 2",
+        Text(|to, text| put(&mut to.solving.refine, values::effort(text))))
+        .bare("2", None),
+    Key::new("chunk", "X,Y",
+        "Make this piece, of --size, of the endless world that --seed selects",
+        Text(|to, text| put(&mut to.solving.chunk, values::chunk(text))))
+        .dash(Dash::Any),
+    Key::new("threads", "N",
+        "Changes the speed, never the output [default: all cores]",
+        Text(|to, text| put(&mut to.solving.threads, values::threads(text)))),
+    Key::new("timeout", "SECONDS",
+        "Give up after this long",
+        Text(|to, text| put(&mut to.solving.timeout, values::seconds(text)))),
+] };

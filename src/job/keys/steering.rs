@@ -1,0 +1,65 @@
+//! The keys that restrict the output.
+
+use super::key::Setter::{Input, Text};
+use super::key::{Dash, Group, Key, push, put};
+use crate::job::values;
+
+const HEADING: &str =
+    "Steering (a VALUE is '#rrggbb', a character, or a tile's number, id or type)";
+
+#[rustfmt::skip]
+pub static STEERING: Group = Group { heading: HEADING, keys: &[
+    Key::switch("ground",
+        "Keep the sample's bottom at the output's bottom",
+        |to| to.steering.ground = true),
+    Key::new("anchor", "EDGE",
+        "The same for any edge",
+        Text(|to, text| push(&mut to.steering.anchor, values::one_of(&values::EDGES, text))))
+        .repeats().choices(|| values::names(&values::EDGES)),
+    Key::new("border", "VALUE",
+        "Every outermost cell is VALUE; repeat it to allow several",
+        Text(|to, text| push(&mut to.steering.border, values::name(text))))
+        .repeats().dash(Dash::Numbers),
+    Key::new("pin", "X,Y[,Z]=VALUE",
+        "Fix one cell; 0,0 is top left. Z defaults to the lowest level that VALUE may stand on",
+        Text(|to, text| push(&mut to.steering.pin, values::pin(text))))
+        .repeats(),
+    Key::new("template", "FILE",
+        "Keep what is drawn and fill the rest: transparent pixels, '?', empty fields or empty tiles",
+        Input(|to, path| to.steering.template = Some(path))),
+    Key::new("template-at", "X,Y",
+        "Where a template smaller than --size goes [default: 0,0]",
+        Text(|to, text| put(&mut to.steering.template_at, values::position(text))))
+        .requires("template"),
+    Key::new("free", "VALUE",
+        "What marks the template's free cells instead",
+        Text(|to, text| push(&mut to.steering.free, values::name(text))))
+        .repeats().dash(Dash::Numbers).requires("template"),
+    Key::new("mask", "FILE",
+        "Generate only inside this file's opaque or non-blank cells",
+        Input(|to, path| to.steering.mask = Some(path))),
+    Key::new("layout", "FILE",
+        "A text plan whose cells --allow restricts",
+        Input(|to, path| to.steering.layout = Some(path)))
+        .requires("allow"),
+    Key::new("allow", "CHAR=VALUE",
+        "The layout's cells marked CHAR take only the allowed values",
+        Text(|to, text| push(&mut to.steering.allow, values::allow(text))))
+        .repeats().dash(Dash::Any).requires("layout"),
+    Key::new("weight", "VALUE=FACTOR",
+        "More or less of VALUE; 0 means only where pinned",
+        Text(|to, text| push(&mut to.steering.weight, values::weight(text))))
+        .repeats().dash(Dash::Any),
+    Key::new("connect", "VALUE",
+        "All cells holding these values form one region; repeat it for each value",
+        Text(|to, text| push(&mut to.steering.connect, values::name(text))))
+        .repeats().dash(Dash::Numbers),
+    Key::new("count", "VALUE=MIN..MAX",
+        "How many cells hold VALUE; one number means exactly, and either bound may be left out",
+        Text(|to, text| push(&mut to.steering.count, values::count(text))))
+        .repeats().dash(Dash::Any),
+    Key::new("max-repeats", "WxH=K",
+        "Redo blocks that occur more than K times, as far as the rules allow",
+        Text(|to, text| push(&mut to.steering.max_repeats, values::max_repeats(text))))
+        .repeats(),
+] };

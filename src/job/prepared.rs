@@ -1,0 +1,278 @@
+//! A job with its inputs read, its model built and its names turned into constraints.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::Result;
+
+use super::constraints::Constraints;
+use super::description::Job;
+use super::diagnosis::{self, Finding};
+use super::diagnostic::Diagnostic;
+use super::explain::{self, Request};
+use super::guides::Guides;
+use super::settings::Settings;
+use super::source::Source;
+use super::terms::{self, Terms};
+use super::{twins, values};
+use crate::error::Error;
+use crate::formats::Assets;
+use crate::formats::stop::Stop;
+use crate::grid::Size;
+use crate::model::Model;
+use crate::options::Options;
+use crate::run::{Output, Progress};
+
+/// A job that is ready to generate, check and inspect, any number of times and from any thread.
+pub struct Prepared {
+    pub(crate) settings: Settings,
+    pub(crate) source: Source,
+    pub(crate) model: Model,
+    /// With the job's own seed, and no timeout.
+    pub(crate) options: Options,
+    pub(super) assets: Assets,
+    /// The flags behind `options.constraints`, as typed.
+    pub(super) labels: Vec<String>,
+    /// The same without file names.
+    recorded: Vec<String>,
+    pub(super) findings: Vec<Finding>,
+    warnings: Vec<Diagnostic>,
+    terms: &'static Terms,
+    cancelled: Option<Arc<AtomicBool>>,
+}
+
+/// What front ends differ in.
+pub struct FrontEnd {
+    pub terms: &'static Terms,
+    /// For a job that names none.
+    pub seed: u64,
+    /// Whether to look for samples that will give poor outputs, which may take trial runs.
+    pub diagnoses: bool,
+    pub cancelled: Option<Arc<AtomicBool>>,
+}
+
+impl Default for FrontEnd {
+    fn default() -> Self {
+        Self { terms: &terms::FLAGS, seed: 0, diagnoses: true, cancelled: None }
+    }
+}
+
+impl Job {
+    /// Reads the inputs and builds the model. The job's `timeout` applies to this, and afresh to
+    /// each call that generates or encodes.
+    pub fn prepare(&self, assets: &Assets) -> Result<Prepared, Diagnostic> {
+        self.prepare_for(assets, FrontEnd::default())
+    }
+
+    /// The same. While `cancelled` is true, this and whatever the result is asked to generate or
+    /// encode end with [`Code::GaveUp`](crate::Code::GaveUp).
+    pub fn prepare_with(
+        &self,
+        assets: &Assets,
+        cancelled: Arc<AtomicBool>,
+    ) -> Result<Prepared, Diagnostic> {
+        self.prepare_for(assets, FrontEnd { cancelled: Some(cancelled), ..FrontEnd::default() })
+    }
+
+    pub(crate) fn prepare_for(
+        &self,
+        assets: &Assets,
+        front_end: FrontEnd,
+    ) -> Result<Prepared, Diagnostic> {
+        let settings = self.settings()?;
+        let stop = Stop::new(settings.solving.timeout, front_end.cancelled.clone());
+        Prepared::new(settings, assets, front_end, &stop)
+    }
+}
+
+impl Prepared {
+    pub(crate) fn new(
+        settings: Settings,
+        assets: &Assets,
+        front_end: FrontEnd,
+        stop: &Stop,
+    ) -> Result<Self, Diagnostic> {
+        let seed = settings.solving.seed.unwrap_or(front_end.seed);
+        Self::assemble(settings, assets, front_end, stop)
+            .map_err(|error| Diagnostic::of_stopped(error, stop, seed))
+    }
+
+    fn assemble(
+        settings: Settings,
+        assets: &Assets,
+        front_end: FrontEnd,
+        stop: &Stop,
+    ) -> Result<Self> {
+        let (timed, steering) = (assets.until(stop), &settings.steering);
+        let mut source = Source::open(&timed, &settings)?;
+        let merged = (steering.template.as_deref())
+            .and_then(|template| twins::merge_for_template(&mut source, template));
+        stop.check()?;
+        let model = source.model(front_end.terms)?;
+        // Before the template is read, whose new values are no part of the samples.
+        let findings = match &source {
+            Source::Samples(samples) if front_end.diagnoses => {
+                diagnosis::diagnose(samples, &model, stop)
+            }
+            _ => Vec::new(),
+        };
+        stop.check()?;
+
+        let guides = Guides::read(&timed, steering, &mut source)?;
+        let size = output_size(&settings, &guides, source.default_size())?;
+        let mut constraints =
+            Constraints::new(steering, guides, &mut source, size, front_end.terms)?;
+        if let Source::Tiles { legend, .. } = &source {
+            constraints.hold_back(legend.on_request());
+        }
+        let mut options = settings.solving.options(size, front_end.seed);
+        options.constraints = constraints.list;
+
+        let mut warnings =
+            Vec::from_iter(source.codec().warnings().into_iter().map(Diagnostic::warning));
+        warnings.extend(findings.iter().map(Finding::to_warning));
+        let others = tile_set_warnings(&source, &settings).into_iter().chain(merged);
+        let others = others.chain(constraints.warnings).chain(seed_warning(&settings, &options));
+        warnings.extend(others.map(Diagnostic::warning));
+        Ok(Self {
+            settings,
+            source,
+            model,
+            options,
+            assets: assets.clone(),
+            labels: constraints.labels,
+            recorded: constraints.recorded,
+            findings,
+            warnings,
+            terms: front_end.terms,
+            cancelled: front_end.cancelled,
+        })
+    }
+
+    /// What the user should hear before generating.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The job's `seed`, or 0 if it has none.
+    pub fn seed(&self) -> u64 {
+        self.options.seed
+    }
+
+    /// The size of every output, in cells.
+    pub fn size(&self) -> Size {
+        self.options.size
+    }
+
+    /// A value's name, as a job spells it: a colour, a character, or a tile's number or id.
+    pub fn name(&self, value: u32) -> Option<String> {
+        let legend = self.source.codec();
+        ((value as usize) < legend.len()).then(|| legend.name(value))
+    }
+
+    /// The values that a name stands for: at least one.
+    pub fn values(&self, name: &str) -> Result<Vec<u32>, Diagnostic> {
+        super::naming::values(self.source.codec(), name).map_err(Diagnostic::of)
+    }
+
+    /// Starts the job's timeout.
+    pub(super) fn stop(&self) -> Stop {
+        Stop::new(self.settings.solving.timeout, self.cancelled.clone())
+    }
+
+    /// The options of one result.
+    pub(super) fn options_for(&self, seed: u64, stop: &Stop) -> Options {
+        let mut options = self.options.clone();
+        (options.seed, options.timeout) = (seed, stop.remaining());
+        options
+    }
+
+    pub(super) fn solve(
+        &self,
+        options: &Options,
+        stop: &Stop,
+        on_progress: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
+    ) -> Result<Output, Error> {
+        self.model.generate_with(options, &|progress| {
+            if stop.is_cancelled() { ControlFlow::Break(()) } else { on_progress(progress) }
+        })
+    }
+
+    /// Puts the failure of the result with this seed in the job's own words.
+    pub(super) fn explain(&self, seed: u64, error: &Error) -> Diagnostic {
+        let likely_cause = diagnosis::likely_cause(&self.findings);
+        let request = Request {
+            settings: &self.settings,
+            source: &self.source,
+            options: &self.options_for(seed, &Stop::default()),
+            labels: &self.labels,
+            terms: self.terms,
+            likely_cause: likely_cause.as_deref(),
+        };
+        explain::explain(&request, error)
+    }
+
+    /// What a PNG or a Tiled map records: what decides the result, and nothing else, so that equal
+    /// results are equal files.
+    pub(super) fn notes(&self, seed: u64) -> Vec<(String, String)> {
+        let (options, scale) = (&self.options, self.settings.output.scale());
+        let mut flags = vec![
+            self.source.flags(),
+            format!("--size {}", options.size),
+            format!("--periodic={}", values::spell_axes(options.periodic)),
+            format!("--seed {seed}"),
+            format!("--heuristic {}", values::name_of(&values::HEURISTICS, options.heuristic)),
+        ];
+        flags.extend(options.classic.then(|| "--classic".into()));
+        flags.extend((options.refine > 0).then(|| format!("--refine={}", options.refine)));
+        flags.extend(options.chunk.map(|(x, y)| format!("--chunk {x},{y}")));
+        flags.extend(self.recorded.iter().cloned());
+        flags.extend((scale > 1).then(|| format!("--scale {scale}")));
+        vec![
+            ("Software".into(), concat!("wavetile ", env!("CARGO_PKG_VERSION")).into()),
+            ("Seed".into(), seed.to_string()),
+            ("Settings".into(), flags.join(" ").trim_start().into()),
+        ]
+    }
+}
+
+impl fmt::Debug for Prepared {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Prepared").field("size", &self.size()).finish_non_exhaustive()
+    }
+}
+
+fn output_size(settings: &Settings, guides: &Guides, default: Size) -> Result<Size> {
+    let (asked, guided) = (settings.solving.size, guides.size(&settings.steering));
+    let mut size = (asked.map(|asked| asked.size)).or(guided).unwrap_or(default);
+    let axes = asked.map(|asked| asked.axes);
+    if axes == Some(1) && default.height == 1 {
+        size.height = 1;
+    }
+    if axes != Some(3) {
+        let levels = guided.map(|size| size.depth).filter(|&depth| depth > 1);
+        size.depth = levels.unwrap_or(default.depth);
+    }
+    values::check_cells(size).map_err(Diagnostic::usage)?;
+    Ok(size)
+}
+
+fn tile_set_warnings(source: &Source, settings: &Settings) -> Vec<String> {
+    let Source::Tiles { legend, path, .. } = source else {
+        return Vec::new();
+    };
+    let asked = settings.solving.size.filter(|asked| asked.axes == 3);
+    let warnings = legend.set.warnings(asked.map_or(legend.set.depth(), |asked| asked.size.depth));
+    warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect()
+}
+
+fn seed_warning(settings: &Settings, options: &Options) -> Option<String> {
+    (options.chunk.is_some() && settings.solving.seed.is_none()).then(|| {
+        format!(
+            "chunks fit together only if they share a seed; give the others --seed {}",
+            options.seed
+        )
+    })
+}

@@ -1,0 +1,215 @@
+//! Opens samples, and fills in the learning settings that the user left out.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::diagnostic::Diagnostic;
+use super::settings::LearningSettings;
+use super::terms::Terms;
+use super::{values, wrapping};
+use crate::error::Error;
+use crate::formats::Assets;
+use crate::formats::Format;
+use crate::formats::codec::Codec;
+use crate::formats::codec::Role;
+use crate::formats::legend::Kind;
+use crate::formats::name_legend::NameLegend;
+use crate::formats::picture_legend::PictureLegend;
+use crate::formats::sliced::SlicedPictures;
+use crate::formats::text_legend::TextLegend;
+use crate::formats::tiled::{self, TiledMaps};
+use crate::grid::{Axes, Grid, Size};
+use crate::learning::{Learning, Symmetry};
+use crate::limits::MAX_SAMPLE_CELLS;
+use crate::model::Model;
+use crate::options::Edge;
+
+pub struct Samples {
+    pub assets: Assets,
+    pub paths: Vec<PathBuf>,
+    /// The first sample's format.
+    pub format: Format,
+    pub codec: Box<dyn Codec>,
+    pub grids: Vec<Grid>,
+    pub learning: Learning,
+    /// The settings as they were given.
+    pub given: LearningSettings,
+}
+
+/// An empty codec for files of this format.
+pub fn codec_for(format: Format, given: &LearningSettings) -> Result<Box<dyn Codec>> {
+    if !given.layer.is_empty() && !matches!(format, Format::Tmx | Format::Tmj) {
+        return Err(Diagnostic::usage(format!(
+            "--layer picks layers of a Tiled map, and the sample is {format}; leave it out"
+        ))
+        .into());
+    }
+    if let Some(tile) = given.tile_size {
+        if !format.is_picture() {
+            return Err(Diagnostic::usage(format!(
+                "--tile-size cuts up pictures, and the sample is {format}; leave it out"
+            ))
+            .into());
+        }
+        return Ok(Box::new(SlicedPictures::new(tile)));
+    }
+    Ok(match format {
+        Format::Png | Format::Gif | Format::Bmp | Format::Webp | Format::Jpeg => {
+            Box::new(PictureLegend::default())
+        }
+        Format::Txt => Box::new(TextLegend::default()),
+        Format::Csv | Format::Json => Box::new(NameLegend::default()),
+        Format::Tmx | Format::Tmj => Box::new(TiledMaps::new(&given.layer)),
+        Format::Vox => {
+            bail!("{format} cannot be a sample; use a picture, text, CSV or a Tiled map")
+        }
+    })
+}
+
+/// The format of an input: the one `given` by a flag, or else its extension's.
+pub fn format_of(assets: &Assets, path: &Path, given: Option<Format>) -> Result<Format> {
+    ensure!(!assets.is_folder(path), "{} is a folder; name the files in it", path.display());
+    let named = || match Format::of(path) {
+        Some(Format::Json) if tiled::is_json_map(assets, path) => Some(Format::Tmj),
+        named => named,
+    };
+    given.or_else(named).with_context(|| {
+        format!(
+            "cannot tell the format of {}; end its name in .png, .txt, .csv or .tmx, or give --input-format (a tile set goes to `wavetile tiles`)",
+            path.display()
+        )
+    })
+}
+
+impl Samples {
+    /// Reads at least one sample. `anchored` edges limit the default symmetry.
+    pub fn open(
+        assets: &Assets,
+        paths: &[PathBuf],
+        given: &LearningSettings,
+        anchored: &[Edge],
+    ) -> Result<Self> {
+        let first = paths.first().context("no sample was given")?;
+        let format = format_of(assets, first, given.input_format)?;
+        let mut codec = codec_for(format, given)?;
+        let mut grids = Vec::new();
+        let mut cells = 0;
+        if let Some(cleaned) = given.cleaning.read(assets, paths, codec.kind() == Kind::Pixels)? {
+            (codec, grids) = (Box::new(cleaned.0), cleaned.1);
+        }
+        for path in &paths[grids.len()..] {
+            let grid = codec.read(
+                assets,
+                path,
+                format_of(assets, path, given.input_format)?,
+                Role::Sample,
+            )?;
+            let (name, size) = (path.display(), grid.size());
+            ensure!(
+                size.depth == 1,
+                "{name} has {} levels, but a sample must be flat; keep one",
+                size.depth
+            );
+            cells += size.cells();
+            ensure!(
+                cells <= MAX_SAMPLE_CELLS,
+                "{name} is {size}, which takes the samples over the limit of {MAX_SAMPLE_CELLS} cells; crop it"
+            );
+            grids.push(grid);
+        }
+        let learning = learning(codec.as_mut(), &grids, given, anchored)?;
+        Ok(Self {
+            assets: assets.clone(),
+            paths: paths.to_vec(),
+            format,
+            codec,
+            grids,
+            learning,
+            given: given.clone(),
+        })
+    }
+
+    /// Learns the model. Do so before reading a template, whose new values must stay foreign.
+    pub fn learn(&self, terms: &Terms) -> Result<Model> {
+        let Terms { pattern_size, symmetry, fewer_colors, .. } = terms;
+        Model::learn(&self.grids, &self.learning).map_err(|error| match error {
+            Error::SampleTooSmall { sample, size, pattern } => anyhow::anyhow!(
+                "{} is {size}, smaller than the {pattern} pattern; lower {pattern_size} or draw a larger sample",
+                self.paths[sample].display()
+            ),
+            Error::TooManyPatterns { limit } => anyhow::anyhow!(
+                "the sample has more than the limit of {limit} distinct patterns; {}lower {pattern_size} or {symmetry}, or crop the sample",
+                if self.codec.kind() == Kind::Pixels { fewer_colors } else { "" }
+            ),
+            other => other.into(),
+        })
+    }
+
+    /// Whether the samples are sequences, whose output is one row too.
+    pub fn are_rows(&self) -> bool {
+        are_rows(&self.grids)
+    }
+
+    /// The learning settings, as given.
+    pub fn flags(&self) -> String {
+        let Learning { width, height, symmetry, periodic, .. } = self.learning;
+        let mut flags = format!(
+            "-n {width}x{height} --symmetry {} --periodic-input={}{}",
+            values::spell_symmetry(symmetry),
+            values::spell_axes(periodic),
+            self.given.cleaning.flags()
+        );
+        flags.extend((self.given.tile_size).map(|tile| format!(" --tile-size {tile}")));
+        for layer in &self.given.layer {
+            flags += &format!(" {}", values::flag("layer", layer));
+        }
+        flags
+    }
+}
+
+fn are_rows(grids: &[Grid]) -> bool {
+    grids.iter().all(|grid| grid.size().height == 1)
+}
+
+/// The settings that are `given`, with the defaults for this kind of sample.
+pub fn learning(
+    codec: &mut dyn Codec,
+    grids: &[Grid],
+    given: &LearningSettings,
+    anchored: &[Edge],
+) -> Result<Learning> {
+    let is_tiles = codec.kind() == Kind::Tiles;
+    let side = if is_tiles { 2 } else { 3 };
+    let mut pattern = given.pattern.unwrap_or(Size::new(side, side));
+    if are_rows(grids) && pattern.width == pattern.height {
+        pattern.height = 1;
+    }
+    let is_square = pattern.width == pattern.height;
+    let is_sideways = anchored.contains(&Edge::Left) || anchored.contains(&Edge::Right);
+    let symmetry = match given.symmetry {
+        Some(symmetry) if symmetry.turns() && !is_square => {
+            return Err(Diagnostic::usage(format!(
+                "{pattern} patterns cannot turn; use --symmetry mirror or none, or a square -n"
+            ))
+            .into());
+        }
+        Some(symmetry) => symmetry,
+        None if is_tiles || are_rows(grids) || is_sideways => Symmetry::NONE,
+        None if !is_square || !anchored.is_empty() => Symmetry::MIRROR,
+        None => Symmetry::ALL,
+    };
+    let mut learning = Learning::new(pattern.width);
+    learning.height = pattern.height;
+    learning.symmetry = symmetry;
+    if symmetry != Symmetry::NONE {
+        (codec.check_symmetry(symmetry)).map_err(|error| Diagnostic::usage(error.to_string()))?;
+        learning.orientations = codec.orientations();
+    }
+    learning.periodic = given.periodic_input.unwrap_or_else(|| match codec.kind() {
+        Kind::Tiles => Axes::NONE,
+        Kind::Pixels => Axes::XY,
+        Kind::Characters => wrapping::natural_axes(grids, &learning),
+    });
+    Ok(learning)
+}

@@ -1,0 +1,45 @@
+//! The JSON Schema of job files, from which editors complete and check them.
+
+use serde_json::{Map, Value, json};
+
+use super::keys::{self, Key, Setter};
+use super::serialize::VERSION;
+
+pub fn job() -> Value {
+    let mut properties = Map::new();
+    properties.insert("$schema".into(), json!({ "type": "string" }));
+    properties.insert("version".into(), json!({ "const": VERSION }));
+    for key in keys::all() {
+        for name in [key.name, key.long] {
+            properties.insert(name.into(), property(key));
+        }
+    }
+    json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "A wavetile job",
+        "type": "object",
+        "properties": properties,
+        "additionalProperties": false,
+    })
+}
+
+fn property(key: &Key) -> Value {
+    let choices = (key.choices)();
+    let one = match key.setter {
+        Setter::Switch(_) => json!({ "type": "boolean" }),
+        Setter::Input(_) | Setter::Output(_) => json!({ "type": "string" }),
+        Setter::Text(_) if !choices.is_empty() => json!({ "enum": choices }),
+        Setter::Text(_) if key.bare.is_some() => json!({ "type": ["string", "number", "boolean"] }),
+        Setter::Text(_) => json!({ "type": ["string", "number"] }),
+    };
+    let mut property = if key.repeats {
+        json!({ "anyOf": [{ "type": "array", "items": one }, one] })
+    } else {
+        one
+    };
+    property["description"] = match key.placeholder {
+        "" => key.help.into(),
+        placeholder => format!("{placeholder}: {}", key.help).into(),
+    };
+    property
+}

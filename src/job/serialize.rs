@@ -1,0 +1,199 @@
+//! A job as a map of keys, in any serde format.
+//!
+//! Keys and values are judged while the parser stands on them, so that it can name the line.
+
+use std::ffi::OsStr;
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, IgnoredAny};
+use serde::ser::{self, SerializeMap};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::description::Job;
+use super::keys::{self, Key, Setter};
+
+pub const VERSION: u64 = 1;
+/// Whole numbers beyond this are written as text, since JavaScript would round them.
+const MAX_EXACT: u64 = 1 << 53;
+
+impl Serialize for Job {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(1 + self.values.len()))?;
+        map.serialize_entry("version", &VERSION)?;
+        for (key, values) in self.entries() {
+            let values: Vec<_> = values.iter().map(|value| Scalar(key, value)).collect();
+            match &values[..] {
+                [only] if !key.repeats => map.serialize_entry(key.name, only)?,
+                _ => map.serialize_entry(key.name, &values)?,
+            }
+        }
+        map.end()
+    }
+}
+
+struct Scalar<'a>(&'a Key, &'a OsStr);
+
+impl Serialize for Scalar<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(key, value) = self;
+        let text = value.to_str().ok_or_else(|| {
+            ser::Error::custom(format!("the name {value:?} is not UTF-8; rename the file"))
+        })?;
+        let number = text.parse::<u64>().ok();
+        let number = number.filter(|&number| number <= MAX_EXACT && number.to_string() == text);
+        match (key.setter, number) {
+            (Setter::Switch(_), _) => serializer.serialize_bool(true),
+            (Setter::Text(_), Some(number)) if !key.repeats => serializer.serialize_u64(number),
+            _ => serializer.serialize_str(text),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Job {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Entries)
+    }
+}
+
+struct Entries;
+
+impl<'de> de::Visitor<'de> for Entries {
+    type Value = Job;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a job's keys and their values")
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Job, A::Error> {
+        let (mut job, mut seen) = (Job::new(), Vec::new());
+        while let Some(name) = map.next_key_seed(Names(&mut seen))? {
+            match name {
+                Name::Version => _ = map.next_value::<Version>()?,
+                Name::Schema => _ = map.next_value::<IgnoredAny>()?,
+                Name::Key(key) => {
+                    map.next_value_seed(Values { job: &mut job, key, takes_list: key.repeats })?;
+                }
+            }
+        }
+        Ok(job)
+    }
+}
+
+enum Name {
+    Version,
+    /// For editors.
+    Schema,
+    Key(&'static Key),
+}
+
+/// Holds the keys met so far.
+struct Names<'a>(&'a mut Vec<&'static str>);
+
+impl<'de> DeserializeSeed<'de> for Names<'_> {
+    type Value = Name;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Name, D::Error> {
+        let key = match String::deserialize(deserializer)?.as_str() {
+            "version" => return Ok(Name::Version),
+            "$schema" => return Ok(Name::Schema),
+            name => keys::find(name).map_err(de::Error::custom)?,
+        };
+        if self.0.contains(&key.name) {
+            return Err(de::Error::custom(format!("{} is given twice; keep one", key.name)));
+        }
+        self.0.push(key.name);
+        Ok(Name::Key(key))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "u64")]
+struct Version;
+
+impl TryFrom<u64> for Version {
+    type Error = String;
+
+    fn try_from(version: u64) -> Result<Self, String> {
+        (version == VERSION).then_some(Self).ok_or(format!(
+            "the job has format version {version}, but this wavetile reads version {VERSION}; upgrade wavetile"
+        ))
+    }
+}
+
+/// Adds what is written for one key to the job.
+struct Values<'a> {
+    job: &'a mut Job,
+    key: &'static Key,
+    takes_list: bool,
+}
+
+impl Values<'_> {
+    fn number<E: de::Error>(self, number: impl ToString, found: de::Unexpected) -> Result<(), E> {
+        match self.key.setter {
+            Setter::Text(_) => de::Visitor::visit_str(self, &number.to_string()),
+            _ => Err(E::invalid_type(found, &self)),
+        }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Values<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> de::Visitor<'de> for Values<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Key { name, placeholder, setter, .. } = self.key;
+        match setter {
+            Setter::Switch(_) => write!(f, "{name} as true or false"),
+            _ if self.takes_list => write!(f, "{name} as [\"{placeholder}\"]"),
+            _ => write!(f, "{name} as \"{placeholder}\""),
+        }
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
+        self.job.add(self.key, text.as_ref()).map_err(E::custom)
+    }
+
+    fn visit_bool<E: de::Error>(self, on: bool) -> Result<(), E> {
+        match self.key.bare {
+            Some(_) => self.visit_str(&on.to_string()),
+            None => Err(E::invalid_type(de::Unexpected::Bool(on), &self)),
+        }
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<(), E> {
+        self.number(number, de::Unexpected::Unsigned(number))
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<(), E> {
+        self.number(number, de::Unexpected::Signed(number))
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<(), E> {
+        // A parser has already rounded such a number, and a seed must be exact.
+        if number.abs() > MAX_EXACT as f64 {
+            return Err(E::invalid_value(de::Unexpected::Float(number), &self));
+        }
+        self.number(number, de::Unexpected::Float(number))
+    }
+
+    /// Scripts write `null` for what they leave out.
+    fn visit_unit<E>(self) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        if !self.takes_list {
+            return Err(de::Error::invalid_type(de::Unexpected::Other("list"), &self));
+        }
+        let Self { job, key, .. } = self;
+        while items.next_element_seed(Values { job, key, takes_list: false })?.is_some() {}
+        Ok(())
+    }
+}

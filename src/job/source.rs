@@ -1,0 +1,139 @@
+//! Where a job's rules come from: samples, or a tile set.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::diagnostic::Diagnostic;
+use super::samples::Samples;
+use super::settings::{LearningSettings, Settings};
+use super::terms::Terms;
+use super::values::flag;
+use crate::formats::codec::Codec;
+use crate::formats::tile_sets::{self, Selection, TileLegend};
+use crate::formats::{Assets, Format};
+use crate::grid::Size;
+use crate::model::Model;
+use crate::tileset::TileSet;
+
+/// The side of an output whose size nothing else decides.
+const DEFAULT_SIDE: usize = 48;
+
+pub enum Source {
+    Samples(Box<Samples>),
+    Tiles { legend: Box<TileLegend>, path: PathBuf, selection: Selection },
+}
+
+impl Source {
+    /// Refuses the keys that belong to the other kind of input.
+    pub fn open(assets: &Assets, settings: &Settings) -> Result<Self> {
+        match &settings.tiles {
+            Some(path) => Self::open_tiles(assets, path, settings),
+            None => Self::open_samples(assets, settings),
+        }
+    }
+
+    fn open_samples(assets: &Assets, settings: &Settings) -> Result<Self> {
+        ensure!(
+            !settings.samples.is_empty(),
+            Diagnostic::usage("the job has no input; give it \"samples\" or \"tiles\"")
+        );
+        let selection = spell(&settings.selection);
+        ensure!(
+            selection.is_empty(),
+            Diagnostic::usage(format!(
+                "{selection} is for tile sets, and these are samples; leave it out"
+            ))
+        );
+        let mut learning = settings.learning.clone();
+        if settings.samples.iter().all(|path| Format::of(path).is_none()) {
+            learning.input_format = learning.input_format.or(settings.output.format);
+        }
+        let anchored = settings.steering.anchored_edges();
+        Ok(Self::Samples(Box::new(Samples::open(assets, &settings.samples, &learning, &anchored)?)))
+    }
+
+    fn open_tiles(assets: &Assets, path: &Path, settings: &Settings) -> Result<Self> {
+        let name = path.display();
+        ensure!(
+            settings.samples.is_empty(),
+            Diagnostic::usage(format!(
+                "{name} is a tile set, which cannot be combined with other inputs; give it alone"
+            ))
+        );
+        let selection = settings.selection.clone();
+        let mut legend = tile_sets::open(assets, path, &selection)?;
+        ensure!(
+            settings.learning == LearningSettings::default(),
+            Diagnostic::usage(format!(
+                "{name} is a tile set, whose rules are not learned; leave out the learning flags"
+            ))
+        );
+        settings.steering.free.iter().for_each(|marker| legend.expect_marker(marker));
+        Ok(Self::Tiles { legend: Box::new(legend), path: path.to_owned(), selection })
+    }
+
+    pub fn model(&self, terms: &Terms) -> Result<Model> {
+        match self {
+            Self::Samples(samples) => samples.learn(terms),
+            Self::Tiles { legend, path, .. } => {
+                Model::from_tiles(&legend.set).with_context(|| path.display().to_string())
+            }
+        }
+    }
+
+    pub fn codec(&self) -> &dyn Codec {
+        match self {
+            Self::Samples(samples) => samples.codec.as_ref(),
+            Self::Tiles { legend, .. } => legend.as_ref(),
+        }
+    }
+
+    pub fn codec_mut(&mut self) -> &mut dyn Codec {
+        match self {
+            Self::Samples(samples) => samples.codec.as_mut(),
+            Self::Tiles { legend, .. } => legend.as_mut(),
+        }
+    }
+
+    pub fn tile_set(&self) -> Option<&TileSet> {
+        match self {
+            Self::Samples(_) => None,
+            Self::Tiles { legend, .. } => Some(&legend.set),
+        }
+    }
+
+    /// The format of a template whose name does not tell.
+    pub fn format(&self) -> Format {
+        match self {
+            Self::Samples(samples) => samples.format,
+            Self::Tiles { .. } => Format::Csv,
+        }
+    }
+
+    /// The size if neither `size` nor a guide gives one. Its depth also completes a flat size, and
+    /// a height of 1 keeps the output one row when `size` is a single number.
+    pub fn default_size(&self) -> Size {
+        match self {
+            Self::Samples(samples) if samples.are_rows() => Size::new(DEFAULT_SIDE, 1),
+            Self::Samples(_) => Size::new(DEFAULT_SIDE, DEFAULT_SIDE),
+            Self::Tiles { legend, .. } => {
+                Size::layered(DEFAULT_SIDE, DEFAULT_SIDE, legend.set.depth())
+            }
+        }
+    }
+
+    /// The flags that shape the model, without paths.
+    pub fn flags(&self) -> String {
+        match self {
+            Self::Samples(samples) => samples.flags(),
+            Self::Tiles { selection, .. } => spell(selection),
+        }
+    }
+}
+
+fn spell(selection: &Selection) -> String {
+    let keys = [("subset", &selection.subset), ("wang-set", &selection.wang_set)];
+    let given = keys.into_iter().filter_map(|(name, value)| Some(flag(name, value.as_ref()?)));
+    given.collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,45 @@
+//! Twins: entries of an indexed sample's palette that hold the same colour.
+//!
+//! They are separate values, but a template or an output saved without that palette cannot say
+//! which of them a pixel is. Beside such a file, the samples are read by colour alone.
+
+use std::path::Path;
+
+use ahash::AHashSet;
+
+use super::source::Source;
+use crate::formats::color::Color;
+use crate::formats::picture::Picture;
+use crate::formats::picture_legend::PictureLegend;
+
+/// Merges the twins unless `file` has the samples' palette. Returns a colour that was merged.
+pub fn merge_for(source: &mut Source, file: &Path) -> Option<Color> {
+    let Source::Samples(samples) = source else {
+        return None;
+    };
+    let palette = samples.codec.palette()?;
+    let mut seen = AHashSet::new();
+    let twin = *palette.colors.iter().find(|&&color| !seen.insert(color))?;
+    // A file that cannot be read is reported by whoever needs its contents.
+    if let Ok(Picture::Indexed { palette: entries, .. }) = Picture::read(&samples.assets, file) {
+        let is_kept = |slot: usize| entries.get(slot) == palette.entries.get(slot);
+        if palette.slots.iter().flatten().all(|&slot| is_kept(slot.into())) {
+            return None;
+        }
+    }
+    let mut legend = PictureLegend::default();
+    for grid in &mut samples.grids {
+        *grid = legend.add(&Picture::Direct(grid.map(|&value| palette.colors[value as usize])));
+    }
+    samples.codec = Box::new(legend);
+    Some(twin)
+}
+
+/// The same, and returns what to tell the user.
+pub fn merge_for_template(source: &mut Source, template: &Path) -> Option<String> {
+    let color = merge_for(source, template)?;
+    Some(format!(
+        "{} lacks the sample's palette, which has {color} more than once, so those entries count as one and the output gets a new palette; to keep it, save the template as an indexed PNG with that palette",
+        template.display()
+    ))
+}
