@@ -1,4 +1,5 @@
-#![doc = include_str!("../docs/library.md")]
+#![cfg_attr(feature = "job", doc = include_str!("../docs/library.md"))]
+#![cfg_attr(not(feature = "job"), doc = "Wave Function Collapse over grids of `u32` values.")]
 #![warn(missing_docs)]
 
 mod check;
@@ -26,7 +27,7 @@ pub use cli::run_command_line;
 pub use check::{BrokenConstraint, Misfit, Report, check_samples, check_tiles};
 pub use error::{Cause, Error, Failure};
 #[cfg(feature = "job")]
-pub use formats::Assets;
+pub use formats::{Assets, legend::Kind};
 pub use grid::{Axes, Grid, Position, Size};
 #[cfg(feature = "job")]
 pub use job::{Code, Diagnostic, Generated, Inspection, Job, Pixels, Prepared, Remedy, Verdict};

@@ -6,6 +6,8 @@ mod cli;
 mod docs;
 #[cfg(feature = "cli")]
 mod inspect;
+#[cfg(feature = "cli")]
+mod job;
 mod library;
 #[cfg(feature = "cli")]
 mod runner;

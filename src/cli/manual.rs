@@ -9,7 +9,7 @@ use clap_mangen::Man;
 
 use super::report::{self, to_stdout};
 use super::status::Status;
-use crate::job;
+use crate::job::Job;
 
 pub fn completions(shell: Shell, mut command: Command) -> Result<Status> {
     // The generator panics if its writer fails, as a closed pipe would.
@@ -26,9 +26,9 @@ pub enum Described {
 
 pub fn schema(of: Described) -> Result<Status> {
     let schema = match of {
-        Described::Job => job::schema::job(),
+        Described::Job => Job::schema(),
     };
-    report::print(format_args!("{schema:#}")).map(|()| Status::Done)
+    report::print(schema).map(|()| Status::Done)
 }
 
 /// One page that covers every command.

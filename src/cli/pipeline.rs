@@ -72,8 +72,7 @@ fn run_once(
     let saved = save_as.map(|path| recipe(job, &settings, seed)?.to_file(assets, path));
     let saved = save_as.zip(saved.transpose()?);
     let stop = Stop::new(settings.solving.timeout, None);
-    let prepared =
-        Prepared::new(settings, assets, FrontEnd { seed, ..FrontEnd::default() }, &stop)?;
+    let prepared = Prepared::new(job, assets, FrontEnd { seed, ..FrontEnd::default() }, &stop)?;
     let result = produce(&prepared, assets, saved, &stop, started).map_err(Diagnostic::of);
     result.map_err(|failure| with_debug_image(failure, &prepared.settings))
 }

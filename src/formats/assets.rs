@@ -12,23 +12,20 @@ use super::stop::Stop;
 /// Clones share the record of what was asked for.
 #[derive(Clone, Debug, Default)]
 pub struct Assets {
+    /// By tidied path.
+    held: Arc<BTreeMap<PathBuf, Arc<[u8]>>>,
+    /// Where all other files are.
     store: Store,
     requested: Arc<Mutex<Vec<PathBuf>>>,
     stop: Stop,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 enum Store {
-    /// By tidied path.
-    Memory(Arc<BTreeMap<PathBuf, Arc<[u8]>>>),
+    #[default]
+    Nowhere,
     #[cfg(feature = "fs")]
     Disk,
-}
-
-impl Default for Store {
-    fn default() -> Self {
-        Self::Memory(Arc::default())
-    }
 }
 
 pub trait Input: BufRead + Seek {}
@@ -49,9 +46,13 @@ impl Assets {
         P: AsRef<Path>,
         B: AsRef<[u8]>,
     {
-        let files = files.into_iter();
-        let files = files.map(|(path, bytes)| (tidy(path.as_ref()), bytes.as_ref().into()));
-        Self { store: Store::Memory(Arc::new(files.collect())), ..Self::default() }
+        files.into_iter().fold(Self::default(), |assets, (path, bytes)| assets.with(path, bytes))
+    }
+
+    /// Holds one more file in memory, in place of any other of that path.
+    pub fn with(mut self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Self {
+        Arc::make_mut(&mut self.held).insert(tidy(path.as_ref()), bytes.as_ref().into());
+        self
     }
 
     /// The file system. Relative paths start at the current folder.
@@ -77,26 +78,27 @@ impl Assets {
 
     pub(crate) fn open(&self, path: &Path) -> io::Result<Opened> {
         self.record().push(path.to_owned());
-        Ok(match &self.store {
-            Store::Memory(files) => {
-                let bytes = files.get(&tidy(path)).ok_or(io::ErrorKind::NotFound)?;
-                let input = io::BufReader::new(self.stop.guard(Cursor::new(bytes.clone())));
-                Opened { input: Box::new(input), length: bytes.len() as u64 }
-            }
+        if let Some(bytes) = self.held.get(&tidy(path)) {
+            let input = io::BufReader::new(self.stop.guard(Cursor::new(bytes.clone())));
+            return Ok(Opened { input: Box::new(input), length: bytes.len() as u64 });
+        }
+        match &self.store {
+            Store::Nowhere => Err(io::ErrorKind::NotFound.into()),
             #[cfg(feature = "fs")]
             Store::Disk => {
                 let file = std::fs::File::open(path)?;
                 let length = file.metadata()?.len();
-                Opened { input: Box::new(io::BufReader::new(self.stop.guard(file))), length }
+                Ok(Opened { input: Box::new(io::BufReader::new(self.stop.guard(file))), length })
             }
-        })
+        }
     }
 
     /// Whether this is a plain file, which unlike a pipe can be read twice.
     pub(crate) fn is_file(&self, path: &Path) -> bool {
         self.record().push(path.to_owned());
         match &self.store {
-            Store::Memory(files) => files.contains_key(&tidy(path)),
+            _ if self.held.contains_key(&tidy(path)) => true,
+            Store::Nowhere => false,
             #[cfg(feature = "fs")]
             Store::Disk => path.is_file(),
         }
@@ -104,9 +106,9 @@ impl Assets {
 
     pub(crate) fn is_folder(&self, path: &Path) -> bool {
         match &self.store {
-            Store::Memory(files) => {
+            Store::Nowhere => {
                 let folder = tidy(path);
-                files.keys().any(|file| *file != folder && file.starts_with(&folder))
+                self.held.keys().any(|file| *file != folder && file.starts_with(&folder))
             }
             #[cfg(feature = "fs")]
             Store::Disk => path.is_dir(),
@@ -115,7 +117,8 @@ impl Assets {
 
     pub(crate) fn exists(&self, path: &Path) -> bool {
         match &self.store {
-            Store::Memory(files) => files.contains_key(&tidy(path)) || self.is_folder(path),
+            _ if self.held.contains_key(&tidy(path)) => true,
+            Store::Nowhere => self.is_folder(path),
             #[cfg(feature = "fs")]
             Store::Disk => path.exists(),
         }
@@ -124,7 +127,7 @@ impl Assets {
     /// The path from the root that all paths share, by its spelling alone.
     pub(crate) fn absolute(&self, path: &Path) -> PathBuf {
         match &self.store {
-            Store::Memory(_) => tidy(path),
+            Store::Nowhere => tidy(path),
             #[cfg(feature = "fs")]
             Store::Disk => tidy(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned())),
         }
@@ -133,7 +136,7 @@ impl Assets {
     /// The path without links or `..`, as far as it exists, so that one file has one name.
     pub(crate) fn real(&self, path: &Path) -> PathBuf {
         match &self.store {
-            Store::Memory(_) => tidy(path),
+            Store::Nowhere => tidy(path),
             #[cfg(feature = "fs")]
             Store::Disk => path.canonicalize().unwrap_or_else(|_| {
                 let path = self.absolute(path);

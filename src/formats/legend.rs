@@ -41,10 +41,16 @@ pub trait Legend: Send + Sync {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a job's values are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Kind {
+    /// The colours of a picture.
     Pixels,
+    /// Those of a text map.
     Characters,
+    /// Numbers or names, with or without art.
     Tiles,
 }
 

@@ -11,8 +11,8 @@ pub struct Stop {
     /// When the timeout began, and its length.
     timeout: Option<(Instant, Duration)>,
     cancelled: Option<Arc<AtomicBool>>,
-    /// Readers wrap and reword errors, so the cause is kept here.
-    fired: Arc<OnceLock<Stopped>>,
+    /// Readers wrap and reword errors, so the cause is kept here. `None` once lifted.
+    fired: Arc<OnceLock<Option<Stopped>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,18 +44,23 @@ impl Stop {
     /// Once this has failed, it always does.
     pub fn check(&self) -> Result<(), Stopped> {
         if self.is_cancelled() {
-            self.fired.get_or_init(|| Stopped::Cancelled);
+            self.fired.get_or_init(|| Some(Stopped::Cancelled));
         } else if let Some((began, length)) = self.timeout
             && began.elapsed() >= length
         {
-            self.fired.get_or_init(|| Stopped::Timeout(length));
+            self.fired.get_or_init(|| Some(Stopped::Timeout(length)));
         }
         self.fired().map_or(Ok(()), Err)
     }
 
     /// Why a check has failed, if one has.
     pub fn fired(&self) -> Option<Stopped> {
-        self.fired.get().copied()
+        self.fired.get().copied().flatten()
+    }
+
+    /// Lets every later check pass, unless one has failed.
+    pub fn lift(&self) {
+        self.fired.get_or_init(|| None);
     }
 
     pub fn guard<T>(&self, stream: T) -> Guarded<T> {

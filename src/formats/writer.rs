@@ -180,6 +180,9 @@ pub fn write_image(
 }
 
 pub fn enlarge(image: &RgbaImage, scale: u32) -> RgbaImage {
+    if scale == 1 {
+        return image.clone();
+    }
     RgbaImage::from_fn(image.width() * scale, image.height() * scale, |x, y| {
         *image.get_pixel(x / scale, y / scale)
     })

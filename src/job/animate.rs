@@ -89,6 +89,11 @@ impl<'a> Recorder<'a> {
         Ok(output)
     }
 
+    /// Before scaling.
+    pub fn into_frames(self) -> Vec<RgbaImage> {
+        self.frames
+    }
+
     pub fn write(&self, format: Format, out: &mut dyn Write) -> Result<()> {
         animation::write(&self.frames, self.painter.scale(), format, out)
     }

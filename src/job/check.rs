@@ -33,10 +33,12 @@ impl Job {
 impl Prepared {
     /// Judges cells of this job's size and values, such as a result that was changed by hand.
     pub fn check(&self, cells: &Grid) -> Result<Verdict, Diagnostic> {
-        let (size, values) = (self.size(), self.source.codec().len());
-        if cells.size() != size || cells.cells().iter().any(|&value| value as usize >= values) {
+        self.refuse_foreign_values(cells)?;
+        if cells.size() != self.size() {
             return Err(Diagnostic::usage(format!(
-                "the cells must be {size}, with values below {values}; start from a result of this job"
+                "the cells are {}, but the job is {}; make them equal",
+                cells.size(),
+                self.size()
             )));
         }
         let Self { source, options, labels, .. } = self;
@@ -61,7 +63,7 @@ fn check_file(settings: &Settings, assets: &Assets, path: &Path) -> Result<Verdi
         size.depth
     );
     let guides = Guides::read(assets, steering, &mut source)?;
-    let constraints = Constraints::new(steering, guides, &mut source, size, &terms::FLAGS)?;
+    let constraints = Constraints::new(steering, guides, &source, size, &terms::FLAGS)?;
     let mut options = Options::new(size);
     options.periodic = settings.solving.periodic;
     options.constraints = constraints.list;

@@ -11,7 +11,6 @@ use super::source::Source;
 use super::terms::Terms;
 use super::values::{self, flag};
 use crate::formats::Format;
-use crate::formats::codec::Codec;
 use crate::formats::legend::Legend;
 use crate::grid::{Grid, Position, Size};
 use crate::options::{Constraint, Edge};
@@ -36,7 +35,7 @@ impl Constraints {
     pub fn new(
         steering: &SteeringSettings,
         guides: Guides,
-        source: &mut Source,
+        source: &Source,
         size: Size,
         terms: &Terms,
     ) -> Result<Self> {
@@ -51,7 +50,7 @@ impl Constraints {
             constraints.add_template(steering, path, &template, size)?;
         }
         if let (Some(path), Some(inside)) = (&steering.mask, guides.mask) {
-            constraints.add_mask(path, inside, source.codec_mut(), size)?;
+            constraints.add_mask(path, inside, guides.outside, size)?;
         }
         if let (Some(path), Some(layout)) = (&steering.layout, guides.layout) {
             constraints.add_layout(steering, path, &layout, source.codec(), size)?;
@@ -163,7 +162,7 @@ impl Constraints {
         &mut self,
         path: &Path,
         inside: Grid<bool>,
-        legend: &mut dyn Codec,
+        outside: u32,
         size: Size,
     ) -> Result<()> {
         let label = flag("mask", &path.to_string_lossy());
@@ -173,7 +172,6 @@ impl Constraints {
                 "{label} has no transparent or blank cell, so it masks nothing; erase the outside"
             ));
         }
-        let outside = legend.blank();
         self.add_as(label, "--mask FILE".into(), Constraint::Mask { inside, outside });
         Ok(())
     }

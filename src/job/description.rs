@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use super::diagnostic::Diagnostic;
-use super::keys::{self, Key};
+use super::keys::{self, Key, Setter};
 use super::remedy::Remedy;
 use super::settings::Settings;
 use super::values::Parsed;
@@ -63,6 +63,14 @@ impl Job {
         Ok(self)
     }
 
+    /// Its keys that say what to write or print, which only [`Prepared::run`](crate::Prepared::run)
+    /// or the command heed.
+    pub fn output_keys(&self) -> Vec<&'static str> {
+        let keys = [&keys::OUTPUT, &keys::EXPLORING].into_iter().flat_map(|group| group.keys);
+        let given = keys.map(|key| key.name).filter(|name| self.values.contains_key(name));
+        given.filter(|name| !["scale", "debug-image"].contains(name)).collect()
+    }
+
     pub(super) fn add(&mut self, key: &Key, given: &OsStr) -> Parsed<()> {
         let refuse = |problem| format!("{} cannot be {given:?}: {problem}", key.name);
         let value = key.accept(given).map_err(refuse)?;
@@ -79,6 +87,18 @@ impl Job {
     #[cfg(feature = "cli")]
     pub(crate) fn override_with(&mut self, other: &Self) {
         self.values.extend(other.values.clone());
+    }
+
+    /// Whether both read the same files into the same values and model. A guide may add values.
+    pub(super) fn shares_model_with(&self, other: &Self) -> bool {
+        let is_source = |key: &Key| keys::INPUT.keys.iter().any(|input| input.name == key.name);
+        keys::all().all(|key| {
+            let (mine, theirs) = (self.values.get(key.name), other.values.get(key.name));
+            match key.setter {
+                Setter::Input(_) if !is_source(key) => mine.or(theirs).is_none(),
+                _ => mine == theirs || !keys::shapes_model(key),
+            }
+        })
     }
 
     /// The keys that are given, in a job file's order.

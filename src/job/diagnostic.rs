@@ -179,6 +179,14 @@ impl Diagnostic {
         self.search().map_or(&self.remedies, |facts| &facts.remedies)
     }
 
+    /// The object that `--json` prints, but with each remedy as its `text` and its `edits`, which
+    /// [`Job::update`](crate::Job::update) takes.
+    pub fn to_json(&self) -> String {
+        let mut object = serde_json::json!(self);
+        object["remedies"] = serde_json::json!(self.remedies());
+        object.to_string()
+    }
+
     /// How far a failed search got, as a PNG or the reason for none, if the job has `debug-image`.
     pub fn debug_image(&self) -> Option<Result<&[u8], &str>> {
         Some(self.search()?.picture.as_ref()?.as_deref().map_err(String::as_str))

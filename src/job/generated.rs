@@ -2,30 +2,37 @@
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 
+use super::animate::Recorder;
+use super::description::Job;
 use super::destinations;
 use super::diagnostic::Diagnostic;
 use super::pixels::Pixels;
 use super::prepared::Prepared;
 use super::sinks::{Memory, Timed};
+use crate::formats::Format;
+use crate::formats::legend::Rows;
 use crate::formats::painter::Painter;
 use crate::formats::stop::Stop;
-use crate::formats::writer::{MapWriter, enlarge};
+use crate::formats::writer::{Destination, MapWriter, enlarge};
+use crate::grid::Grid;
 use crate::run::{Output, Progress};
 
 /// A legal and complete result.
-#[derive(Debug)]
-pub struct Generated<'a> {
-    prepared: &'a Prepared,
+#[derive(Clone, Debug)]
+pub struct Generated {
+    pub(super) prepared: Prepared,
     seed: u64,
-    output: Output,
+    pub(super) output: Output,
 }
 
 impl Prepared {
     /// Makes the result that `seed` selects.
-    pub fn generate(&self, seed: u64) -> Result<Generated<'_>, Diagnostic> {
+    pub fn generate(&self, seed: u64) -> Result<Generated, Diagnostic> {
         self.generate_with(seed, &|_| ControlFlow::Continue(()))
     }
 
@@ -34,32 +41,101 @@ impl Prepared {
         &self,
         seed: u64,
         on_progress: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
-    ) -> Result<Generated<'_>, Diagnostic> {
+    ) -> Result<Generated, Diagnostic> {
         let stop = self.stop();
         stop.check().map_err(|stopped| Diagnostic::of_stopped(stopped.into(), &stop, seed))?;
         let output = self.solve(&self.options_for(seed, &stop), &stop, on_progress);
         let output = output.map_err(|error| self.explain(seed, &error))?;
-        Ok(Generated { prepared: self, seed, output })
+        Ok(Generated { prepared: self.clone(), seed, output })
+    }
+
+    /// Makes one piece, of the job's size, of the endless world that `seed` selects.
+    pub fn chunk(&self, seed: u64, x: i64, y: i64) -> Result<Generated, Diagnostic> {
+        let mut job = self.job().clone();
+        job.set("seed", seed.to_string())?.set("chunk", format!("{x},{y}"))?;
+        self.adapt(&job)?.generate(seed)
+    }
+
+    /// The frames that `animate` would show of this seed's solve, before scaling. The last is the
+    /// result. Of a large output they show only every few cells.
+    pub fn playback(&self, seed: u64) -> Result<Vec<Pixels>, Diagnostic> {
+        let stop = self.stop();
+        let record = || {
+            let painter = Painter::new(self.source.codec(), 1)?;
+            let mut recorder = Recorder::new(&painter, self.size())?;
+            recorder.record(&self.model, &self.options_for(seed, &stop), &stop)?;
+            Ok(recorder.into_frames().into_iter().map(Pixels).collect())
+        };
+        record().map_err(|error| self.explain_any(seed, error, &stop))
+    }
+
+    /// Draws any cells of this job's values, such as one alone for a palette, at the job's `scale`.
+    pub fn draw(&self, cells: &Grid) -> Result<Pixels, Diagnostic> {
+        self.refuse_foreign_values(cells)?;
+        self.paint(cells)
+    }
+
+    /// The extensions of the formats that can hold this job's results.
+    pub fn formats(&self) -> Vec<&'static str> {
+        let fits = |&(name, format): &(&str, Format)| {
+            self.writer(&Destination { path: name.into(), format }).is_ok()
+        };
+        Format::NAMES.into_iter().filter(fits).map(|(name, _)| name).collect()
+    }
+
+    pub(super) fn refuse_foreign_values(&self, cells: &Grid) -> Result<(), Diagnostic> {
+        let count = self.source.codec().len();
+        match cells.cells().iter().find(|&&value| value as usize >= count) {
+            Some(value) => Err(Diagnostic::usage(format!(
+                "the job has no value {value}; use those below {count}"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn paint(&self, map: &dyn Rows) -> Result<Pixels, Diagnostic> {
+        let scale = self.settings.output.scale();
+        let image = Painter::new(self.source.codec(), scale).and_then(|painter| painter.paint(map));
+        Ok(Pixels(enlarge(&image.map_err(Diagnostic::of)?, scale)))
+    }
+
+    fn writer(&self, to: &Destination) -> Result<MapWriter<'_>> {
+        let (codec, scale) = (self.source.codec(), self.settings.output.scale());
+        MapWriter::new(&self.assets, codec, self.size(), scale, std::slice::from_ref(to))
     }
 }
 
-impl Generated<'_> {
-    /// The values, which [`Prepared::name`] spells.
+impl Generated {
+    /// The values, which [`Prepared::names`] spells.
     pub fn cells(&self) -> &Output {
         &self.output
     }
 
-    /// The same, for [`Output::edit`].
-    pub fn cells_mut(&mut self) -> &mut Output {
-        &mut self.output
+    /// What made it.
+    pub fn prepared(&self) -> &Prepared {
+        &self.prepared
+    }
+
+    /// From now on edits and encoding obey this flag, as [`Job::prepare_with`] describes.
+    pub fn cancel_by(&mut self, cancelled: Arc<AtomicBool>) {
+        self.prepared = self.prepared.cancelled_by(cancelled);
+    }
+
+    /// The seed that selected it.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The job that makes it again, as it was before any edit.
+    pub fn job(&self) -> Job {
+        let mut job = self.prepared.job().clone();
+        job.values.insert("seed", vec![self.seed.to_string().into()]);
+        job
     }
 
     /// The picture, at the job's `scale`.
     pub fn pixels(&self) -> Result<Pixels, Diagnostic> {
-        let scale = self.prepared.settings.output.scale();
-        let painter = Painter::new(self.prepared.source.codec(), scale);
-        let image = painter.and_then(|painter| painter.paint(&self.output));
-        Ok(Pixels(enlarge(&image.map_err(Diagnostic::of)?, scale)))
+        self.prepared.paint(&self.output)
     }
 
     /// The file `path`, in the format of its extension, followed by any that it needs beside it,
@@ -71,13 +147,10 @@ impl Generated<'_> {
     }
 
     fn files(&self, path: &Path, stop: &Stop) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-        let Prepared { assets, source, settings, .. } = self.prepared;
-        let to = [destinations::map(path, None, source)?];
-        let scale = settings.output.scale();
-        let writer = MapWriter::new(assets, source.codec(), self.output.size(), scale, &to)?;
-        let memory = Memory::default();
-        let notes = self.prepared.notes(self.seed);
-        writer.write(&self.output, &to[0], &notes, &Timed { sink: &memory, stop })?;
+        let to = destinations::map(path, None, &self.prepared.source)?;
+        let (memory, notes) = (Memory::default(), self.prepared.notes(self.seed));
+        let sink = Timed { sink: &memory, stop };
+        self.prepared.writer(&to)?.write(&self.output, &to, &notes, &sink)?;
         let mut files = memory.into_files();
         files.sort_by_key(|(name, _)| name != path);
         Ok(files)

@@ -15,10 +15,13 @@ use crate::formats::picture::{MAX_PIXELS, Picture};
 use crate::formats::{Format, table, text_file};
 use crate::grid::{Grid, Size};
 
+#[derive(Default)]
 pub struct Guides {
     /// `None` cells are free.
     pub template: Option<Grid<Option<u32>>>,
     pub mask: Option<Grid<bool>>,
+    /// The value of the cells outside the mask.
+    pub outside: u32,
     pub layout: Option<Grid<char>>,
 }
 
@@ -32,6 +35,7 @@ impl Guides {
             (steering.layout.as_deref()).map(|path| read_drawing(assets, path).context("--layout"));
         Ok(Self {
             template: template.transpose()?,
+            outside: if mask.is_some() { source.codec_mut().blank() } else { 0 },
             mask: mask.transpose()?,
             layout: layout.transpose()?,
         })

@@ -12,6 +12,7 @@ mod description;
 pub mod destinations;
 mod diagnosis;
 pub mod diagnostic;
+mod editing;
 mod explain;
 mod file;
 mod generated;
@@ -24,8 +25,8 @@ pub mod prepared;
 pub mod production;
 mod remedy;
 mod samples;
-#[cfg(feature = "cli")]
-pub mod schema;
+mod schema;
+mod scripted;
 mod serialize;
 pub mod settings;
 mod sinks;

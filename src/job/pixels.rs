@@ -21,4 +21,9 @@ impl Pixels {
     pub fn rgba(&self) -> &[u8] {
         &self.0
     }
+
+    /// The same, without a copy.
+    pub fn into_rgba(self) -> Vec<u8> {
+        self.0.into_raw()
+    }
 }

@@ -19,6 +19,7 @@ use super::terms::{self, Terms};
 use super::{twins, values};
 use crate::error::Error;
 use crate::formats::Assets;
+use crate::formats::legend::Kind;
 use crate::formats::stop::Stop;
 use crate::grid::Size;
 use crate::model::Model;
@@ -26,21 +27,32 @@ use crate::options::Options;
 use crate::run::{Output, Progress};
 
 /// A job that is ready to generate, check and inspect, any number of times and from any thread.
+///
+/// Clones share the inputs and the model.
+#[derive(Clone)]
 pub struct Prepared {
+    job: Job,
     pub(crate) settings: Settings,
-    pub(crate) source: Source,
+    pub(crate) source: Arc<Source>,
     pub(crate) model: Model,
     /// With the job's own seed, and no timeout.
-    pub(crate) options: Options,
+    pub(crate) options: Arc<Options>,
     pub(super) assets: Assets,
     /// The flags behind `options.constraints`, as typed.
     pub(super) labels: Vec<String>,
     /// The same without file names.
     recorded: Vec<String>,
-    pub(super) findings: Vec<Finding>,
+    pub(super) findings: Arc<[Finding]>,
     warnings: Vec<Diagnostic>,
-    terms: &'static Terms,
+    pub(super) terms: &'static Terms,
     cancelled: Option<Arc<AtomicBool>>,
+}
+
+/// The costly part of preparing, which jobs that differ only in size and steering share.
+struct Shared {
+    source: Arc<Source>,
+    model: Model,
+    findings: Arc<[Finding]>,
 }
 
 /// What front ends differ in.
@@ -81,25 +93,27 @@ impl Job {
         assets: &Assets,
         front_end: FrontEnd,
     ) -> Result<Prepared, Diagnostic> {
-        let settings = self.settings()?;
-        let stop = Stop::new(settings.solving.timeout, front_end.cancelled.clone());
-        Prepared::new(settings, assets, front_end, &stop)
+        let stop = Stop::new(self.settings()?.solving.timeout, front_end.cancelled.clone());
+        // Art is read only when it is first drawn, which may be long after.
+        Prepared::new(self, assets, front_end, &stop).inspect(|_| stop.lift())
     }
 }
 
 impl Prepared {
     pub(crate) fn new(
-        settings: Settings,
+        job: &Job,
         assets: &Assets,
         front_end: FrontEnd,
         stop: &Stop,
     ) -> Result<Self, Diagnostic> {
+        let settings = job.settings()?;
         let seed = settings.solving.seed.unwrap_or(front_end.seed);
-        Self::assemble(settings, assets, front_end, stop)
+        Self::assemble(job, settings, assets, front_end, stop)
             .map_err(|error| Diagnostic::of_stopped(error, stop, seed))
     }
 
     fn assemble(
+        job: &Job,
         settings: Settings,
         assets: &Assets,
         front_end: FrontEnd,
@@ -121,10 +135,23 @@ impl Prepared {
         stop.check()?;
 
         let guides = Guides::read(&timed, steering, &mut source)?;
+        let shared = Shared { source: source.into(), model, findings: findings.into() };
+        Self::steer(job, settings, assets, front_end, shared, guides, merged)
+    }
+
+    fn steer(
+        job: &Job,
+        settings: Settings,
+        assets: &Assets,
+        front_end: FrontEnd,
+        Shared { source, model, findings }: Shared,
+        guides: Guides,
+        merged: Option<String>,
+    ) -> Result<Self> {
         let size = output_size(&settings, &guides, source.default_size())?;
         let mut constraints =
-            Constraints::new(steering, guides, &mut source, size, front_end.terms)?;
-        if let Source::Tiles { legend, .. } = &source {
+            Constraints::new(&settings.steering, guides, &source, size, front_end.terms)?;
+        if let Source::Tiles { legend, .. } = &*source {
             constraints.hold_back(legend.on_request());
         }
         let mut options = settings.solving.options(size, front_end.seed);
@@ -137,10 +164,11 @@ impl Prepared {
         let others = others.chain(constraints.warnings).chain(seed_warning(&settings, &options));
         warnings.extend(others.map(Diagnostic::warning));
         Ok(Self {
+            job: job.clone(),
             settings,
             source,
             model,
-            options,
+            options: options.into(),
             assets: assets.clone(),
             labels: constraints.labels,
             recorded: constraints.recorded,
@@ -149,6 +177,32 @@ impl Prepared {
             terms: front_end.terms,
             cancelled: front_end.cancelled,
         })
+    }
+
+    /// What `job.prepare` would give with this one's assets, but without reading or learning again
+    /// if the jobs differ only in size, solving, output and steering by name, and neither steers
+    /// by a file.
+    pub fn adapt(&self, job: &Job) -> Result<Self, Diagnostic> {
+        let front_end = FrontEnd { cancelled: self.cancelled.clone(), ..FrontEnd::default() };
+        if *job == self.job {
+            return Ok(self.clone());
+        } else if !job.shares_model_with(&self.job) {
+            return job.prepare_for(&self.assets, front_end);
+        }
+        let Self { source, model, findings, assets, .. } = self.clone();
+        let shared = Shared { source, model, findings };
+        Self::steer(job, job.settings()?, &assets, front_end, shared, Guides::default(), None)
+            .map_err(Diagnostic::of)
+    }
+
+    /// A clone that obeys this flag instead, as [`Job::prepare_with`] describes.
+    pub fn cancelled_by(&self, cancelled: Arc<AtomicBool>) -> Self {
+        Self { cancelled: Some(cancelled), ..self.clone() }
+    }
+
+    /// The job that was prepared.
+    pub fn job(&self) -> &Job {
+        &self.job
     }
 
     /// What the user should hear before generating.
@@ -166,10 +220,16 @@ impl Prepared {
         self.options.size
     }
 
-    /// A value's name, as a job spells it: a colour, a character, or a tile's number or id.
-    pub fn name(&self, value: u32) -> Option<String> {
+    /// What the values are.
+    pub fn kind(&self) -> Kind {
+        self.source.codec().kind()
+    }
+
+    /// The name of each value from 0 up, as a job spells it: a colour, a character, or a tile's
+    /// number or id.
+    pub fn names(&self) -> Vec<String> {
         let legend = self.source.codec();
-        ((value as usize) < legend.len()).then(|| legend.name(value))
+        (0..legend.len() as u32).map(|value| legend.name(value)).collect()
     }
 
     /// The values that a name stands for: at least one.
@@ -184,7 +244,7 @@ impl Prepared {
 
     /// The options of one result.
     pub(super) fn options_for(&self, seed: u64, stop: &Stop) -> Options {
-        let mut options = self.options.clone();
+        let mut options = Options::clone(&self.options);
         (options.seed, options.timeout) = (seed, stop.remaining());
         options
     }
@@ -212,6 +272,14 @@ impl Prepared {
             likely_cause: likely_cause.as_deref(),
         };
         explain::explain(&request, error)
+    }
+
+    /// The same for an error that may also come from drawing or writing.
+    pub(super) fn explain_any(&self, seed: u64, error: anyhow::Error, stop: &Stop) -> Diagnostic {
+        match error.downcast_ref() {
+            Some(error) => self.explain(seed, error),
+            None => Diagnostic::of_stopped(error, stop, seed),
+        }
     }
 
     /// What a PNG or a Tiled map records: what decides the result, and nothing else, so that equal

@@ -93,13 +93,8 @@ impl<'a> Production<'a> {
     ) -> Result<(), Diagnostic> {
         let sheet = self.empty_sheet().context("--contact-sheet").map_err(Diagnostic::of)?;
         let pass = Pass { production: self, sink: Timed { sink, stop }, observer, sheet };
-        pass.all().map_err(|(index, error)| {
-            let seed = self.seed(index);
-            match error.downcast_ref() {
-                Some(error) => self.prepared.explain(seed, error),
-                None => Diagnostic::of_stopped(error, stop, seed),
-            }
-        })
+        (pass.all())
+            .map_err(|(index, error)| self.prepared.explain_any(self.seed(index), error, stop))
     }
 
     fn empty_sheet(&self) -> Result<Option<Mutex<ContactSheet>>> {

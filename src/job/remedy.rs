@@ -3,6 +3,10 @@
 use std::fmt;
 use std::time::Duration;
 
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value, json};
+
+use super::keys;
 use super::values::flag;
 
 /// Something to try. [`Job::apply`](crate::Job::apply) makes its edits.
@@ -40,6 +44,21 @@ impl Remedy {
 impl fmt::Display for Remedy {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.text)
+    }
+}
+
+/// As `text` and `edits`: job keys with their new values, or null for one to leave out.
+impl Serialize for Remedy {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let edits = self.edits().map(|(name, values)| {
+            let value = match values {
+                [] => Value::Null,
+                [only] if keys::find(name).is_ok_and(|key| !key.repeats) => json!(only),
+                _ => json!(values),
+            };
+            (name.to_owned(), value)
+        });
+        json!({ "text": self.text, "edits": Map::from_iter(edits) }).serialize(serializer)
     }
 }
 

@@ -2,10 +2,18 @@
 
 use serde_json::{Map, Value, json};
 
+use super::description::Job;
 use super::keys::{self, Key, Setter};
 use super::serialize::VERSION;
 
-pub fn job() -> Value {
+impl Job {
+    /// The JSON Schema of job files, which names and describes every key.
+    pub fn schema() -> String {
+        format!("{:#}", job())
+    }
+}
+
+fn job() -> Value {
     let mut properties = Map::new();
     properties.insert("$schema".into(), json!({ "type": "string" }));
     properties.insert("version".into(), json!({ "const": VERSION }));

@@ -182,6 +182,9 @@ pub fn effort(text: &str) -> Parsed<u8> {
 pub fn seconds(text: &str) -> Parsed<Duration> {
     /// About thirty years: any longer would overflow a deadline.
     const LONGEST: f64 = 1e9;
+    if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+        return Err("WebAssembly has no clock; cancel the job from its progress instead".into());
+    }
     (text.parse::<f64>().ok())
         .filter(|seconds| *seconds > 0.0)
         .map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST)))

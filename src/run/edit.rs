@@ -1,7 +1,7 @@
 //! Solves one region of a finished output again.
 
 use super::context::Run;
-use super::control::Control;
+use super::control::{Control, OnProgress};
 use super::mender::{Mender, Shortfall};
 use super::output::Output;
 use super::regions::Regions;
@@ -42,6 +42,17 @@ impl Output {
     /// No cell outside the region changes, and the run's constraints still hold, `MaxRepeats`
     /// aside. On an error the output is as it was; a larger region gives pins more room.
     pub fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
+        let pins: Vec<_> = edit.pins.iter().map(|&(at, value)| (at, vec![value])).collect();
+        self.edit_among(edit, &pins, None)
+    }
+
+    /// The same with other pins, each of which takes any of its values.
+    pub(crate) fn edit_among(
+        &mut self,
+        edit: &Edit,
+        choices: &[(Position, Vec<u32>)],
+        on_progress: Option<OnProgress>,
+    ) -> Result<(), Error> {
         let (plan, field) = (&self.plan, &self.field);
         let region = Area { origin: edit.origin.to_array(), size: edit.size.to_array() };
         let names = [
@@ -59,18 +70,17 @@ impl Output {
             )?;
         }
         let mut pins = Vec::new();
-        for &(position, value) in &edit.pins {
+        for &(position, ref values) in choices {
             let at = position.to_array();
             let is_within =
                 self.size().contains(position) && plan.picture.local(&region, at).is_some();
-            let single = plan.single(value).filter(|_| is_within);
-            pins.push((
-                at,
-                single.ok_or(Error::Incompatible(
+            if !is_within || !values.iter().any(|&value| plan.single(value).is_some()) {
+                return Err(Error::Incompatible(
                     "an edit's pins must lie in its region and name values that the model has",
-                ))?,
-            ));
-            if !plan.limits.permits(at, value) {
+                ));
+            }
+            pins.push((at, ValueSet::of(values)));
+            if !values.iter().any(|&value| plan.limits.permits(at, value)) {
                 let mask = plan.limits.mask.as_ref().filter(|_| !plan.limits.is_inside(at));
                 let mut blamed: Vec<_> = plan
                     .limits
@@ -79,15 +89,18 @@ impl Output {
                     .chain(mask.map(|mask| mask.constraint))
                     .collect();
                 plan.limits.on(at, |limit| {
-                    blamed.extend((!limit.values.contains(value)).then_some(limit.constraint))
+                    let forbids = values.iter().any(|&value| !limit.values.contains(value));
+                    blamed.extend(forbids.then_some(limit.constraint))
                 });
                 return Err(Error::Impossible(Failure::new(Cause::Clash, Some(position), blamed)));
             }
         }
 
+        let pins: Vec<_> = pins.iter().map(|(at, values)| (*at, values)).collect();
         let bands = Bands::new(plan);
-        let run =
-            Run { plan, control: &Control::new(plan), starts: &Starts::new(plan, &bands), field };
+        let mut control = Control::new(plan);
+        control.on_progress = on_progress;
+        let run = Run { plan, control: &control, starts: &Starts::new(plan, &bands), field };
         let random =
             Random::new(edit.seed, Purpose::Edit, 0, [edit.origin.x as i64, edit.origin.y as i64]);
         let regions = self.regions.iter().map(|&count| Regions::whole(count)).collect();

@@ -45,7 +45,7 @@ enum Subject<'a> {
 impl Prepared {
     /// Looks at the rules, without the steering.
     pub fn inspect(&self) -> Result<Inspection<'_>, Diagnostic> {
-        Ok(Inspection(match &self.source {
+        Ok(Inspection(match &*self.source {
             Source::Samples(samples) => {
                 let learned = Box::new(Learned::new(samples, &self.model, &self.findings));
                 Subject::Samples { report: Box::new(SamplesReport::new(&learned)), learned }

@@ -25,6 +25,13 @@ pub fn all() -> impl Iterator<Item = &'static Key> {
     GROUPS.iter().flat_map(|group| group.keys)
 }
 
+/// Whether reading the input or learning from it depends on the key.
+pub fn shapes_model(key: &Key) -> bool {
+    let mut learning = [&INPUT, &TILE_SET, &LEARNING].into_iter().flat_map(|group| group.keys);
+    learning.any(|other| other.name == key.name)
+        || ["format", "ground", "anchor"].contains(&key.name)
+}
+
 pub fn find(name: &str) -> Parsed<&'static Key> {
     all().find(|key| key.name == name || key.long == name).ok_or_else(|| {
         let known: Vec<&str> = all().map(|key| key.name).chain(["version"]).collect();

@@ -1,0 +1,78 @@
+//! Solves a part of a result again, with pins by name.
+
+use std::ops::{ControlFlow, Range};
+
+use super::constraints::Constraints;
+use super::description::Job;
+use super::diagnostic::{Cell, Code, Diagnostic, Facts, SearchFacts};
+use super::generated::Generated;
+use super::guides::Guides;
+use super::prepared::Prepared;
+use super::remedy::Remedy;
+use crate::error::{Cause, Error, Failure};
+use crate::grid::{Position, Size};
+use crate::options::Constraint;
+use crate::run::Edit;
+
+impl Generated {
+    /// Solves these columns and rows again, on every level, at a cost that follows their number.
+    ///
+    /// `pins` are spelled as the job's, `X,Y=VALUE`, and later edits do not remember them. No other
+    /// cell changes, and the job's steering still holds. On an error the result is as it was.
+    pub fn edit(
+        &mut self,
+        columns: Range<usize>,
+        rows: Range<usize>,
+        seed: u64,
+        pins: &[&str],
+    ) -> Result<(), Diagnostic> {
+        let size = Size::layered(columns.len(), rows.len(), self.output.size().depth);
+        let edit = Edit { seed, ..Edit::new(Position::new(columns.start, rows.start), size) };
+        let pins = self.prepared.named_pins(pins)?;
+        let stop = self.prepared.stop();
+        let obey = |_| stop.check().map_or(ControlFlow::Break(()), ControlFlow::Continue);
+        let edited = match stop.check() {
+            Ok(()) => self.output.edit_among(&edit, &pins, Some(&obey)),
+            Err(_) => Err(Error::Cancelled),
+        };
+        edited.map_err(|error| match &error {
+            Error::Cancelled => Diagnostic::of_stopped(error.into(), &stop, seed),
+            Error::GaveUp(failure) if failure.cause != Cause::Timeout => no_room(failure, seed),
+            Error::GaveUp(_) | Error::Impossible(_) => self.prepared.explain(seed, &error),
+            _ => Diagnostic::usage(error.to_string()),
+        })
+    }
+}
+
+impl Prepared {
+    fn named_pins(&self, pins: &[&str]) -> Result<Vec<(Position, Vec<u32>)>, Diagnostic> {
+        let mut pinning = Job::new();
+        for pin in pins {
+            pinning.set("pin", pin)?;
+        }
+        let mut steering = self.settings.steering.clone();
+        steering.pin = pinning.settings()?.steering.pin;
+        let constraints =
+            Constraints::new(&steering, Guides::default(), &self.source, self.size(), self.terms);
+        let constraints = constraints.map_err(Diagnostic::of)?.list.into_iter();
+        let pins = constraints.filter_map(|constraint| match constraint {
+            Constraint::Pin { at, values } => Some((at, values)),
+            _ => None,
+        });
+        Ok(pins.collect())
+    }
+}
+
+fn no_room(failure: &Failure, seed: u64) -> Diagnostic {
+    let remedy = Remedy::advice("a larger region, fewer pins, or another seed");
+    let near = failure.at.map(|at| format!(" at {at}")).unwrap_or_default();
+    let message = format!(
+        "gave up: nothing was found{near} that fits the cells around the region\n  try: {remedy}"
+    );
+    let facts = SearchFacts {
+        cell: failure.at.map(Cell::from),
+        remedies: vec![remedy],
+        ..SearchFacts::new(seed, failure.cause)
+    };
+    Diagnostic::new(Code::GaveUp, message).with_facts(Facts::Search(Box::new(facts)))
+}

@@ -1,0 +1,3 @@
+//! Jobs: as a library's calls, and as files.
+
+mod library;
