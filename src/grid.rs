@@ -35,6 +35,12 @@ impl Size {
         at.x < self.width && at.y < self.height && at.z < self.depth
     }
 
+    /// Whether a box of size `inner` fits inside when it starts at `origin`.
+    pub(crate) fn holds(self, origin: Position, inner: Self) -> bool {
+        let (outer, origin, inner) = (self.to_array(), origin.to_array(), inner.to_array());
+        (0..3).all(|axis| origin[axis] < outer[axis] && inner[axis] <= outer[axis] - origin[axis])
+    }
+
     pub(crate) fn to_array(self) -> [usize; 3] {
         [self.width, self.height, self.depth]
     }
@@ -158,6 +164,17 @@ impl<T> Grid<T> {
 
     pub(crate) fn row(&self, y: usize, z: usize) -> &[T] {
         &self.cells[(z * self.size.height + y) * self.size.width..][..self.size.width]
+    }
+
+    /// The cell that lies at `at` when the grid starts at `origin`.
+    #[inline]
+    pub(crate) fn placed(&self, origin: Position, at: Position) -> Option<&T> {
+        let within = Position {
+            x: at.x.checked_sub(origin.x)?,
+            y: at.y.checked_sub(origin.y)?,
+            z: at.z.checked_sub(origin.z)?,
+        };
+        self.size.contains(within).then(|| &self[within])
     }
 
     #[cfg_attr(not(feature = "job"), allow(dead_code))]

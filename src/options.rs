@@ -97,6 +97,13 @@ pub enum Constraint {
     /// Keeps the `Some` cells and fills the rest. Windows with no free cell, or with a value that
     /// the model lacks, are exempt from the rules.
     Template(Grid<Option<u32>>),
+    /// A [`Template`](Constraint::Template) for a part of the output. All other cells are free.
+    TemplateAt {
+        /// Where its first cell goes.
+        origin: Position,
+        /// The template, which must fit in the output there.
+        cells: Grid<Option<u32>>,
+    },
     /// Generates only inside an outline. Windows that cross it match a pattern on the inside, and
     /// no other constraint applies outside.
     Mask {
@@ -142,4 +149,15 @@ pub enum Constraint {
         /// How often one block may occur.
         limit: usize,
     },
+}
+
+impl Constraint {
+    /// The origin and the cells of either kind of template.
+    pub(crate) fn template(&self) -> Option<(Position, &Grid<Option<u32>>)> {
+        match self {
+            Self::Template(cells) => Some((Position::default(), cells)),
+            Self::TemplateAt { origin, cells } => Some((*origin, cells)),
+            _ => None,
+        }
+    }
 }

@@ -51,6 +51,10 @@ pub fn check(scope: &Scope, may_stand: impl Fn(u32, usize) -> bool, report: &mut
             Constraint::Template(template) => {
                 require(&|at| template[at].is_none_or(|value| value == output[at]));
             }
+            Constraint::TemplateAt { origin, cells } => {
+                let drawn = |at| *cells.placed(*origin, at)?;
+                require(&|at| drawn(at).is_none_or(|value| value == output[at]));
+            }
             Constraint::Mask { inside, outside } => {
                 for at in scope.size.positions() {
                     if !marked(inside, at) && output[at] != *outside {

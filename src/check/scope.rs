@@ -57,15 +57,14 @@ impl<'a> Scope<'a> {
             }
             match constraint {
                 Constraint::Mask { inside, .. } => masks.push(inside),
-                Constraint::Template(template) => templates.push(template),
-                _ => {}
+                _ => templates.extend(constraint.template()),
             }
         }
         let role = |at| {
             if masks.iter().any(|mask| !marked(mask, at)) {
                 return Role::Outside;
             }
-            match templates.iter().find_map(|template| template[at]) {
+            match templates.iter().find_map(|&(origin, cells)| *cells.placed(origin, at)?) {
                 None => Role::Free,
                 Some(value) if is_known(value) => Role::Kept,
                 Some(_) => Role::Foreign,
@@ -139,6 +138,9 @@ fn mismatch(constraint: &Constraint, size: Size) -> Option<String> {
             Some(format!("{at} is outside the {size} output"))
         }
         Constraint::Template(grid) if grid.size() != size => Some(wrong_size(grid.size())),
+        Constraint::TemplateAt { origin, cells } if !size.holds(*origin, cells.size()) => Some(
+            format!("it is {}, which does not fit the {size} output at {origin}", cells.size()),
+        ),
         Constraint::Mask { inside: layout, .. } | Constraint::Allow { cells: layout, .. }
             if layout.size() != size && layout.size() != flat =>
         {

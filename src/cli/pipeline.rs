@@ -15,6 +15,7 @@ use super::{report, seed};
 use crate::formats::Assets;
 use crate::formats::stop::Stop;
 use crate::formats::writer::Sink;
+use crate::job::generated::last_resorts;
 use crate::job::keys::Setter;
 use crate::job::prepared::FrontEnd;
 use crate::job::production::Production;
@@ -111,6 +112,10 @@ fn produce(
     }
     production.run(&files, &meter, stop)?;
     let (stats, solving) = meter.finish();
+    for warning in last_resorts(stats) {
+        report::warning(&warning);
+        warnings.push(warning.to_string());
+    }
     let summary =
         Summary { prepared, production: &production, stats, warnings, started, loading, solving };
     files.commit_if(|| if shown.json { report::json(&summary.object()) } else { Ok(()) })?;

@@ -93,5 +93,7 @@ impl Observer for Meter {
         totals.stats.repairs += stats.repairs;
         totals.stats.exempt_windows += stats.exempt_windows;
         totals.stats.repeats_left += stats.repeats_left;
+        totals.stats.erased_regions += stats.erased_regions;
+        totals.stats.tiled |= stats.tiled;
     }
 }

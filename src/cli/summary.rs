@@ -67,7 +67,7 @@ impl Summary<'_> {
 
         let stats = self.stats;
         let uses = |is_it: fn(&Constraint) -> bool| job.options.constraints.iter().any(is_it);
-        if uses(|constraint| matches!(constraint, Constraint::Template(_))) {
+        if uses(|constraint| constraint.template().is_some()) {
             line += &format!(
                 "; template kept as drawn, covering {}",
                 counted(stats.exempt_windows, "window")

@@ -12,11 +12,11 @@ use super::terms::Terms;
 use super::values::{self, flag};
 use crate::formats::Format;
 use crate::formats::legend::Legend;
-use crate::grid::{Grid, Position, Size};
+use crate::grid::{Grid, Size};
 use crate::options::{Constraint, Edge};
 use crate::tileset::TileSet;
 
-/// Guides are held cell by cell at the output's size: 16384 squared.
+/// A mask or a layout is held cell by cell at the output's size: 16384 squared.
 const MAX_GUIDED_CELLS: usize = 1 << 28;
 
 /// Constraints, and beside each the flags that asked for it.
@@ -40,14 +40,15 @@ impl Constraints {
         terms: &Terms,
     ) -> Result<Self> {
         ensure!(
-            steering.guides().next().is_none() || size.cells() <= MAX_GUIDED_CELLS,
-            "{size} is over the limit of {MAX_GUIDED_CELLS} cells for an output with a template, mask or layout; lower --size"
+            (steering.mask.is_none() && steering.layout.is_none())
+                || size.cells() <= MAX_GUIDED_CELLS,
+            "{size} is over the limit of {MAX_GUIDED_CELLS} cells for an output with a mask or layout; lower --size"
         );
         let mut constraints = Self::default();
         constraints.add_edges(steering, source.codec(), terms)?;
         constraints.add_pins(steering, source.codec(), source.tile_set(), size)?;
         if let (Some(path), Some(template)) = (&steering.template, guides.template) {
-            constraints.add_template(steering, path, &template, size)?;
+            constraints.add_template(steering, path, template, size)?;
         }
         if let (Some(path), Some(inside)) = (&steering.mask, guides.mask) {
             constraints.add_mask(path, inside, guides.outside, size)?;
@@ -125,36 +126,23 @@ impl Constraints {
         &mut self,
         steering: &SteeringSettings,
         path: &Path,
-        template: &Grid<Option<u32>>,
+        cells: Grid<Option<u32>>,
         size: Size,
     ) -> Result<()> {
         let label = flag("template", &path.to_string_lossy());
-        let (corner, drawn) = (steering.template_at.unwrap_or_default(), template.size());
-        let last = Position {
-            x: corner.x.saturating_add(drawn.width - 1),
-            y: corner.y.saturating_add(drawn.height - 1),
-            z: corner.z.saturating_add(drawn.depth - 1),
-        };
+        let (corner, drawn) = (steering.template_at.unwrap_or_default(), cells.size());
         ensure!(
-            size.contains(last),
+            size.holds(corner, drawn),
             "{label} is {drawn}, which does not fit the {size} output at {corner}; raise --size or leave it out"
         );
-        let placed = Grid::from_fn(size, |at| {
-            let within = Position {
-                x: at.x.checked_sub(corner.x)?,
-                y: at.y.checked_sub(corner.y)?,
-                z: at.z.checked_sub(corner.z)?,
-            };
-            drawn.contains(within).then(|| template[within])?
-        });
-        if !placed.cells().contains(&None) {
+        if drawn == size && !cells.cells().contains(&None) {
             self.warnings.push(format!(
                 "{label} has no free cell, so there is nothing to fill; erase a part, name the marker with --free, or raise --size"
             ));
         }
         let mut recorded = format!("--template FILE --template-at {corner}");
         recorded.extend(steering.free.iter().map(|free| format!(" {}", flag("free", free))));
-        self.add_as(label, recorded, Constraint::Template(placed));
+        self.add_as(label, recorded, Constraint::TemplateAt { origin: corner, cells });
         Ok(())
     }
 

@@ -20,7 +20,7 @@ use crate::formats::painter::Painter;
 use crate::formats::stop::Stop;
 use crate::formats::writer::{Destination, MapWriter, enlarge};
 use crate::grid::Grid;
-use crate::run::{Output, Progress};
+use crate::run::{Output, Progress, Stats};
 
 /// A legal and complete result.
 #[derive(Clone, Debug)]
@@ -133,6 +133,11 @@ impl Generated {
         job
     }
 
+    /// What the user should hear about this result.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        last_resorts(self.output.stats())
+    }
+
     /// The picture, at the job's `scale`.
     pub fn pixels(&self) -> Result<Pixels, Diagnostic> {
         self.prepared.paint(&self.output)
@@ -155,4 +160,19 @@ impl Generated {
         files.sort_by_key(|(name, _)| name != path);
         Ok(files)
     }
+}
+
+/// Tells of results that are legal, but less than the user hoped for.
+pub fn last_resorts(stats: Stats) -> Vec<Diagnostic> {
+    let tiled = stats.tiled.then(|| {
+        "the search found nothing new, so the output only repeats the sample; try a smaller -n"
+            .into()
+    });
+    let erased = (stats.erased_regions > 0).then(|| {
+        format!(
+            "no way was found to join {} regions of the --connect values, so they were erased; draw such a way in the sample, or name what lies between them in another --connect",
+            stats.erased_regions
+        )
+    });
+    tiled.into_iter().chain(erased).map(Diagnostic::warning).collect()
 }

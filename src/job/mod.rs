@@ -15,7 +15,7 @@ pub mod diagnostic;
 mod editing;
 mod explain;
 mod file;
-mod generated;
+pub mod generated;
 mod guides;
 mod inspect;
 pub mod keys;

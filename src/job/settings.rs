@@ -1,6 +1,6 @@
 //! A job's values, parsed. The keys say how each is spelled and what it means.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::values::{self, Pin, SizeSetting, Spelled};
@@ -90,10 +90,6 @@ impl SteeringSettings {
         let is_anchored =
             |edge: &Edge| self.anchor.contains(edge) || (self.ground && *edge == Edge::Bottom);
         (values::EDGES.iter().map(|named| named.1).filter(is_anchored)).collect()
-    }
-
-    pub fn guides(&self) -> impl Iterator<Item = &Path> {
-        [&self.template, &self.mask, &self.layout].into_iter().filter_map(Option::as_deref)
     }
 }
 

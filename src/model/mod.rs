@@ -1,11 +1,13 @@
 //! Models turn samples or tile sets into the solver's states, and states back into values.
 
 mod contacts;
+mod cut;
 mod patterns;
 
 use std::fmt;
 use std::sync::Arc;
 
+pub use cut::Outline;
 pub use patterns::Sighting;
 
 use crate::error::Error;
@@ -31,6 +33,8 @@ pub struct Compiled {
     pub sightings: Vec<Sighting>,
     /// The levels that each tile is kept to. Empty if no tile is.
     pub levels: Vec<Option<Vec<usize>>>,
+    /// What it was learned from. Empty for a tile set.
+    pub samples: Arc<[Grid]>,
     pub rules: Rules,
 }
 
@@ -57,6 +61,7 @@ impl Model {
             values,
             sightings: found.sightings,
             levels: Vec::new(),
+            samples: samples.into(),
         })))
     }
 
@@ -76,6 +81,7 @@ impl Model {
             weights,
             values,
             sightings: Vec::new(),
+            samples: Arc::default(),
             levels: if levels.iter().any(Option::is_some) { levels } else { Vec::new() },
         }))
     }

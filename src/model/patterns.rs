@@ -34,7 +34,7 @@ impl Sighting {
         self
     }
 
-    fn merge(&mut self, other: Self) {
+    pub(super) fn merge(&mut self, other: Self) {
         (0..4).for_each(|edge| self.along[edge] |= other.along[edge]);
         (0..2).for_each(|seam| self.off_seam[seam] |= other.off_seam[seam]);
     }

@@ -6,10 +6,10 @@ use ahash::AHashMap;
 
 use super::values::ValueSet;
 use crate::error::Error;
-use crate::grid::Grid;
+use crate::grid::{Grid, Position};
 use crate::model::Compiled;
 use crate::options::Constraint;
-use crate::solver::{Lattice, Point};
+use crate::solver::{Area, Lattice, Point};
 
 #[derive(Debug)]
 pub struct CellLimits {
@@ -39,7 +39,14 @@ impl Limit {
 #[derive(Debug)]
 pub struct Template {
     pub constraint: usize,
-    cells: Grid<Option<u32>>,
+    origin: Position,
+    pub cells: Grid<Option<u32>>,
+}
+
+impl Template {
+    pub fn area(&self) -> Area {
+        Area { origin: self.origin.to_array(), size: self.cells.size().to_array() }
+    }
 }
 
 #[derive(Debug)]
@@ -86,6 +93,9 @@ impl CellLimits {
     }
 
     fn add(&mut self, index: usize, constraint: &Constraint) {
+        if let Some((origin, cells)) = constraint.template() {
+            self.template = Some(Template { constraint: index, origin, cells: cells.clone() });
+        }
         match constraint {
             Constraint::Border(values) => self.add_zone(Limit::new(index, values), None),
             Constraint::Allow { cells, values } => {
@@ -93,9 +103,6 @@ impl CellLimits {
             }
             Constraint::Pin { at, values } => {
                 self.pins.entry(at.to_array()).or_default().push(Limit::new(index, values))
-            }
-            Constraint::Template(cells) => {
-                self.template = Some(Template { constraint: index, cells: cells.clone() })
             }
             Constraint::Mask { inside, outside } => {
                 self.mask =
@@ -114,7 +121,8 @@ impl CellLimits {
             depth == 1 || marked.as_ref().is_some_and(|cells| cells.size().depth > 1);
         let stands = |level| {
             let mut values = limit.values.members().unwrap_or_default().iter();
-            values.any(|&value| model.find(value).is_none_or(|state| model.stands_on(state, level)))
+            values
+                .any(|&value| model.find(value).is_some_and(|state| model.stands_on(state, level)))
         };
         let levels = (0..depth).map(|level| is_everywhere || stands(level)).collect();
         self.zones.push(Zone { limit, marked, levels });
@@ -126,6 +134,26 @@ impl CellLimits {
             && self.zones.is_empty()
             && self.template.is_none()
             && self.mask.is_none())
+    }
+
+    /// Areas that together hold every cell with limits of its own.
+    pub fn limited_areas(&self) -> Vec<Area> {
+        let whole = self.picture.whole();
+        let has_layout = self.zones.iter().any(|zone| zone.marked.is_some());
+        if has_layout || self.mask.is_some() {
+            return vec![whole];
+        }
+        let mut areas: Vec<_> = self.pins.keys().map(|&at| Area::cell(at)).collect();
+        areas.sort_unstable_by_key(|area| self.picture.index(area.origin));
+        areas.extend(self.template.as_ref().map(Template::area));
+        for axis in (0..2).filter(|_| !self.zones.is_empty()) {
+            for coordinate in [0, whole.size[axis] - 1] {
+                let mut edge = whole;
+                (edge.origin[axis], edge.size[axis]) = (coordinate, 1);
+                areas.push(edge);
+            }
+        }
+        areas
     }
 
     #[inline]
@@ -141,7 +169,8 @@ impl CellLimits {
     /// What the template draws in a cell.
     #[inline]
     pub fn kept(&self, at: Point) -> Option<u32> {
-        self.template.as_ref()?.cells.cells()[self.picture.index(at)]
+        let template = self.template.as_ref()?;
+        *template.cells.placed(template.origin, Position::from_array(at))?
     }
 
     /// The template's constraint, if it draws this cell.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::control::Control;
 use super::plan::Plan;
 use super::starts::Starts;
+use crate::error::Error;
 use crate::solver::{Field, Problem};
 
 #[derive(Clone, Copy)]
@@ -16,6 +17,11 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
+    /// Takes note of work outside the solver, and fails if the run must stop.
+    pub fn note(&self, work: usize) -> Result<(), Error> {
+        self.problem().monitor.note(work as u64).map_err(|_| Error::Cancelled)
+    }
+
     pub fn problem(&self) -> Problem<'a> {
         Problem {
             rules: &self.plan.model.rules,

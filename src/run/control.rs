@@ -8,10 +8,12 @@ use std::time::Instant;
 use super::frame::Frame;
 use super::plan::Plan;
 use crate::error::{Cause, Error, Failure};
+use crate::options::Options;
 use crate::solver::{Cells, Effort, Monitor};
 
-/// Choices between two calls of the progress callback while the fraction stands still.
-const CHOICES_PER_CALL: u64 = 4096;
+/// Work between two calls of the progress callback while the fraction stands still: some
+/// milliseconds, so that it can cancel promptly.
+const WORK_PER_CALL: u64 = 100_000;
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,18 +37,24 @@ pub struct Stats {
     pub exempt_windows: usize,
     /// Occurrences of blocks beyond their `MaxRepeats` limit.
     pub repeats_left: usize,
+    /// Whether the search found nothing, so that the output only repeats a sample.
+    pub tiled: bool,
+    /// Regions that were erased, because nothing could join them.
+    pub erased_regions: usize,
 }
 
 pub type OnProgress<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 pub type OnFrame<'a> = &'a (dyn Fn(&dyn Fn() -> Frame) -> ControlFlow<()> + Sync);
 
 pub struct Control<'a> {
-    plan: Arc<Plan>,
+    /// The plan that frames show.
+    plan: Mutex<Option<Arc<Plan>>>,
     deadline: Option<Instant>,
     pub on_progress: Option<OnProgress<'a>>,
     /// With the choices from one frame to the next.
     pub observer: Option<(u64, OnFrame<'a>)>,
     pub threaded: bool,
+    work: AtomicU64,
     choices: AtomicU64,
     backtracks: AtomicU64,
     repairs: AtomicU64,
@@ -57,10 +65,11 @@ pub struct Control<'a> {
 }
 
 impl Control<'_> {
-    pub fn new(plan: &Arc<Plan>) -> Self {
+    pub fn new(options: &Options) -> Self {
         Self {
-            plan: plan.clone(),
-            deadline: plan.options.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
+            plan: Mutex::default(),
+            work: 0.into(),
+            deadline: options.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
             on_progress: None,
             observer: None,
             threaded: false,
@@ -79,9 +88,16 @@ impl Control<'_> {
         }
     }
 
-    /// Why the solver was stopped.
-    pub fn stop_reason(&self) -> Error {
-        self.stop.get().cloned().unwrap_or(Error::Cancelled)
+    pub fn follow(&self, plan: &Arc<Plan>) {
+        if let Ok(mut followed) = self.plan.lock() {
+            *followed = Some(plan.clone());
+        }
+    }
+
+    /// Stages give [`Error::Cancelled`] for any stop, and cut their explanations short. Either
+    /// becomes the reason for the stop.
+    pub fn explain(&self, error: Error) -> Error {
+        self.stop.get().cloned().unwrap_or(error)
     }
 
     pub fn stats(&self) -> Stats {
@@ -89,8 +105,7 @@ impl Control<'_> {
             choices: self.choices.load(Relaxed),
             backtracks: self.backtracks.load(Relaxed),
             repairs: self.repairs.load(Relaxed),
-            exempt_windows: self.plan.exemptions.count,
-            repeats_left: 0,
+            ..Stats::default()
         }
     }
 
@@ -103,18 +118,27 @@ impl Control<'_> {
 
 impl Monitor for Control<'_> {
     fn proceed(&self, effort: Effort) -> bool {
-        let before = self.choices.fetch_add(effort.choices, Relaxed);
+        if effort.choices > 0 {
+            self.choices.fetch_add(effort.choices, Relaxed);
+        }
         if effort.backtracks + effort.repairs > 0 {
             self.backtracks.fetch_add(effort.backtracks, Relaxed);
             self.repairs.fetch_add(effort.repairs, Relaxed);
         }
-        if before % CHOICES_PER_CALL + effort.choices >= CHOICES_PER_CALL {
+        if effort.work > 0
+            && self.work.fetch_add(effort.work, Relaxed) % WORK_PER_CALL + effort.work
+                >= WORK_PER_CALL
+        {
             self.advanced(0.0);
         }
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             self.stop.get_or_init(|| Error::GaveUp(Failure::new(Cause::Timeout, None, Vec::new())));
         }
         self.stop.get().is_none()
+    }
+
+    fn work(&self) -> u64 {
+        self.work.load(Relaxed)
     }
 
     fn advanced(&self, fraction: f64) {
@@ -144,9 +168,10 @@ impl Monitor for Control<'_> {
         self.choices_at_last_frame.store(self.choices.load(Relaxed), Relaxed);
         // Background tiles and a chunk's surroundings are solved on grids of their own.
         if let Some((_, observer)) = &self.observer
-            && cells.field.lattice == self.plan.lattice
+            && let Some(plan) = self.plan.lock().ok().and_then(|plan| plan.clone())
+            && cells.field.lattice == plan.lattice
         {
-            self.obey(observer(&|| Frame::new(&self.plan, cells)));
+            self.obey(observer(&|| Frame::new(&plan, cells)));
         }
         self.stop.get().is_none()
     }

@@ -2,9 +2,8 @@
 
 use super::context::Run;
 use super::control::{Control, OnProgress};
-use super::mender::{Mender, Shortfall};
+use super::mender::Mender;
 use super::output::Output;
-use super::regions::Regions;
 use super::starts::{Bands, Starts};
 use super::values::ValueSet;
 use crate::error::{Cause, Error, Failure};
@@ -97,24 +96,26 @@ impl Output {
         }
 
         let pins: Vec<_> = pins.iter().map(|(at, values)| (*at, values)).collect();
-        let bands = Bands::new(plan);
-        let mut control = Control::new(plan);
+        let mut control = Control::new(&plan.options);
         control.on_progress = on_progress;
-        let run = Run { plan, control: &control, starts: &Starts::new(plan, &bands), field };
+        let control = &control;
+        let bands = Bands::new(plan);
+        let run = Run { plan, control, starts: &Starts::new(plan, &bands), field };
         let random =
             Random::new(edit.seed, Purpose::Edit, 0, [edit.origin.x as i64, edit.origin.y as i64]);
-        let regions = self.regions.iter().map(|&count| Regions::whole(count)).collect();
-        let mut editor =
-            Editor { mender: Mender::new(run, random, self.counts.clone(), regions), region };
-        let windows = editor.windows(&region);
+        let mut editor = Editor {
+            mender: Mender::resume(run, random, &self.memos, &region)
+                .map_err(|error| control.explain(error))?,
+            region,
+        };
+        let windows = plan.windows.over_area(&region, 0);
         let mut earlier = Vec::new();
         field.lattice.for_each(&windows, |at| earlier.push((at, field.get(at))));
         if let Err(error) = editor.redo_region(&pins) {
             earlier.into_iter().for_each(|(at, state)| field.set(at, state));
-            return Err(error);
+            return Err(control.explain(error));
         }
-        self.regions = editor.mender.regions.iter().map(|regions| regions.count).collect();
-        self.counts = editor.mender.counts;
+        self.memos = editor.mender.memos();
         Ok(())
     }
 }
@@ -161,19 +162,10 @@ impl Editor<'_> {
         Area { origin: low, size }
     }
 
-    fn windows(&self, cells: &Area) -> Area {
-        let low = cells.origin.map(|coordinate| coordinate as isize);
-        self.mender.run.plan.windows.touching(
-            low,
-            [0, 1, 2].map(|axis| low[axis] + cells.size[axis] as isize),
-            0,
-        )
-    }
-
     /// Solves `cells` again, and keeps the result if the pins and all goals hold.
     fn redo(&mut self, cells: &Area, pins: &[(Point, &ValueSet)]) -> Result<bool, Error> {
         let Run { plan, field, .. } = self.mender.run;
-        let windows = self.windows(cells);
+        let windows = plan.windows.over_area(cells, 0);
         let mut extra = pins.to_vec();
         plan.picture.for_each(&plan.windows.area_under(&windows), |at| {
             let fixed = plan.value(field, at).filter(|_| plan.picture.local(cells, at).is_none());
@@ -183,7 +175,7 @@ impl Editor<'_> {
             return Ok(false);
         };
         let holds = pins.iter().all(|&(at, values)| values.holds(plan.value(field, at)));
-        let keep = holds && self.mender.shortfall_after(&trial) == Shortfall::default();
+        let keep = holds && trial.meets_goals();
         Ok(self.mender.conclude(trial, keep))
     }
 }

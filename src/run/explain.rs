@@ -3,8 +3,8 @@
 use super::cell_limits::Limit;
 use super::context::Run;
 use super::frame::Frame;
-use super::mender::Mender;
 use super::plan::Fault;
+use super::scan::scan;
 use super::starts::Starts;
 use crate::error::{Cause, Error, Failure};
 use crate::grid::{Grid, Position};
@@ -25,9 +25,11 @@ pub fn find_clash(run: &Run) -> Result<(), Error> {
     let plan = run.plan;
     let mut found = None;
     let mut limits: Vec<&Limit> = Vec::new();
-    let area = if plan.limits.vary() { plan.picture.whole() } else { Area::default() };
-    plan.picture.for_each(&area, |at| {
-        if found.is_some() || !plan.limits.is_inside(at) {
+    let mut judge = |at| {
+        if found.is_some()
+            || !plan.limits.is_inside(at)
+            || plan.exemptions.unruled_value(at).is_some()
+        {
             return;
         }
         limits.clear();
@@ -55,7 +57,10 @@ pub fn find_clash(run: &Run) -> Result<(), Error> {
             limits.iter().map(|limit| limit.constraint).chain(plan.limits.keeper(at)).collect();
         blamed.sort_unstable();
         found = Some(Failure::new(Cause::Clash, Some(Position::from_array(at)), blamed));
-    });
+    };
+    for area in plan.limits.limited_areas() {
+        scan(run.control, &plan.picture, &area, &mut judge)?;
+    }
     found.map_or(Ok(()), |failure| {
         Err(Error::Impossible(Box::new(Failure { partial: decided(run, |_| None), ..*failure })))
     })
@@ -73,7 +78,7 @@ pub fn trouble(run: &Run, trouble: Trouble) -> Error {
         )
     };
     match trouble {
-        Trouble::Stopped => run.control.stop_reason(),
+        Trouble::Stopped => Error::Cancelled,
         Trouble::Stuck(at) => {
             let area = run.field.lattice.grow(&Area::cell(at), SKETCH_RADIUS);
             let _ = solve(
@@ -172,26 +177,9 @@ fn describe(run: &Run, conflict: &Conflict<Point>) -> Box<Failure> {
     failure
 }
 
-/// The first goal that repair left unmet.
-pub fn unmet_goal(mender: &mut Mender) -> Box<Failure> {
-    let plan = mender.run.plan;
-    let parted = mender.regions.iter_mut().zip(&plan.connects).find_map(|(regions, connect)| {
-        let mut walkable =
-            (0..plan.picture.cells()).filter_map(|cell| Some((cell, regions.at(cell)?)));
-        let (first, region) = walkable.next()?;
-        let (apart, _) = walkable.find(|other| other.1 != region)?;
-        let [other, at] = [first, apart].map(|cell| Position::from_array(plan.picture.point(cell)));
-        Some(Failure::new(Cause::Disconnected { other }, Some(at), vec![connect.constraint]))
-    });
-    let miscounted =
-        plan.counts.iter().zip(&mender.counts).find(|&(count, &found)| count.miss(found) > 0);
-    let miscounted = miscounted.map(|(count, &nearest)| {
-        Failure::new(Cause::Count { nearest }, None, vec![count.limit.constraint])
-    });
-    let mut failure =
-        parted.or(miscounted).unwrap_or_else(|| Failure::new(Cause::WorkBudget, None, Vec::new()));
-    failure.partial = decided(&mender.run, |at| plan.value(mender.run.field, at.to_array()));
-    failure
+/// The whole field, as the partial result of a run that missed a goal.
+pub fn finished(run: &Run) -> Option<Grid<Option<u32>>> {
+    decided(run, |at| run.plan.value(run.field, at.to_array()))
 }
 
 /// The cells that the field and the search's last area have decided.
@@ -220,6 +208,11 @@ fn decided(run: &Run, known: impl Fn(Position) -> Option<u32>) -> Option<Grid<Op
         });
         value
     };
-    let cell = |at: Position| drawn(at.to_array()).or_else(|| known(at));
-    (plan.picture.cells() <= MAX_PARTIAL_CELLS).then(|| Grid::from_fn(plan.options.size, cell))
+    if plan.picture.cells() > MAX_PARTIAL_CELLS {
+        return None;
+    }
+    let mut cells = Vec::with_capacity(plan.picture.cells());
+    let add = |at| cells.push(drawn(at).or_else(|| known(Position::from_array(at))));
+    scan(run.control, &plan.picture, &plan.picture.whole(), add).ok()?;
+    Grid::new(plan.options.size, cells).ok()
 }

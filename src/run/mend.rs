@@ -1,36 +1,128 @@
-//! Meets the constraints on a whole picture, counts and connectivity, by local repair.
+//! Meets the goals by local changes: the unmet ones take turns at proposing a block.
 
-use super::connect::Joiner;
-use super::count::Counter;
-use super::mender::Mender;
-use crate::error::Error;
+use super::goals::{Keep, Proposal, RANKS};
+use super::mender::{Mender, Shortfall, Trial};
+use crate::error::{Error, Failure};
+use crate::solver::Monitor;
 
-/// Returns whether every goal is met. Stops once `patience` work has brought them no nearer.
-pub fn meet_goals(mender: &mut Mender, patience: u64) -> Result<bool, Error> {
-    if mender.is_content() {
-        return Ok(true);
-    }
-    let plan = mender.run.plan;
-    let mut joiners: Vec<_> =
-        (0..plan.connects.len()).map(|goal| Joiner::new(plan, goal)).collect();
-    let counters: Vec<_> = (0..plan.counts.len()).map(|goal| Counter::new(plan, goal)).collect();
-    let (mut best, mut work_at_best, mut failures) = (mender.shortfall(), mender.work, 0);
-    while !mender.is_content() {
-        if mender.work - work_at_best > patience {
-            return Ok(false);
+/// Turns without coming nearer, after which a restless try begins to take losses.
+const FAILURES_BEFORE_LOSSES: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Manner {
+    /// Never moves away from the goals.
+    Steady,
+    /// Once stalled, takes a loss of 1 with odds of 1 in this many, to get out of a dead end.
+    Restless(usize),
+    /// As steady, but goals may spoil the picture to be met.
+    LastResort,
+}
+
+/// Gives the nearest miss once `patience` work has brought the goals no nearer.
+pub fn meet_goals(
+    mender: &mut Mender,
+    patience: u64,
+    manner: Manner,
+) -> Result<Result<(), Miss>, Error> {
+    let control = mender.run.control;
+    let goals = mender.goals.len();
+    let mut stall = Stall { manner, failures: 0, vetoes: vec![0; goals] };
+    let (mut best, mut work_at_best) = (mender.shortfall(), control.work());
+    while let Some(first) = mender.shortfall().iter().position(|&miss| miss > 0) {
+        if control.work() - work_at_best > patience {
+            return Ok(Err(stall.miss(mender)));
         }
-        for joiner in &mut joiners {
-            joiner.step(mender, failures)?;
-        }
-        if mender.shortfall().stray_regions == 0 {
-            for counter in &counters {
-                counter.step(mender, failures)?;
+        for goal in 0..goals {
+            let has_turn = mender.goals[goal].rank() as usize == first || stall.odds().is_some();
+            if has_turn
+                && mender.goals[goal].miss() > 0
+                && let Some(proposal) =
+                    mender.ask(goal, stall.failures, manner == Manner::LastResort)
+            {
+                stall.try_out(mender, goal, &proposal)?;
             }
         }
-        (failures, mender.work) = (failures + 1, mender.work + 10);
+        mender.run.note(10)?;
+        stall.failures += 1;
         if mender.shortfall() < best {
-            (best, work_at_best, failures) = (mender.shortfall(), mender.work, 0);
+            (best, work_at_best, stall.failures) = (mender.shortfall(), control.work(), 0);
+            stall.vetoes.fill(0);
         }
     }
-    Ok(true)
+    Ok(Ok(()))
+}
+
+/// How a try ended that did not meet the goals.
+pub struct Miss {
+    pub shortfall: Shortfall,
+    pub failure: Box<Failure>,
+}
+
+/// What has happened since the goals last came nearer.
+struct Stall {
+    manner: Manner,
+    failures: usize,
+    /// How often each goal was harmed by a change that helped another.
+    vetoes: Vec<usize>,
+}
+
+impl Stall {
+    fn odds(&self) -> Option<usize> {
+        match self.manner {
+            Manner::Restless(odds) if self.failures >= FAILURES_BEFORE_LOSSES => Some(odds),
+            _ => None,
+        }
+    }
+
+    fn try_out(
+        &mut self,
+        mender: &mut Mender,
+        goal: usize,
+        proposal: &Proposal,
+    ) -> Result<(), Error> {
+        let pins: Vec<_> = proposal.pins.iter().map(|(at, values)| (*at, &**values)).collect();
+        let targets = proposal.targets.as_deref().unwrap_or(&mender.run.plan.targets);
+        let Some(trial) = mender.attempt(&proposal.windows, &pins, targets)? else {
+            return Ok(());
+        };
+        if trial.misses[goal] < mender.goals[goal].miss() {
+            for (other, vetoes) in self.vetoes.iter_mut().enumerate() {
+                *vetoes += usize::from(trial.misses[other] > mender.goals[other].miss());
+            }
+        }
+        let keep = self.keeps(mender, &trial, mender.goals[goal].rank() as usize, proposal.keep);
+        if mender.conclude(trial, keep) {
+            mender.goals[goal].was_heeded();
+        }
+        Ok(())
+    }
+
+    fn keeps(&self, mender: &mut Mender, trial: &Trial, rank: usize, keep: Keep) -> bool {
+        let (now, then) = (mender.shortfall(), mender.shortfall_after(trial));
+        if let Some(odds) = self.odds() {
+            let total = |shortfall: Shortfall| shortfall.into_iter().fold(0, usize::saturating_add);
+            return (total(now)..total(then)).all(|_| mender.random.below(odds) == 0);
+        }
+        match keep {
+            Keep::IfBetter => then[..=rank] < now[..=rank],
+            Keep::IfNoWorse => then[..=rank] <= now[..=rank],
+        }
+    }
+
+    /// Names the first goal that is unmet, and those that most stood in its way.
+    fn miss(&self, mender: &mut Mender) -> Miss {
+        let (site, shortfall) = (mender.site(), mender.shortfall());
+        let urgency = |&goal: &usize| match &mender.goals[goal] {
+            goal if goal.miss() > 0 => goal.rank() as usize,
+            _ => RANKS,
+        };
+        let unmet = (0..mender.goals.len()).min_by_key(urgency).unwrap_or_default();
+        let mut failure = mender.goals[unmet].failure(&site);
+        let most = self.vetoes.iter().copied().max().unwrap_or_default();
+        let clashing =
+            (0..self.vetoes.len()).filter(|&goal| goal != unmet && 4 * self.vetoes[goal] > most);
+        failure.constraints =
+            [unmet].into_iter().chain(clashing).map(|goal| site.plan.goals[goal].0).collect();
+        Miss { shortfall, failure }
+    }
 }

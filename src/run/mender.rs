@@ -1,8 +1,8 @@
-//! Changes a finished field one block at a time: solve the block again, judge what that did to
-//! counts and regions, then keep it or take it back. The cost follows the block, not the field.
+//! Changes a finished field one block at a time: solve the block again, ask the goals what that did
+//! to them, then keep it or take it back.
 
 use super::context::Run;
-use super::regions::{Regions, Rejoining};
+use super::goals::{self, Change, Goal, Proposal, RANKS, Rank, Site, Turn};
 use super::starts::Starts;
 use super::values::ValueSet;
 use crate::error::Error;
@@ -16,72 +16,90 @@ const REGION_MARGIN: usize = 4;
 pub struct Mender<'a> {
     pub run: Run<'a>,
     pub random: Random,
-    /// The present total of each of the plan's counts, and the regions of each of its connects.
-    pub counts: Vec<usize>,
-    pub regions: Vec<Regions>,
-    pub work: u64,
+    /// In the plan's order.
+    pub goals: Vec<Box<dyn Goal>>,
+    /// A finished output shares its plan with its clones, so its unruled cells must stay.
+    sets_unruled_cells: bool,
     search: Search,
 }
 
-/// A block that has been solved again. The field holds the new version until it is reverted.
+/// A block that has been solved again. The field holds the new version until it is concluded.
 pub struct Trial {
     windows: Area,
     old_states: Vec<Option<State>>,
-    /// An area of the picture around all that changed.
-    view: Area,
-    counts: Vec<usize>,
-    regions: Vec<Rejoining>,
+    old_unruled: Vec<(Point, u32)>,
+    change: Change,
+    /// Each goal's miss if the trial is kept.
+    pub misses: Vec<usize>,
 }
 
-/// How far the goals are from being met. Regions come first, as they are the harder to mend.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Shortfall {
-    pub stray_regions: usize,
-    pub miscounted: usize,
+impl Trial {
+    pub fn meets_goals(&self) -> bool {
+        self.misses.iter().all(|&miss| miss == 0)
+    }
 }
+
+/// The misses of the goals, added up for each rank.
+pub type Shortfall = [usize; RANKS];
 
 impl<'a> Mender<'a> {
-    pub fn new(run: Run<'a>, random: Random, counts: Vec<usize>, regions: Vec<Regions>) -> Self {
-        Self { run, random, counts, regions, work: 0, search: Search::default() }
+    /// Measures the whole field.
+    pub fn survey(run: Run<'a>, seed: u64) -> Result<Self, Error> {
+        let mut goals = goals::compile(run.plan);
+        goals.iter_mut().try_for_each(|goal| goal.survey(&site(&run)))?;
+        let random = Random::new(seed, Purpose::Mend, 0, [0; 2]);
+        Ok(Self { run, random, goals, sets_unruled_cells: true, search: Search::default() })
     }
 
-    /// Measures the whole field.
-    pub fn survey(run: Run<'a>, seed: u64) -> Self {
-        let plan = run.plan;
-        let mut counts = vec![0; plan.counts.len()];
-        for (total, count) in counts.iter_mut().zip(&plan.counts) {
-            let holds = |at| count.limit.values.holds(plan.value(run.field, at));
-            plan.picture.for_each(&plan.picture.whole(), |at| *total += usize::from(holds(at)));
+    /// Takes up a finished output, of which only `area` will change.
+    pub fn resume(
+        run: Run<'a>,
+        random: Random,
+        memos: &[usize],
+        area: &Area,
+    ) -> Result<Self, Error> {
+        let mut goals = goals::compile(run.plan);
+        for (goal, &memo) in goals.iter_mut().zip(memos) {
+            goal.resume(&site(&run), memo, area)?;
         }
-        let regions = plan.connects.iter().map(|connect| {
-            let mut marked = Vec::with_capacity(plan.picture.cells());
-            plan.picture.for_each(&plan.picture.whole(), |at| {
-                marked.push(connect.values.holds(plan.value(run.field, at)))
-            });
-            Regions::survey(&plan.picture, marked.into_iter())
-        });
-        Self::new(run, Random::new(seed, Purpose::Mend, 0, [0; 2]), counts, regions.collect())
+        Ok(Self { run, random, goals, sets_unruled_cells: false, search: Search::default() })
+    }
+
+    pub fn memos(&self) -> Vec<usize> {
+        self.goals.iter().map(|goal| goal.memo()).collect()
+    }
+
+    pub fn site(&self) -> Site<'a> {
+        site(&self.run)
     }
 
     pub fn shortfall(&self) -> Shortfall {
-        self.measure(&self.counts, self.regions.iter().map(|regions| regions.count))
+        self.add_up(self.goals.iter().map(|goal| goal.miss()))
     }
 
     pub fn shortfall_after(&self, trial: &Trial) -> Shortfall {
-        self.measure(&trial.counts, trial.regions.iter().map(|change| change.count))
+        self.add_up(trial.misses.iter().copied())
     }
 
-    pub fn is_content(&self) -> bool {
-        self.shortfall() == Shortfall::default()
-    }
-
-    fn measure(&self, counts: &[usize], regions: impl Iterator<Item = usize>) -> Shortfall {
-        let misses =
-            self.run.plan.counts.iter().zip(counts).map(|(count, &found)| count.miss(found));
-        Shortfall {
-            stray_regions: regions.map(|count| count.saturating_sub(1)).sum(),
-            miscounted: misses.fold(0, usize::saturating_add),
+    fn add_up(&self, misses: impl Iterator<Item = usize>) -> Shortfall {
+        let mut sums = Shortfall::default();
+        for (goal, miss) in self.goals.iter().zip(misses) {
+            sums[goal.rank() as usize] = miss.saturating_add(sums[goal.rank() as usize]);
         }
+        sums
+    }
+
+    pub fn ask(&mut self, goal: usize, failures: usize, is_last_resort: bool) -> Option<Proposal> {
+        let site = self.site();
+        let (before, rest) = self.goals.split_at_mut(goal);
+        let (goal, after) = rest.split_first_mut()?;
+        let is_welcome = &|at, values: &ValueSet| {
+            before.iter().chain(&*after).all(|other| other.welcomes(&site, at, values))
+        };
+        goal.propose(
+            &site,
+            &mut Turn { random: &mut self.random, failures, is_last_resort, is_welcome },
+        )
     }
 
     /// Solves `windows` again under more limits. `None` means that the field is as it was.
@@ -95,81 +113,77 @@ impl<'a> Mender<'a> {
         let starts = Starts { extra, ..*self.run.starts };
         let problem = Problem { restrictions: &starts, ..self.run.problem() };
         let task = Task::new(Mode::Replace, *windows, problem.budget(windows.cells()) / 2);
-        let outcome = self.search.solve(&problem, &task, &mut Mix::new(targets), &mut self.random);
-        self.work += self.search.work() + windows.cells() as u64 + 100;
-        match outcome {
+        self.run.note(windows.cells() + plan.model.rules.states / 16 + 100)?;
+        match self.search.solve(&problem, &task, &mut Mix::new(targets), &mut self.random) {
             Ok(()) => {}
-            Err(Trouble::Stopped) => return Err(self.run.control.stop_reason()),
+            Err(Trouble::Stopped) => return Err(Error::Cancelled),
             Err(_) => return Ok(None),
         }
 
-        let margin = if plan.connects.is_empty() { 0 } else { REGION_MARGIN };
-        let view = plan.picture.grow(&plan.windows.area_under(windows), margin);
+        let follows_regions = self.goals.iter().any(|goal| goal.rank() == Rank::Regions);
+        let changed = plan.windows.area_under(windows);
+        let view = plan.picture.grow(&changed, if follows_regions { REGION_MARGIN } else { 0 });
         let mut old_states = Vec::with_capacity(windows.cells());
         field.lattice.for_each(windows, |at| old_states.push(field.get(at)));
         let before = plan.values(field, &view);
         self.search.commit(&problem);
-        let after = plan.values(field, &view);
-        self.work += view.cells() as u64;
+        let old_unruled = self.redraw_unruled(&changed, extra);
+        let change = Change { view, before, after: plan.values(field, &view) };
 
-        let mut trial = Trial {
-            windows: *windows,
-            old_states,
-            view,
-            counts: self.counts.clone(),
-            regions: Vec::new(),
-        };
-        for (total, count) in trial.counts.iter_mut().zip(&plan.counts) {
-            let held = |cells: &[Option<u32>]| {
-                cells.iter().filter(|&&cell| count.limit.values.holds(cell)).count()
-            };
-            *total = *total + held(&after) - held(&before);
-        }
-        for (regions, connect) in self.regions.iter_mut().zip(&plan.connects) {
-            let holds = |&cell: &Option<u32>| connect.values.holds(cell);
-            trial.regions.extend(regions.foresee(
-                &plan.picture,
-                &view,
-                before.iter().map(holds),
-                after.iter().map(holds),
-            ));
-        }
-        if trial.regions.len() < plan.connects.len() {
-            self.revert(trial);
+        let site = self.site();
+        site.spend(view.cells());
+        let misses: Vec<_> = self.goals.iter_mut().map(|goal| goal.judge(&site, &change)).collect();
+        let is_refused = misses.contains(&None);
+        let misses = misses.into_iter().flatten().collect();
+        let trial = Trial { windows: *windows, old_states, old_unruled, change, misses };
+        if is_refused {
+            self.conclude(trial, false);
             return Ok(None);
         }
         Ok(Some(trial))
     }
 
+    /// No solve decides the cells under no window, so those that are pinned are drawn here, and so
+    /// is one in four of the others. Returns their old values.
+    fn redraw_unruled(&mut self, area: &Area, pins: &[(Point, &ValueSet)]) -> Vec<(Point, u32)> {
+        let plan = self.run.plan;
+        let mut old = Vec::new();
+        if !self.sets_unruled_cells || plan.exemptions.are_none() || self.goals.is_empty() {
+            return old;
+        }
+        plan.picture.for_each(area, |at| {
+            let Some(value) = plan.exemptions.unruled_value(at) else { return };
+            let suits = |&value: &u32| pins.iter().all(|pin| pin.0 != at || pin.1.contains(value));
+            if !suits(&value) || self.random.below(4) == 0 {
+                let choices: Vec<_> =
+                    plan.exemptions.choices(&plan.limits, at).filter(suits).collect();
+                if let Some(&new) = choices.get(self.random.below(choices.len())) {
+                    plan.exemptions.set_unruled(at, new);
+                    old.push((at, value));
+                }
+            }
+        });
+        old
+    }
+
     /// Keeps the trial or takes it back, and returns `keep`.
     pub fn conclude(&mut self, trial: Trial, keep: bool) -> bool {
-        if keep {
-            self.counts = trial.counts;
-            for (regions, change) in self.regions.iter_mut().zip(trial.regions) {
-                regions.apply(&self.run.plan.picture, &trial.view, change);
-            }
-        } else {
-            self.revert(trial);
+        let site = self.site();
+        if !keep {
+            let mut states = trial.old_states.into_iter();
+            site.field
+                .lattice
+                .for_each(&trial.windows, |at| site.field.set(at, states.next().flatten()));
+            trial
+                .old_unruled
+                .iter()
+                .for_each(|&(at, value)| site.plan.exemptions.set_unruled(at, value));
         }
+        self.goals.iter_mut().for_each(|goal| goal.conclude(&site, &trial.change, keep));
         keep
     }
+}
 
-    fn revert(&self, trial: Trial) {
-        let mut states = trial.old_states.into_iter();
-        self.run
-            .field
-            .lattice
-            .for_each(&trial.windows, |at| self.run.field.set(at, states.next().flatten()));
-    }
-
-    /// The windows that touch a cell, and a random margin that grows with `failures`.
-    pub fn windows_around(&mut self, at: Point, failures: usize) -> Area {
-        let low = at.map(|coordinate| coordinate as isize);
-        let margin = self.margin(failures);
-        self.run.plan.windows.touching(low, low.map(|coordinate| coordinate + 1), margin)
-    }
-
-    pub fn margin(&mut self, failures: usize) -> usize {
-        1 + self.random.below(2 + (2 * failures).isqrt().min(14))
-    }
+fn site<'a>(run: &Run<'a>) -> Site<'a> {
+    Site { plan: run.plan, field: run.field, monitor: run.control }
 }

@@ -6,17 +6,15 @@ use std::sync::Arc;
 use super::control::Stats;
 use super::plan::Plan;
 use crate::grid::{Grid, Position, Size};
-use crate::solver::Field;
+use crate::solver::{Area, Field};
 
 /// A legal, complete result. It takes two bytes a cell.
 #[derive(Clone)]
 pub struct Output {
     pub(super) plan: Arc<Plan>,
     pub(super) field: Field,
-    /// The present total of each count and the regions of each connect, so that edits need not
-    /// look at the whole map.
-    pub(super) counts: Vec<usize>,
-    pub(super) regions: Vec<usize>,
+    /// What each goal remembers, so that edits need not look at the whole map.
+    pub(super) memos: Vec<usize>,
     pub(super) stats: Stats,
 }
 
@@ -37,8 +35,11 @@ impl Output {
     pub fn row(&self, y: usize, z: usize) -> Vec<u32> {
         let (plan, width) = (&self.plan, self.size().width);
         let mut row = Vec::with_capacity(width);
-        if plan.exemptions.are_none() && self.size().contains(Position { x: 0, y, z }) {
-            let top = y.min(plan.lattice.size[1] - 1);
+        let top = y.min(plan.lattice.size[1] - 1);
+        let windows = Area { origin: [0, top, z], size: [plan.lattice.size[0], 1, 1] };
+        if self.size().contains(Position { x: 0, y, z })
+            && !plan.exemptions.reach(&plan.lattice, &windows)
+        {
             let (values, span) =
                 (&plan.model.patterns[(y - top) * plan.model.width..], plan.model.span());
             row.extend(

@@ -2,8 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::cell_limits::{CellLimits, Limit};
+use ahash::AHashMap;
+
+use super::cell_limits::CellLimits;
+use super::cuts::{Cuts, outline};
 use super::exempt::Exemptions;
+use super::scan::scan;
 use super::targets::Tilted;
 use super::validate::validate;
 use super::values::ValueSet;
@@ -11,7 +15,7 @@ use super::windows::Windows;
 use crate::error::Error;
 use crate::model::Compiled;
 use crate::options::{Constraint, Edge, Options};
-use crate::solver::{Area, Field, Lattice, Point, Targets};
+use crate::solver::{Area, Field, Lattice, Monitor, Point, Targets};
 
 #[derive(Debug)]
 pub struct Plan {
@@ -23,12 +27,12 @@ pub struct Plan {
     pub windows: Windows,
     pub limits: CellLimits,
     pub exemptions: Exemptions,
+    pub cuts: Cuts,
     pub mix: Tilted,
     pub targets: Targets,
     /// Each with its constraint's number.
     pub anchors: Vec<(usize, Edge)>,
-    pub counts: Vec<Count>,
-    pub connects: Vec<Limit>,
+    pub goals: Vec<(usize, Constraint)>,
     /// The size of a block, and how often it may occur.
     pub repeat_limits: Vec<(Point, usize)>,
     /// The part that each constraint can play in a failure.
@@ -54,6 +58,7 @@ impl Fault {
             | Border(_)
             | Pin { .. }
             | Template(_)
+            | TemplateAt { .. }
             | Allow { .. }
             | Weight { factor: 0.0, .. } => Self::EmptiesCell,
             Mask { .. } | Connect(_) | Count { .. } => Self::MissesGoal,
@@ -62,23 +67,58 @@ impl Fault {
     }
 }
 
-#[derive(Debug)]
-pub struct Count {
-    pub limit: Limit,
-    pub min: usize,
-    pub max: usize,
-}
-
-impl Count {
-    /// How far `found` is outside the bounds.
-    pub fn miss(&self, found: usize) -> usize {
-        found.abs_diff(found.clamp(self.min, self.max))
-    }
-}
-
 impl Plan {
-    pub fn new(model: &Arc<Compiled>, options: &Options) -> Result<Self, Error> {
+    pub fn new(
+        model: &Arc<Compiled>,
+        options: &Options,
+        monitor: &dyn Monitor,
+    ) -> Result<Self, Error> {
         validate(model, options)?;
+        Self::with_cuts(model, options, Cuts::Completed, monitor)
+    }
+
+    /// The plan that asks nothing of hidden cells, if this one does.
+    pub fn loosened(
+        &self,
+        options: &Options,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Self>, Error> {
+        let span = self.model.span();
+        if span == 1 || !(self.limits.mask.is_some() || self.windows.overhang_picture()) {
+            return Ok(None);
+        }
+        let mut shown = vec![true; span];
+        let mut outlines = vec![(shown.clone(), 0)];
+        let mut numbers = AHashMap::from([(shown.clone(), 0)]);
+        let mut outline_of = AHashMap::new();
+        scan(monitor, &self.lattice, &self.lattice.whole(), |window| {
+            if self.exemptions.is_present(&self.lattice, window) {
+                outline(&self.windows, &self.limits, window, &mut shown);
+                let number = numbers.get(&shown).copied().unwrap_or_else(|| {
+                    numbers.insert(shown.clone(), outlines.len());
+                    outlines.push((shown.clone(), 0));
+                    outlines.len() - 1
+                });
+                outlines[number].1 += 1;
+                outline_of.extend((number > 0).then_some((window, number)));
+            }
+        })?;
+        if outline_of.is_empty() {
+            return Ok(None);
+        }
+        let (model, cuts) = match self.model.cut(&outlines, monitor) {
+            Some((model, states)) => (Arc::new(model), Cuts::Exact { outline_of, states }),
+            None => (self.model.clone(), Cuts::Waived),
+        };
+        Self::with_cuts(&model, options, cuts, monitor).map(Some)
+    }
+
+    fn with_cuts(
+        model: &Arc<Compiled>,
+        options: &Options,
+        cuts: Cuts,
+        monitor: &dyn Monitor,
+    ) -> Result<Self, Error> {
         let windows = Windows::new(model, options);
         let limits = CellLimits::new(model, windows.picture, &options.constraints)?;
         let mix = Tilted::new(model, options);
@@ -88,13 +128,13 @@ impl Plan {
             picture: windows.picture,
             lattice: windows.lattice,
             windows,
-            exemptions: Exemptions::find(model, &windows, &limits),
+            exemptions: Exemptions::find(model, &windows, &limits, &cuts, monitor)?,
+            cuts,
             limits,
             targets: mix.targets(),
             mix,
             anchors: Vec::new(),
-            counts: Vec::new(),
-            connects: Vec::new(),
+            goals: Vec::new(),
             repeat_limits: Vec::new(),
             faults: options.constraints.iter().map(Fault::of).collect(),
             singles: OnceLock::new(),
@@ -102,9 +142,8 @@ impl Plan {
         for (index, constraint) in options.constraints.iter().enumerate() {
             match *constraint {
                 Constraint::Anchor(edge) => plan.anchors.push((index, edge)),
-                Constraint::Connect(ref values) => plan.connects.push(Limit::new(index, values)),
-                Constraint::Count { ref values, min, max } => {
-                    plan.counts.push(Count { limit: Limit::new(index, values), min, max })
+                Constraint::Connect(_) | Constraint::Count { .. } => {
+                    plan.goals.push((index, constraint.clone()))
                 }
                 Constraint::MaxRepeats { width, height, limit } => {
                     plan.repeat_limits.push(([width, height, 1], limit))
@@ -113,6 +152,11 @@ impl Plan {
             }
         }
         Ok(plan)
+    }
+
+    /// Whether limits must be put on windows cell by cell.
+    pub fn varies_by_cell(&self) -> bool {
+        self.limits.vary() || !matches!(self.cuts, Cuts::Completed)
     }
 
     /// The set of just this value, if the model has it.

@@ -4,11 +4,14 @@ use std::hash::Hash;
 
 use ahash::{AHashMap, RandomState};
 
-use super::mender::{Mender, Shortfall};
+use super::goals::margin;
+use super::mender::Mender;
 use super::values::ValueSet;
 use crate::error::Error;
-use crate::solver::{Area, Lattice, Point};
+use crate::solver::{Area, Lattice, Monitor, Point};
 
+/// Blocks are counted in bands, so that a run can be stopped between them.
+const PLACES_PER_BAND: usize = 1 << 14;
 const MAX_PASSES: usize = 12;
 /// The work that one pass may take for each cell of the picture, and on top of that.
 const WORK_PER_CELL: u64 = 60;
@@ -32,8 +35,9 @@ struct Census {
 pub fn reduce(mender: &mut Mender) -> Result<usize, Error> {
     let mut censuses = Vec::new();
     for &(size, limit) in &mender.run.plan.repeat_limits {
-        censuses.extend(Census::take(mender, size, limit));
+        censuses.push(Census::take(mender, size, limit)?);
     }
+    censuses.retain(|census| census.places.cells() > 0);
     let excess = |censuses: &[Census]| censuses.iter().map(|census| census.excess).sum::<usize>();
     let mut idle_passes = 0;
     for pass in 0..MAX_PASSES {
@@ -59,12 +63,14 @@ fn thin_out(
     let (plan, places) = (mender.run.plan, censuses[which].places);
     let mut order: Vec<u32> = (0..places.cells() as u32).collect();
     mender.random.shuffle(&mut order);
-    let max_work = mender.work + WORK_PER_PASS + WORK_PER_CELL * places.cells() as u64;
+    let max_work =
+        mender.run.control.work() + WORK_PER_PASS + WORK_PER_CELL * places.cells() as u64;
     for place in order.into_iter().map(|index| places.point(index as usize)) {
         let census = &censuses[which];
-        if census.excess == 0 || mender.work > max_work {
+        if census.excess == 0 || mender.run.control.work() > max_work {
             break;
         }
+        mender.run.note(0)?;
         if !census
             .prints(mender, &Area::cell(place))
             .iter()
@@ -77,7 +83,7 @@ fn thin_out(
             continue;
         };
         let others = ValueSet::except(plan.value(mender.run.field, at).as_slice());
-        let windows = mender.windows_around(at, 2 * pass);
+        let windows = plan.windows.over_area(&Area::cell(at), margin(&mut mender.random, 2 * pass));
         let changed = plan.windows.area_under(&windows);
         let prints = |mender: &mut Mender, censuses: &[Census]| -> Vec<_> {
             censuses
@@ -99,8 +105,7 @@ fn thin_out(
                     .map(|((census, out), into)| census.exchange(out, into))
                     .sum()
             };
-        let helps = exchange(censuses, &old, &new) < 0
-            && mender.shortfall_after(&trial) == Shortfall::default();
+        let helps = exchange(censuses, &old, &new) < 0 && trial.meets_goals();
         if !mender.conclude(trial, helps) {
             exchange(censuses, &new, &old);
         }
@@ -109,8 +114,7 @@ fn thin_out(
 }
 
 impl Census {
-    /// `None` if the picture is too small for one block.
-    fn take(mender: &mut Mender, size: Point, limit: usize) -> Option<Self> {
+    fn take(mender: &mut Mender, size: Point, limit: usize) -> Result<Self, Error> {
         let picture = mender.run.plan.picture;
         let along = |axis: usize| {
             if picture.wrap[axis] {
@@ -121,9 +125,17 @@ impl Census {
         };
         let places = Lattice { size: [0, 1, 2].map(along), ..picture };
         let mut census = Self { size, limit, places, counts: AHashMap::new(), excess: 0 };
-        let prints = (places.cells() > 0).then(|| census.prints(mender, &places.whole()))?;
-        census.exchange(&[], &prints);
-        Some(census)
+        let [width, height, depth] = places.size;
+        let rows = (PLACES_PER_BAND / width.max(1)).max(size[1]);
+        for z in (0..depth).filter(|_| width > 0) {
+            for y in (0..height).step_by(rows) {
+                let band = Area { origin: [0, y, z], size: [width, rows.min(height - y), 1] };
+                let prints = census.prints(mender, &band);
+                census.exchange(&[], &prints);
+                mender.run.note(0)?;
+            }
+        }
+        Ok(census)
     }
 
     /// The places of the blocks that touch an area of the picture.
@@ -164,7 +176,7 @@ impl Census {
                 }
             }
         }
-        mender.work += (places.cells() * (2 + width * height / 8)) as u64;
+        mender.site().spend(places.cells() * (2 + width * height / 8));
         prints
     }
 

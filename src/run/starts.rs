@@ -1,5 +1,8 @@
 //! Turns a plan's limits on cells into the starting options of windows.
 
+use ahash::AHashMap;
+
+use super::cuts::Cuts;
 use super::plan::Plan;
 use super::values::ValueSet;
 use crate::options::Edge;
@@ -26,7 +29,7 @@ impl Bands {
         for level in (0..plan.lattice.size[2]).filter(|_| !model.levels.is_empty()) {
             add(None, 2, level..level + 1, rules.set_of(|state| model.stands_on(state, level)));
         }
-        for ban in plan.limits.bans.iter().filter(|_| !plan.limits.vary()) {
+        for ban in plan.limits.bans.iter().filter(|_| !plan.varies_by_cell()) {
             let whole = ban.values.occurrences(model);
             add(
                 Some(ban.constraint),
@@ -53,6 +56,11 @@ impl Bands {
             );
         }
         Self(bands)
+    }
+
+    pub fn allow(&self, window: Point, state: State) -> bool {
+        let mut over = self.0.iter().filter(|band| band.range.contains(&window[band.axis]));
+        over.all(|band| bits::contains(&band.states, state.into()))
     }
 }
 
@@ -96,6 +104,20 @@ impl<'a> Starts<'a> {
         });
     }
 
+    fn limit_by_outline(&self, cells: &mut Cells) {
+        let Cuts::Exact { outline_of, states } = &self.plan.cuts else { return };
+        let (area, mut cell) = (cells.area, 0);
+        let mut sets = AHashMap::new();
+        self.plan.lattice.for_each(&area, |window| {
+            let outline = outline_of.get(&window).copied().unwrap_or(0);
+            let set = sets.entry(outline).or_insert_with(|| {
+                self.plan.model.rules.set_of(|state| states[outline].contains(&state))
+            });
+            cells.limit(cell, set);
+            cell += 1;
+        });
+    }
+
     /// A kept cell of a pattern is part of it. A kept tile is absent, and only limits its neighbours.
     fn limit_by_template(&self, cells: &mut Cells, at: Point, value: u32) {
         let model = &self.plan.model;
@@ -129,7 +151,7 @@ impl Restrictions for Starts<'_> {
     fn start(&self, cells: &mut Cells) {
         let plan = self.plan;
         let area = cells.area;
-        if !plan.exemptions.are_none() {
+        if plan.exemptions.reach(&plan.lattice, &area) {
             let mut cell = 0;
             plan.lattice.for_each(&area, |at| {
                 if !plan.exemptions.is_present(&plan.lattice, at) {
@@ -138,6 +160,7 @@ impl Restrictions for Starts<'_> {
                 cell += 1;
             });
         }
+        self.limit_by_outline(cells);
         for band in self
             .bands
             .0
@@ -146,7 +169,7 @@ impl Restrictions for Starts<'_> {
         {
             self.limit_by_band(cells, band);
         }
-        if plan.limits.vary() {
+        if plan.varies_by_cell() {
             let keeps = plan
                 .limits
                 .template

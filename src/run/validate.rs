@@ -57,8 +57,8 @@ fn problem(
     let wrong_size =
         |found: Size| format!("it is {found} but the output is {size}; give both the same size");
     let is_second = || {
-        let kind = std::mem::discriminant(constraint);
-        options.constraints[..index].iter().any(|earlier| std::mem::discriminant(earlier) == kind)
+        let kind = |of: &Constraint| of.template().is_none().then(|| std::mem::discriminant(of));
+        options.constraints[..index].iter().any(|earlier| kind(earlier) == kind(constraint))
     };
     Some(match constraint {
         _ if options.chunk.is_some() && !matches!(constraint, Weight { .. }) => {
@@ -71,10 +71,16 @@ fn problem(
         Pin { at, .. } if !size.contains(*at) => {
             format!("{at} is outside the {size} output; cells count from 0,0")
         }
-        Template(_) | Mask { .. } if is_second() => {
+        Template(_) | TemplateAt { .. } | Mask { .. } if is_second() => {
             "there can be only one of its kind; merge them".into()
         }
         Template(cells) if cells.size() != size => wrong_size(cells.size()),
+        TemplateAt { origin, cells } if !size.holds(*origin, cells.size()) => {
+            format!(
+                "it is {}, which does not fit the {size} output at {origin}; use a larger output",
+                cells.size()
+            )
+        }
         Mask { inside: cells, .. } | Allow { cells, .. }
             if ![size, flat].contains(&cells.size()) =>
         {
@@ -112,6 +118,8 @@ fn problem(
 }
 
 fn is_known(model: &Compiled, options: &Options, value: u32) -> bool {
-    let drawn = |constraint: &Constraint| matches!(constraint, Constraint::Template(cells) if cells.cells().contains(&Some(value)));
+    let drawn = |constraint: &Constraint| {
+        constraint.template().is_some_and(|(_, cells)| cells.cells().contains(&Some(value)))
+    };
     model.find(value).is_some() || options.constraints.iter().any(drawn)
 }

@@ -36,6 +36,22 @@ impl ValueSet {
         cell.is_some_and(|value| self.contains(value))
     }
 
+    /// Whether every one of its values is in `other`.
+    pub fn is_within(&self, other: &Self) -> bool {
+        match self.members() {
+            Some(members) => members.iter().all(|&value| other.contains(value)),
+            None => other.inverted && other.listed.iter().all(|&value| !self.contains(value)),
+        }
+    }
+
+    /// Whether some value is in both.
+    pub fn meets(&self, other: &Self) -> bool {
+        let members = self.members().or(other.members());
+        members.is_none_or(|members| {
+            members.iter().any(|&value| self.contains(value) && other.contains(value))
+        })
+    }
+
     /// The members, unless they are given by what they are not.
     pub fn members(&self) -> Option<&[u32]> {
         (!self.inverted).then_some(&self.listed)

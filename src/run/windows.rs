@@ -49,6 +49,18 @@ impl Windows {
         self.lattice.area(low, high.map(|end| end + margin as isize))
     }
 
+    /// The windows that touch an area of the picture, and `margin` more.
+    pub fn over_area(&self, cells: &Area, margin: usize) -> Area {
+        let low = cells.origin.map(|coordinate| coordinate as isize);
+        self.touching(low, [0, 1, 2].map(|axis| low[axis] + cells.size[axis] as isize), margin)
+    }
+
+    /// Whether the output is shorter than a window.
+    pub fn overhang_picture(&self) -> bool {
+        (0..2)
+            .any(|axis| !self.picture.wrap[axis] && self.picture.size[axis] <= self.overhang[axis])
+    }
+
     /// The picture's cells under an area of windows.
     pub fn area_under(&self, windows: &Area) -> Area {
         self.picture.stretch(windows, [0; 3], self.overhang)

@@ -21,11 +21,17 @@ const MIN_SIDE: usize = 8;
 /// Tile sides to try. Rigid rules wrap only at multiples of their period.
 const TILE_SIDES: [usize; 16] = [48, 40, 42, 32, 36, 30, 44, 52, 34, 38, 46, 50, 58, 62, 24, 12];
 
+/// The search for a wrapping tile ends after some seconds.
+const MAX_TILE_WORK: u64 = 300_000_000;
+
 /// A wrapping tile as deep as the problem's field.
 pub fn wrapping_tile(problem: &Problem) -> Result<Field, Trouble> {
     let squares = TILE_SIDES.map(|side| [side, side]);
     let oblongs = TILE_SIDES.into_iter().flat_map(|width| TILE_SIDES.map(|height| [width, height]));
-    for (round, size) in squares.into_iter().chain(oblongs).enumerate() {
+    let max_work = problem.monitor.work() + MAX_TILE_WORK;
+    let sizes =
+        squares.into_iter().chain(oblongs).take_while(|_| problem.monitor.work() < max_work);
+    for (round, size) in sizes.enumerate() {
         match solve_tile(problem, size, round, None, None) {
             Err(Trouble::Stuck(_) | Trouble::Impossible(..)) => {}
             result => return result,
@@ -38,11 +44,13 @@ pub fn wrapping_tile(problem: &Problem) -> Result<Field, Trouble> {
 /// as a whole, and a tile spans all of that axis.
 ///
 /// Where the tile does not divide a wrapping axis, one column or row of longer tiles makes up the
-/// rest. They share the first tile's edges, so all of them fit each other.
-pub fn fill_from_tiles(problem: &Problem) -> Result<(), Trouble> {
+/// rest. They share the first tile's edges, so all of them fit each other. No new size is tried
+/// once `spare` work is spent.
+pub fn fill_from_tiles(problem: &Problem, spare: u64) -> Result<(), Trouble> {
     let lattice = problem.field.lattice;
     let bound = problem.restrictions.binds_whole_axis();
-    for round in 0..2 * TILE_SIDES.len() {
+    let max_work = problem.monitor.work() + spare;
+    for round in (0..2 * TILE_SIDES.len()).take_while(|_| problem.monitor.work() < max_work) {
         let side = TILE_SIDES[round % TILE_SIDES.len()];
         let pitch = [0, 1].map(|axis| {
             if bound[axis] || (lattice.wrap[axis] && lattice.size[axis] < 2 * side) {
@@ -55,14 +63,13 @@ pub fn fill_from_tiles(problem: &Problem) -> Result<(), Trouble> {
             .map(|axis| if lattice.wrap[axis] { lattice.size[axis] % pitch[axis] } else { 0 });
         match solve_tiles(problem, pitch, rest, round) {
             Ok(tiles) => {
-                lattice.for_each(&lattice.whole(), |at| {
+                return problem.monitor.scan(&lattice, &lattice.whole(), |at| {
                     let [(wide, x), (tall, y)] = [0, 1].map(|axis| match at[axis] {
                         at if at < pitch[axis] + rest[axis] => (1, at),
                         at => (0, (at - rest[axis]) % pitch[axis]),
                     });
                     problem.field.set(at, tiles[2 * tall + wide].get([x, y, at[2]]));
                 });
-                return Ok(());
             }
             Err(Trouble::Stopped) => return Err(Trouble::Stopped),
             Err(_) => {}

@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use super::{Lattice, Point, State};
 
-const UNSOLVED: State = State::MAX;
+/// States are stored plus one. A new field is then all zeros, which cost nothing until written.
+const UNSOLVED: State = 0;
 
 /// Threads share a field. Results stay reproducible because every schedule keeps the areas that
 /// are worked on at one time apart.
@@ -16,29 +17,25 @@ pub struct Field {
 
 impl Field {
     pub fn new(lattice: Lattice) -> Self {
-        let states = (0..lattice.cells()).map(|_| AtomicU16::new(UNSOLVED)).collect();
+        let states = vec![UNSOLVED; lattice.cells()].into_iter().map(AtomicU16::new).collect();
         Self { lattice, states }
     }
 
     #[inline]
     pub fn get(&self, at: Point) -> Option<State> {
-        let state = self.states[self.lattice.index(at)].load(Relaxed);
-        (state != UNSOLVED).then_some(state)
+        self.states[self.lattice.index(at)].load(Relaxed).checked_sub(1)
     }
 
     #[inline]
     pub fn set(&self, at: Point, state: Option<State>) {
-        self.states[self.lattice.index(at)].store(state.unwrap_or(UNSOLVED), Relaxed);
+        self.states[self.lattice.index(at)]
+            .store(state.map_or(UNSOLVED, |state| state + 1), Relaxed);
     }
 
     /// A row of a field that is solved throughout.
     pub fn solved_row(&self, y: usize, z: usize) -> impl Iterator<Item = State> {
         let row = &self.states[self.lattice.index([0, y, z])..][..self.lattice.size[0]];
-        row.iter().map(|state| state.load(Relaxed))
-    }
-
-    pub fn clear(&self) {
-        self.states.iter().for_each(|state| state.store(UNSOLVED, Relaxed));
+        row.iter().map(|state| state.load(Relaxed) - 1)
     }
 }
 

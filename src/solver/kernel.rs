@@ -8,12 +8,16 @@ use super::{Rules, bits};
 /// Sets with more options than this are remembered, as open cells in a row tend to be equal.
 const WIDE: usize = 24;
 
+/// The work after which the kernel for large models returns, so that a run can be stopped.
+const MAX_STRETCH: u64 = 200_000;
+
 /// Why a kernel returned.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Halt {
     Settled,
     Conflict,
-    TrailFull,
+    /// The trail is full, or the stretch was long.
+    Unfinished,
 }
 
 impl Wave {
@@ -43,7 +47,7 @@ impl Wave {
                 break (Halt::Settled, 0);
             }
             if trail_len + D > trail_cells.len() {
-                break (Halt::TrailFull, 0);
+                break (Halt::Unfinished, 0);
             }
             let cell = ring[head & ring_mask] as usize;
             head += 1;
@@ -94,7 +98,8 @@ impl Wave {
     #[inline(always)]
     pub fn propagate_classed(&mut self, rules: &Rules, scratch: &mut Scratch) -> Halt {
         let (words, directions) = (self.words, self.directions);
-        while self.trail.len + directions <= self.trail.cells.len() {
+        let max_work = self.work + MAX_STRETCH;
+        while self.trail.len + directions <= self.trail.cells.len() && self.work < max_work {
             let Some(cell) = self.queue.pop() else {
                 return Halt::Settled;
             };
@@ -119,7 +124,7 @@ impl Wave {
                 }
             }
         }
-        Halt::TrailFull
+        Halt::Unfinished
     }
 
     /// Finds the neighbour that `source` has just emptied, at the end of the trail.

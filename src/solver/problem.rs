@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::{Area, Cells, Effort, Field, Rules, Search, Targets};
+use super::{Area, Cells, Effort, Field, Lattice, Point, Rules, Search, Targets, Trouble};
 use crate::options::Heuristic;
 
 /// Everything that stays the same from one area to the next.
@@ -30,9 +30,10 @@ impl Problem<'_> {
         &self,
         idle: &Mutex<Vec<Search>>,
         jobs: &[J],
-        work: impl Fn(&mut Search, &J) -> R + Sync,
-    ) -> Vec<R> {
+        work: impl Fn(&mut Search, &J) -> Result<R, Trouble> + Sync,
+    ) -> Vec<Result<R, Trouble>> {
         let run = |job| {
+            self.monitor.note(0)?;
             let spare = idle.lock().ok().and_then(|mut idle| idle.pop());
             let mut search = spare.unwrap_or_default();
             let result = work(&mut search, job);
@@ -86,6 +87,9 @@ pub trait Monitor: Sync {
     /// Takes note of work done. `false` stops the run.
     fn proceed(&self, effort: Effort) -> bool;
 
+    /// All the work noted so far. Threads do not change it, if it is read between their jobs.
+    fn work(&self) -> u64;
+
     /// The share of the current pass over the grid that is done.
     fn advanced(&self, fraction: f64);
 
@@ -96,4 +100,41 @@ pub trait Monitor: Sync {
 
     /// Shows the area being solved. `false` stops the run.
     fn observe(&self, cells: &Cells) -> bool;
+}
+
+/// Cells that a scan visits between two reports: a few milliseconds.
+const CELLS_PER_REPORT: usize = 1 << 14;
+
+impl dyn Monitor + '_ {
+    /// Takes note of work that made no choices.
+    pub fn note(&self, work: u64) -> Result<(), Trouble> {
+        if self.proceed(Effort { work, ..Effort::default() }) {
+            Ok(())
+        } else {
+            Err(Trouble::Stopped)
+        }
+    }
+
+    /// Visits every point of `area`, row by row, unless the run is stopped.
+    #[inline]
+    pub fn scan(
+        &self,
+        lattice: &Lattice,
+        area: &Area,
+        mut visit: impl FnMut(Point),
+    ) -> Result<(), Trouble> {
+        let [width, height, depth] = area.size;
+        let rows = (CELLS_PER_REPORT / width.max(1)).max(1);
+        for z in 0..depth {
+            for y in (0..height).step_by(rows) {
+                let band = Area {
+                    origin: lattice.global(area, [0, y, z]),
+                    size: [width, rows.min(height - y), 1],
+                };
+                lattice.for_each(&band, &mut visit);
+                self.note(band.cells() as u64)?;
+            }
+        }
+        Ok(())
+    }
 }

@@ -8,6 +8,8 @@ use super::{Area, Lattice, Mix, Mode, Point, Problem, Purpose, Random, Search, T
 const BLOCK_SIDE: usize = 64;
 /// Deep grids get narrower blocks, down to `MIN_BLOCK_SIDE`, to hold about this many cells.
 const BLOCK_CELLS: usize = 1 << 15;
+/// A cell with more words of options than this counts as several.
+const WORDS_PER_CELL: usize = 16;
 const MIN_BLOCK_SIDE: usize = 8;
 /// No area holds more words of options than this.
 const MAX_AREA_WORDS: usize = 1 << 23;
@@ -49,20 +51,21 @@ pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
     Ok(())
 }
 
-/// A length meant for blocks of `BLOCK_SIDE`, for the narrower blocks of a deep grid.
-fn scaled(length: usize, lattice: &Lattice) -> usize {
-    let side = (BLOCK_CELLS / lattice.size[2]).isqrt().clamp(MIN_BLOCK_SIDE, BLOCK_SIDE);
-    length * side / BLOCK_SIDE
+/// A length meant for blocks of `BLOCK_SIDE`, for the narrower blocks of a deep grid or a
+/// large model.
+fn scaled(length: usize, problem: &Problem) -> usize {
+    let bulk = problem.field.lattice.size[2] * problem.rules.words.div_ceil(WORDS_PER_CELL);
+    length * (BLOCK_CELLS / bulk).isqrt().clamp(MIN_BLOCK_SIDE, BLOCK_SIDE) / BLOCK_SIDE
 }
 
 /// Groups the blocks so that each comes after those left of and above it, and no two of a group
 /// are within reach of the same cell.
 fn wavefronts(problem: &Problem) -> impl Iterator<Item = Vec<Block>> {
     let (lattice, restrictions) = (problem.field.lattice, problem.restrictions);
-    let reach = scaled(NEAR_TRIES[2].0, &lattice) + restrictions.reach();
+    let reach = scaled(NEAR_TRIES[2].0, problem) + restrictions.reach();
     let backward = restrictions.sweeps_backward();
     let [width, height, depth] = lattice.size;
-    let side = scaled(BLOCK_SIDE, &lattice);
+    let side = scaled(BLOCK_SIDE, problem);
     let [mut columns, mut rows] = [width, height].map(|length| (length / side).max(1));
     let fits = |cells: usize| cells * depth <= MAX_AREA_WORDS / 2 / problem.rules.words;
     let [across, down] = restrictions.binds_whole_axis();
@@ -112,12 +115,12 @@ fn solve_near(
 ) -> Result<usize, Trouble> {
     let mut trouble = block.area.origin;
     for (round, &(margin, stage)) in NEAR_TRIES.iter().enumerate().skip(first_try) {
-        let area = problem.field.lattice.grow(&block.area, scaled(margin, &problem.field.lattice));
+        let area = problem.field.lattice.grow(&block.area, scaled(margin, problem));
         let budget = problem.budget(block.area.cells());
         let task = Task {
             target: block.area,
             stage,
-            fringe: if round == 0 { scaled(FRINGE, &problem.field.lattice) } else { 0 },
+            fringe: if round == 0 { scaled(FRINGE, problem) } else { 0 },
             eager: round == 2,
             ..Task::new(Mode::Extend, area, budget)
         };
@@ -140,7 +143,7 @@ fn rescue(
     let lattice = problem.field.lattice;
     let fits = |area: &Area| area.cells() <= MAX_AREA_WORDS / problem.rules.words;
     let mut search = Search::default();
-    let mut area = lattice.grow(&block.area, scaled(NEAR_TRIES[2].0, &lattice));
+    let mut area = lattice.grow(&block.area, scaled(NEAR_TRIES[2].0, problem));
     let mut spent = 0;
     for round in 0.. {
         let mut tasks = Vec::new();
@@ -162,21 +165,21 @@ fn rescue(
 
         for task in &tasks {
             let purpose = if task.mode == Mode::Prove { Purpose::Proof } else { Purpose::Rescue };
+            let before = problem.monitor.work();
             let result = attempt(
                 problem,
                 &mut search,
                 task,
                 Random::new(problem.seed, purpose, round, block.place),
             );
-            let work = search.work() + 1000;
-            *spare = spare.saturating_sub(work);
+            *spare = spare.saturating_sub(problem.monitor.work() - before + 1000);
             match result {
                 Ok(()) if task.mode == Mode::Extend || task.area.size == lattice.size => {
                     return Ok(());
                 }
                 Ok(()) => {}
                 Err(Trouble::Stuck(at)) if task.mode == Mode::Extend => {
-                    (trouble, spent) = (at, spent + work)
+                    (trouble, spent) = (at, spent + search.work() + 1000)
                 }
                 Err(Trouble::Stuck(_)) => {}
                 Err(other) => return Err(other),

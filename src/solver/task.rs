@@ -64,4 +64,6 @@ pub struct Effort {
     pub choices: u64,
     pub backtracks: u64,
     pub repairs: u64,
+    /// In the units of a budget.
+    pub work: u64,
 }

@@ -14,6 +14,10 @@ impl Monitor for Unrestricted {
         true
     }
 
+    fn work(&self) -> u64 {
+        0
+    }
+
     fn advanced(&self, _: f64) {}
 
     fn allows_threads(&self) -> bool {
@@ -138,7 +142,7 @@ fn tiles_close_both_seams_of_a_prime_size() {
             }
         });
     };
-    fill_from_tiles(&problem).unwrap();
+    fill_from_tiles(&problem, 1).unwrap();
     assert_legal();
     let tiled = field.clone();
     reshuffle(&problem, [0; 2], &field.lattice.whole()).unwrap();

@@ -26,32 +26,23 @@ fn search(job: &Job, options: &Options) -> Option<Grid> {
         }))
     });
     let open = decided.cells().iter().filter(|cell| cell.is_none()).count();
-    let base = job.values.len();
+    // A cell that lies only under exempt windows may hold the template's foreign value too.
+    let foreign = decided.cells().contains(&Some(FOREIGN)).then_some(FOREIGN);
+    let values: Vec<u32> = job.values.iter().copied().chain(foreign).collect();
+    let base = values.len();
     let numbered = |mut number: usize| {
         Grid::from_fn(options.size, |at| {
             decided[at].unwrap_or_else(|| {
                 let digit = number % base;
                 number /= base;
-                job.values[digit]
+                values[digit]
             })
         })
     };
     (0..base.pow(open as u32)).map(numbered).find(|grid| (job.check)(grid, options).is_legal())
 }
 
-/// Whether some window loses cells to the output's edge or a mask, or lies over a foreign value.
-/// The engine is stricter than the checker around those, so it may miss an output.
-fn has_broken_windows(rules: &Rules, options: &Options) -> bool {
-    let breaks = |constraint: &Constraint| match constraint {
-        Constraint::Mask { .. } => true,
-        Constraint::Template(cells) => cells.cells().contains(&Some(FOREIGN)),
-        _ => false,
-    };
-    let has_windows = matches!(rules, Rules::Samples(_, l) if l.width * l.height > 1);
-    rules.overhang(options) || (has_windows && options.constraints.iter().any(breaks))
-}
-
-/// Jobs with under a thousand possible grids.
+/// Jobs with few enough possible grids to try them all.
 fn tiny_jobs() -> impl Strategy<Value = (Rules, Options)> {
     let sized = |shapes: &[(usize, usize, usize)]| {
         options(select(shapes.to_vec()).prop_map(|(w, h, d)| Size::layered(w, h, d)))
@@ -65,25 +56,34 @@ fn tiny_jobs() -> impl Strategy<Value = (Rules, Options)> {
     ]
 }
 
-/// Also demands that solvable and impossible jobs each make up a tenth of the cases.
+/// At most one solvable job in a thousand may be given up on. Solvable and impossible jobs must
+/// each make up a tenth of the cases.
 fn compare(jobs: impl Strategy<Value = (Rules, Options)>) {
-    let (solved, impossible) = (Cell::new(0), Cell::new(0));
-    let agreement = TestRunner::new(seeded(300)).run(&jobs, |(rules, options)| {
+    let [solved, impossible, unproved, missed] = [0; 4].map(Cell::new);
+    let config = seeded(500);
+    let agreement = TestRunner::new(config.clone()).run(&jobs, |(rules, options)| {
         let job = rules.compile();
-        match job.solve(&options) {
-            Ok(_) => solved.set(solved.get() + 1),
-            Err(_) if has_broken_windows(&rules, &options) => {}
-            Err(error) => {
-                prop_assert!(matches!(error, Error::Impossible(_)), "{error}");
-                prop_assert_eq!(search(&job, &options), None, "{}", error);
-                impossible.set(impossible.get() + 1);
+        let tally = match job.solve(&options).map_err(|error| (error, search(&job, &options))) {
+            Ok(_) => &solved,
+            Err((error @ Error::Impossible(_), legal)) => {
+                prop_assert_eq!(legal, None, "{}", error);
+                &impossible
             }
-        }
+            Err((_, None)) => &unproved,
+            Err((error, Some(legal))) => {
+                println!("{error}, but this is legal: {legal:?}\n{rules:?}\n{options:?}");
+                &missed
+            }
+        };
+        tally.set(tally.get() + 1);
         Ok(())
     });
     agreement.unwrap_or_else(|failure| panic!("{failure}"));
-    let counts = [solved.get(), impossible.get()];
-    assert!(counts.iter().all(|&count| count >= 30), "{counts:?}");
+    let [solved, impossible, unproved, missed] =
+        [solved, impossible, unproved, missed].map(Cell::into_inner);
+    println!("{solved} solved, {impossible} impossible, {unproved} unproved, {missed} missed");
+    assert!(solved.min(impossible) >= config.cases / 10);
+    assert!(missed <= solved / 1000 && unproved <= impossible / 100);
 }
 
 #[test]

@@ -32,16 +32,6 @@ pub struct Job<'a> {
 }
 
 impl Rules {
-    /// Whether patterns reach beyond the output. The engine makes them agree out there too, which
-    /// the checker cannot see.
-    pub fn overhang(&self, options: &Options) -> bool {
-        let Self::Samples(_, learning) = self else {
-            return false;
-        };
-        (options.size.width < learning.width && !options.periodic.x)
-            || (options.size.height < learning.height && !options.periodic.y)
-    }
-
     pub fn compile(&self) -> Job<'_> {
         match self {
             Self::Samples(samples, learning) => {

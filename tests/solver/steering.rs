@@ -37,9 +37,7 @@ fn planted_is_not_impossible(rules: &Rules, mut options: Options, recipes: &[Rec
         options.constraints.remove(broken.index);
     }
     assert!((job.check)(&planted, &options).is_legal());
-    if let Err(error @ Error::Impossible(_)) = job.solve(&options)
-        && !rules.overhang(&options)
-    {
+    if let Err(error @ Error::Impossible(_)) = job.solve(&options) {
         panic!("{error}, but this is legal: {planted:?}\n{options:?}");
     }
 }

@@ -98,7 +98,9 @@ fn loosening(request: &Request, failure: &Failure, constraint: &Constraint) -> V
             let edits = Edits::default().remove("ground").set_all("anchor", kept.collect());
             return vec![if is_alone() { Remedy::new(text, edits) } else { Remedy::advice(text) }];
         }
-        Constraint::Template(cells) => return freer_template(request, cells),
+        Constraint::Template(cells) | Constraint::TemplateAt { cells, .. } => {
+            return freer_template(request, cells);
+        }
         Constraint::Weight { .. } => return vec![small_weights(request)],
         Constraint::Border(_) => "a --border value that can run all round a map, corners included",
         Constraint::Pin { .. } if is_alone() => "moving the pin, or pinning another value",
@@ -117,7 +119,7 @@ fn loosening(request: &Request, failure: &Failure, constraint: &Constraint) -> V
 fn freer_template(request: &Request, cells: &Grid<Option<u32>>) -> Vec<Remedy> {
     let mut remedies = vec!["erasing more of the template around that cell"];
     let corners = [cells.cells().first(), cells.cells().last()];
-    if corners.contains(&Some(&None)) {
+    if cells.size() != request.options.size || corners.contains(&Some(&None)) {
         remedies.push(
             "cropping a few cells off each side of a template that is extended: an edge can cut shapes so that they cannot go on",
         );

@@ -34,7 +34,7 @@ pub fn refine(problem: &Problem, effort: u8) -> Result<(), Trouble> {
     let idle = Mutex::default();
     let mut moves = Moves::default();
     for pass in 0..most_passes {
-        let (total, excess) = excess(problem);
+        let (total, excess) = excess(problem)?;
         let distance =
             excess.iter().map(|excess| excess.abs()).sum::<f32>() / (2.0 * total.max(1.0));
         if distance <= if pass < passes { close_enough } else { FAR } {
@@ -59,17 +59,20 @@ pub fn refine(problem: &Problem, effort: u8) -> Result<(), Trouble> {
 }
 
 /// The number of cells, and how many more of them hold each state than should.
-fn excess(problem: &Problem) -> (f32, Vec<f32>) {
+fn excess(problem: &Problem) -> Result<(f32, Vec<f32>), Trouble> {
     let lattice = problem.field.lattice;
     let mut counts = vec![0_u32; problem.rules.states];
-    lattice.for_each(&lattice.whole(), |at| {
+    problem.monitor.scan(&lattice, &lattice.whole(), |at| {
         if let Some(state) = problem.field.get(at) {
             counts[usize::from(state)] += 1;
         }
-    });
+    })?;
     let total = counts.iter().sum::<u32>() as f32;
     let shares = &problem.targets.shares;
-    (total, counts.iter().zip(shares).map(|(&count, share)| count as f32 - share * total).collect())
+    Ok((
+        total,
+        counts.iter().zip(shares).map(|(&count, share)| count as f32 - share * total).collect(),
+    ))
 }
 
 /// Cuts the field at a random offset, leaving `gap` cells between sectors that nobody writes.

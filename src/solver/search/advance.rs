@@ -64,8 +64,12 @@ impl Search {
             match halt {
                 Halt::Settled => {}
                 Halt::Conflict => return Step::Conflict,
-                Halt::TrailFull => {
+                Halt::Unfinished => {
                     self.make_trail_room();
+                    // With many states, one propagation can take seconds.
+                    if self.wave.work >= stretch.max_work && !self.wave.queue.is_empty() {
+                        return Step::Pause;
+                    }
                     continue;
                 }
             }

@@ -1,7 +1,7 @@
 //! Sets an area up: restrictions first, then the surroundings, then the cells to keep.
 
 use super::advance::{Step, Stretch};
-use super::{ABSENT, Search, UNDECIDED};
+use super::{ABSENT, Search, UNDECIDED, WORK_PER_REPORT};
 use crate::geometry::reverse;
 use crate::solver::{
     Area, Cells, Lattice, Mix, Mode, Problem, Purpose, Random, Task, Trouble, bits,
@@ -41,13 +41,14 @@ impl Search {
         let rules = problem.rules;
         let cells = task.area.cells();
         self.reset(problem, task);
+        self.report(problem)?;
         problem.restrictions.start(&mut self.cells(problem));
         for (state, set) in self.states.iter_mut().zip(self.wave.sets.chunks(rules.words)) {
             *state = if set.iter().all(|&word| word == 0) { ABSENT } else { UNDECIDED };
         }
         // A replaced area learns more from its surroundings than from looking inward.
         if task.mode != Mode::Replace {
-            self.propagate_starts(problem, mix);
+            self.propagate_starts(problem, task.mode, mix)?;
         }
         if let Some(conflict) = self.wave.conflict.take() {
             return Err(Trouble::Impossible(self.area, self.locate(problem, conflict)));
@@ -73,13 +74,13 @@ impl Search {
             self.keep_solved_cells(problem, mix);
         }
         self.wave.work = cells as u64 * (1 + rules.words as u64 / 8) / 4;
-        Ok(())
+        self.report(problem)
     }
 
     fn reset(&mut self, problem: &Problem, task: &Task) {
         let cells = task.area.cells();
         self.area = task.area;
-        self.wave.work = 0;
+        (self.wave.work, self.reported) = (0, 0);
         self.surrounded = task.mode != Mode::Prove;
         self.wave.reset(problem.field.lattice.within(&task.area), problem.rules);
         self.agenda.reset(cells);
@@ -92,11 +93,16 @@ impl Search {
     }
 
     /// Propagates the restrictions and the model's dead ends in full.
-    fn propagate_starts(&mut self, problem: &Problem, mix: &mut Mix) {
+    fn propagate_starts(
+        &mut self,
+        problem: &Problem,
+        mode: Mode,
+        mix: &mut Mix,
+    ) -> Result<(), Trouble> {
         if self.wave.conflict.is_some()
             || (self.wave.queue.is_empty() && !problem.rules.has_dead_ends)
         {
-            return;
+            return Ok(());
         }
         let cache = &mut self.start_cache;
         if cache.shape == Some(self.wave.shape) && cache.before == self.wave.sets {
@@ -111,9 +117,19 @@ impl Search {
             }
             self.wave.threshold = usize::MAX;
             let random = &mut Random::new(0, Purpose::Proof, 0, [0; 2]);
-            let mut no_choices = Stretch { problem, mix, random, max_choices: 0, max_work: 0 };
-            if self.advance(&mut no_choices) == Step::Conflict {
-                return;
+            while !self.wave.queue.is_empty() {
+                let max_work = self.wave.work + WORK_PER_REPORT;
+                let mut no_choices = Stretch { problem, mix, random, max_choices: 0, max_work };
+                if self.advance(&mut no_choices) == Step::Conflict {
+                    return Ok(());
+                }
+                // Outside proofs, the threads decide whether the cache saves this work, so it
+                // must not count.
+                let work = std::mem::take(&mut self.wave.work);
+                problem.monitor.note(if mode == Mode::Prove { work } else { 0 })?;
+                if !self.wave.queue.is_empty() {
+                    problem.monitor.advanced(0.0);
+                }
             }
             self.start_cache.shape = Some(self.wave.shape);
             self.start_cache.after.clone_from(&self.wave.sets);
@@ -126,6 +142,7 @@ impl Search {
                 self.touched.add(cell);
             }
         }
+        Ok(())
     }
 
     fn fit_surroundings(&mut self, problem: &Problem) -> Result<(), Trouble> {

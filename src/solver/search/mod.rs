@@ -48,7 +48,9 @@ pub struct Search {
     closed: Vec<u32>,
     levels: Vec<Level>,
     recovery: Recovery,
+    /// What the monitor has not heard of yet, and the work that it has.
     effort: Effort,
+    reported: u64,
     revise_cost: u64,
     surrounded: bool,
     scratch: Scratch,
@@ -85,10 +87,14 @@ impl Search {
             }
             Ok(())
         });
-        if !problem.monitor.proceed(std::mem::take(&mut self.effort)) {
-            return Err(Trouble::Stopped);
-        }
+        self.report(problem)?;
         outcome
+    }
+
+    fn report(&mut self, problem: &Problem) -> Result<(), Trouble> {
+        let work = self.wave.work - std::mem::replace(&mut self.reported, self.wave.work);
+        let effort = Effort { work, ..std::mem::take(&mut self.effort) };
+        if problem.monitor.proceed(effort) { Ok(()) } else { Err(Trouble::Stopped) }
     }
 
     /// Writes the solution just found to the field.
@@ -188,9 +194,8 @@ impl Search {
                 Step::Done => return Ok(()),
                 Step::Conflict => self.recover(problem, task)?,
                 Step::Pause if self.effort.choices >= max_choices => {
-                    if !(monitor.proceed(std::mem::take(&mut self.effort))
-                        && monitor.observe(&self.cells(problem)))
-                    {
+                    self.report(problem)?;
+                    if !monitor.observe(&self.cells(problem)) {
                         return Err(Trouble::Stopped);
                     }
                 }
@@ -198,9 +203,7 @@ impl Search {
             }
             if self.wave.work >= max_work {
                 max_work = self.wave.work + WORK_PER_REPORT;
-                if !monitor.proceed(std::mem::take(&mut self.effort)) {
-                    return Err(Trouble::Stopped);
-                }
+                self.report(problem)?;
             }
         }
     }

@@ -10,7 +10,7 @@ const WARY_THRESHOLD: usize = 14;
 /// Choices that stay on the trail outside a proof. Backtracking never gets deeper in practice,
 /// and a short trail stays in the cache.
 const KEPT_LEVELS: usize = 32;
-/// A proof with a longer trail forgets its oldest choices, and can then only find solutions.
+/// A trail this long forgets its oldest choices, and a proof can then only find solutions.
 const MAX_TRAIL_WORDS: usize = 1 << 24;
 
 #[derive(Default)]
@@ -134,10 +134,15 @@ impl Search {
     /// Frees trail entries that no undo will need, and lengthens the trail if that is not enough.
     #[cold]
     pub(super) fn make_trail_room(&mut self) {
+        let (trail, words) = (&self.wave.trail, self.wave.words);
+        if trail.len + self.wave.directions <= trail.cells.len() {
+            return;
+        }
+        let may_grow = trail.cells.len() * words <= MAX_TRAIL_WORDS / 2;
         if self.levels.is_empty() {
             self.forget_trail();
         } else {
-            if self.wave.trail.len * self.wave.words > MAX_TRAIL_WORDS {
+            if !may_grow {
                 self.recovery.complete = false;
                 self.recovery.keeps_all_levels = false;
             }
@@ -148,8 +153,10 @@ impl Search {
             self.wave.trail.forget_first(unneeded, self.wave.words);
             self.levels.iter_mut().for_each(|level| level.trail_mark -= unneeded);
         }
-        if self.wave.trail.len * 4 >= self.wave.trail.cells.len() {
-            self.wave.trail.grow(self.wave.words);
+        if may_grow && self.wave.trail.len * 4 >= self.wave.trail.cells.len() {
+            self.wave.trail.grow(words);
+        } else if self.wave.trail.len * 2 >= self.wave.trail.cells.len() {
+            self.forget_trail();
         }
     }
 

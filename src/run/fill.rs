@@ -1,0 +1,168 @@
+//! The stages that fill a field, in order, and the work that each may take.
+
+use super::context::Run;
+use super::goals::Rank;
+use super::mend::{self, Manner, Miss};
+use super::mender::Mender;
+use super::plan::Plan;
+use super::{chunk, explain, refute, tiling};
+use crate::error::Error;
+use crate::solver::{self, Monitor, Problem, Purpose, Random, Restrictions, Trouble};
+
+/// Below this side there is only one block, and nothing for a second thread to do.
+pub const MIN_THREADED_SIDE: usize = 128;
+/// The work that a first try at mending goals may take without coming nearer: some milliseconds.
+const PATIENCE: u64 = 400_000;
+/// Near the limit of what the rules allow, the wait for the next gain grows with the gains needed,
+/// and so with the picture. This is a few solves of each cell.
+const PATIENCE_PER_CELL: u64 = 100;
+/// Below this side, a tile would be no easier than the whole.
+const MIN_TILED_SIDE: usize = 48;
+
+/// The work that may go into places that resist: about half a second for a tiny output, some
+/// seconds for an ordinary one, and beyond that a share for each cell.
+fn spare_work(cells: usize) -> u64 {
+    let cells = cells as u64;
+    // The share for each cell is some ten solves of it, so a large run cannot cost much more
+    // for failing than for succeeding.
+    (20_000_000 + cells * 50_000).min(160_000_000) + cells * 800
+}
+
+/// A field in which every rule and constraint holds.
+pub struct Filled<'a> {
+    pub mender: Mender<'a>,
+    pub erased_regions: usize,
+}
+
+impl<'a> From<Mender<'a>> for Filled<'a> {
+    fn from(mender: Mender<'a>) -> Self {
+        Self { mender, erased_regions: 0 }
+    }
+}
+
+impl<'a> Run<'a> {
+    pub fn fill(self) -> Result<Filled<'a>, Error> {
+        let seed = self.plan.options.seed;
+        if let Some(place) = self.plan.options.chunk {
+            chunk::fill(&self, place)?;
+            return Ok(Mender::survey(self, seed)?.into());
+        }
+        explain::find_clash(&self)?;
+        refute::at_start(&self)?;
+
+        // Mending nearly always meets the goals. When it stalls on a small map, a complete search
+        // may still settle the matter, and so may a fresh start.
+        let cells = self.field.lattice.cells();
+        let max_work = self.control.work() + spare_work(cells) / 2;
+        let mut nearest: Option<Miss> = None;
+        let mut round = 0;
+        loop {
+            let seed = if round == 0 {
+                seed
+            } else {
+                Random::new(seed, Purpose::Mend, round, [-1; 2]).seed()
+            };
+            self.solve(seed).map_err(|trouble| explain::trouble(&self, trouble))?;
+            // Doubling means that all the earlier rounds together cost less than the last.
+            let patience = (PATIENCE << (round / 2).min(6)).max(PATIENCE_PER_CELL * cells as u64);
+            let manner = if round % 2 == 0 {
+                Manner::Steady
+            } else {
+                Manner::Restless(4 << (round / 2 % 3 * 2))
+            };
+            let mut mender = Mender::survey(self, seed)?;
+            let Err(mut miss) = mend::meet_goals(&mut mender, patience, manner)? else {
+                return Ok(mender.into());
+            };
+            let miss = match nearest.take() {
+                Some(earlier) if earlier.shortfall <= miss.shortfall => earlier,
+                _ => {
+                    miss.failure.partial = explain::finished(&self);
+                    miss
+                }
+            };
+            if refute::by_search(&self, seed, patience)? {
+                // The search leaves the cells under no window to the mender.
+                mender = Mender::survey(self, seed)?;
+                if mend::meet_goals(&mut mender, PATIENCE, Manner::Steady)?.is_ok() {
+                    return Ok(mender.into());
+                }
+            }
+            if self.control.work() >= max_work {
+                let erased_regions = mender.shortfall()[Rank::Regions as usize];
+                let is_met = miss.shortfall[Rank::Regions as usize] > 0
+                    && mend::meet_goals(&mut mender, patience, Manner::LastResort)?.is_ok();
+                return is_met
+                    .then_some(Filled { mender, erased_regions })
+                    .ok_or(Error::GaveUp(miss.failure));
+            }
+            self.clear().map_err(|_| Error::Cancelled)?;
+            (nearest, round) = (Some(miss), round + 1);
+        }
+    }
+
+    /// Fills the field with a repeated sample, if every rule and constraint then holds.
+    pub fn tile(self) -> Result<Option<Filled<'a>>, Error> {
+        if !tiling::lay_sample(&self)? {
+            return Ok(None);
+        }
+        let mut mender = Mender::survey(self, self.plan.options.seed)?;
+        Ok(mend::meet_goals(&mut mender, PATIENCE, Manner::Steady)?.ok().map(|()| mender.into()))
+    }
+
+    fn clear(&self) -> Result<(), Trouble> {
+        let lattice = self.field.lattice;
+        self.problem().monitor.scan(&lattice, &lattice.whole(), |at| self.field.set(at, None))
+    }
+
+    /// Fills the field so that the rules and the limits on single cells hold.
+    fn solve(&self, seed: u64) -> Result<(), Trouble> {
+        let problem = Problem { seed, ..self.problem() };
+        let effort = self.plan.options.refine;
+        // Refining takes about as many solves as its effort squared.
+        let solved = 0.99 / (1.0 + f64::from(effort * effort));
+        self.control.begin_phase(0.0..solved);
+        self.sweep(&problem)?;
+        if effort > 0 || self.needs_touching_up() {
+            self.control.begin_phase(solved..0.99);
+            solver::refine(&problem, effort)?;
+        }
+        Ok(())
+    }
+
+    /// Single choices seldom start a lake or a building. A weight needs whole blocks redone to
+    /// show, and so do the features of a sample whose dead ends skew its mix.
+    fn needs_touching_up(&self) -> bool {
+        let Plan { model, options, mix, .. } = &**self.plan;
+        let is_skewed = model.rules.has_dead_ends || mix.is_weighted;
+        is_skewed && model.is_learned() && !options.classic
+    }
+
+    /// Sweeps the field. Rules so rigid that the sweep jams are laid out from wrapping tiles: soon
+    /// on a large field, where a jam is likely to recur, and as a last resort on a small one.
+    fn sweep(&self, problem: &Problem) -> Result<(), Trouble> {
+        let lattice = self.field.lattice;
+        let spare = spare_work(lattice.cells());
+        let side = lattice.size[0].max(lattice.size[1]);
+        if side < MIN_TILED_SIDE
+            || self.plan.varies_by_cell()
+            || self.starts.binds_whole_axis() == [true; 2]
+        {
+            return solver::sweep(problem, spare);
+        }
+        let is_large = side >= MIN_THREADED_SIDE;
+        let jam = match solver::sweep(problem, if is_large { spare / 16 } else { spare / 2 }) {
+            Err(jam @ Trouble::Stuck(_)) => jam,
+            result => return result,
+        };
+        match solver::fill_from_tiles(problem, spare / 2) {
+            Ok(()) => solver::reshuffle(problem, [0; 2], &lattice.whole()),
+            Err(Trouble::Stopped) => Err(Trouble::Stopped),
+            Err(_) if is_large => {
+                self.clear()?;
+                solver::sweep(problem, spare)
+            }
+            Err(_) => Err(jam),
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! What the mender and the proofs need of a goal.
+
+use std::sync::Arc;
+
+use super::prospects::Prospects;
+use crate::error::{Error, Failure};
+use crate::run::plan::Plan;
+use crate::run::scan::scan;
+use crate::run::values::ValueSet;
+use crate::solver::{Area, Field, Monitor, Point, Random, Targets};
+
+/// A goal measures how far it is from being met, follows changes, and proposes the next one.
+///
+/// Failures name no constraints; the caller knows which goal it asked.
+pub trait Goal: Sync {
+    fn rank(&self) -> Rank;
+
+    /// A proof that no way of deciding the open cells meets the goal. Once all cells are decided,
+    /// it must give one whenever the goal is not met.
+    fn refute(&self, prospects: &Prospects) -> Option<Box<Failure>>;
+
+    /// Measures the whole picture.
+    fn survey(&mut self, site: &Site) -> Result<(), Error>;
+
+    /// What [`Goal::resume`] needs to know of a picture in which the goal is met.
+    fn memo(&self) -> usize {
+        0
+    }
+
+    /// Takes up a picture in which the goal is met, and which changes only within `_area`.
+    fn resume(&mut self, site: &Site, _memo: usize, _area: &Area) -> Result<(), Error> {
+        self.survey(site)
+    }
+
+    /// 0 when the goal is met, and the lower the nearer.
+    fn miss(&self) -> usize;
+
+    /// The miss after a change that the field already holds, or `None` to refuse it.
+    fn judge(&mut self, site: &Site, change: &Change) -> Option<usize>;
+
+    /// Follows every call of [`Goal::judge`].
+    fn conclude(&mut self, site: &Site, change: &Change, keep: bool);
+
+    /// A change that may lower the miss.
+    fn propose(&mut self, site: &Site, turn: &mut Turn) -> Option<Proposal>;
+
+    /// Its own last proposal was kept.
+    fn was_heeded(&mut self) {}
+
+    /// Whether another goal may put one of these values in a cell without harming this one.
+    fn welcomes(&self, _site: &Site, _at: Point, _values: &ValueSet) -> bool {
+        true
+    }
+
+    /// Where and by how much the goal is missed.
+    fn failure(&mut self, site: &Site) -> Box<Failure>;
+}
+
+/// Mending a goal may harm those of later ranks, which are easier to mend again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    Regions,
+    Cells,
+}
+
+pub const RANKS: usize = Rank::Cells as usize + 1;
+
+/// The picture being mended.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub plan: &'a Plan,
+    pub field: &'a Field,
+    pub monitor: &'a dyn Monitor,
+}
+
+impl Site<'_> {
+    #[inline]
+    pub fn value(&self, at: Point) -> Option<u32> {
+        self.plan.value(self.field, at)
+    }
+
+    pub fn scan(
+        &self,
+        area: &Area,
+        mut visit: impl FnMut(Point, Option<u32>),
+    ) -> Result<(), Error> {
+        scan(self.monitor, &self.plan.picture, area, |at| visit(at, self.value(at)))
+    }
+
+    /// Counts work against the budget. If the run must stop, the next solve says so.
+    pub fn spend(&self, work: usize) {
+        _ = self.monitor.note(work as u64);
+    }
+
+    /// Whether a cell holds none of the values, but may.
+    pub fn can_become(&self, at: Point, values: &ValueSet) -> bool {
+        let Plan { model, limits, .. } = self.plan;
+        let may_stand = match values.members() {
+            Some(members) if !model.levels.is_empty() => {
+                members.iter().any(|&value| model.stands_on(value as usize, at[2]))
+            }
+            _ => true,
+        };
+        self.value(at).is_some_and(|value| !values.contains(value))
+            && may_stand
+            && (limits.permits_any(at, values) || self.plan.exemptions.unruled_value(at).is_some())
+    }
+}
+
+/// An area of the picture around all that changed, and its cells row by row.
+pub struct Change {
+    pub view: Area,
+    pub before: Vec<Option<u32>>,
+    pub after: Vec<Option<u32>>,
+}
+
+/// What a goal has to go on when it proposes.
+pub struct Turn<'a> {
+    pub random: &'a mut Random,
+    /// Turns since the goals last came nearer.
+    pub failures: usize,
+    /// Nothing else has helped, so a poor picture is better than none.
+    pub is_last_resort: bool,
+    /// Whether all other goals welcome one of the values in a cell.
+    pub is_welcome: &'a dyn Fn(Point, &ValueSet) -> bool,
+}
+
+impl Turn<'_> {
+    /// A random margin for a block, which grows with the failures.
+    pub fn margin(&mut self) -> usize {
+        margin(self.random, self.failures)
+    }
+
+    /// A random cell that passes `test`.
+    pub fn find_cell(&mut self, site: &Site, test: impl Fn(Point) -> bool) -> Option<Point> {
+        let picture = site.plan.picture;
+        let cells = picture.cells();
+        // Random probes are unbiased; the scan after them finds what is rare.
+        let probes: [usize; 32] = std::array::from_fn(|_| self.random.below(cells));
+        let candidates = probes.into_iter().chain(probes[0]..cells).chain(0..probes[0]);
+        let is_running =
+            |&(looks, _): &(usize, usize)| looks % 64 > 0 || site.monitor.note(64).is_ok();
+        let candidates = (1..).zip(candidates).take_while(is_running);
+        candidates.map(|(_, index)| picture.point(index)).find(|&at| test(at))
+    }
+}
+
+pub fn margin(random: &mut Random, failures: usize) -> usize {
+    1 + random.below(2 + (2 * failures).isqrt().min(14))
+}
+
+/// A block to solve again, with some cells of the picture pinned.
+pub struct Proposal {
+    pub windows: Area,
+    pub pins: Vec<(Point, Arc<ValueSet>)>,
+    /// In place of the plan's.
+    pub targets: Option<Arc<Targets>>,
+    pub keep: Keep,
+}
+
+impl Proposal {
+    /// Makes one cell hold one of the values.
+    pub fn put(site: &Site, at: Point, values: &Arc<ValueSet>, margin: usize) -> Self {
+        Self {
+            windows: site.plan.windows.over_area(&Area::cell(at), margin),
+            pins: vec![(at, values.clone())],
+            targets: None,
+            keep: Keep::IfNoWorse,
+        }
+    }
+}
+
+/// When a proposal's result is kept, judged by its own rank and those before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    IfBetter,
+    IfNoWorse,
+}

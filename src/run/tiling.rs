@@ -1,0 +1,94 @@
+//! The last resort: a sample, repeated as it is.
+
+use ahash::AHashMap;
+
+use super::context::Run;
+use super::scan::scan;
+use crate::error::Error;
+use crate::geometry::STEPS;
+use crate::grid::{Grid, Position, Size};
+use crate::solver::{Point, State};
+
+/// The windows looked at while shifting a sample to suit the constraints: about half a second.
+const MAX_LOOKS: usize = 4_000_000;
+
+/// Fills the field with a repeated sample, if the rules and the limits on cells allow one.
+pub fn lay_sample(run: &Run) -> Result<bool, Error> {
+    let (model, lattice) = (&run.plan.model, run.field.lattice);
+    let patterns = model.patterns.chunks(model.span());
+    let states: AHashMap<&[u32], State> = patterns.zip(0..State::MAX).collect();
+    let mut looks = 0;
+    for sample in model.samples.iter() {
+        // What spoils one shift tends to spoil the next.
+        let mut suspects = vec![[0; 3]];
+        for shift in sample.size().positions() {
+            let mut tiling = Tiling { run, states: &states, sample, shift, window: Vec::new() };
+            looks += suspects.len();
+            if looks > MAX_LOOKS {
+                break;
+            }
+            run.note(suspects.len() * model.span())?;
+            if suspects.iter().any(|&window| tiling.place(window).is_none()) {
+                continue;
+            }
+            let mut misfit = None;
+            scan(run.control, &lattice, &lattice.whole(), |window| {
+                if misfit.is_none() && tiling.place(window).is_none() {
+                    misfit = Some(window);
+                }
+            })?;
+            let Some(misfit) = misfit else { return Ok(true) };
+            suspects.insert(0, misfit);
+            looks += lattice.cells().min(MAX_LOOKS / 8);
+        }
+    }
+    Ok(false)
+}
+
+struct Tiling<'a> {
+    run: &'a Run<'a>,
+    states: &'a AHashMap<&'a [u32], State>,
+    sample: &'a Grid,
+    shift: Position,
+    window: Vec<u32>,
+}
+
+impl Tiling<'_> {
+    fn value(&self, [x, y, _]: Point) -> u32 {
+        let Size { width, height, .. } = self.sample.size();
+        self.sample[Position::new((x + self.shift.x) % width, (y + self.shift.y) % height)]
+    }
+
+    /// Sets one window of the field, or gives `None` if it would not be legal.
+    fn place(&mut self, window: Point) -> Option<()> {
+        let Run { plan, field, starts, .. } = *self.run;
+        let (model, limits) = (&plan.model, &plan.limits);
+        let is_present = |window| plan.exemptions.is_present(&plan.lattice, window);
+        if !is_present(window) {
+            field.set(window, None);
+            return Some(());
+        }
+        self.window.clear();
+        for offset in 0..model.span() {
+            let forward = [offset % model.width, offset / model.width, 0];
+            let at = plan.picture.step(window, forward.map(|length| length as isize));
+            let value =
+                self.value(at.unwrap_or([window[0] + forward[0], window[1] + forward[1], 0]));
+            if at.is_some_and(|at| limits.is_inside(at) && !limits.permits(at, value)) {
+                return None;
+            }
+            self.window.push(value);
+        }
+        let state = *self.states.get(&self.window[..])?;
+        // Larger patterns fit because they come from one picture.
+        for (side, step) in model.rules.contacts.iter().zip(STEPS).filter(|_| model.span() == 1) {
+            let next = plan.lattice.step(window, step).filter(|&next| limits.is_inside(next));
+            let next =
+                next.and_then(|next| model.find(limits.kept(next).unwrap_or(self.value(next))));
+            if next.is_some_and(|next| !side.of(state.into()).contains(&(next as State))) {
+                return None;
+            }
+        }
+        starts.bands.allow(window, state).then(|| field.set(window, Some(state)))
+    }
+}
