@@ -69,6 +69,26 @@ fn a_neighbour_that_does_not_answer_is_named() {
 }
 
 #[test]
+fn tiles_that_lack_only_a_level_above_share_one_warning() {
+    let trunk = |number| Tile::new(format!("trunk{number}")).sides(["air"; 4]).levels([1]);
+    let trunks = (0..9).map(|number| trunk(number).socket(Down, "soil").socket(Up, "wood"));
+    let crown = Tile::new("crown").sides(["air"; 4]).levels([2]).socket(Down, "wood");
+    let set = set_of([grass().levels([0]).socket(Up, "soil"), crown]);
+    let warnings = trunks.fold(set, |set, tile| set.tile(tile)).build().unwrap().warnings(2);
+    assert_eq!(warnings.len(), 1, "{warnings:?}");
+}
+
+#[test]
+fn only_a_few_unusable_tiles_get_a_warning_each() {
+    let stray =
+        |number| Tile::new(format!("stray{number}")).sides(["grass", "odd", "grass", "grass"]);
+    let set = (0..9).map(stray).fold(set_of([grass()]), |set, tile| set.tile(tile));
+    let warnings = set.build().unwrap().warnings(1);
+    assert_eq!(warnings.iter().filter(|text| text.contains("placed nowhere")).count(), 4);
+    assert!(warnings.last().unwrap().contains("\"stray3\" and 5 more"), "{warnings:?}");
+}
+
+#[test]
 fn tiles_above_the_grid_share_one_warning() {
     let roofs =
         (0..30).map(|number| Tile::new(format!("roof{number}")).sides(["sky"; 4]).levels([1]));

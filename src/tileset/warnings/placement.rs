@@ -1,12 +1,13 @@
 //! Finds the tiles that cannot stand deep inside a grid, by striking out, level by level, every
 //! variant that has no partner left on some face.
 
-use super::MAX_OF_A_KIND;
 use crate::solver::Contacts;
 use crate::tileset::{Face, TileSet};
 
 /// The search holds a mark for each variant on each level, and is skipped beyond this many.
 const MAX_MARKS: usize = 1 << 20;
+/// One missing partner takes many tiles with it, so only a few get a warning of their own.
+const MAX_NAMED: usize = 3;
 const NOWHERE: &str = "can be placed nowhere inside the grid";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,38 +54,53 @@ impl Links {
     }
 }
 
+fn who(ids: &[&str]) -> Option<String> {
+    Some(match ids.split_first()? {
+        (id, []) => format!("tile \"{id}\""),
+        (id, others) => format!("tile \"{id}\" and {} more", others.len()),
+    })
+}
+
 impl TileSet {
     pub(super) fn unplaceable_tiles(&self, depth: usize) -> Vec<String> {
         let Some(fates) = self.fates(depth) else {
             return Vec::new();
         };
-        let stands = |&value: &u32| fates.iter().any(|level| level[value as usize] == Fate::Stands);
-        let (mut warnings, mut too_high) = (Vec::new(), Vec::new());
+        // A tile that would stand if every level were there is no mistake of its own.
+        let full = (depth < self.depth()).then(|| self.fates(self.depth())).flatten();
+        let (mut blocked, mut too_high) = (Vec::new(), Vec::new());
         for first in self.values_as_drawn() {
             let id = self.id(first);
-            if self.values(id).iter().any(stands) {
+            let stands = |fates: &[Vec<Fate>]| {
+                let mut levels = fates.iter();
+                levels.any(|level| {
+                    self.values(id).iter().any(|&value| level[value as usize] == Fate::Stands)
+                })
+            };
+            if stands(&fates) {
                 continue;
             }
-            let blocked = fates.iter().find_map(|level| match level[first as usize] {
+            let face = fates.iter().find_map(|level| match level[first as usize] {
                 Fate::NoPartner(face) => Some(face),
                 _ => None,
             });
-            match blocked {
-                Some(face) if warnings.len() < MAX_OF_A_KIND => warnings.push(format!(
-                    "tile \"{id}\" {NOWHERE}: no usable tile fits its {face} face; add one, or mend the rules"
-                )),
-                Some(_) => {}
+            match face.filter(|_| !full.as_deref().is_some_and(stands)) {
+                Some(face) => blocked.push((id, face)),
                 None => too_high.push(id),
             }
         }
-        let (who, whose) = match too_high[..] {
-            [] => return warnings,
-            [id] => (format!("tile \"{id}\""), "its"),
-            [id, ref others @ ..] => (format!("tile \"{id}\" and {} more", others.len()), "their"),
-        };
-        warnings.push(format!(
-            "{who} {NOWHERE}: {whose} levels lie above a depth of {depth}; use a deeper size"
-        ));
+        let mut warnings = Vec::from_iter(blocked.iter().take(MAX_NAMED).map(|(id, face)| format!(
+            "tile \"{id}\" {NOWHERE}: no usable tile fits its {face} face; add one, or mend the rules"
+        )));
+        let others = Vec::from_iter(blocked.iter().skip(MAX_NAMED).map(|&(id, _)| id));
+        warnings.extend(
+            who(&others).map(|who| format!("{who} {NOWHERE} either; mend the others first")),
+        );
+        warnings.extend(who(&too_high).map(|who| {
+            format!(
+                "{who} {NOWHERE}, for want of levels above a depth of {depth}; use a deeper size"
+            )
+        }));
         warnings
     }
 
