@@ -162,6 +162,11 @@ impl<T> Grid<T> {
         &self.cells
     }
 
+    #[cfg(feature = "job")]
+    pub(crate) fn into_cells(self) -> Vec<T> {
+        self.cells
+    }
+
     pub(crate) fn row(&self, y: usize, z: usize) -> &[T] {
         &self.cells[(z * self.size.height + y) * self.size.width..][..self.size.width]
     }

@@ -17,6 +17,8 @@ pub struct Learning {
     pub periodic: Axes,
     /// Values that change when turned or mirrored. Any other value stays itself.
     pub orientations: Vec<Orientation>,
+    /// A turned or mirrored window that holds this value is left out.
+    pub(crate) barred: Option<u32>,
 }
 
 impl Learning {
@@ -28,7 +30,12 @@ impl Learning {
             symmetry: Symmetry::ALL,
             periodic: Axes::XY,
             orientations: Vec::new(),
+            barred: None,
         }
+    }
+
+    pub(crate) fn bars(&self, window: &[u32]) -> bool {
+        self.barred.is_some_and(|barred| window.contains(&barred))
     }
 }
 

@@ -15,6 +15,7 @@ pub struct Sheet {
     pub grid: Grid,
     pub periodic: Axes,
     pose: Pose,
+    barred: Option<u32>,
 }
 
 impl Sheet {
@@ -27,7 +28,8 @@ impl Sheet {
         let mut sheets = Vec::new();
         for sample in samples {
             for pose in learning.symmetry.orientations() {
-                let mut sheet = Self { grid: sample.clone(), periodic: learning.periodic, pose };
+                let Learning { periodic, barred, .. } = *learning;
+                let mut sheet = Self { grid: sample.clone(), periodic, pose, barred };
                 for _ in 0..pose.turns() {
                     sheet.turn(&turned);
                 }
@@ -57,8 +59,12 @@ impl Sheet {
         });
     }
 
-    fn windows(&self, shape: Size, visit: impl FnMut(Position, &[u32])) {
-        each_window(&self.grid, shape, self.periodic, visit);
+    fn windows(&self, shape: Size, mut visit: impl FnMut(Position, &[u32])) {
+        each_window(&self.grid, shape, self.periodic, |at, window| {
+            if self.barred.is_none_or(|barred| !window.contains(&barred)) {
+                visit(at, window);
+            }
+        });
     }
 }
 

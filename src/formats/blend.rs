@@ -16,7 +16,8 @@ const REMEMBERED_PIXELS: usize = 1 << 20;
 pub enum Undecided {
     /// The mean of its options, by their shares.
     Blended,
-    Black,
+    /// The same, but black while it has all these many values as options.
+    BlackAmong(usize),
 }
 
 pub struct Blender<'a> {
@@ -41,10 +42,9 @@ impl<'a> Blender<'a> {
     ) -> Result<RgbaImage> {
         let (width, height) = self.painter.dimensions(size, false)?;
         let scale = self.painter.scale();
-        let (cell_width, cell_height) = self.painter.cell();
         let mut canvas = RgbaImage::new(width / scale, height / scale);
         for at in size.positions() {
-            let (left, top) = (at.x as u32 * cell_width, at.y as u32 * cell_height);
+            let (left, top) = self.painter.corner(size, at);
             match options(at)[..] {
                 [] => {}
                 [(only, _)] => self.painter.draw(&mut canvas, only, left, top),
@@ -64,7 +64,7 @@ impl<'a> Blender<'a> {
         }
         let key = options.iter().map(|&(value, share)| (value, share.to_bits()));
         self.blends.entry(key.collect()).or_insert_with(|| {
-            if self.undecided == Undecided::Black {
+            if self.undecided == Undecided::BlackAmong(options.len()) {
                 return RgbaImage::from_pixel(width, height, [0, 0, 0, u8::MAX].into());
             }
             let layers: Vec<_> =

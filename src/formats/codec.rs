@@ -8,7 +8,12 @@ use super::legend::{Legend, Rows};
 use super::{Assets, Format};
 use crate::grid::{Grid, Size};
 use crate::learning::{Orientation, Symmetry};
-use crate::limits::{MAX_CELLS, MAX_SAMPLE_CELLS};
+use crate::limits::MAX_SAMPLE_CELLS;
+
+/// Cells in a map or picture that is read: 16384 squared, so that large outputs can be checked.
+pub const MAX_READ_CELLS: usize = 1 << 28;
+/// A template takes three times the memory of other maps: 8192 squared.
+const MAX_TEMPLATE_CELLS: usize = 1 << 26;
 
 /// A legend that grows as it reads. Values are numbered from 0 in the order in which they are met.
 ///
@@ -28,6 +33,11 @@ pub trait Codec: Legend {
     /// How the directional values turn and mirror, adding the values that this leads to.
     fn orientations(&mut self) -> Vec<Orientation> {
         Vec::new()
+    }
+
+    /// What [`Codec::orientations`] gives for a value that must not turn or mirror.
+    fn barred(&self) -> Option<u32> {
+        None
     }
 
     /// The names of the layers that a value stacks, from the bottom.
@@ -59,7 +69,11 @@ pub enum Role {
 
 impl Role {
     pub fn max_cells(self) -> usize {
-        if self == Self::Sample { MAX_SAMPLE_CELLS } else { MAX_CELLS }
+        match self {
+            Self::Sample => MAX_SAMPLE_CELLS,
+            Self::Template => MAX_TEMPLATE_CELLS,
+            Self::Finished => MAX_READ_CELLS,
+        }
     }
 }
 

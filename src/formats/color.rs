@@ -96,3 +96,20 @@ pub struct Palette {
     /// Each value's place in `entries`. Values past the end have none.
     pub slots: Vec<Option<u8>>,
 }
+
+/// How a picture says that its numbers are to be shown. The default says nothing.
+#[derive(Clone, Debug, Default)]
+pub struct ColorSpace {
+    pub gamma: Option<png::ScaledFloat>,
+    pub primaries: Option<png::SourceChromaticities>,
+    pub srgb: Option<png::SrgbRenderingIntent>,
+    /// An ICC profile.
+    pub profile: Option<Vec<u8>>,
+}
+
+impl ColorSpace {
+    /// The profile, unless it is for grey or CMYK, which a PNG in colour must not have.
+    pub fn rgb_profile(&self) -> Option<&[u8]> {
+        self.profile.as_deref().filter(|profile| profile.get(16..20) == Some(b"RGB "))
+    }
+}

@@ -58,7 +58,7 @@ pub enum Kind {
 pub struct Art {
     /// Width and height of a cell in pixels.
     pub cell: (u32, u32),
-    /// Each value's sprites. A map is painted level by level, then layer by layer, then row by row.
+    /// Each value's sprites, at most one a layer, from the bottom. A map is painted level by level, then layer by layer, then row by row.
     pub sprites: Vec<Vec<Sprite>>,
     pub drawing: Drawing,
 }
@@ -66,11 +66,25 @@ pub struct Art {
 /// What it takes to paint exactly as Tiled does.
 #[derive(Default)]
 pub struct Drawing {
+    /// Cells are diamonds: x runs down to the right and y down to the left.
+    pub is_isometric: bool,
     /// Cells are painted right to left, which shows where sprites overlap.
     pub from_right: bool,
     pub from_bottom: bool,
     /// Each layer's opacity, out of 255. A layer listed here is blended with Tiled's rounding.
     pub opacities: Vec<u8>,
+}
+
+impl Drawing {
+    /// The pixels to the right and down that a move by so many cells comes to.
+    pub fn step(&self, cell: (u32, u32), (x, y): (i64, i64)) -> (i64, i64) {
+        let (width, height) = (i64::from(cell.0), i64::from(cell.1));
+        if self.is_isometric {
+            (((x - y) * width).div_euclid(2), ((x + y) * height + 1).div_euclid(2))
+        } else {
+            (x * width, y * height)
+        }
+    }
 }
 
 #[derive(Clone)]

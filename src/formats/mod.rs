@@ -28,6 +28,21 @@ use std::path::Path;
 
 pub use assets::Assets;
 
+const LDTK_REMEDY: &str = "turn on \"Super simple export\" in its project settings and save it, then give the CSV file that LDtk writes for an IntGrid layer, as simplified/LEVEL/LAYER.csv";
+
+/// How to get a file that we read out of an editor whose own format we do not.
+pub fn export_remedy(path: &Path) -> Option<String> {
+    let (kind, remedy) = match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "ldtk" | "ldtkl" => ("a file of LDtk's", LDTK_REMEDY),
+        "xlsx" | "xls" | "ods" | "numbers" => ("a spreadsheet", "save the sheet as CSV"),
+        "ase" | "aseprite" | "psd" | "xcf" | "kra" => {
+            ("an image editor's own file", "export it as PNG")
+        }
+        _ => return None,
+    };
+    Some(format!("{} is {kind}, which wavetile does not read; {remedy}", path.display()))
+}
+
 /// The kinds of file that hold a map or a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use ahash::AHashMap;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::codec::{Codec, Role};
 use super::legend::{Kind, Legend};
-use super::{Assets, Format, list_some, table};
+use super::table::{self, Levels};
+use super::{Assets, Format, list_some};
 use crate::{Grid, Position, Size};
 
 /// What Tiled's CSV export writes for an empty cell.
@@ -17,6 +18,8 @@ const TILED_EMPTY: &str = "-1";
 pub struct NameLegend {
     names: Vec<String>,
     values: AHashMap<String, u32>,
+    /// As the first sample has them.
+    levels: Levels,
     warnings: Vec<String>,
 }
 
@@ -43,11 +46,11 @@ impl NameLegend {
         (words.count() < size.width && size.height > 2).then_some(first)
     }
 
-    /// Spreadsheets save once-used rows and columns as empty fields. They are padding if the
-    /// sample has no other empty cell.
-    fn without_padding(&self, grid: Grid) -> Grid {
+    /// Spreadsheets save once-used rows and columns as empty fields, and blank lines too. They are
+    /// padding if the sample has no other empty cell.
+    fn without_padding(&mut self, grid: Grid, path: &Path) -> Result<Grid> {
         let Some(&empty) = self.values.get("") else {
-            return grid;
+            return Ok(grid);
         };
         let size = grid.size();
         let mut used = (vec![false; size.width], vec![false; size.height]);
@@ -56,12 +59,22 @@ impl NameLegend {
         }
         let kept = size.positions().filter(|at| used.0[at.x] && used.1[at.y]);
         let cells: Vec<u32> = kept.map(|at| grid[at]).collect();
-        if cells.is_empty() || cells.contains(&empty) {
-            return grid;
+        if cells.is_empty() || cells.contains(&empty) || cells.len() == size.cells() {
+            return Ok(grid);
         }
         let count = |flags: &[bool]| flags.iter().filter(|&&used| used).count();
-        let trimmed = Size::layered(count(&used.0), count(&used.1), size.depth);
-        Grid::new(trimmed, cells).unwrap_or(grid)
+        let mut trimmed =
+            Grid::new(Size::layered(count(&used.0), count(&used.1), size.depth), cells)?;
+        if size.depth == 1 && self.levels != Levels::One {
+            trimmed = table::stack_between(trimmed, &used.1)
+                .with_context(|| path.display().to_string())?;
+        }
+        self.warnings.push(format!(
+            "{}: wholly empty rows and columns were left out, which leaves {}; put a name in them if they are part of the map",
+            path.display(),
+            trimmed.size()
+        ));
+        Ok(trimmed)
     }
 }
 
@@ -102,9 +115,9 @@ impl Legend for NameLegend {
 
 impl Codec for NameLegend {
     fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
-        let grid = table::read_within(assets, path, format, role.max_cells(), |name| {
-            Ok(self.value_of(name))
-        })?;
+        let (mut grid, doubt) =
+            table::read(assets, path, format, (role, self.levels), |name| Ok(self.value_of(name)))?;
+        self.warnings.extend(doubt);
         if role != Role::Sample {
             return Ok(grid);
         }
@@ -117,18 +130,10 @@ impl Codec for NameLegend {
                 stray.x + 1
             ));
         }
-        if format != Format::Csv {
-            return Ok(grid);
+        if format == Format::Csv {
+            grid = self.without_padding(grid, path)?;
         }
-        let saved = grid.size();
-        let grid = self.without_padding(grid);
-        if grid.size() != saved {
-            self.warnings.push(format!(
-                "{}: wholly empty rows and columns were left out, which leaves {}; put a name in them if they are part of the map",
-                path.display(),
-                grid.size()
-            ));
-        }
+        self.levels = Levels::of(&grid);
         Ok(grid)
     }
 

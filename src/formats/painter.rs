@@ -7,11 +7,11 @@ use anyhow::{Result, ensure};
 use image::RgbaImage;
 
 use super::codec::Notes;
-use super::color::{Color, Palette};
+use super::color::{Color, ColorSpace, Palette};
 use super::legend::{Kind, Legend, Rows};
 use super::png_writer::{Encoding, PngWriter};
 use super::sprites::Sprites;
-use crate::Size;
+use crate::{Position, Size};
 
 /// Pixels along one side of a picture that is written.
 const MAX_SIDE: u64 = 1 << 20;
@@ -23,6 +23,7 @@ pub const MAX_HELD_PIXELS: u64 = 1 << 26;
 pub struct Painter {
     look: Look,
     scale: u32,
+    color_space: ColorSpace,
 }
 
 enum Look {
@@ -48,7 +49,12 @@ impl Painter {
                 ..Palette::default()
             })
         };
-        Ok(Self { look, scale })
+        Ok(Self { look, scale, color_space: ColorSpace::default() })
+    }
+
+    /// Says in each PNG that its colours are to be shown this way.
+    pub fn in_color_space(self, color_space: &ColorSpace) -> Self {
+        Self { color_space: color_space.clone(), ..self }
     }
 
     pub fn scale(&self) -> u32 {
@@ -63,19 +69,27 @@ impl Painter {
         }
     }
 
+    /// The top left of the box around a cell of a map of `size`, before scaling.
+    pub fn corner(&self, size: Size, at: Position) -> (u32, u32) {
+        let (left, top) = match &self.look {
+            Look::Colors(_) => (at.x as i64, at.y as i64),
+            Look::Sprites(sprites) => sprites.corner(size, at),
+        };
+        (left as u32, top as u32)
+    }
+
     /// The picture's width and height after scaling, if it is within the limits for a PNG that
     /// is `streamed`, or else for a picture held in memory.
     pub fn dimensions(&self, size: Size, streamed: bool) -> Result<(u32, u32)> {
-        let (cell_width, cell_height) = self.cell();
-        let side = |cells: usize, cell: u32| {
-            (cells as u64).saturating_mul(u64::from(cell) * u64::from(self.scale))
+        let (width, height) = match &self.look {
+            Look::Colors(_) => (size.width as u64, size.height as u64),
+            Look::Sprites(sprites) => sprites.extent(size),
         };
-        let (width, height) = (side(size.width, cell_width), side(size.height, cell_height));
+        let band = width.saturating_mul(self.cell().1.into());
+        let [width, height] = [width, height].map(|side| side.saturating_mul(self.scale.into()));
         let limit = if streamed { MAX_STREAMED_PIXELS } else { MAX_HELD_PIXELS };
         ensure!(
-            width.max(height) <= MAX_SIDE
-                && width * height <= limit
-                && width / u64::from(self.scale) * u64::from(cell_height) <= MAX_HELD_PIXELS,
+            width.max(height) <= MAX_SIDE && width * height <= limit && band <= MAX_HELD_PIXELS,
             "the picture would be {width}x{height}, over the limit of {limit} pixels or {MAX_SIDE} a side; lower --size or --scale"
         );
         Ok((width as u32, height as u32))
@@ -87,10 +101,10 @@ impl Painter {
         let unscaled = (width / self.scale, height / self.scale);
         match &self.look {
             Look::Colors(palette) => write_colors(map, palette, |encoding| {
-                PngWriter::new(out, unscaled, self.scale, encoding, notes)
+                PngWriter::new(out, unscaled, self.scale, encoding, &self.color_space, notes)
             }),
             Look::Sprites(sprites) => write_sprites(map, sprites, |encoding| {
-                PngWriter::new(out, unscaled, self.scale, encoding, notes)
+                PngWriter::new(out, unscaled, self.scale, encoding, &self.color_space, notes)
             }),
         }
     }
@@ -98,16 +112,13 @@ impl Painter {
     /// The whole picture at 8 bits a channel, before scaling.
     pub fn paint(&self, map: &dyn Rows) -> Result<RgbaImage> {
         let (width, height) = self.dimensions(map.size(), false)?;
-        let mut bytes = Vec::new();
-        for y in 0..map.size().height {
-            match &self.look {
-                Look::Sprites(sprites) => bytes.extend(sprites.band(map, y).into_raw()),
-                Look::Colors(palette) => {
-                    let values = visible_row(map, y, &palette.colors).into_iter();
-                    bytes.extend(values.flat_map(|value| palette.colors[value as usize].rgba8()));
-                }
-            }
-        }
+        let bytes = match &self.look {
+            Look::Sprites(sprites) => sprites.bands(map).flat_map(RgbaImage::into_raw).collect(),
+            Look::Colors(palette) => (0..map.size().height)
+                .flat_map(|y| visible_row(map, y, &palette.colors))
+                .flat_map(|value| palette.colors[value as usize].rgba8())
+                .collect(),
+        };
         let image = RgbaImage::from_raw(width / self.scale, height / self.scale, bytes);
         Ok(image.expect("the bands add up to the picture"))
     }
@@ -144,7 +155,8 @@ pub fn write_image_png(
     out: &mut dyn Write,
 ) -> Result<()> {
     let encoding = Encoding::Direct { alpha: true, deep: false };
-    let mut png = PngWriter::new(out, image.dimensions(), scale, &encoding, notes)?;
+    let mut png =
+        PngWriter::new(out, image.dimensions(), scale, &encoding, &ColorSpace::default(), notes)?;
     for row in image.chunks_exact(image.width() as usize * 4) {
         png.write_row(row)?;
     }
@@ -241,8 +253,7 @@ fn write_sprites<'a>(
     let direct = Encoding::Direct { alpha: true, deep: false };
     let mut png = start(&entries.map_or(direct, Encoding::Indexed))?;
     let mut line = Vec::new();
-    for y in 0..map.size().height {
-        let band = sprites.band(map, y);
+    for band in sprites.bands(map) {
         for row in band.chunks_exact(band.width() as usize * 4) {
             let Some(slots) = &slots else {
                 png.write_row(row)?;

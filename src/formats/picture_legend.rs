@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::codec::{Codec, Role};
 use super::color::{Color, Palette};
 use super::legend::{Kind, Legend};
-use super::picture::{MAX_PIXELS, Picture};
+use super::picture::Picture;
 use super::{Assets, Format, list_some, table};
 use crate::Grid;
 
@@ -120,12 +120,12 @@ impl Codec for PictureLegend {
     fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
         match format {
             _ if format.is_picture() => {
-                Ok(self.add(&Picture::read_within(assets, path, role.max_cells().min(MAX_PIXELS))?))
+                Ok(self.add(&Picture::read(assets, path, role.max_cells())?))
             }
-            Format::Csv | Format::Json => table::read(assets, path, format, |name| {
-                Ok(self.value_of_color(match name {
+            Format::Csv | Format::Json => table::read_flat(assets, path, format, role, |name| {
+                Ok(self.value_of_color(match name.trim() {
                     "" => Color::CLEAR,
-                    _ => name.parse()?,
+                    name => name.parse()?,
                 }))
             }),
             _ => bail!(

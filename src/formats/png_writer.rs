@@ -7,6 +7,8 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use png::{BitDepth, ColorType};
 
+use super::color::ColorSpace;
+
 /// Compressed bytes gathered before they are written as one chunk.
 const CHUNK_BYTES: usize = 1 << 16;
 /// Pictures with more raw bytes than this are compressed for speed rather than for size.
@@ -38,9 +40,10 @@ impl<'a> PngWriter<'a> {
         (width, height): (u32, u32),
         scale: u32,
         encoding: &Encoding,
+        color_space: &ColorSpace,
         notes: &[(String, String)],
     ) -> Result<Self> {
-        let mut encoder = png::Encoder::new(out, width * scale, height * scale);
+        let mut encoder = encoder(out, (width * scale, height * scale), color_space)?;
         let (color, depth) = match *encoding {
             Encoding::Indexed(ref entries) => {
                 (ColorType::Indexed, set_palette(&mut encoder, entries))
@@ -110,6 +113,19 @@ impl<'a> PngWriter<'a> {
         self.file.write_chunk(png::chunk::IDAT, &self.stream.finish()?)?;
         Ok(self.file.finish()?)
     }
+}
+
+fn encoder<'a, W: Write>(
+    out: W,
+    (width, height): (u32, u32),
+    color_space: &'a ColorSpace,
+) -> Result<png::Encoder<'a, W>> {
+    let mut info = png::Info::with_size(width, height);
+    info.source_gamma = color_space.gamma;
+    info.source_chromaticities = color_space.primaries;
+    info.icc_profile = color_space.rgb_profile().map(Into::into);
+    info.srgb = color_space.srgb.filter(|_| info.icc_profile.is_none());
+    Ok(png::Encoder::with_info(out, info)?)
 }
 
 /// Returns the least depth that reaches every entry.

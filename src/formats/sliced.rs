@@ -12,9 +12,10 @@ use image::{RgbaImage, imageops};
 
 use super::codec::{Codec, Export, Exporter, Files, Role};
 use super::legend::{Art, Drawing, Kind, Legend, Rows, Sprite};
+use super::picture::Picture;
 use super::sprites::Sprites;
-use super::tiled::{self, NewMap, TiledMaps, gid};
-use super::{Assets, Format, picture, table};
+use super::tiled::{self, CellShape, NewMap, TiledMaps, gid};
+use super::{Assets, Format, table};
 use crate::{Grid, Orientation, Position, Size, Symmetry};
 
 /// Different tiles in all the pictures of a job.
@@ -81,9 +82,10 @@ impl SlicedPictures {
         })
     }
 
-    fn read_picture(&mut self, assets: &Assets, path: &Path) -> Result<Grid> {
-        let picture = picture::read_rgba(assets, path)?;
+    fn read_picture(&mut self, assets: &Assets, path: &Path, role: Role) -> Result<Grid> {
         let (width, height) = self.cell;
+        let limit = role.max_cells().saturating_mul(width as usize * height as usize);
+        let picture = Picture::read(assets, path, limit)?.into_rgba();
         ensure!(
             picture.width() % width == 0 && picture.height() % height == 0,
             "{} is {}x{}, which tiles of {width}x{height} do not divide: {} columns and {} rows of pixels are left over; correct --tile-size, or crop the picture to whole tiles",
@@ -117,17 +119,26 @@ impl SlicedPictures {
     }
 
     /// A Tiled map's cells count by how they look, whatever their numbers.
-    fn read_map(&mut self, assets: &Assets, path: &Path, format: Format) -> Result<Grid> {
+    fn read_map(
+        &mut self,
+        assets: &Assets,
+        path: &Path,
+        format: Format,
+        role: Role,
+    ) -> Result<Grid> {
         let mut map = TiledMaps::default();
-        let grid = map.read(assets, path, format, Role::Finished)?;
-        let art = map.art()?.filter(|art| art.cell == self.cell).with_context(|| {
-            format!(
-                "{} is not an orthogonal map with cells of {}x{}; correct --tile-size",
-                path.display(),
-                self.cell.0,
-                self.cell.1
-            )
-        })?;
+        let grid = map.read(assets, path, format, role)?;
+        let art = map
+            .art()?
+            .filter(|art| art.cell == self.cell && !art.drawing.is_isometric)
+            .with_context(|| {
+                format!(
+                    "{} is not an orthogonal map with cells of {}x{}; correct --tile-size",
+                    path.display(),
+                    self.cell.0,
+                    self.cell.1
+                )
+            })?;
         let sprites = Sprites::new(Art { drawing: Drawing::default(), ..art });
         let values: Vec<u32> =
             (0..map.len() as u32).map(|value| self.value(sprites.cell(value), None)).collect();
@@ -196,11 +207,11 @@ impl Legend for SlicedPictures {
 }
 
 impl Codec for SlicedPictures {
-    fn read(&mut self, assets: &Assets, path: &Path, format: Format, _: Role) -> Result<Grid> {
+    fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
         match format {
-            Format::Tmx | Format::Tmj => self.read_map(assets, path, format),
-            _ if format.is_picture() => self.read_picture(assets, path),
-            _ => table::read(assets, path, format, |text| {
+            Format::Tmx | Format::Tmj => self.read_map(assets, path, format, role),
+            _ if format.is_picture() => self.read_picture(assets, path, role),
+            _ => table::read_flat(assets, path, format, role, |text| {
                 if matches!(text.trim(), "" | "?") {
                     return Ok(self.blank());
                 }
@@ -248,7 +259,7 @@ impl Exporter for SlicedPictures {
     fn export(&self, map: &dyn Rows, to: Export) -> Result<Files> {
         let map = NewMap {
             size: map.size(),
-            cell: self.cell,
+            cell: CellShape { size: self.cell, is_isometric: false },
             layers: vec!["Tiles".to_owned()],
             row: &|_, y| map.row(y, 0).iter().map(|&value| self.tiles[value as usize].0).collect(),
         };

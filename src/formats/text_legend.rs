@@ -7,7 +7,8 @@ use anyhow::{Result, bail};
 
 use super::codec::{Codec, Role};
 use super::legend::{Kind, Legend};
-use super::{Assets, Format, list_some, table};
+use super::table::{self, Levels};
+use super::{Assets, Format, list_some};
 use crate::{Grid, Orientation};
 
 /// In each string, a quarter turn anticlockwise takes a character to the next, and the last to
@@ -83,6 +84,8 @@ const TWO_MEANINGS: [(&str, &str); 2] = [("-", "|"), ("<>", "^v")];
 pub struct TextLegend {
     characters: Vec<char>,
     values: AHashMap<char, u32>,
+    /// As the first sample has them.
+    levels: Levels,
     warnings: Vec<String>,
 }
 
@@ -166,9 +169,13 @@ impl Legend for TextLegend {
 
 impl Codec for TextLegend {
     fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
-        let grid = table::read_within(assets, path, format, role.max_cells(), |cell| {
+        let (grid, doubt) = table::read(assets, path, format, (role, self.levels), |cell| {
             self.value_of_cell(cell)
         })?;
+        self.warnings.extend(doubt);
+        if role == Role::Sample {
+            self.levels = Levels::of(&grid);
+        }
         let is_space = |value: &u32| self.characters[*value as usize] == ' ';
         let ends_in_spaces = |row: &[u32]| {
             let first = row.iter().position(is_space);

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use image::{ImageFormat, RgbaImage};
 
 use super::codec::{Codec, Export, Notes};
+use super::color::ColorSpace;
 use super::legend::Rows;
 use super::painter::{Painter, write_image_png};
 use super::{Assets, Format, list_some, table};
@@ -45,12 +46,12 @@ impl<'a> MapWriter<'a> {
         assets: &'a Assets,
         codec: &'a dyn Codec,
         size: Size,
-        scale: u32,
+        (scale, color_space): (u32, &ColorSpace),
         destinations: &[Destination],
     ) -> Result<Self> {
         let is_painted = |to: &Destination| to.format.is_picture();
         let painter = (destinations.iter().any(is_painted))
-            .then(|| Painter::new(codec, scale))
+            .then(|| anyhow::Ok(Painter::new(codec, scale)?.in_color_space(color_space)))
             .transpose()?;
         let writer = Self { assets, codec, painter };
         for destination in destinations {
@@ -67,7 +68,8 @@ impl<'a> MapWriter<'a> {
             return exporter.check_size(size, format);
         }
         match format {
-            Format::Csv | Format::Json => {}
+            Format::Json => {}
+            Format::Csv => table::check_csv(legend)?,
             Format::Txt => {
                 let lacks_glyph =
                     |&value: &u32| legend.glyph(value).is_none() && !legend.is_free(value);
@@ -139,8 +141,9 @@ impl<'a> MapWriter<'a> {
 /// Fails unless `format` can hold a picture of this width and height exactly.
 pub fn check_picture((width, height): (u32, u32), format: Format) -> Result<()> {
     let max_side = match format {
-        Format::Png | Format::Bmp => u32::MAX,
-        Format::Gif => u16::MAX.into(),
+        Format::Png => u32::MAX,
+        // A BMP can state more, but few readers accept it, and ours does not.
+        Format::Gif | Format::Bmp => u16::MAX.into(),
         Format::Webp => 1 << 14,
         Format::Jpeg => bail!("JPEG would blur the colours and so break the rules; write .png"),
         _ => bail!("{format} is not a picture format; write .png"),

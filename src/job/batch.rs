@@ -116,8 +116,11 @@ impl Order<'_> {
             if !cells.cells().contains(&None) {
                 return ControlFlow::Continue(());
             }
-            let undecided =
-                if self.entry.black_background { Undecided::Black } else { Undecided::Blended };
+            let undecided = if self.entry.black_background {
+                Undecided::BlackAmong(prepared.model.pattern_count())
+            } else {
+                Undecided::Blended
+            };
             let picture =
                 Blender::new(painter, undecided).paint(frame.size(), |at| frame.options(at));
             stopped = Some(picture.map(|picture| Solved::Partly(picture, cells)));

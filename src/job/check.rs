@@ -62,7 +62,7 @@ fn check_file(settings: &Settings, assets: &Assets, path: &Path) -> Result<Verdi
         "{name} has {} levels, but samples give flat outputs; check it against its tile set",
         size.depth
     );
-    let guides = Guides::read(assets, steering, &mut source)?;
+    let guides = Guides::read(assets, steering, &mut source, Some(size))?;
     let constraints = Constraints::new(steering, guides, &source, size, &terms::FLAGS)?;
     let mut options = Options::new(size);
     options.periodic = settings.solving.periodic;

@@ -44,7 +44,7 @@ impl Constraints {
                 || size.cells() <= MAX_GUIDED_CELLS,
             "{size} is over the limit of {MAX_GUIDED_CELLS} cells for an output with a mask or layout; lower --size"
         );
-        let mut constraints = Self::default();
+        let mut constraints = Self { warnings: guides.warnings, ..Self::default() };
         constraints.add_edges(steering, source.codec(), terms)?;
         constraints.add_pins(steering, source.codec(), source.tile_set(), size)?;
         if let (Some(path), Some(template)) = (&steering.template, guides.template) {

@@ -101,7 +101,8 @@ impl Prepared {
 
     fn writer(&self, to: &Destination) -> Result<MapWriter<'_>> {
         let (codec, scale) = (self.source.codec(), self.settings.output.scale());
-        MapWriter::new(&self.assets, codec, self.size(), scale, std::slice::from_ref(to))
+        let look = (scale, &self.source.color_space());
+        MapWriter::new(&self.assets, codec, self.size(), look, std::slice::from_ref(to))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reads the guides, which are the files that steer: template, mask and layout.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -8,10 +9,11 @@ use super::naming;
 use super::samples::{codec_for, format_of};
 use super::settings::{LearningSettings, SteeringSettings};
 use super::source::Source;
+use super::values::flag;
 use crate::formats::Assets;
 use crate::formats::codec::Role;
 use crate::formats::color::Color;
-use crate::formats::picture::{MAX_PIXELS, Picture};
+use crate::formats::picture::{Header, MAX_PIXELS, Picture};
 use crate::formats::{Format, table, text_file};
 use crate::grid::{Grid, Size};
 
@@ -23,13 +25,27 @@ pub struct Guides {
     /// The value of the cells outside the mask.
     pub outside: u32,
     pub layout: Option<Grid<char>>,
+    pub warnings: Vec<String>,
 }
 
 impl Guides {
-    /// A template whose extension says nothing is taken to be of the source's format.
-    pub fn read(assets: &Assets, steering: &SteeringSettings, source: &mut Source) -> Result<Self> {
-        let template = (steering.template.as_deref())
-            .map(|path| read_template(assets, path, &steering.free, source).context("--template"));
+    /// A template whose extension says nothing is taken to be of the source's format. `room` is the
+    /// output's size, if the guides do not decide it.
+    pub fn read(
+        assets: &Assets,
+        steering: &SteeringSettings,
+        source: &mut Source,
+        room: Option<Size>,
+    ) -> Result<Self> {
+        for (name, path) in [("template", &steering.template), ("mask", &steering.mask)] {
+            if let (Some(path), Some(room)) = (path, room) {
+                check_header(assets, name, path, source, room)?;
+            }
+        }
+        let mut warnings = Vec::new();
+        let template = (steering.template.as_deref()).map(|path| {
+            read_template(assets, path, &steering.free, source, &mut warnings).context("--template")
+        });
         let mask = (steering.mask.as_deref()).map(|path| read_mask(assets, path).context("--mask"));
         let layout =
             (steering.layout.as_deref()).map(|path| read_drawing(assets, path).context("--layout"));
@@ -38,6 +54,7 @@ impl Guides {
             outside: if mask.is_some() { source.codec_mut().blank() } else { 0 },
             mask: mask.transpose()?,
             layout: layout.transpose()?,
+            warnings,
         })
     }
 
@@ -59,11 +76,38 @@ impl Guides {
     }
 }
 
+/// Refuses a picture that is larger than the output before it is decoded.
+fn check_header(
+    assets: &Assets,
+    name: &str,
+    path: &Path,
+    source: &Source,
+    room: Size,
+) -> Result<()> {
+    let Some(header) = (assets.is_file(path)).then(|| Header::read(assets, path).ok()).flatten()
+    else {
+        return Ok(());
+    };
+    let tile = match source {
+        Source::Samples(samples) if name == "template" => samples.given.tile_size,
+        _ => None,
+    };
+    let (pixels, tile) = (header.size(), tile.unwrap_or(Size::new(1, 1)));
+    let drawn = Size::new(pixels.width / tile.width, pixels.height / tile.height);
+    ensure!(
+        drawn.width <= room.width && drawn.height <= room.height,
+        "{} is {drawn}, which does not fit the {room} output; raise --size or leave it out",
+        flag(name, &path.to_string_lossy())
+    );
+    Ok(())
+}
+
 fn read_template(
     assets: &Assets,
     path: &Path,
     markers: &[String],
     source: &mut Source,
+    warnings: &mut Vec<String>,
 ) -> Result<Grid<Option<u32>>> {
     let (sample, legend) = (source.format(), source.codec_mut());
     let grid = legend.read(
@@ -79,6 +123,19 @@ fn read_template(
             is_free[value as usize] = true;
         }
     }
+    if let Source::Samples(samples) = source
+        && markers.is_empty()
+    {
+        let drawn = samples.grids.iter().flat_map(Grid::cells).copied();
+        let learned: BTreeSet<u32> = drawn.filter(|&value| is_free[value as usize]).collect();
+        if let Some(&value) = learned.iter().find(|value| grid.cells().contains(value)) {
+            warnings.push(format!(
+                "{}: its \"{}\" cells are free to be filled, though the sample has that value too; to keep them, draw the free cells with another value and name it with --free",
+                path.display(),
+                samples.codec.name(value)
+            ));
+        }
+    }
     Ok(grid.map(|&value| (!is_free[value as usize]).then_some(value)))
 }
 
@@ -86,7 +143,7 @@ fn read_template(
 fn read_mask(assets: &Assets, path: &Path) -> Result<Grid<bool>> {
     let inside = match format_of(assets, path, None).unwrap_or(Format::Txt) {
         format if format.is_picture() => {
-            (Picture::read(assets, path)?.into_colors()).map(|&color| color != Color::CLEAR)
+            Picture::read(assets, path, MAX_PIXELS)?.map(|color| color != Color::CLEAR)
         }
         Format::Txt => read_drawing(assets, path)?.map(|character| !character.is_whitespace()),
         format => {
@@ -108,10 +165,10 @@ fn read_mask(assets: &Assets, path: &Path) -> Result<Grid<bool>> {
 
 /// A text in which short lines end in spaces, since editors strip those.
 fn read_drawing(assets: &Assets, path: &Path) -> Result<Grid<char>> {
-    let text = text_file::read(assets, path)?;
-    let lines = table::lines(&text);
-    let width = lines.iter().map(|(_, line)| line.chars().count()).max();
-    let height = lines.last().map_or(0, |&(number, _)| number);
+    let text = text_file::read_map(assets, path)?;
+    let lines = || table::numbered(&text).filter(|(_, line)| !line.is_empty());
+    let width = lines().map(|(_, line)| line.chars().count()).max();
+    let height = lines().last().map_or(0, |(number, _)| number);
     let size = Size::new(width.unwrap_or(0), height);
     ensure!(
         (1..=MAX_PIXELS).contains(&size.cells()),
@@ -119,7 +176,7 @@ fn read_drawing(assets: &Assets, path: &Path) -> Result<Grid<char>> {
         path.display()
     );
     let mut cells = vec![' '; size.cells()];
-    for (number, line) in lines {
+    for (number, line) in lines() {
         let row = &mut cells[(number - 1) * size.width..];
         row.iter_mut().zip(line.chars()).for_each(|(cell, mark)| *cell = mark);
     }

@@ -134,7 +134,8 @@ impl Prepared {
         };
         stop.check()?;
 
-        let guides = Guides::read(&timed, steering, &mut source)?;
+        let room = settings.solving.size.map(|asked| asked.size);
+        let guides = Guides::read(&timed, steering, &mut source, room)?;
         let shared = Shared { source: source.into(), model, findings: findings.into() };
         Self::steer(job, settings, assets, front_end, shared, guides, merged)
     }

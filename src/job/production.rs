@@ -73,7 +73,13 @@ impl<'a> Production<'a> {
         let Prepared { settings, source, options, assets, .. } = prepared;
         let (to, scale) = (Destinations::new(settings, source)?, settings.output.scale());
         let maps: Vec<Destination> = to.maps().cloned().collect();
-        let writer = MapWriter::new(assets, source.codec(), options.size, scale, &maps)?;
+        let writer = MapWriter::new(
+            assets,
+            source.codec(),
+            options.size,
+            (scale, &source.color_space()),
+            &maps,
+        )?;
         if let Some(preview) = &to.repeat_preview {
             let repeated = Repeated::size_of(options.size, options.periodic);
             writer.check(repeated, preview.format).context("--repeat-preview")?;

@@ -9,16 +9,17 @@ use super::settings::LearningSettings;
 use super::terms::Terms;
 use super::{values, wrapping};
 use crate::error::Error;
-use crate::formats::Assets;
-use crate::formats::Format;
 use crate::formats::codec::Codec;
 use crate::formats::codec::Role;
+use crate::formats::color::ColorSpace;
 use crate::formats::legend::Kind;
 use crate::formats::name_legend::NameLegend;
+use crate::formats::picture::Header;
 use crate::formats::picture_legend::PictureLegend;
 use crate::formats::sliced::SlicedPictures;
 use crate::formats::text_legend::TextLegend;
 use crate::formats::tiled::{self, TiledMaps};
+use crate::formats::{self, Assets, Format};
 use crate::grid::{Axes, Grid, Size};
 use crate::learning::{Learning, Symmetry};
 use crate::limits::MAX_SAMPLE_CELLS;
@@ -30,6 +31,7 @@ pub struct Samples {
     pub paths: Vec<PathBuf>,
     /// The first sample's format.
     pub format: Format,
+    pub color_space: ColorSpace,
     pub codec: Box<dyn Codec>,
     pub grids: Vec<Grid>,
     pub learning: Learning,
@@ -75,10 +77,10 @@ pub fn format_of(assets: &Assets, path: &Path, given: Option<Format>) -> Result<
         named => named,
     };
     given.or_else(named).with_context(|| {
-        format!(
+        formats::export_remedy(path).unwrap_or_else(|| format!(
             "cannot tell the format of {}; end its name in .png, .txt, .csv or .tmx, or give --input-format (a tile set goes to `wavetile tiles`)",
             path.display()
-        )
+        ))
     })
 }
 
@@ -119,10 +121,12 @@ impl Samples {
             grids.push(grid);
         }
         let learning = learning(codec.as_mut(), &grids, given, anchored)?;
+        let header = format.is_picture().then(|| Header::read(assets, first)).transpose()?;
         Ok(Self {
             assets: assets.clone(),
             paths: paths.to_vec(),
             format,
+            color_space: header.map(|header| header.color_space).unwrap_or_default(),
             codec,
             grids,
             learning,
@@ -205,6 +209,7 @@ pub fn learning(
     if symmetry != Symmetry::NONE {
         (codec.check_symmetry(symmetry)).map_err(|error| Diagnostic::usage(error.to_string()))?;
         learning.orientations = codec.orientations();
+        learning.barred = codec.barred();
     }
     learning.periodic = given.periodic_input.unwrap_or_else(|| match codec.kind() {
         Kind::Tiles => Axes::NONE,

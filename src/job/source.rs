@@ -10,6 +10,7 @@ use super::settings::{LearningSettings, Settings};
 use super::terms::Terms;
 use super::values::flag;
 use crate::formats::codec::Codec;
+use crate::formats::color::ColorSpace;
 use crate::formats::tile_sets::{self, Selection, TileLegend};
 use crate::formats::{Assets, Format};
 use crate::grid::Size;
@@ -100,6 +101,14 @@ impl Source {
         match self {
             Self::Samples(_) => None,
             Self::Tiles { legend, .. } => Some(&legend.set),
+        }
+    }
+
+    /// How the first sample's colours are to be shown.
+    pub fn color_space(&self) -> ColorSpace {
+        match self {
+            Self::Samples(samples) => samples.color_space.clone(),
+            Self::Tiles { .. } => ColorSpace::default(),
         }
     }
 

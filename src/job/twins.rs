@@ -9,7 +9,7 @@ use ahash::AHashSet;
 
 use super::source::Source;
 use crate::formats::color::Color;
-use crate::formats::picture::Picture;
+use crate::formats::picture::{Header, Picture};
 use crate::formats::picture_legend::PictureLegend;
 
 /// Merges the twins unless `file` has the samples' palette. Returns a colour that was merged.
@@ -21,7 +21,7 @@ pub fn merge_for(source: &mut Source, file: &Path) -> Option<Color> {
     let mut seen = AHashSet::new();
     let twin = *palette.colors.iter().find(|&&color| !seen.insert(color))?;
     // A file that cannot be read is reported by whoever needs its contents.
-    if let Ok(Picture::Indexed { palette: entries, .. }) = Picture::read(&samples.assets, file) {
+    if let Ok(Header { palette: Some(entries), .. }) = Header::read(&samples.assets, file) {
         let is_kept = |slot: usize| entries.get(slot) == palette.entries.get(slot);
         if palette.slots.iter().flatten().all(|&slot| is_kept(slot.into())) {
             return None;

@@ -73,7 +73,11 @@ pub fn touching(samples: &[Grid], learning: &Learning, values: &[u32]) -> Vec<Co
     for (from, face, to) in pairs {
         for pose in learning.symmetry.orientations() {
             let face = pose.moves(face);
-            let state = |value| values.partition_point(|&other| other < turner.value(value, pose));
+            let [from, to] = [from, to].map(|value| turner.value(value, pose));
+            if learning.bars(&[from, to]) {
+                continue;
+            }
+            let state = |value| values.partition_point(|&other| other < value);
             partners[face.direction()][state(from)].push(state(to) as State);
             partners[face.opposite().direction()][state(to)].push(state(from) as State);
         }

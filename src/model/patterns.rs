@@ -77,7 +77,9 @@ pub fn extract(samples: &[Grid], learning: &Learning) -> Result<Found, Error> {
     for (window, &(count, sighting)) in &drawn.0 {
         for pose in learning.symmetry.orientations() {
             turner.window(window, learning.width, pose, &mut oriented);
-            all.add(&oriented, count, sighting.oriented(pose))?;
+            if !learning.bars(&oriented) {
+                all.add(&oriented, count, sighting.oriented(pose))?;
+            }
         }
     }
     let mut sorted: Vec<_> = all.0.into_iter().collect();

@@ -158,7 +158,75 @@ fn the_recorded_settings_make_the_same_file() {
 fn a_huge_header_is_refused_before_decoding() {
     let folder = scratch();
     let mut bytes = Vec::new();
-    drop(png::Encoder::new(&mut bytes, 5000, 5000).write_header());
+    let mut writer = png::Encoder::new(&mut bytes, 5000, 5000).write_header().unwrap();
+    writer.write_chunk(png::chunk::IDAT, b"not pixels").unwrap();
+    drop(writer);
     folder.write("huge.png", bytes);
-    folder.fails(1, "generate huge.png -o a.png", &["5000x5000", "limit"]);
+    for flags in ["", "--colors 4", "--tile-size 1"] {
+        folder.fails(1, &format!("generate huge.png {flags} -o a.png"), &["5000x5000", "limit"]);
+    }
+    for flag in ["--template", "--mask"] {
+        let line = format!("generate ponds.png {flag} huge.png --size 9 -o a.png");
+        folder.fails(1, &line, &["5000x5000", "9x9"]);
+    }
+}
+
+fn encode(image: &RgbaImage, describe: impl FnOnce(&mut png::Info)) -> Vec<u8> {
+    let mut info = png::Info::with_size(image.width(), image.height());
+    info.color_type = png::ColorType::Rgba;
+    describe(&mut info);
+    let mut bytes = Vec::new();
+    let encoder = png::Encoder::with_info(&mut bytes, info).unwrap();
+    encoder.write_header().unwrap().write_image_data(image).unwrap();
+    bytes
+}
+
+fn exif(orientation: u8) -> Vec<u8> {
+    [b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0", &[orientation, 0, 0, 0, 0, 0, 0][..]]
+        .concat()
+}
+
+#[test]
+fn a_picture_is_turned_as_viewers_turn_it() {
+    let folder = scratch();
+    let stored = RgbaImage::from_fn(4, 3, |x, y| Rgba([x as u8, y as u8, 0, 255]));
+    let redraw = |name: &str| {
+        folder.run(&format!("generate {name} --symmetry 1 --template {name} -o a.png"));
+        folder.image("a.png")
+    };
+    for code in 1..=8 {
+        folder
+            .write("in.png", encode(&stored, |info| info.exif_metadata = Some(exif(code).into())));
+        let mut shown = image::DynamicImage::from(stored.clone());
+        shown.apply_orientation(image::metadata::Orientation::from_exif(code).unwrap());
+        assert!(redraw("in.png") == shown.into_rgba8(), "{code}");
+    }
+    let mut jpeg = Vec::new();
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut jpeg);
+    image::ImageEncoder::set_exif_metadata(&mut encoder, exif(6)).unwrap();
+    encoder.encode_image(&ImageBuffer::from_pixel(8, 16, Rgb([128_u8; 3]))).unwrap();
+    folder.write("in.jpg", jpeg);
+    assert_eq!(redraw("in.jpg").dimensions(), (16, 8));
+}
+
+#[test]
+fn a_png_is_shown_in_the_samples_colour_space() {
+    let folder = scratch();
+    let (gamma, profile) =
+        (png::ScaledFloat::new(1.0), [&[0; 16][..], b"RGB ", &[7; 112]].concat());
+    let sample = encode(&draw(PONDS), |info| {
+        info.source_gamma = Some(gamma);
+        info.icc_profile = Some(profile.clone().into());
+    });
+    folder.write("in.png", sample);
+    for flags in ["", "--colors 2", "--tile-size 1"] {
+        folder.run(&format!("generate in.png {flags} -o a.png --size 9 --seed 1"));
+        let (info, _) = decode(folder.bytes("a.png"));
+        assert_eq!((info.gama_chunk, info.icc_profile.as_deref()), (Some(gamma), Some(&*profile)));
+    }
+}
+
+#[test]
+fn a_bmp_too_wide_to_read_back_is_not_written() {
+    scratch().fails(1, "generate ponds.png --size 70000x3 -o a.bmp", &["65535", ".png"]);
 }

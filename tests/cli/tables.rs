@@ -159,3 +159,41 @@ fn lines_still_join_when_patterns_turn() {
         assert_eq!("┌─└".contains(pair[0]), "┐─┘".contains(pair[1]), "{pair:?}");
     }
 }
+
+#[test]
+fn a_name_reads_back_from_csv_or_is_refused_on_writing() {
+    let folder = scratch();
+    folder.write("spaced.json", r#"{"cells": [[[" a ", "a"], ["a", " a "]]]}"#);
+    folder.run("generate spaced.json -n 1 -o a.csv --size 4");
+    folder.run("check a.csv --against spaced.json -n 1");
+    folder.write("broken.json", r#"{"cells": [[["a\nb", "a\nb"], ["a\nb", "a\nb"]]]}"#);
+    folder.fails(1, "generate broken.json -o a.csv", &["one line", ".json"]);
+}
+
+#[test]
+fn another_editors_own_file_is_met_with_how_to_export_it() {
+    let folder = scratch();
+    for name in ["world.ldtk", "world.json"] {
+        folder.write(name, r#"{"__header__": {"app": "LDtk"}, "levels": []}"#);
+        folder.fails(1, &format!("generate {name} -o a.csv"), &["Super simple export", "IntGrid"]);
+    }
+}
+
+#[test]
+fn a_free_marker_that_is_also_a_tile_draws_a_warning() {
+    let folder = scratch();
+    folder.write("blocks.txt", "------\n------\n--?---\n------\n------\n");
+    folder.write("start.txt", "---\n-?-\n---\n");
+    let line = "generate blocks.txt --template start.txt -o -";
+    folder.says(0, line, &["\"?\" cells", "--free"]);
+    folder.write("start.txt", "--_\n-?-\n---\n");
+    let kept = folder.run(&format!("{line} --free _"));
+    assert!(kept.text() == "---\n-?-\n---\n" && !kept.stderr.contains("--free"));
+}
+
+#[test]
+fn blank_lines_that_part_a_sample_evenly_are_levels() {
+    let folder = scratch();
+    folder.write("levels.csv", "1,1\n1,1\n\n0,2\n0,0\n\n0,3\n0,0\n");
+    folder.fails(1, "generate levels.csv -o a.csv", &["3 levels"]);
+}

@@ -68,6 +68,8 @@ fn tiled_sees_the_same_map_after_our_conversions() {
         let left_out = |layer: &serde_json::Value| layer["type"] == "objectgroup";
         saved["layers"].as_array_mut().unwrap().retain(|layer| !left_out(layer));
         saved.as_object_mut().unwrap().remove("editorsettings");
+        let is_note = |name: &serde_json::Value| name.as_str().unwrap().starts_with("wavetile.");
+        saved["properties"].as_array_mut().unwrap().retain(|property| !is_note(&property["name"]));
         saved
     };
     let expected = as_tiled_saves("rich.tmx");
@@ -100,5 +102,31 @@ fn a_layered_tile_set_blends_as_tiled_does() {
         std::fs::copy(source, folder.path(name)).unwrap();
     }
     folder.exits(0, &format!("tiles terrain.json --size 32 --seed 1 {OUTPUTS}"));
+    assert_eq!(difference(&folder, "out/a.tmx"), 0);
+}
+
+#[test]
+#[ignore = "needs Tiled"]
+fn a_shifted_layer_of_a_collection_draws_as_in_tiled() {
+    let folder = scratch();
+    super::oddities::write_shifted_collection(&folder);
+    folder.convert("odd.tmx", OUTPUTS);
+    assert_eq!([difference(&folder, "odd.tmx"), difference(&folder, "out/a.tmx")], [0, 0]);
+}
+
+#[test]
+#[ignore = "needs Tiled"]
+fn an_isometric_wang_set_draws_as_in_tiled() {
+    let folder = scratch();
+    let tiles = [0, 10, 24].map(|id| format!("<wangtile tileid='{id}' wangid='0,1,0,1,0,1,0,1'/>"));
+    let set = format!(
+        "<tileset name='t' tilewidth='16' tileheight='16'><grid orientation='isometric' width='16' height='8'/>\
+         <image source='meadow-tiles.png'/><wangsets><wangset name='a' type='corner'><wangcolor name='b'/>{}\
+         </wangset></wangsets></tileset>",
+        tiles.concat()
+    );
+    folder.write("iso.tsx", set);
+    folder.run(&format!("tiles iso.tsx --size 7x4 --seed 1 {OUTPUTS}"));
+    assert_eq!(folder.image("out/a.png").dimensions(), (88, 44));
     assert_eq!(difference(&folder, "out/a.tmx"), 0);
 }

@@ -2,6 +2,7 @@
 
 mod editor;
 mod errors;
+mod oddities;
 mod reading;
 mod sliced;
 mod support;

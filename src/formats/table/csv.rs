@@ -1,111 +1,131 @@
 //! CSV maps, as Tiled, LDtk and spreadsheets save them.
 
-use anyhow::{Context, Result, bail, ensure};
-use csv::{ReaderBuilder, StringRecord, Trim};
+use std::borrow::Cow;
 
-use super::ValueOf;
-use crate::{Grid, Size};
+use anyhow::{Context, Result, bail, ensure};
+
+use super::levels::Gaps;
+use super::{Cells, text};
+use crate::Size;
 
 /// On a tie the last wins: a comma may be part of a name where the others separate.
 const SEPARATORS: [u8; 3] = *b",;\t";
 /// How much of the file decides which separator it uses most.
 const SNIFFED_BYTES: usize = 1 << 16;
 
-pub(super) fn parse(text: &str, value_of: ValueOf) -> Result<Grid> {
-    let (separator, text) = separator(text);
-    let rows = || records(text, separator);
-    let line_of = |record: &StringRecord| {
-        text[..text.len() - text_from(record, text).len()].matches('\n').count() + 1
-    };
-    let Some(first) = rows().next().transpose()? else {
+pub(super) fn parse(text: &str, cells: &mut Cells, gaps: &mut Gaps) -> Result<Size> {
+    let (separator, named) = separator(text);
+    let lines = || text::numbered(text).skip(usize::from(named));
+    let is_blank = |line: &str| line.chars().all(|c| c.is_whitespace() && c != separator);
+    let rows = || lines().filter(|(_, line)| !is_blank(line));
+    let fields = |line| Fields { rest: Some(line), separator };
+    let Some((first, first_line)) = rows().next() else {
         bail!("the file is empty; draw a map in it");
     };
-    let trailing = usize::from(has_trailing_separators(rows(), first.len())?);
-    let width = first.len() - trailing;
+    let count = fields(first_line).take(cells.limit + 2).count();
+    cells.expect(count - 1).with_context(|| format!("line {first}"))?;
+    let trailing = has_trailing_separators(rows().map(|(_, line)| fields(line)), count);
+    let width = count - usize::from(trailing);
 
-    let mut cells = Vec::new();
-    for record in rows() {
-        let record = record?;
-        let ends_empty = record.iter().next_back() == Some("");
-        let found = record.len() - if ends_empty { trailing } else { 0 };
+    let mut height = 0;
+    for (number, line) in lines() {
+        if is_blank(line) {
+            gaps.note(height, number);
+            continue;
+        }
+        let (mut found, mut ends_empty) = (0, false);
+        for field in fields(line) {
+            found += 1;
+            let place = || format!("line {number}, column {found}");
+            let field = field.with_context(|| {
+                format!(
+                    "{}: a cell runs past the end of its line; close its quotation mark",
+                    place()
+                )
+            })?;
+            if found <= width {
+                cells.push(unguarded(&field)).with_context(place)?;
+            }
+            ends_empty = field.is_empty();
+        }
+        found -= usize::from(trailing && ends_empty);
         ensure!(
             found == width,
-            "line {} has {found} cells, but line {} has {width}; make all rows equally long, with no title or header",
-            line_of(&record),
-            line_of(&first)
+            "line {number} has {found} cells, but line {first} has {width}; make all rows equally long, with no title or header"
         );
-        for (column, field) in (1..).zip(record.iter().take(width)) {
-            let place = || format!("line {}, column {column}", line_of(&record));
-            ensure!(
-                !field.contains(['\n', '\r']),
-                "{}: a cell runs over several lines; close its quotation mark",
-                place()
-            );
-            cells.push(value_of(unguarded(field)).with_context(place)?);
-        }
+        height += 1;
     }
-    Ok(Grid::new(Size::new(width, cells.len() / width), cells)?)
+    Ok(Size::new(width, height))
 }
 
-/// The separator, and the text that it applies to.
-fn separator(text: &str) -> (u8, &str) {
-    for separator in SEPARATORS {
-        // Excel's way of naming it.
-        if let Some(rest) = text.strip_prefix(&format!("sep={}", char::from(separator))) {
-            return (separator, rest);
+/// The fields of a line, or `None` for one whose quotation mark is not closed. White space counts
+/// only between quotation marks, so that `a, "b"` holds `b`, which CSV libraries read as ` "b"`.
+struct Fields<'a> {
+    rest: Option<&'a str>,
+    separator: char,
+}
+
+impl<'a> Iterator for Fields<'a> {
+    type Item = Option<Cow<'a, str>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let separator = self.separator;
+        let mut rest =
+            self.rest.take()?.trim_start_matches(|c: char| c.is_whitespace() && c != separator);
+        let mut quoted = None::<String>;
+        while let Some(inside) = rest.strip_prefix('"') {
+            let Some((part, after)) = inside.split_once('"') else { return Some(None) };
+            // A doubled mark closes one part and opens the next.
+            quoted = Some(quoted.map_or_else(String::new, |before| before + "\"") + part);
+            rest = after;
         }
+        if let Some((field, others)) = rest.split_once(separator) {
+            (rest, self.rest) = (field, Some(others));
+        }
+        let bare = rest.trim_end();
+        Some(Some(quoted.map_or(bare.into(), |quoted| (quoted + bare).into())))
+    }
+}
+
+/// The separator, and whether the first line names it.
+fn separator(text: &str) -> (char, bool) {
+    // Excel's way of naming it.
+    let named = text.strip_prefix("sep=").and_then(|rest| rest.bytes().next());
+    if let Some(separator) = named.filter(|byte| SEPARATORS.contains(byte)) {
+        return (separator.into(), true);
     }
     let start = &text.as_bytes()[..text.len().min(SNIFFED_BYTES)];
     let unquoted = || start.split(|&byte| byte == b'"').step_by(2).flatten();
     let uses = |separator: &u8| unquoted().filter(|&byte| byte == separator).count();
     let best = (SEPARATORS.into_iter().filter(|separator| uses(separator) > 0)).max_by_key(uses);
-    (best.unwrap_or(b','), text)
-}
-
-/// The rows, without lines that hold only white space.
-fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
-    let reader = ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .trim(Trim::All)
-        .delimiter(separator)
-        .from_reader(text.as_bytes());
-    reader.into_records().filter(move |record| {
-        let Ok(record) = record else { return true };
-        record.len() > 1 || !record[0].is_empty() || text_from(record, text).starts_with('"')
-    })
-}
-
-/// The text from a record on. The record's own position lies before any empty lines above it.
-fn text_from<'a>(record: &StringRecord, text: &'a str) -> &'a str {
-    let start = record.position().map_or(0, |at| at.byte() as usize);
-    text[start..].trim_start_matches(['\r', '\n'])
+    (best.unwrap_or(b',').into(), false)
 }
 
 /// Whether rows end in a separator, as LDtk's do, rather than in an empty cell. They do if the
 /// last row lacks it, or if no other cell is empty.
-fn has_trailing_separators(
-    rows: impl Iterator<Item = csv::Result<StringRecord>>,
-    fields: usize,
-) -> Result<bool> {
+fn has_trailing_separators<'a>(rows: impl Iterator<Item = Fields<'a>>, fields: usize) -> bool {
     let (mut has_holes, mut last_is_shorter) = (false, false);
-    for record in rows {
-        let record = record?;
+    for row in rows {
         if last_is_shorter || fields < 2 {
-            return Ok(last_is_shorter);
+            return last_is_shorter;
         }
-        last_is_shorter = record.len() == fields - 1;
-        if record.get(fields - 1).is_some_and(|last| !last.is_empty()) {
-            return Ok(false);
+        let mut found = 0;
+        for field in row.take(fields) {
+            found += 1;
+            let is_empty = field.is_some_and(|field| field.is_empty());
+            if found == fields && !is_empty {
+                return false;
+            }
+            has_holes |= found < fields && is_empty;
         }
-        has_holes |= record.iter().take(fields - 1).any(str::is_empty);
+        last_is_shorter = found == fields - 1;
     }
-    Ok(last_is_shorter || !has_holes)
+    last_is_shorter || !has_holes
 }
 
 /// Whether a spreadsheet would run this text, once any guarding apostrophes were gone.
 fn is_formula(text: &str) -> bool {
-    let text = text.trim_start_matches('\'');
+    let text = text.trim_start_matches(|c: char| c == '\'' || c.is_whitespace());
     let is_number = text.starts_with('-') && text[1..].bytes().all(|b| b.is_ascii_digit());
     text.len() > 1 && text.starts_with(['=', '+', '-', '@']) && !is_number
 }
@@ -120,9 +140,11 @@ fn unguarded(field: &str) -> &str {
 /// A name as a field that reads back the same under any separator. An empty field that is `alone`
 /// in its row needs quotes, or the row would be a blank line.
 pub(super) fn field(name: &str, alone: bool) -> String {
-    let guard = if is_formula(name.trim_start()) { "'" } else { "" };
+    let guard = if is_formula(name) { "'" } else { "" };
     let is_special = |c: char| c == '"' || c.is_control() || c == ',' || c == ';';
-    if name.contains(is_special) || name.trim() != name || (alone && name.is_empty()) {
+    // A first field must not pass for a byte order mark or for the line that names the separator.
+    let is_marker = name.starts_with('\u{feff}') || name.starts_with("sep=");
+    if name.contains(is_special) || name.trim() != name || is_marker || (alone && name.is_empty()) {
         format!("\"{guard}{}\"", name.replace('"', "\"\""))
     } else {
         format!("{guard}{name}")

@@ -1,72 +1,104 @@
 //! Our JSON grid: `width`, `height`, `depth` and `cells[z][y][x]`.
 
+use std::fmt;
 use std::io::Write;
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
-use serde_json::Value;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::de::{IgnoredAny, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::{ValueOf, join};
+use super::levels::Gaps;
+use super::{Cells, join};
+use crate::Size;
+use crate::formats::LDTK_REMEDY;
 use crate::formats::legend::Rows;
-use crate::{Grid, Size};
 
 #[derive(Deserialize)]
 struct Document<'a> {
     width: Option<usize>,
     height: Option<usize>,
     depth: Option<usize>,
-    /// Rows stay text until their turn: a `Value` for each cell takes many times the file's size.
+    /// Lists stay text until their turn: an entry for each cell takes many times the file's size.
     #[serde(borrow)]
-    cells: Option<Vec<Vec<&'a RawValue>>>,
+    cells: Option<&'a RawValue>,
+    #[serde(rename = "__header__")]
+    ldtk_header: Option<IgnoredAny>,
 }
 
-pub(super) fn parse(text: &str, value_of: ValueOf) -> Result<Grid> {
-    let document: Document = serde_json::from_str(text)
-        .context("not a grid; it needs an object with \"cells\" as cells[z][y][x]")?;
-    let Some(levels) = document.cells else {
+pub(super) fn parse(text: &str, cells: &mut Cells, _: &mut Gaps) -> Result<Size> {
+    let Document { mut width, mut height, mut depth, cells: levels, ldtk_header } =
+        serde_json::from_str(text)
+            .context("not a grid; it needs an object with \"cells\" as cells[z][y][x]")?;
+    let Some(levels) = levels else {
+        ensure!(ldtk_header.is_none(), "this is an LDtk project; {LDTK_REMEDY}");
         bail!("no \"cells\"; name a Tiled map .tmj, and give a tile set to `wavetile tiles`");
     };
-    let first_level = levels.first().map_or(&[][..], Vec::as_slice);
-    let first_row = first_level.first().map(|row| entries(row, 0, 0)).transpose()?;
-    let size = Size::layered(
-        document.width.unwrap_or(first_row.map_or(0, |row| row.len())),
-        document.height.unwrap_or(first_level.len()),
-        document.depth.unwrap_or(levels.len()),
-    );
-    ensure!(size.cells() > 0, "the grid is empty; put a map in \"cells\"");
-    let expect = |place: String, found: usize, wanted: usize| {
-        ensure!(
-            found == wanted,
-            "{place} has {found} entries, but a {size} grid needs {wanted}; correct one of them"
-        );
-        Ok(())
-    };
-    expect("cells".into(), levels.len(), size.depth)?;
-    let mut cells = Vec::new();
-    for (z, level) in levels.iter().enumerate() {
-        expect(format!("cells[{z}]"), level.len(), size.height)?;
-        for (y, row) in level.iter().enumerate() {
-            let row = entries(row, z, y)?;
-            expect(format!("cells[{z}][{y}]"), row.len(), size.width)?;
-            for (x, cell) in row.iter().enumerate() {
-                let value = match serde_json::from_str(cell.get()) {
-                    Ok(Value::String(name)) => value_of(&name),
-                    Ok(Value::Number(number)) => value_of(&number.to_string()),
-                    Ok(Value::Null) => value_of(""),
-                    _ => Err(anyhow::anyhow!("a cell must be a string, a number or null")),
-                };
-                cells.push(value.with_context(|| format!("cells[{z}][{y}][{x}]"))?);
-            }
-        }
-    }
-    Ok(Grid::new(size, cells)?)
+    walk(levels, &|| "cells".into(), &mut depth, |z, level| {
+        walk(level, &|| format!("cells[{z}]"), &mut height, |y, row| {
+            walk(row, &|| format!("cells[{z}][{y}]"), &mut width, |x, cell| {
+                push(cell, cells).with_context(|| format!("cells[{z}][{y}][{x}]"))
+            })
+        })
+    })?;
+    let [width, height, depth] = [width, height, depth].map(Option::unwrap_or_default);
+    Ok(Size::layered(width, height, depth))
 }
 
-fn entries(row: &RawValue, z: usize, y: usize) -> Result<Vec<&RawValue>> {
-    serde_json::from_str(row.get()).ok().with_context(|| {
-        format!("cells[{z}][{y}] is not a row; nest the lists three deep, as cells[z][y][x]")
-    })
+fn push(cell: &RawValue, cells: &mut Cells) -> Result<()> {
+    let text = cell.get();
+    match text.as_bytes().first() {
+        Some(b'"') if !text.contains('\\') => cells.push(&text[1..text.len() - 1]),
+        Some(b'"') => cells.push(&serde_json::from_str::<String>(text)?),
+        Some(b'n') => cells.push(""),
+        Some(b'-' | b'0'..=b'9') => cells.push(&text.parse::<serde_json::Number>()?.to_string()),
+        _ => bail!("a cell must be a string, a number or null"),
+    }
+}
+
+/// Visits the entries of a list, of which there must be `length`. The first list sets that.
+fn walk<'a>(
+    list: &'a RawValue,
+    place: &dyn Fn() -> String,
+    length: &mut Option<usize>,
+    visit: impl FnMut(usize, &'a RawValue) -> Result<()>,
+) -> Result<()> {
+    let mut parser = serde_json::Deserializer::from_str(list.get());
+    let found = parser.deserialize_seq(Walker(visit)).map_err(|_| {
+        anyhow!("{} is not a list; nest the lists three deep, as cells[z][y][x]", place())
+    })??;
+    ensure!(found > 0, "{} is empty; put a map in it", place());
+    let wanted = *length.get_or_insert(found);
+    ensure!(
+        found == wanted,
+        "{} has {found} entries, but the grid's size needs {wanted}; correct one of them",
+        place()
+    );
+    Ok(())
+}
+
+struct Walker<F>(F);
+
+impl<'a, F: FnMut(usize, &'a RawValue) -> Result<()>> Visitor<'a> for Walker<F> {
+    /// The number of entries.
+    type Value = Result<usize>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(mut self, mut entries: A) -> Result<Self::Value, A::Error> {
+        let mut count = 0;
+        while let Some(entry) = entries.next_element()? {
+            if let Err(error) = (self.0)(count, entry) {
+                // The parser insists on reaching the end of the list.
+                while entries.next_element::<IgnoredAny>()?.is_some() {}
+                return Ok(Err(error));
+            }
+            count += 1;
+        }
+        Ok(Ok(count))
+    }
 }
 
 pub(super) fn write(map: &dyn Rows, strings: &[String], out: &mut dyn Write) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod csv;
 mod json;
+mod levels;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -12,75 +13,140 @@ use std::path::Path;
 use ahash::AHashMap;
 use anyhow::{Context, Result, bail, ensure};
 
-pub use text::{is_cell, lines};
+use levels::Gaps;
+pub use levels::Levels;
+pub use text::{is_cell, numbered};
 
+use super::codec::Role;
 use super::legend::{Legend, Rows};
 use super::{Assets, Format, text_file};
-use crate::limits::MAX_CELLS;
-use crate::{Grid, Size};
+use crate::Grid;
 
 /// Different cells in one file.
 const MAX_NAMES: usize = 1 << 20;
+/// Holds a tile number for each of the most layers that a Tiled map may have.
+const MAX_NAME_BYTES: usize = 1 << 14;
 
-/// Gives the value of a cell's text.
-type ValueOf<'a> = &'a mut dyn FnMut(&str) -> Result<u32>;
+/// The cells read so far.
+struct Cells<'a> {
+    values: Vec<u32>,
+    limit: usize,
+    known: AHashMap<String, u32>,
+    value_of: &'a mut dyn FnMut(&str) -> Result<u32>,
+}
 
-type Parse = fn(&str, ValueOf) -> Result<Grid>;
+impl<'a> Cells<'a> {
+    fn new(limit: usize, value_of: &'a mut dyn FnMut(&str) -> Result<u32>) -> Self {
+        Self { values: Vec::new(), limit, known: AHashMap::new(), value_of }
+    }
 
-fn parser(path: &Path, format: Format) -> Result<Parse> {
-    Ok(match format {
-        Format::Txt => text::parse,
-        Format::Csv => csv::parse,
-        Format::Json => json::parse,
-        _ => bail!(
-            "{} is {format}, which does not go with this sample; use text, CSV or JSON",
-            path.display()
-        ),
-    })
+    /// Fails unless there is room for so many more.
+    fn expect(&self, more: usize) -> Result<()> {
+        let limit = self.limit;
+        ensure!(
+            self.values.len() + more <= limit,
+            "the map goes over the limit of {limit} cells here; crop it"
+        );
+        Ok(())
+    }
+
+    fn push(&mut self, cell: &str) -> Result<()> {
+        self.expect(1)?;
+        if let Some(&value) = self.known.get(cell) {
+            self.values.push(value);
+            return Ok(());
+        }
+        ensure!(
+            self.known.len() < MAX_NAMES,
+            "the map goes over the limit of {MAX_NAMES} different cells here; use one whose tiles repeat"
+        );
+        ensure!(
+            cell.len() <= MAX_NAME_BYTES,
+            "the cell is over the limit of {MAX_NAME_BYTES} bytes; part cells with commas, semicolons or tabs"
+        );
+        let value = (self.value_of)(cell)?;
+        self.known.insert(cell.to_owned(), value);
+        self.values.push(value);
+        Ok(())
+    }
 }
 
 /// Reads a text, CSV or JSON map. `value_of` is asked once for each distinct cell, in reading
-/// order, and its errors get the file and position added.
+/// order, and its errors get the file and position added. Also gives a warning about the levels.
 pub fn read(
     assets: &Assets,
     path: &Path,
     format: Format,
-    value_of: impl FnMut(&str) -> Result<u32>,
-) -> Result<Grid> {
-    read_within(assets, path, format, MAX_CELLS, value_of)
+    (role, levels): (Role, Levels),
+    mut value_of: impl FnMut(&str) -> Result<u32>,
+) -> Result<(Grid, Option<String>)> {
+    let name = path.display();
+    ensure!(
+        matches!(format, Format::Txt | Format::Csv | Format::Json),
+        "{name} is {format}, which does not go with this sample; use text, CSV or JSON"
+    );
+    let cells = Cells::new(role.max_cells(), &mut value_of);
+    let (grid, doubt) = parse(&text_file::read_map(assets, path)?, format, levels, cells)
+        .with_context(|| name.to_string())?;
+    Ok((grid, doubt.map(|doubt| format!("{name}: {doubt}"))))
 }
 
-/// The same, but stops at the first cell beyond `limit`.
-pub fn read_within(
+/// The same, for a map of one level.
+pub fn read_flat(
     assets: &Assets,
     path: &Path,
     format: Format,
-    limit: usize,
+    role: Role,
     value_of: impl FnMut(&str) -> Result<u32>,
 ) -> Result<Grid> {
-    let parse = parser(path, format)?;
-    parse(&text_file::read(assets, path)?, &mut bounded(limit, value_of))
-        .with_context(|| path.display().to_string())
+    Ok(read(assets, path, format, (role, Levels::One), value_of)?.0)
 }
 
-/// Remembers the answers of `value_of`, and fails beyond `limit` cells or too many names.
-fn bounded(
-    limit: usize,
-    mut value_of: impl FnMut(&str) -> Result<u32>,
-) -> impl FnMut(&str) -> Result<u32> {
-    let mut known = AHashMap::<String, u32>::new();
-    let mut cells = 0;
-    move |cell| {
-        cells += 1;
-        ensure!(cells <= limit, "the map goes over the limit of {limit} cells here; crop it");
-        if let Some(&value) = known.get(cell) {
-            return Ok(value);
-        }
-        ensure!(
-            known.len() < MAX_NAMES,
-            "the map goes over the limit of {MAX_NAMES} different cells here; use one whose tiles repeat"
+fn parse(
+    text: &str,
+    format: Format,
+    levels: Levels,
+    mut cells: Cells,
+) -> Result<(Grid, Option<String>)> {
+    let mut gaps = Gaps::default();
+    let parse = match format {
+        Format::Txt => text::parse,
+        Format::Csv => csv::parse,
+        _ => json::parse,
+    };
+    let size = parse(text, &mut cells, &mut gaps)?;
+    let (grid, doubt) = gaps.stack(Grid::new(size, cells.values)?, levels)?;
+    // It may be a row of spaces that an editor has stripped.
+    if let Some(gap) =
+        gaps.first(size.height).filter(|_| format == Format::Txt && grid.size() == size)
+    {
+        bail!(
+            "line {} is blank; remove it, or fill it with {} spaces{}",
+            gap.line,
+            size.width,
+            doubt.map_or(String::new(), |doubt| format!(" ({doubt})"))
         );
-        value_of(cell).inspect(|&value| known.extend([(cell.to_owned(), value)]))
+    }
+    Ok((grid, doubt))
+}
+
+/// Cuts `rows` into levels if they were evenly parted by the lines that are not used.
+pub fn stack_between(rows: Grid, are_used: &[bool]) -> Result<Grid> {
+    let (mut gaps, mut above) = (Gaps::default(), 0);
+    for (line, &is_used) in (1..).zip(are_used) {
+        if is_used { above += 1 } else { gaps.note(above, line) }
+    }
+    Ok(gaps.stack(rows, Levels::Unknown)?.0)
+}
+
+/// Fails if a name would not read back from a CSV file.
+pub fn check_csv(legend: &dyn Legend) -> Result<()> {
+    let mut names = (0..legend.len() as u32).map(|value| legend.name(value));
+    match names.find(|name| name.contains(['\n', '\r', '\0'])) {
+        Some(name) => {
+            bail!("a CSV cell is one line of text, and {name:?} is not; write .json instead")
+        }
+        None => Ok(()),
     }
 }
 
@@ -138,38 +204,4 @@ fn join(row: &[u32], spellings: &[String], separator: &str) -> String {
     }
     line.truncate(line.len().saturating_sub(separator.len()));
     line
-}
-
-/// Reads a text or CSV map whose levels are stacked as the writers stack them. A JSON grid
-/// states its own levels.
-pub fn read_levels(
-    assets: &Assets,
-    path: &Path,
-    format: Format,
-    value_of: impl FnMut(&str) -> Result<u32>,
-) -> Result<Grid> {
-    if format == Format::Json {
-        return read(assets, path, format, value_of);
-    }
-    let parse = parser(path, format)?;
-    let text = text_file::read(assets, path)?.replace("\r\n", "\n").replace('\r', "\n");
-    let mut value_of = bounded(MAX_CELLS, value_of);
-    let (mut size, mut cells) = (None::<Size>, Vec::new());
-    let levels = text.split("\n\n");
-    for (z, level) in levels.filter(|level| level.contains(|c| c != '\n')).enumerate() {
-        let place = || format!("{}, level {z}", path.display());
-        let grid = parse(level, &mut value_of).with_context(place)?;
-        let size = size.get_or_insert(grid.size());
-        if (size.width, size.height) != (grid.size().width, grid.size().height) {
-            bail!(
-                "{} is {}, unlike level 0; a blank line starts a level, so remove stray ones",
-                place(),
-                grid.size()
-            );
-        }
-        size.depth = z + 1;
-        cells.extend(grid.cells());
-    }
-    let size = size.with_context(|| format!("{} is empty; draw a map in it", path.display()))?;
-    Ok(Grid::new(size, cells)?)
 }

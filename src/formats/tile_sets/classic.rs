@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 use anyhow::{Result, bail};
 
 use super::TileLegend;
+use super::legend::MAX_WARNINGS;
 use super::looks::{Look, Looks};
 use super::pictures::{Pictures, standing};
 use super::xml::{self, Element};
@@ -117,11 +118,16 @@ pub fn read(assets: &Assets, path: &Path, subset: Option<&str>) -> Result<TileLe
         by_name: entries.iter().map(|entry| (entry.name, entry.shape)).collect(),
         names: entries.iter().map(|entry| entry.name).collect(),
     };
+    let mut warnings = Vec::new();
+    let mut chosen = None::<AHashSet<&str>>;
     if let Some(name) = subset {
-        let mut chosen = ahash::AHashSet::new();
+        let chosen = chosen.insert(AHashSet::new());
         for member in find_subset(path, items("subsets", "subset")?, name)?.children(&["tile"])? {
             let name = member.required("name")?;
-            shapes.get(name, member)?;
+            // The original minds such a name only in a rule.
+            if warnings.len() < MAX_WARNINGS {
+                warnings.extend(shapes.get(name, member).err().map(|error| error.to_string()));
+            }
             chosen.insert(name);
         }
         entries.retain(|entry| chosen.contains(entry.name));
@@ -134,11 +140,18 @@ pub fn read(assets: &Assets, path: &Path, subset: Option<&str>) -> Result<TileLe
 
     let mut pairs = Vec::new();
     for rule in items("neighbors", "neighbor")? {
-        pairs.extend(implied_pairs(rule, &shapes, &set)?);
+        rule.allow(&["left", "right"])?;
+        let sides = [side(rule, "left")?, side(rule, "right")?];
+        if chosen.as_ref().is_none_or(|chosen| sides.iter().all(|(name, _)| chosen.contains(name)))
+        {
+            pairs.extend(implied_pairs(rule, sides, &shapes, &set)?);
+        }
     }
     let unique = root.flag("unique")?.unwrap_or(false);
     let looks = looks(assets, &set, &entries, &path.with_extension(""), unique)?;
-    Ok(TileLegend::new(set.with_pairs(pairs), looks, None))
+    let mut legend = TileLegend::new(set.with_pairs(pairs), looks, None);
+    legend.warnings = warnings;
+    Ok(legend)
 }
 
 fn find_subset<'a>(path: &Path, subsets: Vec<Element<'a>>, name: &str) -> Result<Element<'a>> {
@@ -156,22 +169,27 @@ fn find_subset<'a>(path: &Path, subsets: Vec<Element<'a>>, name: &str) -> Result
     }
 }
 
-/// A rule in all eight poses, or nothing if the subset lacks one of its tiles.
-fn implied_pairs(rule: Element, shapes: &Shapes, set: &TileSet) -> Result<Vec<(u32, Face, u32)>> {
-    rule.allow(&["left", "right"])?;
-    let side = |attribute: &str| {
-        let text = rule.required(attribute)?.trim();
-        let numbered = text.rsplit_once(' ').and_then(|(name, number)| {
-            Some((name.trim_end(), number.parse().ok().filter(|&number| number < 8)?))
-        });
-        let (name, number) = numbered.unwrap_or((text, 0));
-        let shape = shapes.get(name, rule)?;
-        let values = set.values(name);
-        anyhow::Ok(move |pose| {
-            values.get(usize::from(shape.variant(Pose(number).then(pose)))).copied()
-        })
+/// The tile and pose on one side of a rule.
+fn side<'a>(rule: Element<'a>, attribute: &str) -> Result<(&'a str, Pose)> {
+    let text = rule.required(attribute)?.trim();
+    let numbered = text.rsplit_once(' ').and_then(|(name, number)| {
+        Some((name.trim_end(), Pose(number.parse().ok().filter(|&number| number < 8)?)))
+    });
+    Ok(numbered.unwrap_or((text, Pose(0))))
+}
+
+/// A rule in all eight poses.
+fn implied_pairs(
+    rule: Element,
+    [left, right]: [(&str, Pose); 2],
+    shapes: &Shapes,
+    set: &TileSet,
+) -> Result<Vec<(u32, Face, u32)>> {
+    let values_of = |(name, drawn): (&str, Pose)| {
+        let (shape, values) = (shapes.get(name, rule)?, set.values(name));
+        anyhow::Ok(move |pose| values.get(usize::from(shape.variant(drawn.then(pose)))).copied())
     };
-    let (left, right) = (side("left")?, side("right")?);
+    let (left, right) = (values_of(left)?, values_of(right)?);
     let pair = |pose: Pose| Some((left(pose)?, pose.moves(Face::East), right(pose)?));
     Ok((0..8).map(Pose).filter_map(pair).collect())
 }

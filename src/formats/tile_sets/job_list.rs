@@ -26,10 +26,11 @@ pub struct Entry {
     pub periodic: bool,
     pub heuristic: Heuristic,
     pub screenshots: usize,
+    /// A negative one, like none, asks for any.
     pub seed: Option<u64>,
     /// Stop after this many choices.
     pub limit: Option<usize>,
-    /// Undecided cells are black, not a blend of their options.
+    /// Cells that can still hold any tile are black, not a blend of their options.
     pub black_background: bool,
     pub text_output: bool,
 }
@@ -82,12 +83,12 @@ fn entry(element: Element, folder: &Path) -> Result<Entry> {
             _ => None,
         }
     })?;
-    // The original spells "no limit" as -1.
-    let limit =
-        element.value("limit", "a whole number from 1, or -1 for none", |text| match text {
-            "-1" => Some(None),
-            _ => text.parse().ok().filter(|&limit| limit > 0).map(Some),
-        })?;
+    // The original spelled "no limit" as 0, and now spells it as any negative number.
+    let limit = element.value("limit", "a whole number", |text| text.parse::<i64>().ok())?;
+    let seed = element.value("seed", "a whole number", |text| match text.parse::<u64>() {
+        Ok(seed) => Some(Some(seed)),
+        Err(_) => text.parse::<i64>().ok().map(|_| None),
+    })?;
     let within_screenshots =
         |text: &str| text.parse().ok().filter(|&count| count <= MAX_SCREENSHOTS);
     let screenshots = element.value(
@@ -106,8 +107,8 @@ fn entry(element: Element, folder: &Path) -> Result<Entry> {
         periodic: element.flag("periodic")?.unwrap_or(false),
         heuristic: heuristic.unwrap_or_default(),
         screenshots: screenshots.unwrap_or(2),
-        seed: element.value("seed", "a whole number from 0", |text| text.parse().ok())?,
-        limit: limit.flatten(),
+        seed: seed.flatten(),
+        limit: limit.and_then(|limit| usize::try_from(limit).ok()).filter(|&limit| limit > 0),
         black_background: element.flag("blackBackground")?.unwrap_or(false),
         text_output: element.flag("textOutput")?.unwrap_or(false),
     })

@@ -14,11 +14,12 @@ use super::wang::Terrain;
 use crate::formats::codec::{Codec, Export, Exporter, Files, Role};
 use crate::formats::color::{Color, Palette};
 use crate::formats::legend::{Art, Drawing, Kind, Legend, Rows};
-use crate::formats::{Assets, Format, list_some, tiled};
+use crate::formats::tiled::{self, CellShape};
+use crate::formats::{Assets, Format, list_some};
 use crate::{Grid, Size, TileSet};
 
 /// Unknown names that get a warning each.
-const MAX_WARNINGS: usize = 8;
+pub(super) const MAX_WARNINGS: usize = 8;
 
 pub struct TileLegend {
     pub set: Arc<TileSet>,
@@ -57,6 +58,11 @@ impl TileLegend {
     /// The values that may stand only where a pin, a border or a template names them.
     pub fn on_request(&self) -> Vec<u32> {
         (self.terrain.as_ref()).map_or(Vec::new(), |terrain| terrain.on_request.clone())
+    }
+
+    pub(super) fn cell_shape(&self) -> CellShape {
+        let plain = CellShape { size: self.looks.cell_or_plain(), is_isometric: false };
+        self.terrain.as_ref().map_or(plain, |terrain| terrain.cell)
     }
 
     pub(super) fn blank_value(&self) -> u32 {
@@ -162,6 +168,7 @@ impl Legend for TileLegend {
         // which Tiled's rounding would change where they are partly transparent.
         let as_tiled = self.set.has_levels() || self.terrain.is_some();
         let drawing = Drawing {
+            is_isometric: self.cell_shape().is_isometric,
             opacities: Vec::from_iter(as_tiled.then_some(u8::MAX)),
             ..Drawing::default()
         };
@@ -171,7 +178,7 @@ impl Legend for TileLegend {
 
 impl Codec for TileLegend {
     fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
-        let grid = self.read_map(assets, path, format)?;
+        let grid = self.read_map(assets, path, format, role)?;
         let hides_air = role != Role::Template && self.exporter(format).is_some();
         Ok(if hides_air { self.with_air(&grid) } else { grid })
     }

@@ -6,26 +6,13 @@ use ahash::AHashMap;
 use anyhow::{Result, bail};
 
 use super::TileLegend;
+use super::wang::Terrain;
 use crate::formats::codec::{Codec, Export, Files, Role};
 use crate::formats::legend::{Legend, Rows};
-use crate::formats::tiled::{self, NewMap, TiledMaps, gid};
-use crate::formats::{Assets, Format, table};
+use crate::formats::table::{self, Levels};
+use crate::formats::tiled::{self, NewMap, Slots, TiledMaps, Tileset, gid};
+use crate::formats::{Assets, Format};
 use crate::{Grid, Position, Size};
-
-/// A blank line starts a level only if the set can have levels.
-fn read_table(
-    assets: &Assets,
-    has_levels: bool,
-    path: &Path,
-    format: Format,
-    value_of: impl FnMut(&str) -> Result<u32>,
-) -> Result<Grid> {
-    if has_levels {
-        table::read_levels(assets, path, format, value_of)
-    } else {
-        table::read(assets, path, format, value_of)
-    }
-}
 
 impl TileLegend {
     /// Reads a map as it stands: a Tiled map's empty cells are blank.
@@ -34,11 +21,11 @@ impl TileLegend {
         assets: &Assets,
         path: &Path,
         format: Format,
+        role: Role,
     ) -> Result<Grid> {
         match format {
             Format::Csv | Format::Json => {
-                let has_levels = self.set.has_levels();
-                let map = read_table(assets, has_levels, path, format, |name| {
+                let (map, _) = table::read(assets, path, format, (role, self.levels()), |name| {
                     Ok(self.value_of(name, path))
                 })?;
                 if format == Format::Csv && self.may_hide_levels(&map) {
@@ -49,13 +36,18 @@ impl TileLegend {
                 }
                 Ok(map)
             }
-            Format::Txt => self.read_glyphs(assets, path),
-            Format::Tmx | Format::Tmj => self.read_tiled(assets, path, format),
+            Format::Txt => self.read_glyphs(assets, path, role),
+            Format::Tmx | Format::Tmj => self.read_tiled(assets, path, format, role),
             _ => bail!(
                 "{} is {format}, which does not name its tiles; use .csv, .json, .txt or .tmx",
                 path.display()
             ),
         }
+    }
+
+    /// A blank line starts a level only if the set can have levels.
+    fn levels(&self) -> Levels {
+        if self.set.has_levels() { Levels::Any } else { Levels::One }
     }
 
     /// Whether a flat map has empty rows just where the set's levels would part. A spreadsheet
@@ -69,8 +61,8 @@ impl TileLegend {
     }
 
     /// Tiles on different levels may share a glyph.
-    fn read_glyphs(&mut self, assets: &Assets, path: &Path) -> Result<Grid> {
-        let drawn = read_table(assets, self.set.has_levels(), path, Format::Txt, |cell| {
+    fn read_glyphs(&mut self, assets: &Assets, path: &Path, role: Role) -> Result<Grid> {
+        let (drawn, _) = table::read(assets, path, Format::Txt, (role, self.levels()), |cell| {
             Ok(cell.parse::<char>()?.into())
         })?;
         let mut owners = AHashMap::<u32, Vec<u32>>::new();
@@ -106,21 +98,47 @@ impl TileLegend {
         Ok(Grid::new(drawn.size(), cells)?)
     }
 
-    fn read_tiled(&mut self, assets: &Assets, path: &Path, format: Format) -> Result<Grid> {
+    fn read_tiled(
+        &mut self,
+        assets: &Assets,
+        path: &Path,
+        format: Format,
+        role: Role,
+    ) -> Result<Grid> {
         let mut maps = TiledMaps::new(&[]);
-        let stacks = maps.read(assets, path, format, Role::Finished)?;
-        let mut values: AHashMap<u32, u32> =
+        let stacks = maps.read(assets, path, format, role)?;
+        let ours: AHashMap<u32, u32> =
             self.set.all_values().map(|value| (self.number(value), value)).collect();
-        values.insert(gid::EMPTY, self.blank_value());
+        let sprites = self.looks.sprites()?;
+        let slots = Slots::new(self.looks.cell_or_plain(), &sprites);
+        let is_ours = |terrain: &Option<Terrain>, tileset: &Tileset, id: u32| match terrain {
+            Some(terrain) => terrain.tileset.is_same(assets, tileset),
+            // By name, an atlas still counts after the set's art has been redrawn.
+            None => {
+                tileset.atlas().is_some_and(tiled::is_atlas_name)
+                    || (sprites.get(id as usize)).is_some_and(|sprite| {
+                        tileset.image(id).is_ok_and(|picture| slots.shows(&picture, sprite))
+                    })
+            }
+        };
+        let mut values = AHashMap::new();
         let Size { width, height, .. } = stacks.size();
         let size = Size::layered(width, height, maps.stack(0).len());
-        Ok(Grid::from_fn(size, |at| {
+        let map = Grid::from_fn(size, |at| {
             let number = maps.stack(stacks[Position::new(at.x, at.y)])[at.z];
             *values.entry(number).or_insert_with(|| {
-                let flipped = if number & gid::FLIPS == 0 { "" } else { ", flipped" };
-                self.stranger(&format!("number {}{flipped}", number & gid::INDEX), path)
+                let Some((tileset, id)) = maps.tile(number) else { return self.blank_value() };
+                let flips = number & gid::FLIPS;
+                let value =
+                    ours.get(&((id + 1) | flips)).filter(|_| is_ours(&self.terrain, tileset, id));
+                value.copied().unwrap_or_else(|| {
+                    let flipped = if flips == 0 { "" } else { ", flipped" };
+                    self.stranger(&format!("tile {id} of {}{flipped}", tileset.name()), path)
+                })
             })
-        }))
+        });
+        self.warnings.extend(maps.warnings());
+        Ok(map)
     }
 
     /// The map with each level's empty cells as that level's air. A column that is empty where it
@@ -165,7 +183,7 @@ impl TileLegend {
             map.row(y, z).into_iter().map(number).collect()
         };
         let layers = (0..size.depth).map(|z| format!("Level {z}")).collect();
-        let new = NewMap { size, cell: self.looks.cell_or_plain(), layers, row: &row };
+        let new = NewMap { size, cell: self.cell_shape(), layers, row: &row };
         match &self.terrain {
             Some(terrain) => tiled::write_over_tileset(&new, &terrain.tileset, to),
             None => tiled::write_with_atlas(&new, &self.looks.sprites()?, to),

@@ -50,9 +50,9 @@ impl Dialect {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         Ok(match extension.to_str() {
             Some("toml") => Self::Native(Syntax::Toml),
-            Some("tsx" | "tsj") => Self::Tiled,
+            Some("tsx" | "tsj" | "tmx" | "tmj") => Self::Tiled,
             Some("json") => {
-                match serde_json::from_str::<TiledMark>(&text_file::read(assets, path)?) {
+                match serde_json::from_str::<TiledMark>(&text_file::read_map(assets, path)?) {
                     Ok(_) => Self::Tiled,
                     Err(_) => Self::Native(Syntax::Json),
                 }
@@ -63,7 +63,7 @@ impl Dialect {
                     .tag_name()
                     .name()
                 {
-                    "tileset" => Self::Tiled,
+                    "tileset" | "map" => Self::Tiled,
                     "samples" => {
                         bail!("{} is a list of jobs; give it to `wavetile batch`", path.display())
                     }
@@ -90,7 +90,7 @@ pub fn is_tile_set(assets: &Assets, path: &Path) -> bool {
         serde_json::from_str(&text).is_ok_and(|keys: Keys| keys.cells.or(keys.layers).is_some())
     };
     match extension.to_str() {
-        Some("json") => !text_file::read(assets, path).is_ok_and(is_map),
+        Some("json") => !text_file::read_map(assets, path).is_ok_and(is_map),
         other => matches!(other, Some("toml" | "xml" | "tsx" | "tsj")),
     }
 }

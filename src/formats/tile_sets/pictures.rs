@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use image::{RgbaImage, imageops};
 
 use crate::formats::Assets;
 use crate::formats::legend::Sprite;
-use crate::formats::picture::{self, PixelBudget};
+use crate::formats::picture::{Header, MAX_PIXELS, Picture, PixelBudget};
 use crate::tileset::Pose;
 
 pub struct Pictures {
@@ -27,8 +27,11 @@ impl Pictures {
         if let Some(image) = self.files.get(path) {
             return Ok(image.clone());
         }
-        let image = Arc::new(picture::read_rgba(&self.assets, path)?);
-        self.budget.spend(image.dimensions())?;
+        let size = Header::read(&self.assets, path)?.size();
+        self.budget
+            .spend((size.width as u32, size.height as u32))
+            .with_context(|| path.display().to_string())?;
+        let image = Arc::new(Picture::read(&self.assets, path, MAX_PIXELS)?.into_rgba());
         self.files.insert(path.to_owned(), image.clone());
         Ok(image)
     }

@@ -8,19 +8,22 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::TileLegend;
 use super::looks::{Look, Looks};
-use crate::formats::Assets;
 use crate::formats::legend::Sprite;
 use crate::formats::picture::PixelBudget;
-use crate::formats::tiled::{Tileset, Transformations, WangKind, WangSet, WangTile, gid};
+use crate::formats::tiled::{
+    CellShape, Shelf, Tileset, Transformations, WangKind, WangSet, WangTile, gid,
+};
+use crate::formats::{Assets, list_some};
 use crate::tileset::Pose;
 use crate::{Face, Tile, TileSet};
 
 /// The tile set behind a Wang set, which maps refer to instead of an atlas of their own.
 pub struct Terrain {
     pub tileset: Tileset,
+    pub cell: CellShape,
     /// Each value's number in a map, flags included.
     pub numbers: Vec<u32>,
-    /// The values of probability 0, which stand only where they are asked for.
+    /// The values that Tiled would not paint, which stand only where they are asked for.
     pub on_request: Vec<u32>,
 }
 
@@ -28,10 +31,12 @@ pub struct Terrain {
 type Colors = [u8; 8];
 
 pub fn read(assets: &Assets, path: &Path, name: Option<&str>) -> Result<TileLegend> {
-    let tileset = Tileset::load(assets, path)?;
-    let wang = choose(path, tileset.wang_sets()?, name)?;
-    let (set, odds) = rules(&tileset, &wang)
+    let mut shelf = Shelf::load(assets, path)?;
+    let (owner, wang) = choose(path, &shelf, name)?;
+    let tileset = shelf.sets.swap_remove(owner);
+    let (set, painted) = rules(&tileset, &wang)
         .with_context(|| format!("{}: Wang set \"{}\"", path.display(), wang.name))?;
+    let cell = shelf.cell_shape(&tileset, wang.tiles.iter().map(|tile| tile.id))?;
     let mut budget = PixelBudget::default();
     for value in set.all_values() {
         let size = tileset.image_size(wang.tiles[set.tile_index(value)].id)?;
@@ -40,40 +45,68 @@ pub fn read(assets: &Assets, path: &Path, name: Option<&str>) -> Result<TileLege
     let (mut looks, mut numbers) = (Vec::new(), Vec::new());
     for value in set.all_values() {
         let (id, pose) = (wang.tiles[set.tile_index(value)].id, Pose(set.variant(value)));
-        let turned = (0..pose.turns()).fold(id + 1, |number, _| gid::turned(number));
-        let number = if pose.is_mirrored() { gid::mirrored(turned) } else { turned };
+        let number = gid::posed(id + 1, pose);
         let image = gid::flip_image(&tileset.image(id)?, number);
         // Tiled puts a tile's bottom left on its cell's.
-        let top = tileset.tile_size.1 as i32 - image.height() as i32;
+        let top = cell.size.1 as i32 - image.height() as i32;
         let offset = (tileset.offset.0, tileset.offset.1 + top);
         let sprite = Some(Sprite { image: Arc::new(image), offset, layer: 0 });
         looks.push(Look { sprite, ..Look::default() });
         numbers.push(number);
     }
-    let looks = Looks::new(&set, looks, Some(tileset.tile_size));
-    let on_request = set.all_values().filter(|&value| odds[set.tile_index(value)] == 0.0).collect();
-    Ok(TileLegend::new(set, looks, Some(Terrain { tileset, numbers, on_request })))
+    let looks = Looks::new(&set, looks, Some(cell.size));
+    let is_painted = |value| painted[set.tile_index(value)].contains(&Pose(set.variant(value)));
+    let on_request = set.all_values().filter(|&value| !is_painted(value)).collect();
+    Ok(TileLegend::new(set, looks, Some(Terrain { tileset, cell, numbers, on_request })))
 }
 
-fn choose(path: &Path, mut sets: Vec<WangSet>, name: Option<&str>) -> Result<WangSet> {
+/// The Wang set of this name, with the index of its tile set.
+fn choose(path: &Path, shelf: &Shelf, name: Option<&str>) -> Result<(usize, WangSet)> {
     let path = path.display();
-    ensure!(!sets.is_empty(), "{path} has no Wang set; add a terrain set to it in Tiled");
-    let names: Vec<&str> = sets.iter().map(|set| set.name.as_str()).collect();
-    let list = names.join(", ");
-    let index = match name {
-        Some(name) => (names.iter().position(|&other| other == name))
-            .with_context(|| format!("{path} has no Wang set \"{name}\"; choose one of: {list}"))?,
-        None if sets.len() == 1 => 0,
-        None => bail!("{path} has several Wang sets; choose one with --wang-set: {list}"),
-    };
-    Ok(sets.swap_remove(index))
+    let mut choices = Vec::new();
+    for (owner, tileset) in shelf.sets.iter().enumerate() {
+        for (index, own) in tileset.wang_set_names().enumerate() {
+            choices.push(Choice { owner, index, own, full: format!("{}/{own}", tileset.name()) });
+        }
+    }
+    if let Some(fault) = shelf.fault().filter(|_| choices.is_empty()) {
+        bail!("{fault:#}");
+    }
+    ensure!(
+        !choices.is_empty(),
+        "{path} has no Wang set; add a terrain set in Tiled, or give a drawn map to `wavetile generate`"
+    );
+    let has_one_owner = choices.iter().all(|choice| choice.owner == choices[0].owner);
+    let list =
+        list_some(
+            choices.iter().map(|choice| {
+                if has_one_owner { choice.own.to_owned() } else { choice.full.clone() }
+            }),
+        );
+    choices.retain(|choice| name.is_none_or(|name| name == choice.own || name == choice.full));
+    match (&choices[..], name) {
+        ([], Some(name)) => bail!("{path} has no Wang set \"{name}\"; choose one of: {list}"),
+        ([choice, others @ ..], _) if others.is_empty() || name.is_some() && has_one_owner => {
+            Ok((choice.owner, shelf.sets[choice.owner].wang_set(choice.index)?))
+        }
+        _ => bail!("{path} has several Wang sets; choose one with --wang-set: {list}"),
+    }
 }
 
-/// The rules, and each tile's probability.
-fn rules(tileset: &Tileset, wang: &WangSet) -> Result<(TileSet, Vec<f64>)> {
+struct Choice<'a> {
+    owner: usize,
+    index: usize,
+    own: &'a str,
+    /// `TILESET/NAME`, since several tile sets may use one name.
+    full: String,
+}
+
+/// The rules, and for each tile the poses in which Tiled would paint it.
+fn rules(tileset: &Tileset, wang: &WangSet) -> Result<(TileSet, Vec<Vec<Pose>>)> {
     let allowed = tileset.transformations();
     let drawn: AHashSet<Colors> = wang.tiles.iter().map(|tile| colors(tile, wang.kind)).collect();
-    let (mut set, mut odds) = (TileSet::builder(), Vec::new());
+    let (mut set, mut painted) = (TileSet::builder(), Vec::new());
+    let mut provided = AHashSet::new();
     for entry in &wang.tiles {
         let colors = colors(entry, wang.kind);
         let used: Vec<_> = colors
@@ -82,7 +115,6 @@ fn rules(tileset: &Tileset, wang: &WangSet) -> Result<(TileSet, Vec<f64>)> {
             .collect();
         let probability = tileset.probability(entry.id)?
             * used.iter().map(|color| color.probability).product::<f64>();
-        odds.push(probability);
 
         let weight = if probability == 0.0 { 1.0 } else { probability.clamp(1e-12, 1e12) };
         let mut tile = Tile::new(entry.id.to_string()).weight(weight).rotate(4).mirror();
@@ -90,10 +122,15 @@ fn rules(tileset: &Tileset, wang: &WangSet) -> Result<(TileSet, Vec<f64>)> {
         let is_plain = used.len() == places && used.iter().all(|color| color.name == used[0].name);
         let terrain = is_plain.then(|| used[0].name.as_str());
         tile.kind = tileset.class(entry.id).or(terrain).map(str::to_owned);
-        for pose in (1..8).map(Pose) {
-            let is_spare = allowed.prefer_untransformed && drawn.contains(&posed(colors, pose));
-            tile.dropped |= u8::from(is_spare || !allows(allowed, pose)) << pose.0;
-        }
+        let mut poses = poses(allowed);
+        let may_repeat = |pose: Pose| pose == Pose(0) || !allowed.prefer_untransformed;
+        poses.retain(|&pose| may_repeat(pose) || !drawn.contains(&posed(colors, pose)));
+        tile.dropped = poses.iter().fold(u8::MAX, |dropped, pose| dropped & !(1 << pose.0));
+        // A pose that repeats an earlier one stays a variant, since a map may hold it.
+        poses.retain(|&pose| {
+            probability > 0.0 && (may_repeat(pose) || provided.insert(posed(colors, pose)))
+        });
+        painted.push(poses);
         for (index, face) in Face::SIDES.into_iter().enumerate() {
             let [before, middle, after] = [7, 0, 1].map(|step| colors[(2 * index + step) % 8]);
             let (socket, reversed) =
@@ -103,7 +140,7 @@ fn rules(tileset: &Tileset, wang: &WangSet) -> Result<(TileSet, Vec<f64>)> {
         }
         set = set.tile(tile);
     }
-    Ok((set.build()?, odds))
+    Ok((set.build()?, painted))
 }
 
 /// A tile's colours, without any left over from another kind of set.
@@ -122,13 +159,16 @@ fn posed(mut colors: Colors, pose: Pose) -> Colors {
     colors
 }
 
-fn allows(allowed: Transformations, pose: Pose) -> bool {
-    let Transformations { flip_horizontally, flip_vertically, rotate, .. } = allowed;
-    match pose.0 {
-        _ if rotate => !pose.is_mirrored() || flip_horizontally || flip_vertically,
-        2 => flip_horizontally && flip_vertically,
-        4 => flip_horizontally,
-        6 => flip_vertically,
-        _ => false,
+/// The allowed poses, in the order in which Tiled prefers them.
+fn poses(allowed: Transformations) -> Vec<Pose> {
+    const CLOCKWISE: [Pose; 4] = [Pose(0), Pose(3), Pose(2), Pose(1)];
+    let mut poses = CLOCKWISE[..if allowed.rotate { 4 } else { 1 }].to_vec();
+    for (is_allowed, flip) in
+        [(allowed.flip_horizontally, Pose(4)), (allowed.flip_vertically, Pose(6))]
+    {
+        if is_allowed && poses.len() < 8 {
+            poses.extend(poses.clone().into_iter().map(|pose| pose.then(flip)));
+        }
     }
+    poses
 }

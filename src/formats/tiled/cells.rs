@@ -81,8 +81,7 @@ impl<'a> Block<'a> {
 
     pub fn decode(&self) -> Result<Vec<u32>> {
         let cells = match self.data.get("encoding").unwrap_or_default() {
-            "" => (self.holder.all("tile").map(|tile| tile.number_or("gid", 0))).collect(),
-            "csv" => self.decode_csv(),
+            "" | "csv" => self.decode_csv(),
             "base64" => self.decode_base64(),
             other => {
                 Err(self.error(format!("has the unknown encoding {other:?}; use csv or base64")))

@@ -7,11 +7,13 @@ use std::sync::Arc;
 
 use anyhow::{Error, Result, anyhow, ensure};
 
-use super::{from_json, paths, xml};
+use super::{from_json, old_wang, paths, xml};
 use crate::formats::{Assets, text_file};
 
 /// Bounds every recursion over a tree.
 pub const MAX_NESTING: usize = 60;
+/// Keeps the search for an attribute short. Tiled writes fewer than twenty.
+pub const MAX_ATTRIBUTES: usize = 256;
 
 #[derive(Clone, Debug, Default)]
 pub struct Element {
@@ -48,22 +50,24 @@ impl Element {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
-    /// Reads a file whose root is `root`. The paths in it become relative to the current folder.
-    pub fn load(assets: &Assets, path: &Path, root: &str) -> Result<Self> {
-        let text = text_file::read(assets, path)?;
+    /// Reads a file whose root is one of `roots`. Its paths become relative to the current folder.
+    pub fn load(assets: &Assets, path: &Path, roots: &[&str]) -> Result<Self> {
+        let text = text_file::read_map(assets, path)?;
         // Tiled saves either syntax under several extensions, so the content decides.
         let mut element = if text.trim_start().starts_with('{') {
-            from_json::parse(&text, path, root)?
+            from_json::parse(&text, path)?
         } else {
             xml::parse(&text, path)?
         };
         ensure!(
-            element.name == root,
-            "{} holds a {}, where a Tiled {root} is needed; name a {root} file instead",
+            roots.contains(&element.name.as_str()),
+            "{} holds a {:.40}, where a Tiled {root} is needed; name a {root} file instead",
             path.display(),
-            element.name
+            element.name,
+            root = roots[0]
         );
         paths::resolve_all(assets, &mut element, path);
+        old_wang::upgrade(&mut element);
         Ok(element)
     }
 

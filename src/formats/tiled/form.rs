@@ -1,5 +1,6 @@
 //! What the first map of a job decides: the layers, the cell size and the form of the output.
 
+use ahash::AHashMap;
 use anyhow::Result;
 
 use super::element::Element;
@@ -33,12 +34,15 @@ impl Form {
     }
 
     pub fn is_isometric(&self) -> bool {
-        self.outline.get("orientation") == Some("isometric")
+        is_isometric(&self.outline)
     }
 
     pub fn drawing(&self) -> Drawing {
-        let order = self.outline.get("renderorder").unwrap_or_default();
+        // Tiled draws diamonds in one order only.
+        let order =
+            self.outline.get("renderorder").filter(|_| !self.is_isometric()).unwrap_or_default();
         Drawing {
+            is_isometric: self.is_isometric(),
             from_right: order.starts_with("left"),
             from_bottom: order.ends_with("up"),
             opacities: self
@@ -59,13 +63,13 @@ impl Form {
                 cell.0, cell.1, self.cell.0, self.cell.1
             )));
         }
-        let mut places: Vec<Option<usize>> = Vec::new();
-        for (layer, _) in &layers.chosen {
-            let fits = |&index: &usize| {
-                self.layers[index].0 == layer.label() && !places.contains(&Some(index))
-            };
-            places.push((0..self.layers.len()).find(fits));
+        let mut unclaimed = AHashMap::<&str, Vec<usize>>::new();
+        for (index, (name, _)) in self.layers.iter().enumerate().rev() {
+            unclaimed.entry(name).or_default().push(index);
         }
+        let places: Vec<Option<usize>> = (layers.chosen.iter())
+            .map(|(layer, _)| unclaimed.get_mut(layer.label())?.pop())
+            .collect();
         let in_order = places.len() == self.layers.len()
             && places
                 .iter()
@@ -114,10 +118,15 @@ pub fn check_orientation(map: &Element) -> Result<()> {
     }
 }
 
+/// For a map, or for the `<grid>` of a tile set.
+pub fn is_isometric(element: &Element) -> bool {
+    element.get("orientation") == Some("isometric")
+}
+
 pub fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> String {
     names.map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ")
 }
 
-fn cell_size(map: &Element) -> Result<(u32, u32)> {
+pub fn cell_size(map: &Element) -> Result<(u32, u32)> {
     Ok((map.extent("tilewidth", MAX_TILE_SIDE)?, map.extent("tileheight", MAX_TILE_SIDE)?))
 }

@@ -1,5 +1,6 @@
 //! Tiled's JSON to the tree of its XML form.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,10 +9,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
-use super::element::{Element, MAX_NESTING, Place};
+use super::element::{Element, MAX_ATTRIBUTES, MAX_NESTING, Place};
 use super::json_schema::{IMAGE, LAYERS, LISTS, MARKERS, NUMBER_LISTS, OUTLINES, SINGLES};
-use super::layered_json::Layered;
-use super::xml;
+use super::{bounded_json, xml};
 use crate::formats::{Assets, text_file};
 
 type Object = Map<String, Value>;
@@ -19,13 +19,17 @@ type Object = Map<String, Value>;
 /// Keys that become children, or parts of them, though they may hold a plain value.
 const NOT_ATTRIBUTES: [&str; 4] = ["data", "encoding", "compression", "text"];
 
-/// `root` is what the file is taken for if it does not say.
-pub fn parse(text: &str, path: &Path, root: &str) -> Result<Element> {
-    let Layered(value) = serde_json::from_str(text).map_err(|cause| {
+pub fn parse(text: &str, path: &Path) -> Result<Element> {
+    let value = bounded_json::parse(text).map_err(|cause| {
+        if cause.is_data() {
+            return anyhow!("{}: {cause}", path.display());
+        }
         anyhow!("{} is not valid JSON ({cause}); mend it or save it again", path.display())
     })?;
     let top = Cursor { file: path.into(), member: String::new(), depth: 0 };
-    top.element(value["type"].as_str().unwrap_or(root), &value)
+    // Files from before Tiled 1.0 do not say what they are.
+    let unnamed = if value.get("layers").is_some() { "map" } else { "tileset" };
+    top.element(value["type"].as_str().unwrap_or(unnamed), &value)
 }
 
 /// Whether a `.json` file is a map of Tiled's rather than a grid of ours.
@@ -37,7 +41,7 @@ pub fn is_map(assets: &Assets, path: &Path) -> bool {
     let has_layers =
         |text: String| serde_json::from_str(&text).is_ok_and(|keys: Keys| keys.layers.is_some());
     // A pipe can be read only once.
-    assets.is_file(path) && text_file::read(assets, path).is_ok_and(has_layers)
+    assets.is_file(path) && text_file::read_map(assets, path).is_ok_and(has_layers)
 }
 
 /// A position in the document.
@@ -65,8 +69,7 @@ impl Cursor {
     }
 
     fn expected(&self, what: &str) -> anyhow::Error {
-        self.empty("")
-            .error(format!("expected {what}; save the file again from Tiled 1.5 or later"))
+        self.empty("").error(format!("expected {what}; save the file again from Tiled"))
     }
 
     fn items<'a>(&self, object: &'a Object, key: &str) -> Result<Vec<(Self, &'a Value)>> {
@@ -87,8 +90,11 @@ impl Cursor {
                 .error(format!("layers nest more than {MAX_NESTING} deep; use fewer groups")));
         }
         element.attributes = attributes(name, object);
+        if element.attributes.len() > MAX_ATTRIBUTES {
+            return Err(self.expected(&format!("at most {MAX_ATTRIBUTES} members")));
+        }
         let children = &mut element.children;
-        children.extend(self.properties(object.get("properties"))?);
+        children.extend(self.properties(&value["properties"], &value["propertytypes"])?);
         children.extend(self.image(object));
         children.extend(shapes(object));
         for key in SINGLES {
@@ -101,9 +107,12 @@ impl Cursor {
             }
         }
         for list in LISTS.iter().filter(|list| list.parent == name) {
-            let items = (self.items(object, list.key)?.iter())
-                .map(|(at, item)| at.element(list.item, item))
-                .collect::<Result<Vec<_>>>()?;
+            let items = match list.key {
+                "tiles" if !value["tiles"].is_array() => self.tiles_by_id(value)?,
+                key => (self.items(object, key)?.iter())
+                    .map(|(at, item)| at.element(list.item, item))
+                    .collect::<Result<_>>()?,
+            };
             match list.wrapper {
                 Some(wrapper) if !items.is_empty() => {
                     children.push(Element { children: items, ..self.empty(wrapper) });
@@ -121,6 +130,24 @@ impl Cursor {
             children.push(self.data(object)?);
         }
         Ok(element)
+    }
+
+    /// Before Tiled 1.2, tiles, their properties and the types of those were three objects by id.
+    fn tiles_by_id(&self, tileset: &Value) -> Result<Vec<Element>> {
+        let tables = ["tiles", "tileproperties"].map(|key| tileset[key].as_object());
+        let ids: BTreeSet<&String> = tables.into_iter().flatten().flat_map(Map::keys).collect();
+        let tile = |id: &String| {
+            let at = self.enter(&format!("tiles.{id:.20}"));
+            let mut tile = match &tileset["tiles"][id] {
+                Value::Null => at.empty("tile"),
+                described => at.element("tile", described)?,
+            };
+            let [values, types] =
+                ["tileproperties", "tilepropertytypes"].map(|key| &tileset[key][id]);
+            tile.children.splice(..0, at.properties(values, types)?);
+            Ok(tile.with("id", id))
+        };
+        ids.into_iter().map(tile).collect()
     }
 
     fn image(&self, object: &Object) -> Option<Element> {
@@ -152,20 +179,21 @@ impl Cursor {
         Ok(data)
     }
 
-    /// Custom properties: a list, or an object of bare values as in a class and in old files.
-    fn properties(&self, value: Option<&Value>) -> Result<Option<Element>> {
+    /// Custom properties: a list, or an object of bare values as in a class and in old files,
+    /// which give the `types` apart.
+    fn properties(&self, value: &Value, types: &Value) -> Result<Option<Element>> {
         let at = self.enter("properties");
         let mut properties = at.empty("properties");
         match value {
-            Some(Value::Array(items)) => {
+            Value::Array(items) => {
                 for item in items {
                     properties.children.push(at.declared_property("property", item)?);
                 }
             }
-            Some(Value::Object(members)) => {
+            Value::Object(members) => {
                 for (name, value) in members {
-                    let property =
-                        at.empty("property").with("name", name).with("type", kind_of(value));
+                    let kind = types[name].as_str().unwrap_or(kind_of(value));
+                    let property = at.empty("property").with("name", name).with("type", kind);
                     properties.children.push(at.with_value(property, value)?);
                 }
             }
@@ -186,7 +214,7 @@ impl Cursor {
 
     fn with_value(&self, mut property: Element, value: &Value) -> Result<Element> {
         match value {
-            Value::Object(_) => property.children.extend(self.properties(Some(value))?),
+            Value::Object(_) => property.children.extend(self.properties(value, &Value::Null)?),
             Value::Array(items) => {
                 for item in items {
                     property.children.push(self.declared_property("item", item)?);

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use image::{RgbaImage, imageops};
 
 use crate::Symmetry;
+use crate::geometry::Pose;
 
 pub const EMPTY: u32 = 0;
 pub const HORIZONTAL: u32 = 1 << 31;
@@ -40,6 +41,12 @@ pub fn turned(gid: u32) -> u32 {
     let horizontal = if gid & VERTICAL != 0 { HORIZONTAL } else { 0 };
     let vertical = if gid & HORIZONTAL == 0 { VERTICAL } else { 0 };
     (gid & (INDEX | DIAGONAL)) ^ DIAGONAL | horizontal | vertical
+}
+
+/// The tile in a pose, which turns it first and then mirrors it.
+pub fn posed(gid: u32, pose: Pose) -> u32 {
+    let turned = (0..pose.turns()).fold(gid, |gid, _| turned(gid));
+    if pose.is_mirrored() { mirrored(turned) } else { turned }
 }
 
 /// Fails if `symmetry` turns cells that would then not fit their grid.

@@ -1,34 +1,45 @@
 //! The image files of tile sets, each decoded at most once and only if a tile of it is drawn.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ahash::AHashMap;
 use anyhow::{Context, Result};
 use image::{ImageReader, Rgba, RgbaImage};
 
 use super::element::{Element, Place};
+use crate::formats::Assets;
+use crate::formats::picture::{Picture, PixelBudget};
 use crate::formats::stop::Stop;
-use crate::formats::{Assets, picture};
 
 /// The colour that stands for transparent.
-type ColorKey = Option<[u8; 4]>;
+pub type ColorKey = Option<[u8; 4]>;
 
 #[derive(Default)]
-pub struct ImageFiles(AHashMap<(PathBuf, ColorKey), Arc<ImageFile>>);
+pub struct ImageFiles {
+    files: AHashMap<(PathBuf, ColorKey), Arc<ImageFile>>,
+    decoded: Arc<Mutex<PixelBudget>>,
+}
 
 pub struct ImageFile {
     pub path: PathBuf,
     pub size: (u32, u32),
+    /// What makes two images the same: the real path and the colour key.
+    pub identity: (PathBuf, ColorKey),
     assets: Assets,
-    key: ColorKey,
     named_at: Place,
     pixels: OnceLock<RgbaImage>,
+    decoded: Arc<Mutex<PixelBudget>>,
 }
 
 impl ImageFiles {
     /// The file that an `<image>` names.
-    pub fn open(&mut self, assets: &Assets, image: &Element) -> Result<Arc<ImageFile>> {
+    pub fn open(
+        &mut self,
+        assets: &Assets,
+        image: &Element,
+        key: ColorKey,
+    ) -> Result<Arc<ImageFile>> {
         let path = Path::new(image.get("source").unwrap_or_default());
         if path.as_os_str().is_empty() {
             return Err(image
@@ -39,9 +50,8 @@ impl ImageFiles {
             return Err(image
                 .error(format!("the image {name} is missing; put it there or correct the path")));
         }
-        let key = image.color("trans")?;
         let identity = (assets.real(path), key);
-        if let Some(known) = self.0.get(&identity) {
+        if let Some(known) = self.files.get(&identity) {
             return Ok(known.clone());
         }
         let measure = || {
@@ -59,11 +69,12 @@ impl ImageFiles {
             size,
             // Decoding may come long after the reading whose time was limited.
             assets: assets.until(&Stop::default()),
-            key,
+            identity: identity.clone(),
             named_at: image.place.clone(),
             pixels: OnceLock::new(),
+            decoded: self.decoded.clone(),
         });
-        self.0.insert(identity, file.clone());
+        self.files.insert(identity, file.clone());
         Ok(file)
     }
 }
@@ -73,9 +84,13 @@ impl ImageFile {
         if let Some(pixels) = self.pixels.get() {
             return Ok(pixels);
         }
-        let mut pixels = picture::read_rgba(&self.assets, &self.path)
-            .with_context(|| self.named_at.to_string())?;
-        for pixel in pixels.pixels_mut().filter(|pixel| Some(pixel.0) == self.key) {
+        let affordable =
+            self.decoded.lock().unwrap_or_else(PoisonError::into_inner).spend(self.size);
+        let mut pixels = affordable
+            .and_then(|()| Picture::read_as_stored(&self.assets, &self.path))
+            .with_context(|| self.named_at.to_string())?
+            .into_rgba();
+        for pixel in pixels.pixels_mut().filter(|pixel| Some(pixel.0) == self.identity.1) {
             *pixel = Rgba([0; 4]);
         }
         Ok(self.pixels.get_or_init(|| pixels))

@@ -1,5 +1,7 @@
 //! How Tiled's JSON spells what its XML says with elements and untyped attributes.
 
+use super::element::Element;
+
 /// A JSON array of objects that stands for repeated elements.
 pub struct List {
     pub parent: &'static str,
@@ -19,16 +21,21 @@ const fn list(
 }
 
 /// In the order in which XML needs them.
-pub const LISTS: [List; 8] = [
+pub const LISTS: [List; 10] = [
     list("map", "tilesets", None, "tileset"),
     list("tileset", "terrains", Some("terraintypes"), "terrain"),
     list("tileset", "tiles", None, "tile"),
     list("tileset", "wangsets", Some("wangsets"), "wangset"),
     list("wangset", "colors", None, "wangcolor"),
+    list("wangset", "edgecolors", None, "wangedgecolor"),
+    list("wangset", "cornercolors", None, "wangcornercolor"),
     list("wangset", "wangtiles", None, "wangtile"),
     list("tile", "animation", Some("animation"), "frame"),
     list("objectgroup", "objects", None, "object"),
 ];
+
+/// The lists that readers expect even when they are empty.
+pub const REQUIRED_LISTS: [&str; 4] = ["tilesets", "colors", "wangtiles", "objects"];
 
 /// Single children, which are JSON objects under the same name.
 pub const SINGLES: [&str; 5] = ["tileoffset", "grid", "transformations", "objectgroup", "text"];
@@ -73,8 +80,10 @@ pub const FLAGS: &[&str] = &[
 pub const NUMBER_LISTS: [&str; 2] = ["wangid", "terrain"];
 
 /// The attributes that XML may leave out, but readers of the JSON form expect.
-pub fn defaults(element: &str) -> &'static [(&'static str, &'static str)] {
-    match element {
+pub fn defaults(element: &Element) -> &'static [(&'static str, &'static str)] {
+    match element.name.as_str() {
+        // Whatever an instance states overrides its template.
+        "object" if element.get("template").is_some() => &[],
         "layer" | "group" | "objectgroup" => {
             &[("name", ""), ("x", "0"), ("y", "0"), ("opacity", "1"), ("visible", "1")]
         }

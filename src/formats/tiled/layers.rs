@@ -5,6 +5,7 @@ use anyhow::{Result, bail};
 use super::cells::{Block, MAX_TILES};
 use super::element::Element;
 use super::gid;
+use crate::formats::codec::Role;
 use crate::{Grid, Position, Size};
 
 /// Tile layers read together. A tile set's output has one for each level.
@@ -18,12 +19,15 @@ pub struct Look {
     pub visible: bool,
     pub opacity: f64,
     pub offset: (f64, f64),
+    /// A further offset in cells, which Tiled reads but no longer writes.
+    pub position: (i32, i32),
     /// Factors for red, green, blue and alpha.
     pub tint: [f64; 4],
 }
 
 impl Look {
-    const PLAIN: Self = Self { visible: true, opacity: 1.0, offset: (0.0, 0.0), tint: [1.0; 4] };
+    const PLAIN: Self =
+        Self { visible: true, opacity: 1.0, offset: (0.0, 0.0), position: (0, 0), tint: [1.0; 4] };
 
     fn inside(self, layer: &Element) -> Result<Self> {
         let tint = layer.color("tintcolor")?.unwrap_or([u8::MAX; 4]);
@@ -36,7 +40,9 @@ impl Look {
                 "an {key} of {offset} is past the limit of {MAX_OFFSET} pixels; reduce it"
             )))
         };
+        let position = |key| layer.number_or(key, 0_i16).map(i32::from);
         Ok(Self {
+            position: if layer.name == "layer" { (position("x")?, position("y")?) } else { (0, 0) },
             visible: self.visible && layer.flag("visible", true),
             opacity: self.opacity * layer.number_or("opacity", 1.0_f64)?.clamp(0.0, 1.0),
             offset: (offset(self.offset.0, "offsetx")?, offset(self.offset.1, "offsety")?),
@@ -108,13 +114,15 @@ impl<'a> Layers<'a> {
     }
 
     /// One grid for each chosen layer, all of one size, with each tile passed through `renumber`.
-    /// An infinite map is cropped to what is drawn. A grid may have `limit` cells.
+    /// An infinite map is cropped to what is drawn, but a template keeps its cell 0,0. Also gives
+    /// the map coordinates of the grids' first cell.
     pub fn read(
         &self,
         map: &Element,
-        limit: usize,
-        renumber: impl Fn(u32) -> Option<u32>,
-    ) -> Result<Vec<Grid>> {
+        role: Role,
+        renumber: impl Fn(u32) -> Result<Option<u32>>,
+    ) -> Result<(Vec<Grid>, (i64, i64))> {
+        let limit = role.max_cells();
         let blocks = (self.chosen.iter())
             .map(|(layer, _)| Block::all(layer, map))
             .collect::<Result<Vec<_>>>()?;
@@ -132,7 +140,7 @@ impl<'a> Layers<'a> {
                 let mut cells = block.decode()?;
                 for (index, cell) in cells.iter_mut().enumerate() {
                     let (x, y) = block.position(index);
-                    *cell = renumber(*cell).ok_or_else(|| {
+                    *cell = renumber(*cell)?.ok_or_else(|| {
                         block.error(format!(
                             "has tile number {} at cell {x},{y}, which none of the map's tile sets has; erase it or add its tile set",
                             *cell & gid::INDEX
@@ -146,6 +154,9 @@ impl<'a> Layers<'a> {
             }
         }
 
+        if role == Role::Template {
+            (bounds.left, bounds.top) = (bounds.left.min(0), bounds.top.min(0));
+        }
         let size = bounds.size(map, blocks.len())?;
         check_area(map, size, limit)?;
         let mut grids = vec![Grid::from_fn(size, |_| gid::EMPTY); blocks.len()];
@@ -158,7 +169,7 @@ impl<'a> Layers<'a> {
                     [Position::new((x - bounds.left) as usize, (y - bounds.top) as usize)] = cell;
             }
         }
-        Ok(grids)
+        Ok((grids, (bounds.left, bounds.top)))
     }
 }
 

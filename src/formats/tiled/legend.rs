@@ -9,8 +9,9 @@ use super::element::Element;
 use super::form::{self, Form, quoted};
 use super::layers::Layers;
 use super::numbering::Numbering;
+use super::overhang::{self, Freedom};
 use super::symmetry::Flips;
-use super::{gid, preview};
+use super::{Tileset, gid, preview};
 use crate::formats::codec::{Codec, Export, Exporter, Files, Role};
 use crate::formats::legend::{Art, Kind, Legend, Rows};
 use crate::formats::{Assets, Format, table};
@@ -18,6 +19,8 @@ use crate::{Grid, Orientation, Size, Symmetry};
 
 /// Different stacks in all the maps of a job.
 const MAX_STACKS: usize = 1 << 20;
+/// Those stacks times their layers.
+const MAX_STACKED_TILES: usize = 1 << 24;
 
 #[derive(Default)]
 pub struct TiledMaps {
@@ -28,6 +31,10 @@ pub struct TiledMaps {
     numbering: Numbering,
     stacks: Vec<Vec<u32>>,
     values: AHashMap<Vec<u32>, u32>,
+    /// The flips that each of the samples' values allows.
+    freedoms: Vec<Freedom>,
+    /// What a value becomes in a flip that it does not allow. No map holds or names this.
+    barred: Option<u32>,
     warnings: Vec<String>,
 }
 
@@ -40,6 +47,18 @@ impl TiledMaps {
     /// A value's tile numbers, from the bottom layer up.
     pub fn stack(&self, value: u32) -> &[u32] {
         &self.stacks[value as usize]
+    }
+
+    /// The tile set and id of a number in a stack, unless it is empty.
+    pub fn tile(&self, number: u32) -> Option<(&Tileset, u32)> {
+        self.numbering.tile(number)
+    }
+
+    fn add_barred(&mut self) -> u32 {
+        *self.barred.get_or_insert_with(|| {
+            self.stacks.push(vec![gid::EMPTY; self.form.layers.len()]);
+            self.stacks.len() as u32 - 1
+        })
     }
 
     fn value(&mut self, stack: &[u32]) -> u32 {
@@ -59,8 +78,8 @@ impl TiledMaps {
         }
     }
 
-    fn read_map(&mut self, assets: &Assets, path: &Path, limit: usize) -> Result<Grid> {
-        let map = Element::load(assets, path, "map")?;
+    fn read_map(&mut self, assets: &Assets, path: &Path, role: Role) -> Result<Grid> {
+        let map = Element::load(assets, path, &["map"])?;
         form::check_orientation(&map)?;
         let layers = Layers::find(&map, &self.wanted)?;
         let is_first = self.form.layers.is_empty();
@@ -82,7 +101,14 @@ impl TiledMaps {
         }
         let places = self.form.align(&map, &layers)?;
         let local = self.numbering.add(assets, &map)?;
-        let grids = layers.read(&map, limit, |number| self.numbering.renumber(&local, number))?;
+        let (grids, (left, top)) =
+            layers.read(&map, role, |number| self.numbering.renumber(&local, number))?;
+        if role == Role::Template && (left, top) != (0, 0) {
+            self.warn(format!(
+                "{}: it has tiles at negative coordinates, so its cell {left},{top} is the output's 0,0",
+                path.display()
+            ));
+        }
         if !layers.others.is_empty() {
             self.warn(format!(
                 "{}: object and image layers are not learned or carried over: {}",
@@ -93,6 +119,7 @@ impl TiledMaps {
 
         let size = grids[0].size();
         let mut stack = vec![gid::EMPTY; self.form.layers.len()];
+        let limit = MAX_STACKS.min(MAX_STACKED_TILES / stack.len());
         let mut cells = Vec::with_capacity(size.cells());
         for cell in 0..size.cells() {
             for (grid, &place) in grids.iter().zip(&places) {
@@ -100,12 +127,21 @@ impl TiledMaps {
             }
             cells.push(self.value(&stack));
             ensure!(
-                self.len() <= MAX_STACKS,
-                "{} has more than {MAX_STACKS} different stacks of tiles; pick fewer layers with --layer",
+                self.len() <= limit,
+                "{} has more than {limit} different stacks of tiles; pick fewer layers with --layer",
                 path.display()
             );
         }
-        Ok(Grid::new(size, cells)?)
+        let grid = Grid::new(size, cells)?;
+        if role == Role::Sample {
+            let freedoms = overhang::freedoms(&grid, &self.stacks, &self.numbering, self.form.cell);
+            self.freedoms.resize(freedoms.len(), Freedom::default());
+            for (known, here) in self.freedoms.iter_mut().zip(freedoms) {
+                known.mirrors |= here.mirrors;
+                known.turns |= here.turns;
+            }
+        }
+        Ok(grid)
     }
 
     /// The stack that [`Legend::name`] spells this way. An empty cell may also be blank or `?`.
@@ -181,7 +217,7 @@ impl Legend for TiledMaps {
         let selects = self.selector(text)?;
         let values: Vec<_> = (0..)
             .zip(&self.stacks)
-            .filter(|(_, stack)| selects(stack))
+            .filter(|&(value, stack)| selects(stack) && Some(value) != self.barred)
             .map(|(value, _)| value)
             .collect();
         ensure!(
@@ -206,9 +242,9 @@ impl Legend for TiledMaps {
 impl Codec for TiledMaps {
     fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
         match format {
-            Format::Tmx | Format::Tmj => self.read_map(assets, path, role.max_cells()),
+            Format::Tmx | Format::Tmj => self.read_map(assets, path, role),
             Format::Csv | Format::Json if !self.form.layers.is_empty() => {
-                table::read(assets, path, format, |text| {
+                table::read_flat(assets, path, format, role, |text| {
                     let stack = self.stack_named(text)?;
                     Ok(self.value(&stack))
                 })
@@ -236,13 +272,22 @@ impl Codec for TiledMaps {
         let flips = Flips::new(&self.numbering, self.stacks.iter().flatten().copied());
         let drawn = self.stacks.len();
         let mut orientations = Vec::new();
+        let mut freedoms = self.freedoms.clone();
         // The list grows until it holds every flip of every stack.
         while let Some(stack) = self.stacks.get(orientations.len()).cloned() {
-            orientations.push(Orientation {
-                value: orientations.len() as u32,
-                turned: self.value(&flips.apply(&stack, gid::turned)),
-                mirrored: self.value(&flips.apply(&stack, gid::mirrored)),
-            });
+            let freedom = freedoms.get(orientations.len()).copied().unwrap_or_default();
+            let mut flip = |is_allowed: bool, flip: fn(u32) -> u32| {
+                let value = if is_allowed {
+                    self.value(&flips.apply(&stack, flip))
+                } else {
+                    self.add_barred()
+                };
+                freedoms.resize(self.len(), if is_allowed { freedom } else { Freedom::default() });
+                value
+            };
+            let (turned, mirrored) =
+                (flip(freedom.turns, gid::turned), flip(freedom.mirrors, gid::mirrored));
+            orientations.push(Orientation { value: orientations.len() as u32, turned, mirrored });
         }
         let joins = |o: &Orientation| o.turned.min(o.mirrored) < drawn as u32;
         if !orientations[..drawn].iter().any(joins) {
@@ -251,6 +296,10 @@ impl Codec for TiledMaps {
             );
         }
         orientations
+    }
+
+    fn barred(&self) -> Option<u32> {
+        self.barred
     }
 
     fn layers(&self) -> Vec<String> {

@@ -5,6 +5,8 @@
 
 mod atlas;
 mod blending;
+mod bounded_json;
+mod budget;
 mod cells;
 mod element;
 mod form;
@@ -12,12 +14,14 @@ mod from_json;
 pub mod gid;
 mod images;
 mod json_schema;
-mod layered_json;
 mod layers;
 mod legend;
 mod numbering;
+mod old_wang;
+mod overhang;
 mod paths;
 mod preview;
+mod shelf;
 mod symmetry;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
@@ -27,10 +31,11 @@ mod wang;
 mod write;
 mod xml;
 
-pub use atlas::{atlas_path, write_with_atlas};
+pub use atlas::{Slots, atlas_path, is_atlas_name, write_with_atlas};
 pub use blending::over;
 pub use from_json::is_map as is_json_map;
 pub use legend::TiledMaps;
+pub use shelf::{CellShape, Shelf};
 pub use tileset::{MAX_TILE_SIDE, Tileset};
 pub use wang::{Transformations, WangKind, WangSet, WangTile};
 pub use write::{NewMap, check_size, write_over_tileset};

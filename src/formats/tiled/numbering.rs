@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::budget::Budget;
 use super::element::Element;
 use super::images::ImageFiles;
 use super::{Tileset, gid};
@@ -15,6 +16,8 @@ const MAX_TILESETS: usize = 1024;
 pub struct Numbering {
     pub sets: Vec<(u32, Tileset)>,
     images: ImageFiles,
+    /// For all the sets together, since a map can name one large file many times.
+    budget: Budget,
 }
 
 /// A map's first numbers in rising order, each with the index of its set in the [`Numbering`].
@@ -39,7 +42,7 @@ impl Numbering {
             let set = Tileset::from_map(assets, entry, &mut self.images)?;
             let known = (unclaimed.iter().copied())
                 .filter(|&index| self.sets[index].1.is_same(assets, &set))
-                .min_by_key(|&index| self.sets[index].1.element.label() != set.element.label());
+                .min_by_key(|&index| self.sets[index].1.name() != set.name());
             unclaimed.retain(|&index| Some(index) != known);
             local.push((first, known.unwrap_or(self.sets.len())));
             if known.is_none() {
@@ -51,6 +54,7 @@ impl Numbering {
                         gid::INDEX
                     )));
                 }
+                self.budget.spend_tree(&set.element).map_err(|cause| entry.error(cause))?;
                 self.sets.push((first, set));
             }
         }
@@ -58,20 +62,20 @@ impl Numbering {
     }
 
     /// The shared number for a map's own, flags included; `None` if there is no such tile.
-    pub fn renumber(&self, local: &LocalNumbers, number: u32) -> Option<u32> {
+    pub fn renumber(&self, local: &LocalNumbers, number: u32) -> Result<Option<u32>> {
         let index = number & gid::INDEX;
         if index == gid::EMPTY {
-            return Some(gid::EMPTY);
+            return Ok(Some(gid::EMPTY));
         }
-        let (id, &set) = locate(&local.0, index)?;
+        let Some((id, &set)) = locate(&local.0, index) else { return Ok(None) };
         let (first, set) = &self.sets[set];
-        set.has(id).then(|| (first + id) | (number & gid::FLIPS))
+        Ok(set.has(id)?.then(|| (first + id) | (number & gid::FLIPS)))
     }
 
     /// The tile set and id of a shared number.
     pub fn tile(&self, number: u32) -> Option<(&Tileset, u32)> {
         let (id, set) = locate(&self.sets, number & gid::INDEX)?;
-        set.has(id).then_some((set, id))
+        set.has(id).ok()?.then_some((set, id))
     }
 }
 

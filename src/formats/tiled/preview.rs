@@ -23,13 +23,13 @@ pub fn art(form: &Form, numbering: &Numbering, stacks: &[Vec<u32>]) -> Result<Ar
             && seen.insert((layer, number))
         {
             let id = set.first_frame(id).unwrap_or(id);
-            let is_stretched = set.element.get("tilerendersize") == Some("grid");
-            let size = if is_stretched { form.cell } else { set.image_size(id)? };
+            let size = set.drawn_size(id, form.cell)?;
             budget.spend(size).map_err(|error| set.element.error(error))?;
             needed.push((layer, number, set, id, size));
         }
     }
 
+    let drawing = form.drawing();
     let mut made = AHashMap::new();
     for (layer, number, set, id, size) in needed {
         let look = form.layers[layer].1;
@@ -37,20 +37,18 @@ pub fn art(form: &Form, numbering: &Numbering, stacks: &[Vec<u32>]) -> Result<Ar
         tint(&mut image, look.tint);
         // A tile stands on its cell's bottom left corner.
         let rise = form.cell.1 as i32 - image.height() as i32;
+        let (right, down) =
+            drawing.step(form.cell, (look.position.0.into(), look.position.1.into()));
         let offset = (
-            set.offset.0 + look.offset.0.round() as i32,
-            set.offset.1 + look.offset.1.round() as i32 + rise,
+            set.offset.0 + look.offset.0.round() as i32 + right as i32,
+            set.offset.1 + look.offset.1.round() as i32 + down as i32 + rise,
         );
         made.insert((layer, number), Sprite { image: Arc::new(image), offset, layer });
     }
     let sprites_of = |stack: &Vec<u32>| {
         stack.iter().copied().enumerate().filter_map(|key| made.get(&key).cloned()).collect()
     };
-    Ok(Art {
-        cell: form.cell,
-        sprites: stacks.iter().map(sprites_of).collect(),
-        drawing: form.drawing(),
-    })
+    Ok(Art { cell: form.cell, sprites: stacks.iter().map(sprites_of).collect(), drawing })
 }
 
 fn picture(set: &Tileset, id: u32, size: (u32, u32)) -> Result<RgbaImage> {

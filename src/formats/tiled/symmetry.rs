@@ -2,8 +2,8 @@
 
 use ahash::{AHashMap, AHashSet};
 
-use super::gid;
 use super::numbering::Numbering;
+use super::{MAX_TILE_SIDE, gid};
 
 /// Gives one number to all the flips of a tile that look alike. Otherwise plain grass and mirrored
 /// plain grass would be two values that never touch, and mirrored patterns could not join the rest.
@@ -22,6 +22,10 @@ impl Flips {
             let Some((set, id)) = numbering.tile(tile) else {
                 continue;
             };
+            // Eight copies of a backdrop would fill the memory.
+            if !set.image_size(id).is_ok_and(|(width, height)| width.max(height) <= MAX_TILE_SIDE) {
+                continue;
+            }
             // An animation's other frames may differ. A damaged image is reported when painting.
             let (None, Ok(image)) = (set.first_frame(id), set.image(id)) else {
                 continue;

@@ -10,7 +10,7 @@ use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
 
 use super::element::Element;
-use super::{NewMap, TiledMaps, Tileset, gid, write_over_tileset};
+use super::{CellShape, NewMap, Shelf, TiledMaps, gid, write_over_tileset};
 use crate::Size;
 use crate::formats::codec::{Codec, Export, Exporter, Role};
 use crate::formats::legend::Legend;
@@ -101,13 +101,13 @@ proptest! {
         };
         let map = NewMap {
             size: Size::new(width, height),
-            cell: (16, 16),
+            cell: CellShape { size: (16, 16), is_isometric: false },
             layers: names.clone(),
             row: &|layer, y| (0..width).map(|x| number(layer, x, y)).collect(),
         };
         let folder = folder();
         let path = folder.path().join("map");
-        let tileset = Tileset::load(&Assets::disk(), &folder.path().join("meadow.tsx")).unwrap();
+        let tileset = Shelf::load(&Assets::disk(), &folder.path().join("meadow.tsx")).unwrap().sets.remove(0);
         fs::write(&path, &write_over_tileset(&map, &tileset, to(&Assets::disk(), &path, format)).unwrap()[0].1).unwrap();
 
         let mut legend = TiledMaps::default();
@@ -117,7 +117,7 @@ proptest! {
             prop_assert_eq!(legend.name(grid[at]), stack.join("+"));
             prop_assert!(legend.parse(&stack.join("+")).unwrap().contains(&grid[at]));
         }
-        let tree = Element::load(&Assets::disk(), &path, "map").unwrap();
+        let tree = Element::load(&Assets::disk(), &path, &["map"]).unwrap();
         prop_assert_eq!(tree.all("layer").map(Element::label).collect::<Vec<_>>(), names);
     }
 }

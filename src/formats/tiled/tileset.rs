@@ -1,24 +1,24 @@
 //! A tile set, embedded or in its own file: which tiles it has and what they look like.
+//!
+//! As in Tiled, a missing or unreadable file matters only once one of its tiles is used.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Error, Result, anyhow};
 use image::{RgbaImage, imageops};
 
 use super::element::Element;
-use super::gid;
 use super::images::{ImageFile, ImageFiles};
 use super::layers::MAX_OFFSET;
+use super::{gid, paths};
 use crate::formats::Assets;
 
 /// Pixels along one side of a tile.
 pub const MAX_TILE_SIDE: u32 = 4096;
 
 pub struct Tileset {
-    /// Width and height of a tile in pixels; in an image collection, of the largest.
-    pub tile_size: (u32, u32),
     /// How far right and down its tiles are drawn.
     pub offset: (i32, i32),
     /// Its own file, unless it is embedded in a map.
@@ -30,46 +30,78 @@ pub struct Tileset {
 }
 
 enum Pictures {
-    Atlas { picture: Arc<ImageFile>, margin: u32, spacing: u32, columns: u32, count: u32 },
-    Collection(BTreeMap<u32, Arc<ImageFile>>),
+    Atlas { picture: Arc<ImageFile>, cut: Cut, columns: u32, count: u32 },
+    Collection(BTreeMap<u32, Result<Arc<ImageFile>>>),
+    Unusable(Error),
+}
+
+/// How an atlas is divided, in pixels.
+#[derive(Clone, Copy, PartialEq)]
+struct Cut {
+    tile: (u32, u32),
+    margin: u32,
+    spacing: u32,
+}
+
+impl Pictures {
+    fn atlas(
+        assets: &Assets,
+        set: &Element,
+        image: &Element,
+        images: &mut ImageFiles,
+    ) -> Result<Self> {
+        let tile =
+            (set.extent("tilewidth", MAX_TILE_SIDE)?, set.extent("tileheight", MAX_TILE_SIDE)?);
+        let picture = images.open(assets, image, image.color("trans")?)?;
+        let margin = u32::from(set.number_or("margin", 0_u16)?);
+        let spacing = u32::from(set.number_or("spacing", 0_u16)?);
+        let fitting = |side: u32, tile: u32| {
+            side.saturating_add(spacing).saturating_sub(margin) / (tile + spacing)
+        };
+        let columns = fitting(picture.size.0, tile.0);
+        let count = columns.saturating_mul(fitting(picture.size.1, tile.1)).min(gid::INDEX);
+        Ok(Self::Atlas { picture, cut: Cut { tile, margin, spacing }, columns, count })
+    }
 }
 
 impl Tileset {
-    /// Reads a TSX or TSJ file. Its images must exist, but are decoded only when needed.
-    pub fn load(assets: &Assets, path: &Path) -> Result<Self> {
-        Self::from_file(assets, path, &mut ImageFiles::default())
-    }
-
-    fn from_file(assets: &Assets, path: &Path, images: &mut ImageFiles) -> Result<Self> {
-        Self::new(assets, Element::load(assets, path, "tileset")?, Some(path.to_owned()), images)
-    }
-
     /// The tile set that a map's `<tileset>` holds or names.
     pub(super) fn from_map(
         assets: &Assets,
         entry: &Element,
         images: &mut ImageFiles,
     ) -> Result<Self> {
-        match entry.get("source").map(Path::new) {
-            None => Self::new(assets, entry.clone(), None, images),
-            Some(source) if assets.is_file(source) => Self::from_file(assets, source, images),
-            Some(source) => Err(entry.error(format!(
+        let Some(source) = entry.get("source").filter(|source| !source.is_empty()).map(Path::new)
+        else {
+            return Self::new(assets, entry.clone(), None, images);
+        };
+        let file = Some(source.to_owned());
+        let element = if assets.is_file(source) {
+            Element::load(assets, source, &["tileset"])
+        } else {
+            Err(entry.error(format!(
                 "the tile set {} is missing; put it there or correct the path",
                 source.display()
-            ))),
+            )))
+        };
+        match element {
+            Ok(element) => Self::new(assets, element, file, images),
+            Err(fault) => Ok(Self {
+                offset: (0, 0),
+                file,
+                element: entry.shell(),
+                described: BTreeMap::new(),
+                pictures: Pictures::Unusable(fault),
+            }),
         }
     }
 
-    fn new(
+    pub(super) fn new(
         assets: &Assets,
         mut element: Element,
         file: Option<PathBuf>,
         images: &mut ImageFiles,
     ) -> Result<Self> {
-        let tile_size = (
-            element.extent("tilewidth", MAX_TILE_SIDE)?,
-            element.extent("tileheight", MAX_TILE_SIDE)?,
-        );
         let mut described = BTreeMap::new();
         for (index, tile) in
             element.children.iter().enumerate().filter(|(_, child)| child.name == "tile")
@@ -78,33 +110,27 @@ impl Tileset {
         }
         let pictures = match element.child("image") {
             Some(image) => {
-                let picture = images.open(assets, image)?;
-                let margin = u32::from(element.number_or("margin", 0_u16)?);
-                let spacing = u32::from(element.number_or("spacing", 0_u16)?);
-                let fitting = |side: u32, tile: u32| {
-                    side.saturating_add(spacing).saturating_sub(margin) / (tile + spacing)
-                };
-                let columns = fitting(picture.size.0, tile_size.0);
-                let count =
-                    columns.saturating_mul(fitting(picture.size.1, tile_size.1)).min(gid::INDEX);
-                // Old files leave these out, and game engines' loaders need them.
-                for (key, number) in [
-                    ("margin", margin),
-                    ("spacing", spacing),
-                    ("columns", columns),
-                    ("tilecount", count),
-                ] {
-                    element.set(key, number);
-                }
-                Pictures::Atlas { picture, margin, spacing, columns, count }
+                Pictures::atlas(assets, &element, image, images).unwrap_or_else(Pictures::Unusable)
             }
+            // Tiled applies a colour key only to atlases.
             None => Pictures::Collection(
                 (described.iter())
                     .filter_map(|(&id, &index)| Some((id, element.children[index].child("image")?)))
-                    .map(|(id, image)| Ok((id, images.open(assets, image)?)))
-                    .collect::<Result<_>>()?,
+                    .map(|(id, image)| (id, images.open(assets, image, None)))
+                    .collect(),
             ),
         };
+        if let Pictures::Atlas { cut: Cut { margin, spacing, .. }, columns, count, .. } = pictures {
+            // Old files leave these out, and game engines' loaders need them.
+            for (key, number) in [
+                ("margin", margin),
+                ("spacing", spacing),
+                ("columns", columns),
+                ("tilecount", count),
+            ] {
+                element.set(key, number);
+            }
+        }
         let shift = |key| match element.child("tileoffset") {
             Some(offset) => match offset.number_or(key, 0)? {
                 shift if f64::from(shift).abs() <= MAX_OFFSET => Ok(shift),
@@ -115,7 +141,7 @@ impl Tileset {
             None => Ok(0),
         };
         let offset = (shift("x")?, shift("y")?);
-        Ok(Self { tile_size, offset, file, element, described, pictures })
+        Ok(Self { offset, file, element, described, pictures })
     }
 
     /// One more than the highest tile id.
@@ -125,13 +151,37 @@ impl Tileset {
             Pictures::Collection(pictures) => {
                 pictures.keys().next_back().map_or(0, |id| id.saturating_add(1))
             }
+            Pictures::Unusable(_) => 0,
         }
     }
 
-    pub fn has(&self, id: u32) -> bool {
+    /// Whether the set has this tile. Fails if its file is at fault.
+    pub(super) fn has(&self, id: u32) -> Result<bool> {
         match &self.pictures {
-            Pictures::Atlas { count, .. } => id < *count,
-            Pictures::Collection(pictures) => pictures.contains_key(&id),
+            Pictures::Atlas { count, .. } => Ok(id < *count),
+            Pictures::Collection(pictures) => match pictures.get(&id) {
+                Some(Err(fault)) => Err(anyhow!("{fault:#}")),
+                picture => Ok(picture.is_some()),
+            },
+            Pictures::Unusable(fault) => Err(anyhow!("{fault:#}")),
+        }
+    }
+
+    /// Why no tile of the set can be used.
+    pub(super) fn fault(&self) -> Option<&Error> {
+        if let Pictures::Unusable(fault) = &self.pictures { Some(fault) } else { None }
+    }
+
+    pub fn name(&self) -> &str {
+        self.element.label()
+    }
+
+    /// The one image that holds all the tiles, unless the set is a collection.
+    pub fn atlas(&self) -> Option<&Path> {
+        if let Pictures::Atlas { picture, .. } = &self.pictures {
+            Some(&picture.path)
+        } else {
+            None
         }
     }
 
@@ -153,7 +203,7 @@ impl Tileset {
     /// The tile shown first, if this one is animated.
     pub(super) fn first_frame(&self, id: u32) -> Option<u32> {
         let frame = self.tile(id)?.child("animation")?.child("frame")?;
-        frame.number("tileid").ok().filter(|&frame| self.has(frame))
+        frame.number("tileid").ok().filter(|&frame| self.has(frame).unwrap_or(false))
     }
 
     /// A tile's picture, with the colour key made transparent.
@@ -171,14 +221,14 @@ impl Tileset {
     /// A tile's file, and its rectangle `[x, y, width, height]`, which starts inside that file.
     fn cut(&self, id: u32) -> Result<(&ImageFile, [u32; 4])> {
         Ok(match (&self.pictures, self.tile(id)) {
-            (Pictures::Atlas { picture, margin, spacing, columns, count }, _) if id < *count => {
-                let (width, height) = self.tile_size;
+            (Pictures::Atlas { picture, cut, columns, count }, _) if id < *count => {
+                let Cut { tile: (width, height), margin, spacing } = *cut;
                 let x = margin + id % columns * (width + spacing);
                 let y = margin + id / columns * (height + spacing);
                 (picture, [x, y, width, height])
             }
             (Pictures::Collection(pictures), Some(tile)) if pictures.contains_key(&id) => {
-                let picture = &pictures[&id];
+                let picture = pictures[&id].as_ref().map_err(|fault| anyhow!("{fault:#}"))?;
                 let (x, y) = (tile.number_or("x", 0)?, tile.number_or("y", 0)?);
                 let width = tile.number_or("width", picture.size.0)?;
                 let height = tile.number_or("height", picture.size.1)?;
@@ -198,36 +248,41 @@ impl Tileset {
         })
     }
 
-    fn all_pictures(&self) -> Box<dyn Iterator<Item = (u32, &Arc<ImageFile>)> + '_> {
-        match &self.pictures {
-            Pictures::Atlas { picture, .. } => Box::new([(0, picture)].into_iter()),
-            Pictures::Collection(pictures) => {
-                Box::new(pictures.iter().map(|(&id, picture)| (id, picture)))
-            }
-        }
+    /// The size at which a map with such cells draws a tile.
+    pub(super) fn drawn_size(&self, id: u32, cell: (u32, u32)) -> Result<(u32, u32)> {
+        let is_stretched = self.element.get("tilerendersize") == Some("grid");
+        if is_stretched { Ok(cell) } else { self.image_size(id) }
     }
 
     /// Whether two maps mean the same tiles: by file, or for an embedded set by its pictures.
-    /// Both must have been opened through the same [`ImageFiles`].
-    pub(super) fn is_same(&self, assets: &Assets, other: &Self) -> bool {
+    pub fn is_same(&self, assets: &Assets, other: &Self) -> bool {
         if let (Some(file), Some(other_file)) = (&self.file, &other.file) {
             return assets.real(file) == assets.real(other_file);
         }
-        let cut = |set: &Self| match set.pictures {
-            Pictures::Atlas { margin, spacing, .. } => Some((margin, spacing, set.tile_size)),
-            Pictures::Collection(_) => None,
+        let has_same_pictures = match (&self.pictures, &other.pictures) {
+            (
+                Pictures::Atlas { picture, cut, .. },
+                Pictures::Atlas { picture: theirs, cut: their_cut, .. },
+            ) => picture.identity == theirs.identity && cut == their_cut,
+            (Pictures::Collection(ours), Pictures::Collection(theirs)) => {
+                let look = |set: &Self, id| {
+                    set.cut(id).ok().map(|(picture, area)| (picture.identity.clone(), area))
+                };
+                ours.keys().eq(theirs.keys())
+                    && ours.keys().all(|&id| look(self, id) == look(other, id))
+            }
+            (Pictures::Unusable(_), Pictures::Unusable(_)) => self.name() == other.name(),
+            _ => false,
         };
-        let identity = |(id, picture): (u32, &Arc<ImageFile>)| (id, Arc::as_ptr(picture));
-        (cut(self), self.offset) == (cut(other), other.offset)
-            && self.all_pictures().map(identity).eq(other.all_pictures().map(identity))
+        has_same_pictures && self.offset == other.offset
     }
 
     /// The `<tileset>` that gives this set to a map.
     pub(super) fn entry(&self, first_gid: u32) -> Element {
         match &self.file {
-            Some(file) => {
-                Element::new("tileset").with("firstgid", first_gid).with("source", file.display())
-            }
+            Some(file) => Element::new("tileset")
+                .with("firstgid", first_gid)
+                .with("source", paths::spell(file)),
             None => self.element.clone().with("firstgid", first_gid),
         }
     }

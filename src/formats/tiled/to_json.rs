@@ -4,7 +4,8 @@ use serde_json::{Map, Number, Value, json};
 
 use super::element::{Element, is_true};
 use super::json_schema::{
-    FLAGS, IMAGE, LAYERS, LISTS, MARKERS, NUMBER_LISTS, NUMBERS, OUTLINES, SINGLES, defaults,
+    FLAGS, IMAGE, LAYERS, LISTS, MARKERS, NUMBER_LISTS, NUMBERS, OUTLINES, REQUIRED_LISTS, SINGLES,
+    defaults,
 };
 
 /// A map whose layers hold CSV data.
@@ -46,7 +47,7 @@ fn write_layered(element: &Element, kind: &str, depth: usize, out: &mut String) 
 /// Everything about an element but its layers and cells.
 fn object(element: &Element) -> Map<String, Value> {
     let given = element.attributes.iter().map(|(key, text)| (key.as_str(), text.as_str()));
-    let mut members: Map<_, _> = (defaults(&element.name).iter().copied())
+    let mut members: Map<_, _> = (defaults(element).iter().copied())
         .chain(given)
         .map(|(key, text)| (key.to_owned(), attribute(key, text)))
         .collect();
@@ -83,7 +84,7 @@ fn object(element: &Element) -> Map<String, Value> {
         let items: Vec<_> = (holder.iter().flat_map(|holder| holder.all(list.item)))
             .map(|item| Value::from(object(item)))
             .collect();
-        if !items.is_empty() || list.parent != "tileset" && list.wrapper.is_none() {
+        if !items.is_empty() || REQUIRED_LISTS.contains(&list.key) {
             add(list.key, items.into());
         }
     }

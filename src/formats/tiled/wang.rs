@@ -1,9 +1,9 @@
 //! A tile set's Wang sets, which Tiled's interface calls terrains.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::Tileset;
 use super::element::Element;
+use super::{Tileset, gid};
 
 pub struct WangSet {
     pub name: String,
@@ -54,49 +54,100 @@ impl Tileset {
         }
     }
 
-    pub fn wang_sets(&self) -> Result<Vec<WangSet>> {
-        let sets = self.element.all("wangsets").flat_map(|sets| sets.all("wangset"));
-        sets.map(|set| self.wang_set(set)).collect()
+    /// The Wang sets, and the terrain types that Tiled had before them.
+    fn wang_elements(&self) -> impl Iterator<Item = &Element> {
+        let types =
+            self.element.all("terraintypes").filter(|types| types.child("terrain").is_some());
+        types.take(1).chain(self.element.all("wangsets").flat_map(|sets| sets.all("wangset")))
     }
 
-    fn wang_set(&self, set: &Element) -> Result<WangSet> {
+    pub fn wang_set_names(&self) -> impl Iterator<Item = &str> {
+        self.wang_elements().map(name_of)
+    }
+
+    /// The set at this place among [`Tileset::wang_set_names`].
+    pub fn wang_set(&self, index: usize) -> Result<WangSet> {
+        let set = self.wang_elements().nth(index).context("there is no such Wang set")?;
+        let is_old = set.name == "terraintypes";
         let kind = match set.get("type") {
+            _ if is_old => WangKind::Corner,
             Some("corner") => WangKind::Corner,
             Some("edge") => WangKind::Edge,
-            Some("mixed") => WangKind::Mixed,
-            _ => return Err(set.error("a Wang set's type must be corner, edge or mixed; save the tile set again from Tiled 1.5 or later")),
+            Some("mixed") | None => WangKind::Mixed,
+            _ => {
+                return Err(
+                    set.error("a Wang set's type must be corner, edge or mixed; correct it")
+                );
+            }
         };
-        let colors = (set.all("wangcolor"))
+        let colors = (set.all(if is_old { "terrain" } else { "wangcolor" }))
             .map(|color| {
                 Ok(WangColor { name: color.label().to_owned(), probability: probability(color)? })
             })
             .collect::<Result<Vec<_>>>()?;
-        let tiles = set
-            .all("wangtile")
-            .map(|tile| self.wang_tile(tile, colors.len()))
-            .collect::<Result<_>>()?;
-        Ok(WangSet { name: set.label().to_owned(), kind, colors, tiles })
+        let tiles = if is_old {
+            let marked = |tile: &&Element| {
+                tile.get("terrain").is_some_and(|text| text.contains(|c: char| c.is_ascii_digit()))
+            };
+            let tiles = self.element.all("tile").filter(marked);
+            tiles
+                .map(|tile| self.wang_tile(tile, "id", terrain(tile, colors.len())?))
+                .collect::<Result<_>>()
+        } else {
+            let tiles = set.all("wangtile");
+            tiles.map(|tile| self.wang_tile(tile, "tileid", wangid(tile, colors.len())?)).collect()
+        }?;
+        Ok(WangSet { name: name_of(set).to_owned(), kind, colors, tiles })
     }
 
-    fn wang_tile(&self, tile: &Element, color_count: usize) -> Result<WangTile> {
-        let id = tile.number("tileid")?;
-        if !self.has(id) {
+    fn wang_tile(&self, tile: &Element, id_key: &str, colors: [u8; 8]) -> Result<WangTile> {
+        let id = tile.number(id_key)?;
+        if id >= gid::INDEX || !self.has(id)? {
             return Err(
                 tile.error(format!("the tile set has no tile {id}; remove it from the Wang set"))
             );
         }
-        let text = tile.get("wangid").unwrap_or_default();
-        let color = |field: &str| {
-            field.trim().parse().ok().filter(|&color: &u8| usize::from(color) <= color_count)
-        };
-        let colors: Option<Vec<u8>> = text.split(',').map(color).collect();
-        let colors = colors.and_then(|colors| colors.try_into().ok()).ok_or_else(|| {
-            tile.error(format!(
-                "the wangid {text:?} is not eight numbers from 0 to {color_count}; correct it"
-            ))
-        })?;
         Ok(WangTile { id, colors })
     }
+}
+
+fn name_of(set: &Element) -> &str {
+    if set.name == "terraintypes" { "Terrains" } else { set.label() }
+}
+
+fn wangid(tile: &Element, color_count: usize) -> Result<[u8; 8]> {
+    let text = tile.get("wangid").unwrap_or_default();
+    colors(text, color_count, |field| field.parse().ok()).ok_or_else(|| {
+        tile.error(format!(
+            "the wangid {text:?} is not eight numbers from 0 to {color_count}; correct it"
+        ))
+    })
+}
+
+/// A `terrain` lists the corners row by row, counts from 0, and leaves unset ones empty.
+fn terrain(tile: &Element, color_count: usize) -> Result<[u8; 8]> {
+    let text = tile.get("terrain").unwrap_or_default();
+    let color = |field: &str| match field {
+        "" | "-1" => Some(0),
+        _ => field.parse::<u8>().ok()?.checked_add(1),
+    };
+    let [top_left, top_right, bottom_left, bottom_right] = colors(text, color_count, color)
+        .ok_or_else(|| {
+            tile.error(format!(
+                "the terrain {text:?} is not four numbers below {color_count}; correct it"
+            ))
+        })?;
+    Ok([0, top_right, 0, bottom_right, 0, bottom_left, 0, top_left])
+}
+
+fn colors<const N: usize>(
+    text: &str,
+    color_count: usize,
+    parse: impl Fn(&str) -> Option<u8>,
+) -> Option<[u8; N]> {
+    let color =
+        |field: &str| parse(field.trim()).filter(|&color| usize::from(color) <= color_count);
+    text.split(',').map(color).collect::<Option<Vec<u8>>>()?.try_into().ok()
 }
 
 pub(super) fn probability(element: &Element) -> Result<f64> {

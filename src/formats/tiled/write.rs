@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::cells::MAX_TILES;
 use super::element::Element;
-use super::{Tileset, paths, to_json, xml};
+use super::{CellShape, Tileset, paths, to_json, xml};
 use crate::Size;
 use crate::formats::Format;
 use crate::formats::codec::{Export, Files, Notes};
@@ -15,8 +15,7 @@ use crate::formats::codec::{Export, Files, Notes};
 pub struct NewMap<'a> {
     /// Columns and rows.
     pub size: Size,
-    /// Width and height of a cell in pixels.
-    pub cell: (u32, u32),
+    pub cell: CellShape,
     /// The layers' names, from the bottom up.
     pub layers: Vec<String>,
     /// The tile numbers for a layer's index and a row: 0 for empty, else one more than the tile's
@@ -28,10 +27,10 @@ impl NewMap<'_> {
     pub(super) fn render(&self, tileset: Element, to: Export) -> Result<Vec<u8>> {
         let mut map = Element::new("map")
             .with("version", "1.8")
-            .with("orientation", "orthogonal")
+            .with("orientation", if self.cell.is_isometric { "isometric" } else { "orthogonal" })
             .with("renderorder", "right-down")
-            .with("tilewidth", self.cell.0)
-            .with("tileheight", self.cell.1)
+            .with("tilewidth", self.cell.size.0)
+            .with("tileheight", self.cell.size.1)
             .with("nextlayerid", self.layers.len() + 1)
             .with("nextobjectid", 1);
         map.children.push(tileset);

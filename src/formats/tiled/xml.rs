@@ -1,6 +1,6 @@
 //! XML text to a tree and back.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,12 +8,10 @@ use anyhow::{Result, anyhow, bail};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion, escape};
 
-use super::element::{Element, MAX_NESTING, Place};
+use super::budget::Budget;
+use super::element::{Element, MAX_ATTRIBUTES, MAX_NESTING, Place};
+use super::gid;
 
-/// Keeps the search for an attribute short. Tiled writes fewer than twenty.
-const MAX_ATTRIBUTES: usize = 256;
-/// Only layer data with an element for each cell, which Tiled has deprecated, comes near this.
-const MAX_ELEMENTS: usize = 1 << 22;
 const VERSION: XmlVersion = XmlVersion::Implicit1_0;
 
 pub fn parse(text: &str, path: &Path) -> Result<Element> {
@@ -22,7 +20,7 @@ pub fn parse(text: &str, path: &Path) -> Result<Element> {
     reader.config_mut().expand_empty_elements = true;
     let mut open: Vec<Element> = Vec::new();
     let (mut line, mut counted) = (1, 0);
-    let mut elements = 0;
+    let mut budget = Budget::default();
     loop {
         let position = (reader.buffer_position() as usize).clamp(counted, text.len());
         line += text.as_bytes()[counted..position].iter().filter(|&&byte| byte == b'\n').count();
@@ -33,16 +31,16 @@ pub fn parse(text: &str, path: &Path) -> Result<Element> {
                 "{place}: this is not a well-formed Tiled file ({cause}); mend it or save it again"
             )
         };
+        let over_limit = |cause| anyhow!("{place}: {cause}");
         let content = match reader.read_event().map_err(|cause| malformed(&cause))? {
             Event::Start(_) if open.len() == MAX_NESTING => {
                 bail!("{place}: elements nest more than {MAX_NESTING} deep; use fewer groups")
             }
-            Event::Start(_) if elements == MAX_ELEMENTS => bail!(
-                "{place}: the file goes over the limit of {MAX_ELEMENTS} elements here; save it with the tile layer format CSV"
-            ),
             Event::Start(tag) => {
-                elements += 1;
                 let element = start(&tag).map_err(|cause| malformed(&cause))?;
+                if !open.last().is_some_and(|parent| is_cell(&element, parent)) {
+                    budget.spend_tag(&element).map_err(over_limit)?;
+                }
                 open.push(Element { place, ..element });
                 continue;
             }
@@ -52,17 +50,22 @@ pub fn parse(text: &str, path: &Path) -> Result<Element> {
                     element.text = String::new();
                 }
                 match open.last_mut() {
+                    // As CSV: an element for each cell would take a hundred times the memory.
+                    Some(parent) if is_cell(&element, parent) => {
+                        write!(parent.text, "{},", element.number_or("gid", gid::EMPTY)?)?;
+                    }
                     Some(parent) => parent.children.push(element),
                     None => return Ok(element),
                 }
                 continue;
             }
-            Event::Text(content) => content.xml_content(VERSION).into_owned(),
-            Event::CData(content) => content.xml_content(VERSION).into_owned(),
+            Event::Text(content) => content.xml_content(VERSION),
+            Event::CData(content) => content.xml_content(VERSION),
             Event::GeneralRef(name) => {
                 escape::unescape(&format!("&{};", name.xml_content(VERSION)))
                     .map_err(|cause| malformed(&cause))?
                     .into_owned()
+                    .into()
             }
             Event::Eof => match open.last() {
                 Some(element) => Err(malformed(&format!("it ends inside <{}>", element.name)))?,
@@ -70,10 +73,21 @@ pub fn parse(text: &str, path: &Path) -> Result<Element> {
             },
             _ => continue,
         };
-        if let Some(element) = open.last_mut() {
+        if let Some(element) = open.last_mut().filter(|element| element.children.is_empty()) {
+            if !holds_cells(element) && !content.trim().is_empty() {
+                budget.spend(content.len()).map_err(over_limit)?;
+            }
             element.text.push_str(&content);
         }
     }
+}
+
+fn holds_cells(element: &Element) -> bool {
+    matches!(element.name.as_str(), "data" | "chunk")
+}
+
+fn is_cell(element: &Element, parent: &Element) -> bool {
+    element.name == "tile" && holds_cells(parent)
 }
 
 fn start(tag: &BytesStart) -> Result<Element> {
@@ -87,6 +101,7 @@ fn start(tag: &BytesStart) -> Result<Element> {
         let value = attribute.normalized_value(VERSION)?;
         element.attributes.push((key, value.into_owned()));
     }
+    element.attributes.shrink_to_fit();
     Ok(element)
 }
 

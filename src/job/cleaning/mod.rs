@@ -11,7 +11,7 @@ use super::settings::Cleaning;
 use crate::formats::Assets;
 use crate::formats::color::Color;
 use crate::formats::legend::Legend;
-use crate::formats::picture::Picture;
+use crate::formats::picture::{Header, MAX_PIXELS, Picture};
 use crate::formats::picture_legend::PictureLegend;
 use crate::grid::{Grid, Position, Size};
 use crate::limits::MAX_SAMPLE_CELLS;
@@ -46,8 +46,7 @@ impl Cleaning {
         let factor = self.downscale.map_or(1, usize::from);
         let (mut pictures, mut cells) = (Vec::new(), 0);
         for path in paths {
-            let picture = Picture::read(assets, path)?;
-            let (name, size) = (path.display(), picture.size());
+            let (name, size) = (path.display(), Header::read(assets, path)?.size());
             ensure!(
                 size.width % factor == 0 && size.height % factor == 0,
                 "{name} is {size}, which --downscale {factor} does not divide; crop it to whole blocks, or use another factor"
@@ -57,7 +56,7 @@ impl Cleaning {
                 cells <= MAX_SAMPLE_CELLS,
                 "{name} is {size}, which takes the samples over the limit of {MAX_SAMPLE_CELLS} cells; crop it or raise --downscale"
             );
-            pictures.push(match picture {
+            pictures.push(match Picture::read(assets, path, MAX_PIXELS)? {
                 Picture::Direct(colors) => Picture::Direct(downscale(&colors, factor)),
                 Picture::Indexed { palette, indices } => {
                     Picture::Indexed { palette, indices: downscale(&indices, factor) }

@@ -60,15 +60,26 @@ fn a_limit_leaves_a_marked_half_solved_picture() {
     let open = folder.text("out/Lines-1-1-incomplete.txt").matches('?').count();
     assert!((400..24 * 24).contains(&open), "{open}");
     assert_eq!(report["jobs"][0]["undecided"], open);
-    assert_eq!(
-        [black("out/Lines-1-1-incomplete.png"), black("out/Lines-2-1-incomplete.png")],
-        [9 * open, 0]
-    );
+    // The neighbours of a decided cell are narrowed, so they are blended.
+    let untouched = black("out/Lines-1-1-incomplete.png") / 9;
+    assert!((400..open - 9).contains(&untouched), "{untouched} of {open}");
+    assert_eq!(black("out/Lines-2-1-incomplete.png"), 0);
     let text = folder.text("out/Lines-3-1.txt");
     assert!(
         text.lines().all(|line| line.matches("hook ").count() == 4 && line.ends_with(", ")),
         "{text}"
     );
+}
+
+#[test]
+fn what_the_original_passes_over_is_no_mistake() {
+    let folder = folder(
+        r#"<simpletiled name="Lines" subset="Only Hooks" size="4" screenshots="1" seed="-1" limit="0"/>"#,
+    );
+    let stale = r#"<neighbor left="hook" right="gone"/></neighbors>"#;
+    folder.write("tilesets/Lines.xml", super::classic::SET.replace("</neighbors>", stale));
+    folder.run("batch samples.xml -o out --seed 5");
+    assert_eq!(files(&folder, "out"), ["Lines-1-5.png"]);
 }
 
 #[test]

@@ -1,0 +1,98 @@
+//! Blank lines, which part the levels of a text or CSV map, or are merely stray.
+
+use anyhow::{Result, bail, ensure};
+
+use crate::limits::MAX_DEPTH;
+use crate::{Grid, Size};
+
+/// How many levels a map is expected to have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Levels {
+    One,
+    Any,
+    /// Several if blank lines part it evenly, and otherwise one.
+    #[default]
+    Unknown,
+}
+
+impl Levels {
+    /// What to expect of the maps that go with this sample.
+    pub fn of(sample: &Grid) -> Self {
+        if sample.size().depth > 1 { Self::Any } else { Self::One }
+    }
+}
+
+/// A blank line between two rows.
+#[derive(Clone, Copy, Debug)]
+pub struct Gap {
+    pub rows_above: usize,
+    pub line: usize,
+}
+
+/// The gaps of one file, from the top.
+#[derive(Debug, Default)]
+pub struct Gaps(Vec<Gap>);
+
+impl Gaps {
+    /// Blank lines in a row count as one, and those above the map not at all.
+    pub fn note(&mut self, rows_above: usize, line: usize) {
+        let previous = self.0.last().map_or(0, |gap| gap.rows_above);
+        // One more than a map may have is enough to refuse it.
+        if rows_above > previous && self.0.len() <= MAX_DEPTH {
+            self.0.push(Gap { rows_above, line });
+        }
+    }
+
+    /// The first of those that have a row below them, in a map of this height.
+    pub fn first(&self, height: usize) -> Option<Gap> {
+        self.0.first().copied().filter(|gap| gap.rows_above < height)
+    }
+
+    fn heights(&self, height: usize) -> Vec<usize> {
+        let ends = self.0.iter().map(|gap| gap.rows_above).filter(|&end| end < height);
+        let mut start = 0;
+        ends.chain([height]).map(|end| end - std::mem::replace(&mut start, end)).collect()
+    }
+
+    /// Cuts `rows` into levels. Also gives a doubt about that, which the user should hear.
+    pub fn stack(&self, rows: Grid, levels: Levels) -> Result<(Grid, Option<String>)> {
+        let Size { width, height, .. } = rows.size();
+        let Some(first) = self.first(height).filter(|_| levels != Levels::One) else {
+            return Ok((rows, None));
+        };
+        let heights = self.heights(height);
+        // Rows that each stand alone are double spacing.
+        let are_blocks = heights.iter().filter(|&&rows| rows > 1).count() > 1;
+        if levels == Levels::Unknown && !are_blocks {
+            return Ok((rows, None));
+        }
+        ensure!(
+            heights.len() <= MAX_DEPTH,
+            "blank lines part the map into more than the limit of {MAX_DEPTH} levels; remove some"
+        );
+        if let Some(odd) = heights.iter().position(|&rows| rows != heights[0]) {
+            let uneven = format!(
+                "the part below line {} has {} rows, and the first has {}",
+                self.0[odd - 1].line,
+                heights[odd],
+                heights[0]
+            );
+            if levels == Levels::Any {
+                bail!("{uneven}; a blank line starts a level, so make them equal or remove it");
+            }
+            let doubt = format!(
+                "its blank lines are not read as parting levels, because {uneven}; make them equal if they are levels"
+            );
+            return Ok((rows, Some(doubt)));
+        }
+        // Two or more gaps are not evenly spaced by chance.
+        let doubt = (levels == Levels::Unknown && heights.len() == 2).then(|| {
+            format!(
+                "the blank line {} parts it into two levels; remove it if the map is flat",
+                first.line
+            )
+        });
+        let size = Size::layered(width, heights[0], heights.len());
+        Ok((Grid::new(size, rows.into_cells())?, doubt))
+    }
+}
