@@ -9,6 +9,7 @@ mod inspect;
 #[cfg(feature = "cli")]
 mod job;
 mod library;
+mod released;
 #[cfg(feature = "cli")]
 mod runner;
 #[cfg(feature = "cli")]
