@@ -1,6 +1,8 @@
 //! Runs a job on the disk, once or whenever an input is saved, and tells how it went.
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -27,6 +29,9 @@ type Load<'a> = &'a dyn Fn(&Assets) -> Result<Job, Diagnostic>;
 
 /// The keys that concern one sitting at the terminal, and are no part of a recipe.
 const UNSAVED: [&str; 3] = ["json", "quiet", "watch"];
+
+/// In bytes: what a main thread usually has.
+const STACK: usize = 8 << 20;
 
 pub fn run(load: Load, save_as: Option<&Path>) -> Result<Status> {
     // One seed for all runs shows what an edit changed, and nothing else.
@@ -73,9 +78,29 @@ fn run_once(
     let saved = save_as.map(|path| recipe(job, &settings, seed)?.to_file(assets, path));
     let saved = save_as.zip(saved.transpose()?);
     let stop = Stop::new(settings.solving.timeout, None);
-    let prepared = Prepared::new(job, assets, FrontEnd { seed, ..FrontEnd::default() }, &stop)?;
+    let prepared = prepare(job, assets, settings.solving.seed.unwrap_or(seed), &stop)?;
     let result = produce(&prepared, assets, saved, &stop, started).map_err(Diagnostic::of);
     result.map_err(|failure| with_debug_image(failure, &prepared.settings))
+}
+
+/// A read that blocks, as on a silent pipe, cannot look at the clock. So under a timeout the work
+/// is done on a thread that can be left behind, which is safe since it writes nothing.
+fn prepare(job: &Job, assets: &Assets, seed: u64, stop: &Stop) -> Result<Prepared, Diagnostic> {
+    let (job, assets, own_stop) = (job.clone(), assets.clone(), stop.clone());
+    let work =
+        move || Prepared::new(&job, &assets, FrontEnd { seed, ..FrontEnd::default() }, &own_stop);
+    let Some(remaining) = stop.remaining() else {
+        return work();
+    };
+    let (sender, receiver) = mpsc::channel();
+    let worker = thread::Builder::new().stack_size(STACK).spawn(move || drop(sender.send(work())));
+    let prepared = worker.map_err(anyhow::Error::from).and_then(|_| {
+        receiver.recv_timeout(remaining).or_else(|error| {
+            stop.check()?;
+            Err(error.into())
+        })
+    });
+    prepared.map_err(|error| Diagnostic::of_stopped(error, stop, seed))?
 }
 
 fn recipe(job: &Job, settings: &Settings, seed: u64) -> Result<Job, Diagnostic> {

@@ -153,7 +153,7 @@ impl Diagnostic {
     }
 
     /// The same, but an error that `stop` brought about is told as that.
-    pub(super) fn of_stopped(error: anyhow::Error, stop: &Stop, seed: u64) -> Self {
+    pub(crate) fn of_stopped(error: anyhow::Error, stop: &Stop, seed: u64) -> Self {
         match stop.fired().filter(|_| !error.is::<Self>()) {
             None => Self::of(error),
             Some(stopped @ Stopped::Cancelled) => Self::new(Code::GaveUp, stopped.to_string()),

@@ -107,3 +107,13 @@ fn a_timeout_ends_the_reading_of_an_endless_input() {
     wait_until(|| input.write_all(PONDS.as_bytes()).is_err());
     assert_eq!(run.0.wait().unwrap().code(), Some(4));
 }
+
+#[test]
+fn a_timeout_ends_the_wait_for_a_silent_input() {
+    let folder = scratch();
+    let mut command =
+        folder.command("generate /dev/stdin --input-format txt -o a.txt --timeout 0.05");
+    let mut run = Background(command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+    wait_until(|| run.0.try_wait().unwrap().is_some());
+    assert_eq!(run.0.wait().unwrap().code(), Some(4));
+}
