@@ -14,6 +14,9 @@ use crate::formats::Assets;
 use crate::job::Job;
 use crate::job::keys::{self, Dash, Group, Key, Setter};
 
+/// Help lists these first, and the others under their group.
+const EVERYDAY: [&str; 6] = ["output", "size", "periodic", "seed", "scale", "n"];
+
 /// Which keys a command takes.
 pub trait Offer {
     const GROUPS: &[&Group];
@@ -27,7 +30,13 @@ pub struct Flags<T>(pub Job, PhantomData<T>);
 impl<T: Offer> Args for Flags<T> {
     fn augment_args(command: Command) -> Command {
         let flags = T::GROUPS.iter().flat_map(|group| {
-            group.keys.iter().map(|key| flag(key, T::IS_COMPLETE).help_heading(group.heading))
+            group.keys.iter().map(|key| {
+                let flag = flag(key, T::IS_COMPLETE);
+                match EVERYDAY.iter().position(|&name| name == key.name) {
+                    Some(place) => flag.display_order(place),
+                    None => flag.help_heading(group.heading),
+                }
+            })
         });
         command.args(flags)
     }

@@ -49,9 +49,9 @@ pub struct Generate {
     #[arg(value_name = "SAMPLE", required = true)]
     samples: Vec<PathBuf>,
     #[command(flatten)]
-    saving: Saving,
-    #[command(flatten)]
     flags: Flags<Self>,
+    #[command(flatten)]
+    saving: Saving,
 }
 
 #[derive(clap::Args)]
@@ -61,9 +61,9 @@ pub struct Tiles {
     #[arg(value_name = "TILESET")]
     tile_set: PathBuf,
     #[command(flatten)]
-    saving: Saving,
-    #[command(flatten)]
     flags: Flags<Self>,
+    #[command(flatten)]
+    saving: Saving,
 }
 
 #[derive(clap::Args)]
@@ -73,9 +73,9 @@ pub struct Run {
     #[arg(value_name = "JOB")]
     job: PathBuf,
     #[command(flatten)]
-    saving: Saving,
-    #[command(flatten)]
     flags: Flags<Self>,
+    #[command(flatten)]
+    saving: Saving,
 }
 
 #[derive(clap::Args)]

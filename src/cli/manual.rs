@@ -9,6 +9,7 @@ use clap_mangen::Man;
 
 use super::report::{self, to_stdout};
 use super::status::Status;
+use crate::formats::tile_sets;
 use crate::job::Job;
 
 pub fn completions(shell: Shell, mut command: Command) -> Result<Status> {
@@ -22,11 +23,13 @@ pub fn completions(shell: Shell, mut command: Command) -> Result<Status> {
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Described {
     Job,
+    TileSet,
 }
 
 pub fn schema(of: Described) -> Result<Status> {
     let schema = match of {
         Described::Job => Job::schema(),
+        Described::TileSet => tile_sets::schema::schema(),
     };
     report::print(schema).map(|()| Status::Done)
 }

@@ -43,6 +43,8 @@ struct SetEntry {
     directional: Vec<String>,
     #[serde(default, rename = "comment")]
     _comment: IgnoredAny,
+    #[serde(default, rename = "$schema")]
+    _schema: IgnoredAny,
     #[serde(default, rename = "tile_size")]
     _tile_size: IgnoredAny,
     #[serde(default, rename = "atlas")]

@@ -92,6 +92,15 @@ fn help_manual_and_completions_know_the_flags() {
 }
 
 #[test]
+fn help_starts_with_the_everyday_flags() {
+    let help = scratch().run("generate --help").text();
+    let flags = help.split_once("Options:").unwrap().1.lines().filter_map(|line| {
+        line.split_whitespace().find(|word| word.starts_with("--"))?.split('[').next()
+    });
+    assert_eq!(Vec::from_iter(flags.take(4)), ["--output", "--size", "--periodic", "--seed"]);
+}
+
+#[test]
 fn a_colour_that_the_shell_took_for_a_comment_is_explained() {
     let folder = scratch();
     for flag in ["--border", "--weight"] {

@@ -63,6 +63,23 @@ fn commands_do_what_the_pages_show() {
 }
 
 #[test]
+fn every_steering_recipe_can_be_saved_and_run_from_another_folder() {
+    let page = fs::read_to_string(root().join("docs/steering.md")).unwrap().replace("\\\n", "");
+    let is_recipe = |line: &&str| line.starts_with("wavetile ") && line.contains(" -o ");
+    let recipes = Vec::from_iter(page.lines().filter(is_recipe));
+    assert!(recipes.len() > 10);
+    recipes.par_iter().for_each(|recipe| {
+        let script = format!(
+            "mkdir jobs away; {recipe} -o first.json --save-job jobs/job.toml > /dev/null
+            mv first.json expected.json; cd away; wavetile run ../jobs/job.toml
+            cmp ../first.json ../expected.json"
+        );
+        let output = page::shell(&script, scratch().path());
+        assert!(output.status.success(), "{recipe}\n{}", String::from_utf8_lossy(&output.stderr));
+    });
+}
+
+#[test]
 fn links_lead_somewhere() {
     for path in pages() {
         let text = fs::read_to_string(&path).unwrap();

@@ -7,8 +7,8 @@ const FENCE: &str = "```";
 
 /// Runs a page's commands in `folder`, and returns the page with what they print now.
 ///
-/// An `sh` block that starts with `wavetile` must succeed, and a `text` block right after one that
-/// writes a map with `-o -` shows that map. A `console` block shows one failing command.
+/// An `sh` block that starts with `wavetile` must succeed, and a block right after one that prints with
+/// `-o -` or `cat` shows that text. A `console` block shows one failing command.
 pub fn run(text: &str, folder: &Path) -> String {
     let mut parts: Vec<String> = text.split(FENCE).map(str::to_owned).collect();
     let mut printed_map = None;
@@ -23,11 +23,12 @@ pub fn run(text: &str, folder: &Path) -> String {
                     "{script}{}",
                     String::from_utf8_lossy(&output.stderr)
                 );
-                printed_map = script.contains(" -o - ").then_some(output.stdout);
+                let shows = script.contains(" -o - ") || script.contains("\ncat ");
+                printed_map = shows.then_some(output.stdout);
             }
-            Some(("text", _)) => {
+            Some((kind @ ("text" | "toml"), _)) => {
                 if let Some(map) = map {
-                    parts[index] = format!("text\n{}", String::from_utf8(map).unwrap());
+                    parts[index] = format!("{kind}\n{}", String::from_utf8(map).unwrap());
                 }
             }
             Some(("console", transcript)) => {

@@ -8,6 +8,8 @@ mod looks;
 mod maps;
 mod native;
 mod pictures;
+#[cfg(feature = "cli")]
+pub mod schema;
 mod vox;
 mod wang;
 mod xml;
