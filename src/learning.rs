@@ -1,6 +1,6 @@
 //! How patterns are taken from samples.
 
-use crate::geometry::Pose;
+use crate::geometry::{Pose, Tessellation};
 use crate::grid::Axes;
 
 /// The settings of [`Model::learn`](crate::Model::learn).
@@ -19,6 +19,8 @@ pub struct Learning {
     pub orientations: Vec<Orientation>,
     /// A turned or mirrored window that holds this value is left out.
     pub(crate) barred: Option<u32>,
+    /// The grid of the samples, and of the outputs.
+    pub(crate) tessellation: Tessellation,
 }
 
 impl Learning {
@@ -31,6 +33,7 @@ impl Learning {
             periodic: Axes::XY,
             orientations: Vec::new(),
             barred: None,
+            tessellation: Tessellation::Square,
         }
     }
 

@@ -5,6 +5,8 @@ mod cli;
 #[cfg(all(feature = "cli", unix))]
 mod docs;
 #[cfg(feature = "cli")]
+mod grids;
+#[cfg(feature = "cli")]
 mod inspect;
 #[cfg(feature = "cli")]
 mod job;

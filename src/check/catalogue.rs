@@ -2,9 +2,9 @@
 
 use ahash::{AHashMap, AHashSet};
 
-use super::scope::Axis;
+use super::board::Board;
 use crate::error::Error;
-use crate::geometry::Pose;
+use crate::geometry::{Face, Pose, Tessellation};
 use crate::grid::{Axes, Grid, Position, Size};
 use crate::learning::Learning;
 use crate::limits::{MAX_PATTERNS, MAX_SAMPLE_CELLS};
@@ -69,12 +69,7 @@ impl Sheet {
 }
 
 /// Shows `visit` each window of a flat grid, with its top left cell.
-pub fn each_window(
-    grid: &Grid,
-    shape: Size,
-    periodic: Axes,
-    mut visit: impl FnMut(Position, &[u32]),
-) {
+fn each_window(grid: &Grid, shape: Size, periodic: Axes, mut visit: impl FnMut(Position, &[u32])) {
     let columns = starts(grid.size().width, shape.width, periodic.x);
     let rows = starts(grid.size().height, shape.height, periodic.y);
     let mut window = Vec::new();
@@ -94,6 +89,8 @@ fn validate(samples: &[Grid], learning: &Learning) -> Result<(), Error> {
     let cells = samples.iter().map(|sample| sample.cells().len()).sum();
     Error::check_range("the number of sample cells", cells, 1, MAX_SAMPLE_CELLS)?;
     for (sample, size) in samples.iter().map(Grid::size).enumerate() {
+        Board { size, periodic: learning.periodic, tessellation: learning.tessellation }
+            .validate()?;
         Error::check_range("a sample's depth", size.depth, 1, 1)?;
         if size.width < pattern.width || size.height < pattern.height {
             return Err(Error::SampleTooSmall { sample, size, pattern });
@@ -198,14 +195,13 @@ pub fn touches(edge: Edge, at: Position, shape: Size, size: Size) -> bool {
     }
 }
 
-/// The values that follow one another along an axis somewhere in the samples.
-pub fn touching(sheets: &[Sheet]) -> AHashSet<(Axis, u32, u32)> {
+/// The values that stand against one another somewhere in the samples.
+pub fn touching(sheets: &[Sheet], tessellation: Tessellation) -> AHashSet<(Face, u32, u32)> {
     let mut pairs = AHashSet::new();
-    for sheet in sheets {
-        for (axis, shape) in [(Axis::X, Size::new(2, 1)), (Axis::Y, Size::new(1, 2))] {
-            sheet.windows(shape, |_, pair| {
-                pairs.insert((axis, pair[0], pair[1]));
-            });
+    for &Sheet { ref grid, periodic, .. } in sheets {
+        let board = Board { size: grid.size(), periodic, tessellation };
+        for at in board.size.positions() {
+            pairs.extend(board.onward(at).map(|(face, next)| (face, grid[at], grid[next])));
         }
     }
     pairs

@@ -5,7 +5,7 @@ use bitvec::bitvec;
 
 use super::blocks;
 use super::report::{BrokenConstraint, Report};
-use super::scope::{Axis, Role, Scope, marked};
+use super::scope::{Role, Scope, marked};
 use crate::grid::{Position, Size};
 use crate::options::Constraint;
 
@@ -134,15 +134,11 @@ impl<'a> Named<'a> {
 }
 
 fn is_outermost(scope: &Scope, at: Position) -> bool {
-    let axes = [(Axis::X, at.x, scope.size.width), (Axis::Y, at.y, scope.size.height)];
-    axes.into_iter().any(|(axis, coordinate, length)| {
-        let beside_outside =
-            |forward| (scope.step(at, axis, forward)).is_some_and(|next| !scope.is_inside(next));
-        length > 1
-            && (coordinate == 0
-                || coordinate == length - 1
-                || (scope.is_masked() && (beside_outside(true) || beside_outside(false))))
-    })
+    let is_end = |at: usize, length: usize| length > 1 && (at == 0 || at == length - 1);
+    let is_outside = |next: Position| next.z == at.z && !scope.is_inside(next);
+    is_end(at.x, scope.size.width)
+        || is_end(at.y, scope.size.height)
+        || (scope.is_masked() && scope.neighbours(at).any(is_outside))
 }
 
 /// The number of regions that these values form, and a cell of the second.
@@ -165,11 +161,9 @@ fn regions(scope: &Scope, values: &[u32]) -> (usize, Option<Position>) {
         }
         frontier.push_back(start);
         while let Some(at) = frontier.pop_front() {
-            for axis in Axis::ALL {
-                let beside = [true, false].map(|forward| scope.step(at, axis, forward));
-                let beside = beside.into_iter().flatten();
-                frontier.extend(beside.filter(|&next| unvisited.replace(number(next), false)));
-            }
+            frontier.extend(
+                scope.neighbours(at).filter(|&next| unvisited.replace(number(next), false)),
+            );
         }
     }
     (count, second)

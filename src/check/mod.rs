@@ -2,16 +2,20 @@
 //! shares no logic with the models or the solver, so that it can be their oracle.
 
 mod blocks;
+mod board;
 mod catalogue;
 mod constraints;
+#[cfg(feature = "job")]
+mod graph;
 mod pairs;
 mod report;
 mod scope;
+mod staggered;
 mod tiles;
 mod windows;
 
 #[cfg(feature = "job")]
-pub(crate) use catalogue::each_window;
+pub(crate) use graph::check_graph;
 pub use report::{BrokenConstraint, Misfit, Report};
 pub use tiles::check_tiles;
 
@@ -19,7 +23,7 @@ use crate::error::Error;
 use crate::grid::{Grid, Size};
 use crate::learning::Learning;
 use crate::limits::MAX_PATTERN_SIDE;
-use crate::options::Options;
+use crate::options::{Constraint, Options};
 use catalogue::{Catalogue, Sheet};
 use scope::Scope;
 
@@ -55,23 +59,42 @@ pub fn check_samples(
         ));
     }
     let sheets = Sheet::all(samples, learning)?;
+    let tessellation = learning.tessellation;
+    if tessellation.stagger().is_some() {
+        let is_anchor = |constraint: &Constraint| matches!(constraint, Constraint::Anchor(_));
+        if let Some(index) = options.constraints.iter().position(is_anchor) {
+            let problem =
+                "a staggered map has no straight edge to anchor to; use a border or pins".into();
+            return Err(Error::InvalidConstraint { index, problem });
+        } else if learning.width > 1 {
+            let catalogue = staggered::Catalogue::new(samples, learning)?;
+            let values = catalogue.values();
+            let scope = Scope::new(output, options, tessellation, |value| values.contains(&value))?;
+            return Ok(conclude(catalogue.check(&scope), &scope, &sheets));
+        }
+    }
     let catalogue = Catalogue::new(&sheets, learning)?;
     let values = catalogue.values();
-    let scope = Scope::new(output, options, |value| values.contains(&value))?;
+    let scope = Scope::new(output, options, tessellation, |value| values.contains(&value))?;
 
     let mut report = windows::check(&scope, &catalogue, &sheets);
     if (learning.width, learning.height) == (1, 1) {
-        let touching = catalogue::touching(&sheets);
+        let touching = catalogue::touching(&sheets, tessellation);
         pairs::check(
             &scope,
             |value| values.contains(&value),
-            |axis, first, second| touching.contains(&(axis, first, second)),
+            |face, first, second| touching.contains(&(face, first, second)),
             &mut report,
         );
     }
-    report.verbatim = blocks::verbatim_share(&scope, &sheets, Size::new(8, 8));
-    constraints::check(&scope, |_, _| true, &mut report);
-    Ok(report)
+    Ok(conclude(report, &scope, &sheets))
+}
+
+/// Adds what does not depend on the patterns.
+fn conclude(mut report: Report, scope: &Scope, sheets: &[Sheet]) -> Report {
+    report.verbatim = blocks::verbatim_share(scope, sheets, Size::new(8, 8));
+    constraints::check(scope, |_, _| true, &mut report);
+    report
 }
 
 /// [`Report::verbatim`] alone, for blocks of any size.
@@ -83,6 +106,6 @@ pub(crate) fn copied_share(
     block: Size,
 ) -> Option<f64> {
     let options = Options::new(output.size());
-    let scope = Scope::new(output, &options, |_| true).ok()?;
+    let scope = Scope::new(output, &options, learning.tessellation, |_| true).ok()?;
     blocks::verbatim_share(&scope, &Sheet::all(samples, learning).ok()?, block)
 }

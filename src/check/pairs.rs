@@ -1,7 +1,8 @@
 //! Checks touching cells, which is all that tile sets and 1x1 patterns rule on.
 
 use super::report::Report;
-use super::scope::{Axis, Role, Scope, is_exempt};
+use super::scope::{Role, Scope, is_exempt};
+use crate::geometry::Face;
 
 /// Adds the pairs that do not fit, and makes the report count pairs in place of windows.
 ///
@@ -9,16 +10,13 @@ use super::scope::{Axis, Role, Scope, is_exempt};
 pub fn check(
     scope: &Scope,
     is_known: impl Fn(u32) -> bool,
-    fits: impl Fn(Axis, u32, u32) -> bool,
+    fits: impl Fn(Face, u32, u32) -> bool,
     report: &mut Report,
 ) {
     report.checked = 0;
     report.exempt_windows = 0;
     for at in scope.inside() {
-        for axis in Axis::ALL {
-            let Some(next) = scope.step(at, axis, true) else {
-                continue;
-            };
+        for (face, next) in scope.board.onward(at) {
             let roles = [scope.role(at), scope.role(next)];
             if roles[1] == Role::Outside {
                 continue;
@@ -29,7 +27,7 @@ pub fn check(
             }
             report.checked += 1;
             let (first, second) = (scope.output[at], scope.output[next]);
-            if is_known(first) && is_known(second) && !fits(axis, first, second) {
+            if is_known(first) && is_known(second) && !fits(face, first, second) {
                 report.add_misfit(at, Some(next));
             }
         }

@@ -33,9 +33,9 @@ pub struct Report {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Misfit {
-    /// A window's top left cell, a pair's first cell, or a cell whose value cannot stand there.
+    /// A window's top left cell or on a staggered grid its middle, a pair's first cell, or a cell whose value cannot stand there.
     pub at: Position,
-    /// A pair's second cell: to the right, below or one level up.
+    /// A pair's second cell: on a square grid to the right, below or one level up.
     pub neighbour: Option<Position>,
 }
 

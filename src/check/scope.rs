@@ -1,6 +1,8 @@
 //! The output under check, and which of its cells the rules apply to.
 
+use super::board::Board;
 use crate::error::Error;
+use crate::geometry::Tessellation;
 use crate::grid::{Axes, Grid, Position, Size};
 use crate::limits::MAX_BLOCK_SIDE;
 use crate::options::{Constraint, Options};
@@ -17,21 +19,13 @@ pub enum Role {
     Outside,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Axis {
-    X,
-    Y,
-    Z,
-}
-
-impl Axis {
-    pub const ALL: [Self; 3] = [Self::X, Self::Y, Self::Z];
-}
-
 pub struct Scope<'a> {
     pub output: &'a Grid,
     pub size: Size,
     pub periodic: Axes,
+    pub board: Board,
+    /// In place of the board's, the neighbours of a graph's nodes.
+    pub linked: Option<Vec<Vec<u32>>>,
     pub constraints: &'a [Constraint],
     /// `None` if every cell is free.
     roles: Option<Grid<Role>>,
@@ -42,6 +36,7 @@ impl<'a> Scope<'a> {
     pub fn new(
         output: &'a Grid,
         options: &'a Options,
+        tessellation: Tessellation,
         is_known: impl Fn(u32) -> bool,
     ) -> Result<Self, Error> {
         let size = output.size();
@@ -50,6 +45,8 @@ impl<'a> Scope<'a> {
                 "the output to check must have the size in the options, and at least one cell",
             ));
         }
+        let board = Board { size, periodic: options.periodic, tessellation };
+        board.validate()?;
         let (mut masks, mut templates) = (Vec::new(), Vec::new());
         for (index, constraint) in options.constraints.iter().enumerate() {
             if let Some(problem) = mismatch(constraint, size) {
@@ -74,6 +71,8 @@ impl<'a> Scope<'a> {
             output,
             size,
             periodic: options.periodic,
+            board,
+            linked: None,
             constraints: &options.constraints,
             roles: (masks.len() + templates.len() > 0).then(|| Grid::from_fn(size, role)),
             masked: !masks.is_empty(),
@@ -101,20 +100,11 @@ impl<'a> Scope<'a> {
         self.size.positions().filter(|&at| self.is_inside(at))
     }
 
-    /// The next or previous cell along an axis, across the seam if the output wraps there.
-    pub fn step(&self, mut at: Position, axis: Axis, forward: bool) -> Option<Position> {
-        let (coordinate, length, wraps) = match axis {
-            Axis::X => (&mut at.x, self.size.width, self.periodic.x),
-            Axis::Y => (&mut at.y, self.size.height, self.periodic.y),
-            Axis::Z => (&mut at.z, self.size.depth, self.periodic.z),
-        };
-        *coordinate = match forward {
-            true if *coordinate + 1 < length => *coordinate + 1,
-            true => wraps.then_some(0)?,
-            false if *coordinate > 0 => *coordinate - 1,
-            false => wraps.then_some(length - 1)?,
-        };
-        Some(at)
+    /// The cells that share a face or an edge of the graph with one.
+    pub fn neighbours(&self, at: Position) -> impl Iterator<Item = Position> {
+        let linked = self.linked.iter().flat_map(move |nodes| &nodes[at.x]);
+        let on_board = self.linked.is_none().then(|| self.board.neighbours(at));
+        on_board.into_iter().flatten().chain(linked.map(|&node| Position::new(node as usize, 0)))
     }
 }
 

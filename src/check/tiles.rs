@@ -1,10 +1,9 @@
 //! Checks an output against a tile set's own account of what fits.
 
 use super::report::{Report, distance};
-use super::scope::{Axis, Role, Scope};
+use super::scope::{Role, Scope};
 use super::{constraints, pairs};
 use crate::error::Error;
-use crate::geometry::Face;
 use crate::grid::Grid;
 use crate::options::{Constraint, Options};
 use crate::tileset::TileSet;
@@ -23,12 +22,8 @@ pub fn check_tiles(output: &Grid, set: &TileSet, options: &Options) -> Result<Re
     let may_stand = |value: u32, z: usize| {
         is_known(value) && set.levels(value).is_none_or(|levels| levels.contains(&z))
     };
-    let fits = |axis, first, second| match axis {
-        Axis::X => set.fits(first, Face::East, second),
-        Axis::Y => set.fits(first, Face::South, second),
-        Axis::Z => set.fits(first, Face::Up, second),
-    };
-    let scope = Scope::new(output, options, is_known)?;
+    let fits = |face, first, second| set.fits(first, face, second);
+    let scope = Scope::new(output, options, set.tessellation(), is_known)?;
     let mut report = Report::default();
 
     let mut distances = Vec::new();

@@ -30,7 +30,9 @@ Examples:
   A tile set of the original program:
     wavetile tiles Knots.xml --subset Dense -o knots.png
   The terrains of a Tiled tile set:
-    wavetile tiles desert.tsx -o desert.tmx --size 100";
+    wavetile tiles desert.tsx -o desert.tmx --size 100
+  The nodes of a graph, and a picture of them:
+    wavetile tiles colours.toml --graph provinces.json -o map.json -o map.svg";
 
 const RUN_EXAMPLES: &str = "\
 A flag takes the place of the file's key, and of all its values if it repeats.

@@ -63,11 +63,14 @@ impl Summary<'_> {
             seconds if seconds < 1.0 => format!("{:.0} ms", (seconds * 1e3).ceil()),
             seconds => format!("{seconds:.1} s"),
         };
-        let mut line = format!("wrote {files}: {}, {seeds}, {patterns}, {time}", job.options.size);
+        let mut line = format!(
+            "wrote {files}: {}, {seeds}, {patterns}, {time}",
+            job.source.extent(job.size())
+        );
 
         let stats = self.stats;
         let uses = |is_it: fn(&Constraint) -> bool| job.options.constraints.iter().any(is_it);
-        if uses(|constraint| constraint.template().is_some()) {
+        if uses(|constraint| constraint.template().is_some()) && job.source.graph().is_none() {
             line += &format!(
                 "; template kept as drawn, covering {}",
                 counted(stats.exempt_windows, "window")

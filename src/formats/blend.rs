@@ -43,7 +43,9 @@ impl<'a> Blender<'a> {
         let (width, height) = self.painter.dimensions(size, false)?;
         let scale = self.painter.scale();
         let mut canvas = RgbaImage::new(width / scale, height / scale);
-        for at in size.positions() {
+        let shape = self.painter.shape();
+        let lines = || (0..shape.line_count(size)).flat_map(|line| shape.line(size, line).cells());
+        for at in (0..size.depth).flat_map(|z| lines().map(move |at| Position { z, ..at })) {
             let (left, top) = self.painter.corner(size, at);
             match options(at)[..] {
                 [] => {}

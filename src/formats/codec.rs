@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::legend::{Legend, Rows};
 use super::{Assets, Format};
+use crate::geometry::Tessellation;
 use crate::grid::{Grid, Size};
 use crate::learning::{Orientation, Symmetry};
 use crate::limits::MAX_SAMPLE_CELLS;
@@ -24,6 +25,11 @@ pub trait Codec: Legend {
 
     /// The value for "nothing here", which fills the outside of a mask. Added if new.
     fn blank(&mut self) -> u32;
+
+    /// The grid that its maps are on.
+    fn tessellation(&self) -> Tessellation {
+        Tessellation::Square
+    }
 
     /// Fails if the values cannot be turned or mirrored in these ways.
     fn check_symmetry(&self, _symmetry: Symmetry) -> Result<()> {

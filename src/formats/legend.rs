@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use image::RgbaImage;
 
+use super::cell_shape::{CellShape, Projection};
 use super::color::Palette;
 use crate::{Grid, Output, Size};
 
@@ -66,8 +67,7 @@ pub struct Art {
 /// What it takes to paint exactly as Tiled does.
 #[derive(Default)]
 pub struct Drawing {
-    /// Cells are diamonds: x runs down to the right and y down to the left.
-    pub is_isometric: bool,
+    pub projection: Projection,
     /// Cells are painted right to left, which shows where sprites overlap.
     pub from_right: bool,
     pub from_bottom: bool,
@@ -75,15 +75,9 @@ pub struct Drawing {
     pub opacities: Vec<u8>,
 }
 
-impl Drawing {
-    /// The pixels to the right and down that a move by so many cells comes to.
-    pub fn step(&self, cell: (u32, u32), (x, y): (i64, i64)) -> (i64, i64) {
-        let (width, height) = (i64::from(cell.0), i64::from(cell.1));
-        if self.is_isometric {
-            (((x - y) * width).div_euclid(2), ((x + y) * height + 1).div_euclid(2))
-        } else {
-            (x * width, y * height)
-        }
+impl Art {
+    pub fn shape(&self) -> CellShape {
+        CellShape { size: self.cell, projection: self.drawing.projection }
     }
 }
 

@@ -3,9 +3,12 @@
 pub mod animation;
 pub mod assets;
 pub mod blend;
+pub mod cell_shape;
 pub mod codec;
 pub mod color;
 pub mod contact_sheet;
+pub mod graph;
+mod hexagon;
 pub mod legend;
 pub mod name_legend;
 pub mod painter;
@@ -57,11 +60,12 @@ pub enum Format {
     Tmx,
     Tmj,
     Vox,
+    Svg,
 }
 
 impl Format {
     /// Each format under its name, which is also its usual extension.
-    pub const NAMES: [(&str, Self); 11] = [
+    pub const NAMES: [(&str, Self); 12] = [
         ("png", Self::Png),
         ("gif", Self::Gif),
         ("bmp", Self::Bmp),
@@ -73,6 +77,7 @@ impl Format {
         ("tmx", Self::Tmx),
         ("tmj", Self::Tmj),
         ("vox", Self::Vox),
+        ("svg", Self::Svg),
     ];
 
     /// The format that a file's extension stands for, in any letter case.

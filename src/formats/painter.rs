@@ -6,6 +6,7 @@ use ahash::AHashMap;
 use anyhow::{Result, ensure};
 use image::RgbaImage;
 
+use super::cell_shape::CellShape;
 use super::codec::Notes;
 use super::color::{Color, ColorSpace, Palette};
 use super::legend::{Kind, Legend, Rows};
@@ -63,28 +64,26 @@ impl Painter {
 
     /// A cell's width and height in pixels, before scaling.
     pub fn cell(&self) -> (u32, u32) {
+        self.shape().size
+    }
+
+    pub fn shape(&self) -> CellShape {
         match &self.look {
-            Look::Colors(_) => (1, 1),
-            Look::Sprites(sprites) => sprites.art.cell,
+            Look::Colors(_) => CellShape::orthogonal((1, 1)),
+            Look::Sprites(sprites) => sprites.art.shape(),
         }
     }
 
     /// The top left of the box around a cell of a map of `size`, before scaling.
     pub fn corner(&self, size: Size, at: Position) -> (u32, u32) {
-        let (left, top) = match &self.look {
-            Look::Colors(_) => (at.x as i64, at.y as i64),
-            Look::Sprites(sprites) => sprites.corner(size, at),
-        };
+        let (left, top) = self.shape().corner(size, at);
         (left as u32, top as u32)
     }
 
     /// The picture's width and height after scaling, if it is within the limits for a PNG that
     /// is `streamed`, or else for a picture held in memory.
     pub fn dimensions(&self, size: Size, streamed: bool) -> Result<(u32, u32)> {
-        let (width, height) = match &self.look {
-            Look::Colors(_) => (size.width as u64, size.height as u64),
-            Look::Sprites(sprites) => sprites.extent(size),
-        };
+        let (width, height) = self.shape().extent(size);
         let band = width.saturating_mul(self.cell().1.into());
         let [width, height] = [width, height].map(|side| side.saturating_mul(self.scale.into()));
         let limit = if streamed { MAX_STREAMED_PIXELS } else { MAX_HELD_PIXELS };

@@ -10,11 +10,12 @@ use ahash::AHashMap;
 use anyhow::{Context, Result, ensure};
 use image::{RgbaImage, imageops};
 
+use super::cell_shape::CellShape;
 use super::codec::{Codec, Export, Exporter, Files, Role};
 use super::legend::{Art, Drawing, Kind, Legend, Rows, Sprite};
 use super::picture::Picture;
 use super::sprites::Sprites;
-use super::tiled::{self, CellShape, NewMap, TiledMaps, gid};
+use super::tiled::{self, NewMap, TiledMaps, gid};
 use super::{Assets, Format, table};
 use crate::{Grid, Orientation, Position, Size, Symmetry};
 
@@ -130,7 +131,7 @@ impl SlicedPictures {
         let grid = map.read(assets, path, format, role)?;
         let art = map
             .art()?
-            .filter(|art| art.cell == self.cell && !art.drawing.is_isometric)
+            .filter(|art| art.shape() == CellShape::orthogonal(self.cell))
             .with_context(|| {
                 format!(
                     "{} is not an orthogonal map with cells of {}x{}; correct --tile-size",
@@ -259,7 +260,7 @@ impl Exporter for SlicedPictures {
     fn export(&self, map: &dyn Rows, to: Export) -> Result<Files> {
         let map = NewMap {
             size: map.size(),
-            cell: CellShape { size: self.cell, is_isometric: false },
+            cell: CellShape::orthogonal(self.cell),
             layers: vec!["Tiles".to_owned()],
             row: &|_, y| map.row(y, 0).iter().map(|&value| self.tiles[value as usize].0).collect(),
         };

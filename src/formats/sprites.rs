@@ -6,24 +6,24 @@ use std::ops::Range;
 use ahash::AHashSet;
 use image::RgbaImage;
 
+use super::cell_shape::{Line, Projection};
 use super::legend::{Art, Drawing, Rows, Sprite};
 use super::tiled;
 use crate::{Grid, Position, Size};
 
 pub struct Sprites {
     pub art: Art,
-    /// For each layer in use, how many lines below their own cells its sprites may show. A line
-    /// is the cells that stand equally high: a row, or a diagonal of an isometric map.
+    /// For each layer in use, how many lines below their own cells its sprites may show.
     reaches: BTreeMap<usize, BTreeSet<i64>>,
 }
 
 impl Sprites {
     pub fn new(art: Art) -> Self {
-        let (height, lines) = (i64::from(art.cell.1), lines_in_band(&art));
+        let (lines, height) = art.shape().line_pitch();
         let span = |sprite: &Sprite| {
             let top = i64::from(sprite.offset.1);
             let bottom = top + i64::from(sprite.image.height()) - 1;
-            let [first, last] = [top, bottom].map(|y| y.div_euclid(height) * lines);
+            let [first, last] = [top, bottom].map(|y| y.div_euclid(height.into()) * lines);
             (sprite.layer, first - (lines - 1)..=last + (lines - 1))
         };
         let spans: AHashSet<_> = art.sprites.iter().flatten().map(span).collect();
@@ -34,57 +34,51 @@ impl Sprites {
         Self { art, reaches }
     }
 
-    /// The width and height of a map's picture.
-    pub fn extent(&self, size: Size) -> (u64, u64) {
-        let (width, height) = (u64::from(self.art.cell.0), u64::from(self.art.cell.1));
-        let (columns, rows) = (size.width as u64, size.height as u64);
-        if self.art.drawing.is_isometric {
-            ((columns + rows) * width / 2, (columns + rows) * height / 2)
-        } else {
-            (columns * width, rows * height)
-        }
-    }
-
-    /// The top left of the box around a cell.
-    pub fn corner(&self, size: Size, at: Position) -> (i64, i64) {
-        let step = |x: i64, y: i64| self.art.drawing.step(self.art.cell, (x, y));
-        let (x, y) = (at.x as i64, at.y as i64);
-        // The last row starts at the left edge.
-        (step(x, y - (size.height as i64 - 1)).0, step(x, y).1)
-    }
-
-    /// The picture from the top, in bands as high as a cell.
+    /// The picture from the top, in bands no higher than a cell.
     pub fn bands(&self, map: &dyn Rows) -> impl Iterator<Item = RgbaImage> {
-        let size = map.size();
+        let (size, shape) = (map.size(), self.art.shape());
         // A diagonal crosses many rows.
-        let whole =
-            (self.art.drawing.is_isometric).then(|| Grid::from_rows(size, |y, z| map.row(y, z)));
-        let count = self.extent(size).1.div_ceil(self.art.cell.1.into());
-        (0..count as i64).map(move |index| match &whole {
-            Some(whole) => self.band(size, index, |line, z| diagonal(whole, line, z)),
-            None => self.band(size, index, |y, z| (Position::new(0, y), map.row(y, z))),
+        let whole = (shape.projection == Projection::Isometric)
+            .then(|| Grid::from_rows(size, |y, z| map.row(y, z)));
+        let count = shape.extent(size).1.div_ceil(shape.line_pitch().1.into());
+        (0..count as i64).map(move |index| {
+            self.band(size, index, |line, z| match &whole {
+                Some(whole) => line.cells().map(|at| whole[Position { z, ..at }]).collect(),
+                None => map
+                    .row(line.first.y, z)
+                    .into_iter()
+                    .skip(line.first.x)
+                    .step_by(line.step.0)
+                    .collect(),
+            })
         })
     }
 
-    /// `line` gives the first cell and the values of a line on a level.
-    fn band(&self, size: Size, index: i64, line: impl Fn(usize, usize) -> Line) -> RgbaImage {
-        let Drawing { is_isometric, from_right, from_bottom, .. } = self.art.drawing;
-        let ((width, height), cell) = (self.extent(size), self.art.cell);
-        let band_top = index * i64::from(cell.1);
-        let mut band = RgbaImage::new(width as u32, cell.1.min((height - band_top as u64) as u32));
-        let own = index * lines_in_band(&self.art);
-        let last = (size.height - 1 + if is_isometric { size.width - 1 } else { 0 }) as i64;
+    /// `values` gives those of a line on a level.
+    fn band(&self, size: Size, index: i64, values: impl Fn(&Line, usize) -> Vec<u32>) -> RgbaImage {
+        let (Drawing { from_right, from_bottom, .. }, shape) =
+            (&self.art.drawing, self.art.shape());
+        let ((width, height), (lines, pitch)) = (shape.extent(size), shape.line_pitch());
+        let band_top = index * i64::from(pitch);
+        let mut band = RgbaImage::new(width as u32, pitch.min((height - band_top as u64) as u32));
+        let (own, last) = (index * lines, shape.line_count(size) as i64 - 1);
         for z in 0..size.depth {
             for (&layer, reaches) in &self.reaches {
                 let sources: Vec<i64> =
                     reaches.range(own - last..=own).rev().map(|reach| own - reach).collect();
-                for source in in_order(0..sources.len(), from_bottom) {
-                    let (first, values) = line(sources[source] as usize, z);
-                    let (left, top) = self.corner(size, first);
-                    for x in in_order(0..values.len(), from_right) {
+                for source in in_order(0..sources.len(), *from_bottom) {
+                    let line = shape.line(size, sources[source] as usize);
+                    let (values, (left, top)) = (values(&line, z), shape.corner(size, line.first));
+                    let stride = shape.offset((line.step.0 as i64, line.step.1 as i64)).0
+                        - shape.offset((0, 0)).0;
+                    for x in in_order(0..values.len(), *from_right) {
                         if let Some(sprite) = self.on_layer(values[x], layer) {
-                            let left = left + x as i64 * i64::from(cell.0);
-                            self.draw_sprite(&mut band, sprite, left, top - band_top);
+                            self.draw_sprite(
+                                &mut band,
+                                sprite,
+                                left + x as i64 * stride,
+                                top - band_top,
+                            );
                         }
                     }
                 }
@@ -152,21 +146,6 @@ impl Sprites {
             }),
         }
     }
-}
-
-/// The leftmost cell of a line, and its values.
-type Line = (Position, Vec<u32>);
-
-fn lines_in_band(art: &Art) -> i64 {
-    if art.drawing.is_isometric { 2 } else { 1 }
-}
-
-/// The cells whose x and y add up to `sum`.
-fn diagonal(map: &Grid, sum: usize, z: usize) -> Line {
-    let Size { width, height, .. } = map.size();
-    let columns = sum.saturating_sub(height - 1)..=sum.min(width - 1);
-    let cell = |x| Position { x, y: sum - x, z };
-    (cell(*columns.start()), columns.map(|x| map[cell(x)]).collect())
 }
 
 fn in_order(range: Range<usize>, reversed: bool) -> impl Iterator<Item = usize> {

@@ -28,11 +28,18 @@ struct Complaint {
     message: String,
 }
 
-impl Document<'_> {
+impl<'a> Document<'a> {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        self.run(std::marker::PhantomData).map_err(|complaint| {
-            anyhow!("{}: {}", self.spell(complaint.line_and_column), reword(&complaint.message))
-        })
+        self.run(std::marker::PhantomData).map_err(|complaint| self.complain(&complaint))
+    }
+
+    /// Parses JSON into a value that may borrow from the text.
+    pub fn parse_json<T: Deserialize<'a>>(&self) -> Result<T> {
+        serde_json::from_str(self.text).map_err(|error| self.complain(&json_complaint(&error)))
+    }
+
+    fn complain(&self, complaint: &Complaint) -> anyhow::Error {
+        anyhow!("{}: {}", self.spell(complaint.line_and_column), reword(&complaint.message))
     }
 
     /// `file:line:column` of the first of these `routes` that leads to a value.

@@ -83,6 +83,7 @@ impl<'a> MapWriter<'a> {
             Format::Tmx | Format::Tmj => bail!(
                 "a Tiled map needs tiles with pictures; start from a Tiled map, a tile set or --tile-size, or write .csv"
             ),
+            Format::Svg => bail!("SVG draws a --graph, and this is a grid; write .png instead"),
             Format::Vox => bail!("only `wavetile tiles` writes VOX; write .json instead"),
             Format::Png | Format::Gif | Format::Bmp | Format::Webp | Format::Jpeg => {
                 let painter = self.painter()?;

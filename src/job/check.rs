@@ -14,7 +14,7 @@ use super::settings::Settings;
 use super::source::Source;
 use super::verdict::{BreachEntry, Legality, MisfitEntry, Verdict};
 use super::{cleaning, terms, twins};
-use crate::check::{BrokenConstraint, Misfit, check_samples, check_tiles};
+use crate::check::{BrokenConstraint, Misfit, check_graph, check_samples, check_tiles};
 use crate::error::Error;
 use crate::formats::Assets;
 use crate::formats::codec::Role;
@@ -86,7 +86,10 @@ impl Case<'_> {
             Source::Samples(samples) => {
                 check_samples(output, &samples.grids, &samples.learning, options)
             }
-            Source::Tiles { legend, .. } => check_tiles(output, &legend.set, options),
+            Source::Tiles { legend, .. } => match &legend.graph {
+                Some(file) => check_graph(output, &legend.set, &file.graph, options),
+                None => check_tiles(output, &legend.set, options),
+            },
         };
         let report = report.map_err(|error| match error {
             Error::InvalidConstraint { index, problem } => anyhow!("{}: {problem}", labels[index]),
@@ -118,7 +121,7 @@ impl Case<'_> {
             verbatim: report.verbatim,
             exempt_windows: report.exempt_windows,
             repeats_left: report.repeats_left,
-            subject: format!("{name} ({size})"),
+            subject: format!("{name} ({})", source.extent(size)),
             rules: source.tile_set().is_none().then(|| source.flags()),
             hint: (report.misfit_count > 0).then(|| self.hint()),
             warnings: Vec::new(),
@@ -142,20 +145,27 @@ impl Case<'_> {
         }
     }
 
-    fn misfit(&self, &Misfit { at, neighbour }: &Misfit) -> String {
-        let name = self.name(at);
-        match (neighbour, self.window(), self.source) {
+    fn misfit(&self, misfit: &Misfit) -> String {
+        let (name, at) = (self.name(misfit.at), self.source.place(misfit.at));
+        match (misfit.neighbour, self.window(), self.source) {
             (Some(next), ..) => {
-                format!("{name} at {at} may not touch {} at {next}", self.name(next))
+                format!(
+                    "{name} at {at} may not touch {} at {}",
+                    self.name(next),
+                    self.source.place(next)
+                )
+            }
+            (_, Some(_), _) if self.source.codec().tessellation().stagger().is_some() => {
+                format!("the window around {at} is not in the sample")
             }
             (_, Some(window), _) => format!("the {window} window at {at} is not in the sample"),
             (_, _, Source::Samples(_)) => format!("{name} at {at} is not in the sample"),
             (_, _, Source::Tiles { legend, .. })
-                if self.output[at] as usize >= legend.set.variant_count() =>
+                if self.output[misfit.at] as usize >= legend.set.variant_count() =>
             {
                 format!("{name} at {at} is not in the tile set")
             }
-            _ => format!("{name} at {at} may not stand on level {}", at.z),
+            _ => format!("{name} at {at} may not stand on level {}", misfit.at.z),
         }
     }
 
@@ -163,10 +173,10 @@ impl Case<'_> {
         let problem = match (&self.options.constraints[index], at) {
             (_, None) => format!("the count is {found}"),
             (Constraint::Connect(_), Some(at)) => {
-                format!("there are {found} regions, the second at {at}")
+                format!("there are {found} regions, the second at {}", self.source.place(at))
             }
             (Constraint::Anchor(_), Some(at)) => format!("the window at {at} is out of place"),
-            (_, Some(at)) => format!("{at} holds {}", self.name(at)),
+            (_, Some(at)) => format!("{} holds {}", self.source.place(at), self.name(at)),
         };
         let is_tally =
             at.is_some() && !matches!(self.options.constraints[index], Constraint::Connect(_));
@@ -181,6 +191,9 @@ impl Case<'_> {
         match cleaning::enlargement(std::slice::from_ref(self.output)) {
             factor @ 2.. if self.source.codec().kind() == Kind::Pixels => {
                 format!("it looks enlarged {factor} times; check a copy made without --scale")
+            }
+            _ if self.source.graph().is_some() => {
+                "give the tile set and the graph that it was made with".to_owned()
             }
             _ => "give the learning, wrapping and steering flags that it was made with".to_owned(),
         }

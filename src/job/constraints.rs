@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::diagnostic::Diagnostic;
 use super::guides::Guides;
 use super::naming;
 use super::settings::SteeringSettings;
@@ -12,7 +13,8 @@ use super::terms::Terms;
 use super::values::{self, flag};
 use crate::formats::Format;
 use crate::formats::legend::Legend;
-use crate::grid::{Grid, Size};
+use crate::geometry::Tessellation;
+use crate::grid::{Grid, Position, Size};
 use crate::options::{Constraint, Edge};
 use crate::tileset::TileSet;
 
@@ -46,8 +48,9 @@ impl Constraints {
         );
         let mut constraints = Self { warnings: guides.warnings, ..Self::default() };
         constraints.add_edges(steering, source.codec(), terms)?;
-        constraints.add_pins(steering, source.codec(), source.tile_set(), size)?;
+        constraints.add_pins(steering, source, size)?;
         if let (Some(path), Some(template)) = (&steering.template, guides.template) {
+            check_template_place(steering, source.codec().tessellation())?;
             constraints.add_template(steering, path, template, size)?;
         }
         if let (Some(path), Some(inside)) = (&steering.mask, guides.mask) {
@@ -100,17 +103,18 @@ impl Constraints {
         Ok(())
     }
 
-    fn add_pins(
-        &mut self,
-        steering: &SteeringSettings,
-        legend: &dyn Legend,
-        set: Option<&TileSet>,
-        size: Size,
-    ) -> Result<()> {
+    fn add_pins(&mut self, steering: &SteeringSettings, source: &Source, size: Size) -> Result<()> {
+        let (legend, set) = (source.codec(), source.tile_set());
         for pin in &steering.pin {
-            let (label, mut at) = (flag("pin", &pin.text), pin.value.at);
+            let label = flag("pin", &pin.text);
+            let mut at = match source.graph() {
+                Some(graph) => {
+                    Position::new(graph.node(&pin.value.place).context(label.clone())?, 0)
+                }
+                None => pin.cell()?,
+            };
             let values = naming::values(legend, &pin.value.name).context(label.clone())?;
-            if !pin.value.has_level {
+            if !pin.value.has_level && source.graph().is_none() {
                 at.z = set.and_then(|set| lowest_level(set, &values)).unwrap_or(0);
             }
             ensure!(
@@ -221,6 +225,18 @@ impl Constraints {
         }
         Ok(())
     }
+}
+
+/// A template that moves by an odd number of shifted lines comes apart.
+fn check_template_place(steering: &SteeringSettings, tessellation: Tessellation) -> Result<()> {
+    let at = steering.template_at.unwrap_or_default();
+    ensure!(
+        tessellation.counted_from([at.x as i64, at.y as i64]) == tessellation,
+        Diagnostic::usage(format!(
+            "--template-at {at} would shear the template, as the cells are {tessellation}; move it by an even number of those"
+        ))
+    );
+    Ok(())
 }
 
 /// The lowest level on which one of the values may stand.

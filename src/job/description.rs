@@ -122,9 +122,17 @@ impl Job {
                     "--{name} does not go with --{other}; leave one out"
                 )));
             }
+            if has("graph") && !keys::suits_graphs(key) {
+                return Err(Diagnostic::usage(format!(
+                    "--{name} needs rows and columns, which a --graph lacks; leave one out"
+                )));
+            }
             for value in values {
                 key.set(&mut settings, value).map_err(Diagnostic::usage)?;
             }
+        }
+        for pin in settings.steering.pin.iter().filter(|_| !has("graph")) {
+            pin.cell()?;
         }
         Ok(settings)
     }

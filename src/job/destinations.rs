@@ -129,6 +129,7 @@ fn text_format(source: &Source) -> Option<Format> {
     let legend = source.codec();
     let has_glyph = |value| legend.glyph(value).is_some() || legend.is_free(value);
     match legend.kind() {
+        _ if source.graph().is_some() => Some(Format::Json),
         Kind::Pixels => None,
         Kind::Characters => Some(Format::Txt),
         Kind::Tiles if source.tile_set().is_some() && (0..legend.len() as u32).all(has_glyph) => {

@@ -59,6 +59,7 @@ impl Prepared {
     /// The frames that `animate` would show of this seed's solve, before scaling. The last is the
     /// result. Of a large output they show only every few cells.
     pub fn playback(&self, seed: u64) -> Result<Vec<Pixels>, Diagnostic> {
+        self.refuse_graph()?;
         let stop = self.stop();
         let record = || {
             let painter = Painter::new(self.source.codec(), 1)?;
@@ -91,6 +92,11 @@ impl Prepared {
             ))),
             None => Ok(()),
         }
+    }
+
+    fn refuse_graph(&self) -> Result<(), Diagnostic> {
+        let refusal = "pixels need rows and columns, which a graph lacks; encode it as .svg";
+        self.source.graph().map_or(Ok(()), |_| Err(Diagnostic::usage(refusal)))
     }
 
     fn paint(&self, map: &dyn Rows) -> Result<Pixels, Diagnostic> {
@@ -141,6 +147,7 @@ impl Generated {
 
     /// The picture, at the job's `scale`.
     pub fn pixels(&self) -> Result<Pixels, Diagnostic> {
+        self.prepared.refuse_graph()?;
         self.prepared.paint(&self.output)
     }
 

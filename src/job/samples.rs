@@ -63,7 +63,7 @@ pub fn codec_for(format: Format, given: &LearningSettings) -> Result<Box<dyn Cod
         Format::Txt => Box::new(TextLegend::default()),
         Format::Csv | Format::Json => Box::new(NameLegend::default()),
         Format::Tmx | Format::Tmj => Box::new(TiledMaps::new(&given.layer)),
-        Format::Vox => {
+        Format::Vox | Format::Svg => {
             bail!("{format} cannot be a sample; use a picture, text, CSV or a Tiled map")
         }
     })
@@ -186,7 +186,15 @@ pub fn learning(
     let is_tiles = codec.kind() == Kind::Tiles;
     let side = if is_tiles { 2 } else { 3 };
     let mut pattern = given.pattern.unwrap_or(Size::new(side, side));
-    if are_rows(grids) && pattern.width == pattern.height {
+    let tessellation = codec.tessellation();
+    if tessellation.stagger().is_some() {
+        ensure!(
+            pattern.width == pattern.height,
+            Diagnostic::usage(format!(
+                "a hexagonal or staggered map has no {pattern} patterns, as they are equally wide each way; give -n one number"
+            ))
+        );
+    } else if are_rows(grids) && pattern.width == pattern.height {
         pattern.height = 1;
     }
     let is_square = pattern.width == pattern.height;
@@ -206,6 +214,7 @@ pub fn learning(
     let mut learning = Learning::new(pattern.width);
     learning.height = pattern.height;
     learning.symmetry = symmetry;
+    learning.tessellation = tessellation;
     if symmetry != Symmetry::NONE {
         (codec.check_symmetry(symmetry)).map_err(|error| Diagnostic::usage(error.to_string()))?;
         learning.orientations = codec.orientations();

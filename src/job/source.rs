@@ -11,9 +11,10 @@ use super::terms::Terms;
 use super::values::flag;
 use crate::formats::codec::Codec;
 use crate::formats::color::ColorSpace;
+use crate::formats::graph::GraphFile;
 use crate::formats::tile_sets::{self, Selection, TileLegend};
 use crate::formats::{Assets, Format};
-use crate::grid::Size;
+use crate::grid::{Position, Size};
 use crate::model::Model;
 use crate::tileset::TileSet;
 
@@ -78,7 +79,11 @@ impl Source {
         match self {
             Self::Samples(samples) => samples.learn(terms),
             Self::Tiles { legend, path, .. } => {
-                Model::from_tiles(&legend.set).with_context(|| path.display().to_string())
+                let model = match &legend.graph {
+                    Some(file) => Model::from_graph(&legend.set, &file.graph),
+                    None => Model::from_tiles(&legend.set),
+                };
+                model.with_context(|| path.display().to_string())
             }
         }
     }
@@ -112,10 +117,32 @@ impl Source {
         }
     }
 
+    pub fn graph(&self) -> Option<&GraphFile> {
+        match self {
+            Self::Samples(_) => None,
+            Self::Tiles { legend, .. } => legend.graph.as_deref(),
+        }
+    }
+
+    /// A cell or a node, as messages name it.
+    pub fn place(&self, at: Position) -> String {
+        self.graph().map_or_else(|| at.to_string(), |graph| format!("node \"{}\"", graph.ids[at.x]))
+    }
+
+    /// A size, as messages give it.
+    pub fn extent(&self, size: Size) -> String {
+        match (self.graph(), size.width) {
+            (None, _) => size.to_string(),
+            (_, 1) => "1 node".into(),
+            (_, nodes) => format!("{nodes} nodes"),
+        }
+    }
+
     /// The format of a template whose name does not tell.
     pub fn format(&self) -> Format {
         match self {
             Self::Samples(samples) => samples.format,
+            Self::Tiles { .. } if self.graph().is_some() => Format::Json,
             Self::Tiles { .. } => Format::Csv,
         }
     }
@@ -123,6 +150,9 @@ impl Source {
     /// The size if neither `size` nor a guide gives one. Its depth also completes a flat size, and
     /// a height of 1 keeps the output one row when `size` is a single number.
     pub fn default_size(&self) -> Size {
+        if let Some(graph) = self.graph() {
+            return Size::new(graph.ids.len(), 1);
+        }
         match self {
             Self::Samples(samples) if samples.are_rows() => Size::new(DEFAULT_SIDE, 1),
             Self::Samples(_) => Size::new(DEFAULT_SIDE, DEFAULT_SIDE),
@@ -144,5 +174,6 @@ impl Source {
 fn spell(selection: &Selection) -> String {
     let keys = [("subset", &selection.subset), ("wang-set", &selection.wang_set)];
     let given = keys.into_iter().filter_map(|(name, value)| Some(flag(name, value.as_ref()?)));
+    let given = given.chain(selection.graph.as_ref().map(|_| "--graph FILE".into()));
     given.collect::<Vec<_>>().join(" ")
 }

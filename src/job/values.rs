@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use super::diagnostic::Diagnostic;
 use crate::formats::Format;
 use crate::grid::{Axes, Position, Size};
 use crate::learning::Symmetry;
@@ -135,7 +136,10 @@ pub const EDGES: [(&str, Edge); 4] =
     [("top", Edge::Top), ("bottom", Edge::Bottom), ("left", Edge::Left), ("right", Edge::Right)];
 
 pub fn readable_formats() -> Vec<(&'static str, Format)> {
-    Format::NAMES.into_iter().filter(|&(_, format)| format != Format::Vox).collect()
+    Format::NAMES
+        .into_iter()
+        .filter(|&(_, format)| !matches!(format, Format::Vox | Format::Svg))
+        .collect()
 }
 
 pub fn one_of<T: Copy>(choices: &[(&'static str, T)], text: &str) -> Parsed<T> {
@@ -208,16 +212,27 @@ pub fn position(text: &str) -> Parsed<Position> {
 
 #[derive(Clone, Debug)]
 pub struct Pin {
-    pub at: Position,
+    /// What stands before the `=`, which on a graph is a node.
+    pub place: String,
+    /// The same as a cell.
+    pub at: Parsed<Position>,
     /// Whether Z was given.
     pub has_level: bool,
     pub name: String,
 }
 
+impl Spelled<Pin> {
+    pub fn cell(&self) -> Result<Position, Diagnostic> {
+        let refuse =
+            |problem: &String| Diagnostic::usage(format!("{}: {problem}", flag("pin", &self.text)));
+        self.value.at.as_ref().copied().map_err(refuse)
+    }
+}
+
 pub fn pin(text: &str) -> Parsed<Spelled<Pin>> {
-    let (at, value) = text.split_once('=').ok_or("write X,Y=VALUE")?;
+    let (at, value) = text.split_once('=').ok_or("write X,Y=VALUE, or on a graph NODE=VALUE")?;
     let has_level = at.split(',').count() == 3;
-    spelled(text, Pin { at: position(at)?, has_level, name: value.to_owned() })
+    spelled(text, Pin { place: at.to_owned(), at: position(at), has_level, name: value.to_owned() })
 }
 
 pub fn allow(text: &str) -> Parsed<Spelled<(char, String)>> {

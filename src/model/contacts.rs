@@ -1,34 +1,37 @@
 //! Which patterns may be neighbours, in time linear in their number.
 
-use std::ops::Range;
-
 use ahash::{AHashMap, AHashSet};
 
 use super::patterns::Turner;
-use crate::geometry::Face;
-use crate::grid::{Grid, Position, Size};
+use super::staggered;
+use crate::geometry::{Step, reverse};
+use crate::grid::{Grid, Position};
 use crate::learning::Learning;
 use crate::solver::{Contacts, State};
 
 /// Two patterns fit when the strips in which they overlap are equal, so a strip is a class.
-pub fn overlapping(patterns: &[u32], width: usize, height: usize) -> Vec<Contacts> {
-    let across = [(1..width, 0..height), (0..width - 1, 0..height)];
-    let down = [(0..width, 1..height), (0..width, 0..height - 1)];
+pub fn overlapping(patterns: &[u32], stencil: &[Step], steps: &[Step]) -> Vec<Contacts> {
+    let offsets: AHashMap<Step, usize> = stencil.iter().copied().zip(0..).collect();
     let mut contacts = Vec::new();
-    for sides in [across, down] {
+    for step in steps.iter().step_by(2) {
+        // The cells that a window shares with the next, by their offsets in the one and the other.
+        let shared = stencil.iter().enumerate().filter_map(|(far, cell)| {
+            Some((*offsets.get(&[0, 1, 2].map(|axis| cell[axis] + step[axis]))?, far))
+        });
+        let sides: [Vec<usize>; 2] = <(_, _)>::into(shared.unzip());
         let mut numbers: AHashMap<Box<[u32]>, u32> = AHashMap::new();
         let mut strip = Vec::new();
-        let [forward, backward] = sides.map(|(columns, rows): (Range<usize>, Range<usize>)| {
+        let [forward, backward] = sides.map(|side| {
             let number = |pattern: &[u32]| {
                 strip.clear();
-                rows.clone().for_each(|y| strip.extend(&pattern[y * width..][columns.clone()]));
+                strip.extend(side.iter().map(|&offset| pattern[offset]));
                 let next = numbers.len() as u32;
                 numbers
                     .get(&strip[..])
                     .copied()
                     .unwrap_or_else(|| *numbers.entry(strip[..].into()).or_insert(next))
             };
-            patterns.chunks(width * height).map(number).collect::<Vec<u32>>()
+            patterns.chunks(stencil.len()).map(number).collect::<Vec<u32>>()
         });
         let holders = |strips: &[u32]| {
             let mut holders = vec![Vec::new(); numbers.len()];
@@ -47,39 +50,31 @@ pub fn overlapping(patterns: &[u32], width: usize, height: usize) -> Vec<Contact
 
 /// Single values fit where they touch in a sample. `values` is in rising order.
 pub fn touching(samples: &[Grid], learning: &Learning, values: &[u32]) -> Vec<Contacts> {
+    let tessellation = learning.tessellation;
+    let steps = tessellation.flat_steps();
     let mut pairs = AHashSet::new();
     for sample in samples {
-        let Size { width, height, .. } = sample.size();
+        let lattice = staggered::lattice(sample, learning);
         for at in sample.size().positions() {
-            if at.x + 1 < width || learning.periodic.x {
-                pairs.insert((
-                    sample[at],
-                    Face::East,
-                    sample[Position { x: (at.x + 1) % width, ..at }],
-                ));
-            }
-            if at.y + 1 < height || learning.periodic.y {
-                pairs.insert((
-                    sample[at],
-                    Face::South,
-                    sample[Position { y: (at.y + 1) % height, ..at }],
-                ));
+            for direction in (0..steps.len()).step_by(2) {
+                let next = lattice.step(at.to_array(), steps[direction]).map(Position::from_array);
+                pairs.extend(next.map(|next| (sample[at], direction, sample[next])));
             }
         }
     }
 
     let turner = Turner::new(learning);
-    let mut partners = vec![vec![Vec::new(); values.len()]; 4];
-    for (from, face, to) in pairs {
+    let mut partners = vec![vec![Vec::new(); values.len()]; steps.len()];
+    for (from, direction, to) in pairs {
         for pose in learning.symmetry.orientations() {
-            let face = pose.moves(face);
+            let direction = tessellation.direction(pose.moves(tessellation.faces()[direction]));
             let [from, to] = [from, to].map(|value| turner.value(value, pose));
             if learning.bars(&[from, to]) {
                 continue;
             }
             let state = |value| values.partition_point(|&other| other < value);
-            partners[face.direction()][state(from)].push(state(to) as State);
-            partners[face.opposite().direction()][state(to)].push(state(from) as State);
+            partners[direction][state(from)].push(state(to) as State);
+            partners[reverse(direction)][state(to)].push(state(from) as State);
         }
     }
     for list in partners.iter_mut().flatten() {

@@ -50,11 +50,23 @@ impl Compiled {
                 return None;
             }
         }
-        let rules = Rules::new(&weights, contacts::overlapping(&shown, self.width, self.height));
+        let (stencil, steps) = (self.stencil.clone(), self.rules.steps);
+        let rules = Rules::new(&weights, contacts::overlapping(&shown, &stencil, steps), steps);
         let (values, samples) = (self.values.clone(), self.samples.clone());
         let levels = Vec::new();
         Some((
-            Self { patterns, weights, values, sightings, levels, samples, rules, ..*self },
+            Self {
+                patterns,
+                weights,
+                values,
+                sightings,
+                levels,
+                samples,
+                rules,
+                stencil,
+                links: None,
+                ..*self
+            },
             ranges,
         ))
     }

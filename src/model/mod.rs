@@ -3,14 +3,18 @@
 mod contacts;
 mod cut;
 mod patterns;
+mod staggered;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub use cut::Outline;
 pub use patterns::Sighting;
+#[cfg(feature = "job")]
+pub use staggered::{can_wrap, each_window};
 
 use crate::error::Error;
+use crate::geometry::{Links, Step, Tessellation};
 use crate::grid::{Axes, Grid};
 use crate::learning::Learning;
 use crate::solver::{Contacts, Rules, State};
@@ -22,6 +26,12 @@ pub struct Model(pub(crate) Arc<Compiled>);
 /// Each state is a pattern of values. A tile is a pattern of one.
 #[derive(Debug)]
 pub struct Compiled {
+    pub tessellation: Tessellation,
+    /// In place of a grid, the graph that the model fills.
+    pub links: Option<Arc<Links>>,
+    /// Where a pattern's values lie.
+    pub stencil: Vec<Step>,
+    /// A pattern's size. On a staggered grid it is no box, and counts as one row.
     pub width: usize,
     pub height: usize,
     /// Every pattern's values, row by row.
@@ -42,20 +52,27 @@ impl Model {
     /// Learns the overlapping patterns of flat samples.
     pub fn learn(samples: &[Grid], learning: &Learning) -> Result<Self, Error> {
         let found = patterns::extract(samples, learning)?;
-        let (width, height) = (learning.width, learning.height);
+        let tessellation = learning.tessellation;
+        let (stencil, steps) =
+            (tessellation.stencil(learning.width, learning.height), tessellation.flat_steps());
+        let height = if tessellation == Tessellation::Square { learning.height } else { 1 };
+        let width = stencil.len() / height;
         let contacts = if width * height == 1 {
             contacts::touching(samples, learning, &found.cells)
         } else {
-            contacts::overlapping(&found.cells, width, height)
+            contacts::overlapping(&found.cells, &stencil, steps)
         };
         let mut values = found.cells.clone();
         values.dedup();
         values.sort_unstable();
         values.dedup();
         Ok(Self(Arc::new(Compiled {
+            tessellation,
+            links: None,
+            stencil,
             width,
             height,
-            rules: Rules::new(&found.weights, contacts),
+            rules: Rules::new(&found.weights, contacts, steps),
             patterns: found.cells,
             weights: found.weights,
             values,
@@ -65,19 +82,25 @@ impl Model {
         })))
     }
 
-    /// A tile model whose values are the state numbers. `contacts` has 4 or 6 sides and is
+    /// A tile model whose values are the state numbers. `contacts` is by direction and
     /// symmetric; `levels` lists where each state may stand, `None` meaning anywhere.
     pub(crate) fn from_contacts(
+        tessellation: Tessellation,
+        links: Option<Links>,
         weights: Vec<f64>,
         contacts: Vec<Contacts>,
         levels: Vec<Option<Vec<usize>>>,
     ) -> Self {
         let values: Vec<u32> = (0..weights.len() as u32).collect();
+        let steps = &tessellation.steps()[..if links.is_some() { 0 } else { contacts.len() }];
         Self(Arc::new(Compiled {
+            tessellation,
+            links: links.map(Arc::new),
+            stencil: vec![[0; 3]],
             width: 1,
             height: 1,
             patterns: values.clone(),
-            rules: Rules::new(&weights, contacts),
+            rules: Rules::new(&weights, contacts, steps),
             weights,
             values,
             sightings: Vec::new(),
@@ -119,6 +142,11 @@ impl fmt::Debug for Model {
 impl Compiled {
     pub fn is_learned(&self) -> bool {
         !self.sightings.is_empty()
+    }
+
+    /// Whether its cells stand in plain rows and columns.
+    pub fn is_square(&self) -> bool {
+        self.tessellation == Tessellation::Square && self.links.is_none()
     }
 
     /// The number of values in a pattern.

@@ -48,10 +48,10 @@ pub struct Found {
 }
 
 #[derive(Default)]
-struct Tally(AHashMap<Box<[u32]>, (u64, Sighting)>);
+pub struct Tally(AHashMap<Box<[u32]>, (u64, Sighting)>);
 
 impl Tally {
-    fn add(&mut self, window: &[u32], count: u64, sighting: Sighting) -> Result<(), Error> {
+    pub fn add(&mut self, window: &[u32], count: u64, sighting: Sighting) -> Result<(), Error> {
         if let Some(entry) = self.0.get_mut(window) {
             entry.0 += count;
             entry.1.merge(sighting);
@@ -62,10 +62,23 @@ impl Tally {
         }
         Ok(())
     }
+
+    pub fn into_found(self) -> Found {
+        let mut sorted: Vec<_> = self.0.into_iter().collect();
+        sorted.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Found {
+            cells: sorted.iter().flat_map(|(window, _)| window).copied().collect(),
+            weights: sorted.iter().map(|(_, (count, _))| *count as f64).collect(),
+            sightings: sorted.iter().map(|(_, (_, sighting))| *sighting).collect(),
+        }
+    }
 }
 
 pub fn extract(samples: &[Grid], learning: &Learning) -> Result<Found, Error> {
     validate(samples, learning)?;
+    if let Some(stagger) = learning.tessellation.stagger() {
+        return super::staggered::extract(samples, learning, stagger);
+    }
     let mut drawn = Tally::default();
     for sample in samples {
         tally_windows(sample, learning, &mut drawn)?;
@@ -82,13 +95,7 @@ pub fn extract(samples: &[Grid], learning: &Learning) -> Result<Found, Error> {
             }
         }
     }
-    let mut sorted: Vec<_> = all.0.into_iter().collect();
-    sorted.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    Ok(Found {
-        cells: sorted.iter().flat_map(|(window, _)| window).copied().collect(),
-        weights: sorted.iter().map(|(_, (count, _))| *count as f64).collect(),
-        sightings: sorted.iter().map(|(_, (_, sighting))| *sighting).collect(),
-    })
+    Ok(all.into_found())
 }
 
 fn validate(samples: &[Grid], learning: &Learning) -> Result<(), Error> {

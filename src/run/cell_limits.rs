@@ -224,13 +224,10 @@ impl CellLimits {
     }
 
     fn is_outermost(&self, at: Point) -> bool {
-        let is_beyond = |axis: usize, coordinate: usize| {
-            let mut next = at;
-            next[axis] = coordinate;
-            coordinate >= self.picture.size[axis] || !self.is_inside(next)
-        };
-        let mut long_axes = (0..2).filter(|&axis| self.picture.size[axis] > 1);
-        long_axes
-            .any(|axis| is_beyond(axis, at[axis].wrapping_sub(1)) || is_beyond(axis, at[axis] + 1))
+        let Lattice { size, tessellation, .. } = self.picture;
+        let is_end = |axis: usize| size[axis] > 1 && (at[axis] == 0 || at[axis] + 1 == size[axis]);
+        let mut beside =
+            tessellation.flat_steps().iter().filter_map(|&step| self.picture.step(at, step));
+        is_end(0) || is_end(1) || (self.mask.is_some() && beside.any(|next| !self.is_inside(next)))
     }
 }

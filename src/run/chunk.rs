@@ -17,7 +17,8 @@ pub fn fill(run: &Run, (column, row): (i64, i64)) -> Result<(), Error> {
     let lattice =
         Lattice { size: [piece.size[0] + 2 * margin, piece.size[1] + 2 * margin, depth], ..piece };
     let corner = [column * width as i64 - margin as i64, row * height as i64 - margin as i64];
-    let around = Field::new(lattice);
+    let tessellation = piece.tessellation.counted_from(corner);
+    let around = Field::new(Lattice { tessellation, ..lattice });
     let period = tile.lattice.size;
     let shift = [0, 1].map(|axis| corner[axis].rem_euclid(period[axis] as i64) as usize);
     scan(run.control, &lattice, &lattice.whole(), |[x, y, z]| {

@@ -22,7 +22,7 @@ pub enum Cuts {
         outline_of: AHashMap<Point, usize>,
         states: Vec<Range<usize>>,
     },
-    /// Cut windows are left out, where `Exact` needs too many states. Only a failure counts.
+    /// Cut windows are left out, where `Exact` cannot serve. Only a failure counts.
     Waived,
 }
 

@@ -53,6 +53,11 @@ impl Output {
         on_progress: Option<OnProgress>,
     ) -> Result<(), Error> {
         let (plan, field) = (&self.plan, &self.field);
+        if field.links.is_some() {
+            return Err(Error::Incompatible(
+                "an edit needs rows and columns, which a graph lacks; keep nodes with a template instead",
+            ));
+        }
         let region = Area { origin: edit.origin.to_array(), size: edit.size.to_array() };
         let names = [
             ("the edit's x", "the edit's width"),

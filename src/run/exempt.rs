@@ -49,6 +49,7 @@ impl Exemptions {
         let (picture, lattice) = (windows.picture, windows.lattice);
         let waives_cuts = matches!(cuts, Cuts::Waived);
         let area = match &limits.template {
+            _ if model.links.is_some() => return Ok(Self::default()),
             _ if limits.mask.is_some() || waives_cuts => lattice.whole(),
             Some(template) => windows.over_area(&template.area(), 1),
             None => return Ok(Self::default()),
@@ -130,7 +131,6 @@ impl Exemptions {
 
     /// Links the groups of neighbouring windows over a cell. Returns whether there is any.
     fn link_windows_over(&mut self, model: &Compiled, windows: &Windows, at: Point) -> bool {
-        let width = model.width;
         let mut rest: Vec<_> = windows
             .over(at)
             .filter(|&(window, _)| self.is_present(&windows.lattice, window))
@@ -147,11 +147,12 @@ impl Exemptions {
             }
             let mut group = vec![seed.1];
             while let Some(offset) = group.pop() {
-                let steps = |other: usize| {
-                    (other % width).abs_diff(offset % width)
-                        + (other / width).abs_diff(offset / width)
+                let is_beside = |other: usize| {
+                    let apart = [0, 1, 2]
+                        .map(|axis| model.stencil[other][axis] - model.stencil[offset][axis]);
+                    model.rules.steps.contains(&apart)
                 };
-                group.extend(rest.extract_if(.., |other| steps(other.1) == 1).map(|other| other.1));
+                group.extend(rest.extract_if(.., |other| is_beside(other.1)).map(|other| other.1));
             }
         }
         true

@@ -80,7 +80,9 @@ pub fn trouble(run: &Run, trouble: Trouble) -> Error {
     match trouble {
         Trouble::Stopped => Error::Cancelled,
         Trouble::Stuck(at) => {
-            let area = run.field.lattice.grow(&Area::cell(at), SKETCH_RADIUS);
+            let radius =
+                if run.field.links.is_some() { run.field.lattice.cells() } else { SKETCH_RADIUS };
+            let area = run.field.lattice.grow(&Area::cell(at), radius);
             let _ = solve(
                 &mut search,
                 run.starts,
@@ -172,8 +174,9 @@ fn describe(run: &Run, conflict: &Conflict<Point>) -> Box<Failure> {
     if failure.options.iter().any(|&value| plan.limits.permits(at, value)) {
         failure.options.retain(|&value| plan.limits.permits(at, value));
     }
-    failure.neighbour =
-        toward_source.and_then(|&step| plan.picture.step(at, step)).map(Position::from_array);
+    let linked = Some(conflict.source).filter(|&source| model.links.is_some() && source != at);
+    let beside = toward_source.and_then(|&step| plan.picture.step(at, step));
+    failure.neighbour = beside.or(linked).map(Position::from_array);
     failure
 }
 

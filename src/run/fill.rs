@@ -21,7 +21,7 @@ const MIN_TILED_SIDE: usize = 48;
 
 /// The work that may go into places that resist: about half a second for a tiny output, some
 /// seconds for an ordinary one, and beyond that a share for each cell.
-fn spare_work(cells: usize) -> u64 {
+pub fn spare_work(cells: usize) -> u64 {
     let cells = cells as u64;
     // The share for each cell is some ten solves of it, so a large run cannot cost much more
     // for failing than for succeeding.

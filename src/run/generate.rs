@@ -8,6 +8,7 @@ use super::control::{Control, Progress, Stats};
 use super::cuts::Cuts;
 use super::fill::{Filled, MIN_THREADED_SIDE};
 use super::frame::Frame;
+use super::graph;
 use super::output::Output;
 use super::plan::Plan;
 use super::repeats;
@@ -116,8 +117,14 @@ enum Source {
 fn finish(plan: &Arc<Plan>, control: &Control, source: Source) -> Result<Output, Error> {
     control.follow(plan);
     let bands = Bands::new(plan);
-    let field = Field::new(plan.lattice);
+    let links = plan.model.links.clone();
+    let field = links.clone().map_or_else(|| Field::new(plan.lattice), Field::linked);
     let run = Run { plan, control, starts: &Starts::new(plan, &bands), field: &field };
+    if let Some(links) = links {
+        graph::fill(&run, &links)?;
+        control.advanced(1.0);
+        return Ok(Output { plan: plan.clone(), field, memos: Vec::new(), stats: control.stats() });
+    }
     let tiled = matches!(source, Source::Tiling(_));
     let Filled { mut mender, erased_regions } = match source {
         Source::Search => run.fill()?,

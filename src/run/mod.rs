@@ -13,6 +13,7 @@ mod fill;
 mod frame;
 mod generate;
 mod goals;
+mod graph;
 mod mend;
 mod mender;
 mod output;

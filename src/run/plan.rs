@@ -87,6 +87,10 @@ impl Plan {
         if span == 1 || !(self.limits.mask.is_some() || self.windows.overhang_picture()) {
             return Ok(None);
         }
+        if !self.model.is_square() {
+            // A sample's own cut windows are legal too, and no pattern stands for those.
+            return Self::with_cuts(&self.model, options, Cuts::Waived, monitor).map(Some);
+        }
         let mut shown = vec![true; span];
         let mut outlines = vec![(shown.clone(), 0)];
         let mut numbers = AHashMap::from([(shown.clone(), 0)]);
@@ -127,8 +131,8 @@ impl Plan {
             options: Options { constraints: Vec::new(), ..*options },
             picture: windows.picture,
             lattice: windows.lattice,
-            windows,
             exemptions: Exemptions::find(model, &windows, &limits, &cuts, monitor)?,
+            windows,
             cuts,
             limits,
             targets: mix.targets(),

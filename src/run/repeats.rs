@@ -79,7 +79,7 @@ fn thin_out(
             continue;
         }
         let offset = census.size.map(|side| mender.random.below(side) as isize);
-        let Some(at) = plan.picture.step(place, offset) else {
+        let Some(at) = plan.picture.shift(place, offset) else {
             continue;
         };
         let others = ValueSet::except(plan.value(mender.run.field, at).as_slice());
@@ -154,7 +154,8 @@ impl Census {
             let (mut values, mut pinned) = (Vec::new(), Vec::new());
             for y in 0..places.size[1] + height - 1 {
                 for x in 0..stride {
-                    let at = plan.picture.step(places.origin, [x as isize, y as isize, z as isize]);
+                    let at =
+                        plan.picture.shift(places.origin, [x as isize, y as isize, z as isize]);
                     values.push(at.and_then(|at| plan.value(field, at)));
                     pinned.push(
                         plan.limits.vary() && at.is_some_and(|at| plan.limits.on(at, |_| {})),

@@ -118,10 +118,11 @@ impl<'a> Starts<'a> {
         });
     }
 
-    /// A kept cell of a pattern is part of it. A kept tile is absent, and only limits its neighbours.
+    /// A kept cell of a pattern or a graph is part of it. A kept tile of a grid is absent, and only
+    /// limits its neighbours.
     fn limit_by_template(&self, cells: &mut Cells, at: Point, value: u32) {
         let model = &self.plan.model;
-        if model.span() > 1 {
+        if model.span() > 1 || model.links.is_some() {
             if let Some(single) = self.plan.single(value) {
                 self.limit_cell(cells, at, single);
             }

@@ -5,7 +5,6 @@ use ahash::AHashMap;
 use super::context::Run;
 use super::scan::scan;
 use crate::error::Error;
-use crate::geometry::STEPS;
 use crate::grid::{Grid, Position, Size};
 use crate::solver::{Point, State};
 
@@ -69,11 +68,14 @@ impl Tiling<'_> {
             return Some(());
         }
         self.window.clear();
-        for offset in 0..model.span() {
-            let forward = [offset % model.width, offset / model.width, 0];
-            let at = plan.picture.step(window, forward.map(|length| length as isize));
+        let period = self.sample.size().to_array();
+        for &step in &model.stencil {
+            let (at, by) =
+                (plan.picture.step(window, step), model.tessellation.offset(window, step));
+            let beyond =
+                |axis: usize| (window[axis] as isize + by[axis]).rem_euclid(period[axis] as isize);
             let value =
-                self.value(at.unwrap_or([window[0] + forward[0], window[1] + forward[1], 0]));
+                self.value(at.unwrap_or_else(|| [0, 1, 2].map(|axis| beyond(axis) as usize)));
             if at.is_some_and(|at| limits.is_inside(at) && !limits.permits(at, value)) {
                 return None;
             }
@@ -81,7 +83,9 @@ impl Tiling<'_> {
         }
         let state = *self.states.get(&self.window[..])?;
         // Larger patterns fit because they come from one picture.
-        for (side, step) in model.rules.contacts.iter().zip(STEPS).filter(|_| model.span() == 1) {
+        for (side, &step) in
+            model.rules.contacts.iter().zip(model.rules.steps).filter(|_| model.span() == 1)
+        {
             let next = plan.lattice.step(window, step).filter(|&next| limits.is_inside(next));
             let next =
                 next.and_then(|next| model.find(limits.kept(next).unwrap_or(self.value(next))));

@@ -1,6 +1,8 @@
 //! Refuses options that make no sense, before anything is allocated for them.
 
+use super::windows::Windows;
 use crate::error::Error;
+use crate::geometry::{Stagger, Tessellation};
 use crate::grid::Size;
 use crate::limits::{
     MAX_BLOCK_SIDE, MAX_CELLS, MAX_DEPTH, MAX_EFFORT, MAX_SIDE, MAX_THREADS, MAX_TRACKED_CELLS,
@@ -19,10 +21,14 @@ pub fn validate(model: &Compiled, options: &Options) -> Result<(), Error> {
     Error::check_range("the number of output cells", size.cells(), 1, MAX_CELLS)?;
     Error::check_range("the refine effort", options.refine.into(), 0, MAX_EFFORT.into())?;
     Error::check_range("the number of threads", options.threads, 0, MAX_THREADS)?;
-    if model.rules.steps.len() < 6 && (size.depth > 1 || options.periodic.z) {
+    let has_levels = model.rules.steps.iter().any(|step| step[2] != 0);
+    if !has_levels && (size.depth > 1 || options.periodic.z) {
         return Err(Error::Incompatible(
             "only a tile set with U and D faces has levels; give a flat size, wrapping in x and y at most",
         ));
+    }
+    if let Some(stagger) = model.tessellation.stagger() {
+        check_stagger(model, options, stagger)?;
     }
     if let Some((x, y)) = options.chunk {
         if x.unsigned_abs().max(y.unsigned_abs()) > MAX_CHUNK {
@@ -41,6 +47,21 @@ pub fn validate(model: &Compiled, options: &Options) -> Result<(), Error> {
         if let Some(problem) = problem(model, options, index, constraint) {
             return Err(Error::InvalidConstraint { index, problem });
         }
+    }
+    Ok(())
+}
+
+fn check_stagger(model: &Compiled, options: &Options, stagger: Stagger) -> Result<(), Error> {
+    Windows::new(model, options).picture.check_seam(stagger)?;
+    let lines = options.size.to_array()[stagger.axis];
+    if options.chunk.is_some() && lines % 2 == 1 {
+        return Err(Error::Incompatible(
+            "on a staggered grid, chunks fit together only with an even number of shifted rows or columns; make the size even",
+        ));
+    } else if lines == 1 && matches!(model.tessellation, Tessellation::Diamond(_)) {
+        return Err(Error::Incompatible(
+            "in one line of a staggered map no two cells share a side; make the size at least 2",
+        ));
     }
     Ok(())
 }
@@ -67,6 +88,10 @@ fn problem(
         }
         Anchor(_) if !model.is_learned() => {
             "a tile set has no sample to anchor to; use a border or pins".into()
+        }
+        Anchor(_) if !model.is_square() => {
+            "a hexagonal or staggered map has no straight edge to anchor to; use a border or pins"
+                .into()
         }
         Pin { at, .. } if !size.contains(*at) => {
             format!("{at} is outside the {size} output; cells count from 0,0")

@@ -2,51 +2,60 @@
 //!
 //! There are two grids. The picture has the output's cells. The lattice has one point for each
 //! window, a place that a pattern can take, and is what the solver fills.
+//! A staggered grid has a window around every cell, so those along its edges are cut.
 
+use crate::geometry::Step;
 use crate::model::Compiled;
 use crate::options::Options;
 use crate::solver::{Area, Lattice, Point};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Windows {
     pub picture: Lattice,
     pub lattice: Lattice,
-    /// How far a window reaches beyond its first cell.
-    overhang: Point,
+    stencil: Vec<Step>,
+    /// How far a window reaches before its place, and after it.
+    before: Point,
+    after: Point,
 }
 
 impl Windows {
     pub fn new(model: &Compiled, options: &Options) -> Self {
         let wrap = [options.periodic.x, options.periodic.y, options.periodic.z];
-        let picture = Lattice { size: options.size.to_array(), wrap };
-        let overhang = [model.width - 1, model.height - 1, 0];
+        let (tessellation, stencil) = (model.tessellation, model.stencil.clone());
+        let picture = Lattice { size: options.size.to_array(), wrap, tessellation };
+        let [before, after] = tessellation.reach(&stencil);
         let along = |axis: usize| {
-            if wrap[axis] {
+            if wrap[axis] || !model.is_square() {
                 picture.size[axis]
             } else {
-                picture.size[axis].saturating_sub(overhang[axis]).max(1)
+                picture.size[axis].saturating_sub(after[axis]).max(1)
             }
         };
-        Self { picture, lattice: Lattice { size: [0, 1, 2].map(along), wrap }, overhang }
+        let lattice = Lattice { size: [0, 1, 2].map(along), ..picture };
+        Self { picture, lattice, stencil, before, after }
     }
 
     /// The windows over a cell, each with the cell's offset in it.
     pub fn over(&self, at: Point) -> impl Iterator<Item = (Point, usize)> {
-        self.offsets()
-            .filter_map(move |(offset, [x, y])| Some((self.lattice.step(at, [-x, -y, 0])?, offset)))
+        let steps = self.stencil.iter().enumerate();
+        steps.filter_map(move |(offset, step)| {
+            Some((self.lattice.step(at, step.map(|by| -by))?, offset))
+        })
     }
 
     /// The cells under a window, each with its offset.
     pub fn cells_under(&self, window: Point) -> impl Iterator<Item = (Point, usize)> {
-        self.offsets().filter_map(move |(offset, [x, y])| {
-            Some((self.picture.step(window, [x, y, 0])?, offset))
-        })
+        let steps = self.stencil.iter().enumerate();
+        steps.filter_map(move |(offset, &step)| Some((self.picture.step(window, step)?, offset)))
     }
 
     /// The windows that touch the picture's cells from `low` up to `high`, and `margin` more.
     pub fn touching(&self, low: [isize; 3], high: [isize; 3], margin: usize) -> Area {
-        let low = [0, 1, 2].map(|axis| low[axis] - (self.overhang[axis] + margin) as isize);
-        self.lattice.area(low, high.map(|end| end + margin as isize))
+        self.lattice.area(
+            [0, 1, 2].map(|axis| low[axis] - (self.after[axis] + margin) as isize),
+            [0, 1, 2].map(|axis| high[axis] + (self.before[axis] + margin) as isize),
+        )
     }
 
     /// The windows that touch an area of the picture, and `margin` more.
@@ -55,20 +64,16 @@ impl Windows {
         self.touching(low, [0, 1, 2].map(|axis| low[axis] + cells.size[axis] as isize), margin)
     }
 
-    /// Whether the output is shorter than a window.
+    /// Whether some window reaches beyond the output's edge.
     pub fn overhang_picture(&self) -> bool {
-        (0..2)
-            .any(|axis| !self.picture.wrap[axis] && self.picture.size[axis] <= self.overhang[axis])
+        let Self { picture, lattice, after, .. } = self;
+        (0..3).any(|axis| {
+            !picture.wrap[axis] && lattice.size[axis] + after[axis] > picture.size[axis]
+        })
     }
 
     /// The picture's cells under an area of windows.
     pub fn area_under(&self, windows: &Area) -> Area {
-        self.picture.stretch(windows, [0; 3], self.overhang)
-    }
-
-    fn offsets(&self) -> impl Iterator<Item = (usize, [isize; 2])> + use<> {
-        let (width, height) = (self.overhang[0] + 1, self.overhang[1] + 1);
-        (0..width * height)
-            .map(move |offset| (offset, [(offset % width) as isize, (offset / width) as isize]))
+        self.picture.stretch(windows, self.before, self.after)
     }
 }

@@ -1,15 +1,19 @@
-//! Geometry: a grid that may wrap, and boxes within it.
+//! A grid that may wrap, and boxes within it.
 
 use std::array::from_fn;
+
+use crate::error::Error;
+use crate::geometry::{Stagger, Step, Tessellation};
 
 /// Coordinates or lengths along x, y and z.
 pub type Point = [usize; 3];
 
 /// The shape of a whole grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Lattice {
     pub size: Point,
     pub wrap: [bool; 3],
+    pub tessellation: Tessellation,
 }
 
 impl Lattice {
@@ -41,8 +45,29 @@ impl Lattice {
         }
     }
 
+    /// Fails if the shifted lines would not alternate across a seam.
+    pub fn check_seam(&self, Stagger { axis, .. }: Stagger) -> Result<(), Error> {
+        const REFUSALS: [&str; 2] = [
+            "every other column is shifted, so only an even number of them can wrap; make the width even, or do not wrap in x",
+            "every other row is shifted, so only an even number of them can wrap; make the height even, or do not wrap in y",
+        ];
+        let is_broken = self.wrap[axis] && self.size[axis] % 2 == 1;
+        if is_broken { Err(Error::Incompatible(REFUSALS[axis])) } else { Ok(()) }
+    }
+
+    /// From a cell to its neighbour, by direction.
+    pub fn steps(&self) -> &'static [Step] {
+        self.tessellation.steps()
+    }
+
     #[inline]
-    pub fn step(&self, from: Point, by: [isize; 3]) -> Option<Point> {
+    pub fn step(&self, from: Point, step: Step) -> Option<Point> {
+        self.shift(from, self.tessellation.offset(from, step))
+    }
+
+    /// The cell so many columns, rows and levels away.
+    #[inline]
+    pub fn shift(&self, from: Point, by: [isize; 3]) -> Option<Point> {
         let along = |axis: usize| self.coordinate(axis, from[axis] as isize + by[axis]);
         Some([along(0)?, along(1)?, along(2)?])
     }
@@ -80,7 +105,9 @@ impl Lattice {
     /// `area` as a grid of its own, which wraps where it goes all the way round.
     pub fn within(&self, area: &Area) -> Lattice {
         let wrap = from_fn(|axis| self.wrap[axis] && area.size[axis] == self.size[axis]);
-        Lattice { size: area.size, wrap }
+        let tessellation =
+            self.tessellation.counted_from([0, 1].map(|axis| area.origin[axis] as i64));
+        Lattice { size: area.size, wrap, tessellation }
     }
 
     /// The place on the grid of a point counted from `area`'s origin.

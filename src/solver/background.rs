@@ -105,6 +105,7 @@ fn solve_tile(
     let lattice = Lattice {
         size: [width, height, whole.size[2]],
         wrap: [whole.wrap[0] || !bound[0], whole.wrap[1] || !bound[1], whole.wrap[2]],
+        ..whole
     };
     if let Some(same) = [left, top].into_iter().flatten().find(|tile| tile.lattice == lattice) {
         return Ok(same.clone());

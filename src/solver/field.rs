@@ -1,8 +1,10 @@
 //! The compact result: one state for each solved cell.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use super::{Lattice, Point, State};
+use crate::geometry::Links;
 
 /// States are stored plus one. A new field is then all zeros, which cost nothing until written.
 const UNSOLVED: State = 0;
@@ -12,13 +14,20 @@ const UNSOLVED: State = 0;
 #[derive(Debug)]
 pub struct Field {
     pub lattice: Lattice,
+    /// A graph's cells are one row, whose neighbours are these. Its only area is the whole.
+    pub links: Option<Arc<Links>>,
     states: Vec<AtomicU16>,
 }
 
 impl Field {
     pub fn new(lattice: Lattice) -> Self {
         let states = vec![UNSOLVED; lattice.cells()].into_iter().map(AtomicU16::new).collect();
-        Self { lattice, states }
+        Self { lattice, links: None, states }
+    }
+
+    pub fn linked(links: Arc<Links>) -> Self {
+        let lattice = Lattice { size: [links.nodes(), 1, 1], ..Lattice::default() };
+        Self { links: Some(links), ..Self::new(lattice) }
     }
 
     #[inline]
@@ -42,6 +51,6 @@ impl Field {
 impl Clone for Field {
     fn clone(&self) -> Self {
         let states = self.states.iter().map(|state| state.load(Relaxed).into()).collect();
-        Self { lattice: self.lattice, states }
+        Self { lattice: self.lattice, links: self.links.clone(), states }
     }
 }

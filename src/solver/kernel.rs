@@ -3,7 +3,8 @@
 use std::array::from_fn;
 
 use super::wave::{Conflict, Wave};
-use super::{Rules, bits};
+use super::{Rules, State, bits};
+use crate::geometry::Links;
 
 /// Sets with more options than this are remembered, as open cells in a row tend to be equal.
 const WIDE: usize = 24;
@@ -108,23 +109,57 @@ impl Wave {
             for direction in 0..directions {
                 let neighbour = self.neighbours[cell * directions + direction] as usize;
                 let allowed = &scratch.allowed[direction * words..][..words];
-                let set = &mut self.sets[neighbour * words..][..words];
-                if bits::is_subset(set, allowed) {
-                    continue;
-                }
-                self.trail.push(neighbour, set);
-                set.iter_mut().zip(allowed).for_each(|(word, allowed)| *word &= allowed);
-                match bits::count(set) {
-                    0 => {
-                        self.note_conflict(cell);
-                        return Halt::Conflict;
-                    }
-                    left if left <= self.threshold => self.queue.push(neighbour),
-                    _ => {}
+                if !self.narrow(neighbour, allowed, cell) {
+                    return Halt::Conflict;
                 }
             }
         }
         Halt::Unfinished
+    }
+
+    /// Propagates along a graph's links, of which a node may have any number.
+    pub fn propagate_linked(
+        &mut self,
+        rules: &Rules,
+        links: &Links,
+        scratch: &mut Scratch,
+    ) -> Halt {
+        let words = self.words;
+        let max_work = self.work + MAX_STRETCH;
+        while self.trail.len < self.trail.cells.len() && self.work < max_work {
+            let Some(cell) = self.queue.pop() else {
+                return Halt::Settled;
+            };
+            self.work += 1;
+            for alike in links.of(cell).chunk_by(|a, b| a.direction == b.direction) {
+                let options = scratch.load_one(self.set(cell), alike[0].direction.into(), rules);
+                self.work += ((options + alike.len()) * words / 4) as u64;
+                for neighbour in alike.iter().map(|link| link.node as usize) {
+                    if !self.narrow(neighbour, &scratch.allowed, cell) {
+                        return Halt::Conflict;
+                    }
+                }
+            }
+        }
+        Halt::Unfinished
+    }
+
+    /// Narrows a neighbour of `source`, and returns whether it has an option left.
+    #[inline(always)]
+    fn narrow(&mut self, neighbour: usize, allowed: &[u64], source: usize) -> bool {
+        let set = &mut self.sets[neighbour * self.words..][..self.words];
+        if bits::is_subset(set, allowed) {
+            return true;
+        }
+        self.trail.push(neighbour, set);
+        set.iter_mut().zip(allowed).for_each(|(word, allowed)| *word &= allowed);
+        let left = bits::count(set);
+        if left == 0 {
+            self.note_conflict(source);
+        } else if left <= self.threshold {
+            self.queue.push(neighbour);
+        }
+        left > 0
     }
 
     /// Finds the neighbour that `source` has just emptied, at the end of the trail.
@@ -168,6 +203,19 @@ pub struct Scratch {
 }
 
 impl Scratch {
+    /// Fills `allowed` for `set` in one direction only, and counts its options.
+    fn load_one(&mut self, set: &[u64], direction: usize, rules: &Rules) -> usize {
+        self.allowed.clear();
+        self.allowed.resize(rules.words, 0);
+        let mut options = 0;
+        bits::for_each(set, |state| {
+            let beside = rules.beside(state as State, direction, &mut self.set);
+            self.allowed.iter_mut().zip(beside).for_each(|(word, beside)| *word |= beside);
+            options += 1;
+        });
+        options
+    }
+
     /// Fills `allowed` for `set`, and counts its options.
     #[inline(always)]
     fn load(&mut self, set: &[u64], rules: &Rules) -> usize {

@@ -1,7 +1,7 @@
 //! The solver's whole knowledge of a model: weights, and who may touch whom.
 
 use super::{State, bits};
-use crate::geometry::STEPS;
+use crate::geometry::Step;
 
 /// Up to this many words a set, every state has a precomputed row for each direction. The table is
 /// quadratic, so larger models go through their contact classes instead.
@@ -27,8 +27,8 @@ pub struct Rules {
     pub states: usize,
     /// Words in a set of states.
     pub words: usize,
-    /// From a cell to its neighbour, for each direction.
-    pub steps: &'static [[isize; 3]],
+    /// From a cell to its neighbour, for each direction. Empty for a graph.
+    pub steps: &'static [Step],
     pub contacts: Vec<Contacts>,
     /// The set of all states.
     pub all: Vec<u64>,
@@ -41,7 +41,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn new(weights: &[f64], contacts: Vec<Contacts>) -> Self {
+    pub fn new(weights: &[f64], contacts: Vec<Contacts>, steps: &'static [Step]) -> Self {
         let states = weights.len();
         let tabled = states <= MAX_TABLE_WORDS * 64;
         let words = states.div_ceil(64).max(1);
@@ -58,7 +58,7 @@ impl Rules {
         Self {
             states,
             words,
-            steps: &STEPS[..contacts.len()],
+            steps,
             has_dead_ends: contacts.iter().any(|side| (0..states).any(|s| side.of(s).is_empty())),
             contacts,
             all,
@@ -83,7 +83,7 @@ impl Rules {
         scratch: &'a mut Vec<u64>,
     ) -> &'a [u64] {
         if !self.rows.is_empty() {
-            let row = usize::from(state) * self.steps.len() + direction;
+            let row = usize::from(state) * self.contacts.len() + direction;
             return &self.rows[row * self.words..][..self.words];
         }
         scratch.clear();

@@ -53,7 +53,11 @@ fn wang_tiles(states: usize, directions: usize) -> (Rules, Targets) {
         }
     });
     let weights: Vec<f64> = (0..states).map(|state| (1 + state % 7) as f64).collect();
-    (Rules::new(&weights, contacts.collect()), Targets::new(&weights, &weights, Feedback::Measured))
+    let steps = &crate::geometry::Tessellation::Square.steps()[..directions];
+    (
+        Rules::new(&weights, contacts.collect(), steps),
+        Targets::new(&weights, &weights, Feedback::Measured),
+    )
 }
 
 /// Everything that a search leaves behind, solved or not.
@@ -64,7 +68,7 @@ fn trace(
     heuristic: Heuristic,
 ) -> (Vec<State>, u64) {
     let depth = if rules.steps.len() == 6 { 3 } else { 1 };
-    let field = Field::new(Lattice { size: [side, side, depth], wrap: [false; 3] });
+    let field = Field::new(Lattice { size: [side, side, depth], ..Lattice::default() });
     let problem = Problem {
         rules,
         field: &field,
@@ -111,7 +115,7 @@ fn a_used_search_behaves_like_a_new_one() {
 
 #[test]
 fn areas_wrap_at_seams_and_stop_at_edges() {
-    let lattice = Lattice { size: [10, 10, 1], wrap: [true, false, false] };
+    let lattice = Lattice { size: [10, 10, 1], wrap: [true, false, false], ..Lattice::default() };
     let area = lattice.grow(&Area::cell([0, 0, 0]), 2);
     assert_eq!(area, Area { origin: [8, 0, 0], size: [5, 3, 1] });
     assert_eq!(lattice.local(&area, [1, 2, 0]), Some([3, 2, 0]));
@@ -123,7 +127,11 @@ fn areas_wrap_at_seams_and_stop_at_edges() {
 #[test]
 fn tiles_close_both_seams_of_a_prime_size() {
     let (rules, targets) = &wang_tiles(47, 4);
-    let field = &Field::new(Lattice { size: [101, 103, 1], wrap: [true, true, false] });
+    let field = &Field::new(Lattice {
+        size: [101, 103, 1],
+        wrap: [true, true, false],
+        ..Lattice::default()
+    });
     let (restrictions, monitor) = (&Unrestricted, &Unrestricted);
     let problem = Problem {
         rules,

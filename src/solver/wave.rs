@@ -5,6 +5,7 @@
 //! moment when the queue was empty, so it keeps the invariant.
 
 use super::{Lattice, Rules, State, bits};
+use crate::geometry::Step;
 
 /// A cell that ran out of options.
 #[derive(Clone, Debug)]
@@ -27,6 +28,7 @@ pub struct Exit {
     pub offset: [isize; 3],
 }
 
+#[derive(Default)]
 pub struct Wave {
     pub shape: Lattice,
     pub words: usize,
@@ -34,6 +36,7 @@ pub struct Wave {
     /// One set a cell. An absent cell's is empty, which no narrowing can change; so is that of
     /// the extra last cell, which stands for everything outside the area.
     pub sets: Vec<u64>,
+    /// Empty on a graph.
     pub neighbours: Vec<u32>,
     pub exits: Vec<Exit>,
     pub queue: Queue,
@@ -121,29 +124,11 @@ impl Trail {
     }
 }
 
-impl Default for Wave {
-    fn default() -> Self {
-        Self {
-            shape: Lattice { size: [0; 3], wrap: [false; 3] },
-            words: 0,
-            directions: 0,
-            sets: Vec::new(),
-            neighbours: Vec::new(),
-            exits: Vec::new(),
-            queue: Queue::default(),
-            trail: Trail::default(),
-            threshold: 0,
-            conflict: None,
-            work: 0,
-        }
-    }
-}
-
 impl Wave {
     /// Opens every option of every cell. A wave serves one set of rules all its life.
     pub fn reset(&mut self, shape: Lattice, rules: &Rules) {
         while self.queue.pop().is_some() {}
-        (self.words, self.directions) = (rules.words, rules.steps.len());
+        (self.words, self.directions) = (rules.words, rules.steps.len().max(1));
         let cells = shape.cells();
         if shape != self.shape {
             self.shape = shape;
@@ -163,16 +148,24 @@ impl Wave {
         self.conflict = None;
     }
 
-    fn wire(&mut self, steps: &[[isize; 3]]) {
+    fn wire(&mut self, steps: &[Step]) {
+        if steps.is_empty() {
+            return;
+        }
         let shape = self.shape;
         let [width, height, _] = shape.size;
         self.neighbours.resize(shape.cells() * steps.len(), 0);
         self.exits.clear();
         for (row, neighbours) in self.neighbours.chunks_mut(width * steps.len()).enumerate() {
             let (y, z) = (row % height, row / height);
-            for (direction, &[dx, dy, dz]) in steps.iter().enumerate() {
-                let next_row = shape.step([0, y, z], [0, dy, dz]).map(|at| shape.index(at));
+            for (direction, &step) in steps.iter().enumerate() {
+                // Where columns are staggered, even and odd ones lead to different rows.
+                let ways = [0, 1].map(|x| {
+                    let by = shape.tessellation.offset([x, y, z], step);
+                    (by, shape.shift([0, y, z], [0, by[1], by[2]]).map(|at| shape.index(at)))
+                });
                 for (x, slots) in neighbours.chunks_mut(steps.len()).enumerate() {
+                    let ([dx, dy, dz], next_row) = ways[x % 2];
                     let next = next_row.zip(shape.coordinate(0, x as isize + dx));
                     slots[direction] = next.map_or(shape.cells(), |(row, x)| row + x) as u32;
                     if next.is_none() {

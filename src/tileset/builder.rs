@@ -2,8 +2,10 @@
 
 use ahash::AHashMap;
 
+use super::faces::{Faces, PLAIN_FACE, Shape};
 use super::{Face, Pose, Side, Sockets, Tile, TileSet, Variant, or_remedy};
 use crate::Error;
+use crate::geometry::Ring;
 use crate::limits::{MAX_DEPTH, MAX_PATTERNS};
 
 const WEIGHTS: std::ops::RangeInclusive<f64> = 1e-12..=1e12;
@@ -16,6 +18,9 @@ pub struct TileSetBuilder {
     pub(super) connections: Vec<[String; 2]>,
     pub(super) mirrors: Vec<[String; 2]>,
     pub(super) directional: Vec<String>,
+    pub(super) shape: Shape,
+    /// Whether faces may have any name.
+    pub(crate) is_for_graph: bool,
 }
 
 /// What is wrong with a description, with enough to find the place in its file.
@@ -82,7 +87,9 @@ impl TileSetBuilder {
 
     /// As [`TileSetBuilder::build`], for callers that can point at the place in a file.
     pub(crate) fn resolve(mut self) -> Result<TileSet, Flaw> {
+        let faces = self.faces()?;
         for (index, tile) in self.tiles.iter_mut().enumerate() {
+            tile.ring = faces.ring;
             check(tile).map_err(|(key, problem)| Flaw::in_tile(index, tile, key, problem))?;
             if let Some(levels) = &mut tile.levels {
                 levels.sort_unstable();
@@ -94,14 +101,12 @@ impl TileSetBuilder {
             let problem = format!("the set has {count} tile variants; give it 1 to {MAX_PATTERNS}");
             return Err(Flaw::in_set("tiles", problem));
         }
-        let stacks = |tile: &Tile| {
-            let has_rule =
-                |face: usize| !tile.sockets[face].is_empty() || tile.neighbors[face].is_some();
-            has_rule(Face::Up as usize) || has_rule(Face::Down as usize)
-        };
+        let stacks =
+            |tile: &Tile| tile.has_rule(Face::Up.name()) || tile.has_rule(Face::Down.name());
         let mut set = TileSet {
             layered: self.tiles.iter().any(stacks),
             sockets: self.socket_rules()?,
+            faces,
             tiles: self.tiles,
             variants: Vec::with_capacity(count),
             groups: (0..count as u32).map(|value| vec![value]).collect(),
@@ -113,6 +118,33 @@ impl TileSetBuilder {
             set.variants[value as usize].faces = set.make_faces(value)?;
         }
         Ok(set)
+    }
+
+    fn faces(&self) -> Result<Faces, Flaw> {
+        let mut faces = Faces::new(&self.shape, &self.tiles)
+            .map_err(|problem| Flaw::in_set("faces", problem))?;
+        let is_for_graph = self.is_for_graph
+            || faces.are_named()
+            || self.tiles.iter().any(|tile| tile.has_rule(PLAIN_FACE));
+        for (index, tile) in self.tiles.iter().enumerate() {
+            let flaw = |key, problem| Flaw::in_tile(index, tile, key, problem);
+            for (key, rules) in [("sockets", &tile.sockets), ("neighbors", &tile.neighbors)] {
+                for name in rules.keys() {
+                    faces.admit(name, is_for_graph).map_err(|problem| flaw(key, problem))?;
+                }
+            }
+            let has_turning_face =
+                || faces.names[..faces.ring.sides.into()].iter().any(|face| tile.has_rule(face));
+            if is_for_graph && (tile.turns > 1 || tile.mirror) && !has_turning_face() {
+                let problem = "none of its faces turns; list them clockwise in the set's \"faces\", or remove rotate and mirror";
+                return Err(flaw("rotate", problem.into()));
+            }
+            if tile.levels.is_some() && (is_for_graph || faces.of(Face::Up).is_none()) {
+                let problem = "only square tiles have levels, and not on a graph; remove them";
+                return Err(flaw("levels", problem.into()));
+            }
+        }
+        Ok(faces)
     }
 
     fn socket_rules(&self) -> Result<Sockets, Flaw> {
@@ -145,11 +177,17 @@ fn check(tile: &Tile) -> Result<(), (&'static str, String)> {
         let problem = "the weight must be a number above 0, from 1e-12 to 1e12";
         return Err(("weight", problem.into()));
     }
-    if ![1, 2, 4].contains(&tile.turns) {
-        let problem = "rotate must be true (4 variants), false (1) or 2";
-        return Err(("rotate", problem.into()));
+    let Ring { sides, .. } = tile.ring;
+    if tile.turns == 0 || sides % tile.turns != 0 {
+        let fewer =
+            (2..sides).filter(|turns| sides % turns == 0).map(|turns| format!(" or {turns}"));
+        let fewer: String = fewer.collect();
+        return Err((
+            "rotate",
+            format!("rotate must be true ({sides} variants), false (1){fewer}"),
+        ));
     }
-    if tile.sockets.iter().any(|face| face.len() > MAX_SOCKETS_ON_A_FACE) {
+    if tile.sockets.values().any(|face| face.len() > MAX_SOCKETS_ON_A_FACE) {
         let problem =
             format!("a face has over {MAX_SOCKETS_ON_A_FACE} sockets; use connections instead");
         return Err(("sockets", problem));
@@ -163,7 +201,7 @@ fn check(tile: &Tile) -> Result<(), (&'static str, String)> {
 }
 
 impl TileSet {
-    /// Allows exactly these pairs, both ways round, in a set whose tiles have no rules of their own.
+    /// Allows exactly these pairs, both ways round, in a square set whose tiles have no rules of their own.
     #[cfg(feature = "job")]
     pub(crate) fn with_pairs(mut self, pairs: impl IntoIterator<Item = (u32, Face, u32)>) -> Self {
         for (a, face, b) in pairs {
@@ -231,22 +269,24 @@ impl TileSet {
         }
     }
 
-    fn make_faces(&mut self, value: u32) -> Result<[Side; 6], Flaw> {
+    fn make_faces(&mut self, value: u32) -> Result<Vec<Side>, Flaw> {
         let Variant { tile: index, pose, .. } = self.variants[value as usize];
-        let tile = &self.tiles[index];
-        let mut faces = <[Side; 6]>::default();
-        for drawn in Face::ALL {
-            let side = &mut faces[pose.moves(drawn) as usize];
-            // A tile that a half turn leaves the same points both ways.
-            let poses = [pose, if tile.turns == 2 { pose.then(Pose(2)) } else { pose }];
-            for name in &tile.sockets[drawn as usize] {
+        let (tile, ring) = (&self.tiles[index], self.faces.ring);
+        let mut faces = vec![Side::default(); self.faces.names.len()];
+        // A tile that a half turn leaves the same points both ways.
+        let poses =
+            [pose, if tile.turns == 2 { ring.then(pose, ring.pose(2, false)) } else { pose }];
+        for (drawn, face) in self.faces.names.iter().enumerate() {
+            let (side, is_vertical) =
+                (&mut faces[ring.moves(pose, drawn)], self.faces.is_vertical(drawn));
+            for name in tile.sockets.get(face).into_iter().flatten() {
                 let socket = self.sockets.number(name);
-                let plugs = poses.map(|pose| self.sockets.plug(socket, pose, drawn.is_vertical()));
-                side.plugs.extend(plugs);
+                side.plugs
+                    .extend(poses.map(|pose| self.sockets.plug(socket, ring, pose, is_vertical)));
             }
             side.plugs.sort_unstable();
             side.plugs.dedup();
-            if let Some(names) = &tile.neighbors[drawn as usize] {
+            if let Some(names) = tile.neighbors.get(face) {
                 let list = self.neighbor_list(names, pose);
                 side.neighbors =
                     Some(list.map_err(|problem| Flaw::in_tile(index, tile, "neighbors", problem))?);
@@ -266,7 +306,7 @@ impl TileSet {
             list.push(self.variants.get(group as usize).map_or(group, |named| {
                 let tile = &self.tiles[named.tile];
                 group - tile.nearest_variant(named.pose)
-                    + tile.nearest_variant(named.pose.then(pose))
+                    + tile.nearest_variant(tile.ring.then(named.pose, pose))
             }));
         }
         list.sort_unstable();

@@ -6,22 +6,56 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::{Face, Plug, TileSet};
+use crate::geometry::{Graph, Links, Tessellation};
 use crate::solver::Contacts;
 use crate::{Error, Model};
 
 /// Entries in the partner lists of one face.
 const MAX_PARTNERS: usize = 1 << 25;
+/// Pairs of faces that a graph's edges join, counted both ways round.
+const MAX_DIRECTIONS: usize = 512;
+/// A graph is solved as one area, which holds this many words of options.
+const MAX_GRAPH_WORDS: usize = 1 << 25;
 
 impl Model {
     /// Compiles a tile set. Outputs and constraints then speak in the set's values.
     pub fn from_tiles(set: &TileSet) -> Result<Self, Error> {
+        if set.needs_graph() {
+            return Err(Error::Incompatible(
+                "the tiles have named faces, which only a graph's edges join; give one with --graph",
+            ));
+        }
         let contacts = set.faces().iter().map(|&face| set.contacts(face));
         let levels = set.all_values().map(|value| set.levels(value).map(Vec::from));
         Ok(Self::from_contacts(
+            set.tessellation(),
+            None,
             set.all_values().map(|value| set.weight(value)).collect(),
             contacts.collect::<Result<_, _>>()?,
             levels.collect(),
         ))
+    }
+
+    /// Compiles a tile set for one graph. An output is one row, with a cell for each node.
+    #[cfg_attr(not(feature = "job"), allow(dead_code))]
+    pub(crate) fn from_graph(set: &TileSet, graph: &Graph) -> Result<Self, Error> {
+        let most = MAX_GRAPH_WORDS / set.variant_count().div_ceil(64);
+        Error::check_range("with this many tiles, the number of nodes", graph.nodes, 1, most)?;
+        let pairs = graph.face_pairs();
+        Error::check_range(
+            "the number of pairs of faces that edges join",
+            pairs.len(),
+            0,
+            MAX_DIRECTIONS,
+        )?;
+
+        let direction = |pair| pairs.partition_point(|&other| other < pair) as u16;
+        let links = Links::new(graph, |joint| joint.both_ways().map(direction));
+        let limit = 4 * MAX_PARTNERS / pairs.len().max(4);
+        let contacts = pairs.iter().map(|pair| set.contacts_across(pair.map(usize::from), limit));
+        let weights = set.all_values().map(|value| set.weight(value)).collect();
+        let contacts = contacts.collect::<Result<_, _>>()?;
+        Ok(Self::from_contacts(Tessellation::Square, Some(links), weights, contacts, Vec::new()))
     }
 }
 
@@ -35,17 +69,23 @@ struct Offers {
 impl TileSet {
     /// The faces that meet a neighbour, with opposite faces side by side.
     pub(super) fn faces(&self) -> &'static [Face] {
-        &Face::BY_DIRECTION[..if self.has_levels() { 6 } else { 4 }]
+        let is_flat_square = self.tessellation() == Tessellation::Square && !self.has_levels();
+        &self.tessellation().faces()[..if is_flat_square { 4 } else { 6 }]
     }
 
     pub(super) fn contacts(&self, face: Face) -> Result<Contacts, Error> {
-        if face.is_vertical() && !self.is_layered() {
-            return Ok(Contacts {
+        match self.facing(face).filter(|_| !face.is_vertical() || self.is_layered()) {
+            Some(faces) => self.contacts_across(faces, MAX_PARTNERS),
+            None => Ok(Contacts {
                 class_of: vec![0; self.variants.len()],
                 partners: vec![self.all_values().map(|value| value as u16).collect()],
-            });
+            }),
         }
-        let offers = self.offers(face.opposite());
+    }
+
+    /// Who may show the `far` face to each variant's `near` one.
+    fn contacts_across(&self, [near, far]: [usize; 2], limit: usize) -> Result<Contacts, Error> {
+        let offers = self.offers(far);
         let mut classes = AHashMap::new();
         let mut contacts =
             Contacts { class_of: Vec::with_capacity(self.variants.len()), partners: Vec::new() };
@@ -54,19 +94,20 @@ impl TileSet {
             // Equal faces still differ when other tiles' lists tell them apart.
             let mut listed_as = self.variants[value as usize].groups.clone();
             listed_as.retain(|group| offers.by_group.contains_key(group));
-            let key = (self.side(value, face), listed_as);
+            let key = (self.side(value, near), listed_as);
             let class = *classes.entry(key).or_insert_with(|| {
-                let partners = self.partners(value, face, &offers);
+                let partners = self.partners(value, [near, far], &offers);
                 total += partners.len();
                 contacts.partners.push(partners);
                 contacts.partners.len() as u32 - 1
             });
             contacts.class_of.push(class);
-            if total > MAX_PARTNERS {
+            if total > limit {
+                let face = &self.faces.names[near];
                 return Err(Error::InvalidTileSet {
                     tile: None,
                     problem: format!(
-                        "the different {face} faces have over {MAX_PARTNERS} partners in all; let more tiles share their sockets"
+                        "the different {face} faces have over {limit} partners in all; let more tiles share their sockets"
                     ),
                 });
             }
@@ -74,7 +115,7 @@ impl TileSet {
         Ok(contacts)
     }
 
-    fn offers(&self, face: Face) -> Offers {
+    fn offers(&self, face: usize) -> Offers {
         let mut offers = Offers::default();
         for value in self.all_values() {
             let side = self.side(value, face);
@@ -88,9 +129,9 @@ impl TileSet {
         offers
     }
 
-    fn partners(&self, value: u32, face: Face, offers: &Offers) -> Vec<u16> {
-        let side = self.side(value, face);
-        let fits = |other: &&u32| self.fits(value, face, **other);
+    fn partners(&self, value: u32, faces: [usize; 2], offers: &Offers) -> Vec<u16> {
+        let (side, is_vertical) = (self.side(value, faces[0]), self.are_vertical(faces));
+        let fits = |other: &&u32| self.fits_across(value, faces, **other);
         let mut found = AHashSet::<u32>::new();
         if let Some(list) = &side.neighbors {
             found.extend(list.iter().flat_map(|&group| &self.groups[group as usize]).filter(fits));
@@ -100,8 +141,8 @@ impl TileSet {
                 let sockets = self.sockets.candidates(plug.socket).into_iter();
                 let shown = sockets.filter_map(|socket| offers.by_socket.get(&socket)).flatten();
                 let fitting = shown.filter(|&&(other, far)| {
-                    self.sockets.fit(plug, far, face.is_vertical())
-                        && self.list_allows(self.side(other, face.opposite()), value)
+                    self.sockets.fit(plug, far, is_vertical)
+                        && self.list_allows(self.side(other, faces[1]), value)
                 });
                 found.extend(fitting.map(|&(other, _)| other));
             }
@@ -140,7 +181,9 @@ mod tests {
                 let mut tile =
                     Tile::new(index.to_string()).kind(["even", "odd"][index % 2]).rotate(turns);
                 tile.mirror = mirror;
-                for (face, (sockets, names)) in Face::ALL.into_iter().zip(faces) {
+                for (face, (sockets, names)) in
+                    Tessellation::Square.faces().iter().copied().zip(faces)
+                {
                     tile = sockets.into_iter().fold(tile, |tile, socket| tile.socket(face, socket));
                     tile = names.into_iter().fold(tile, |tile, names| tile.neighbors(face, names));
                 }

@@ -1,11 +1,13 @@
 //! The structure of JSON and TOML tile set files. The art keys are only let through here.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::{self, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 
-use super::{Tile, TileSet, TileSetBuilder};
+use super::faces::Shape;
+use super::{Face, Tile, TileSet, TileSetBuilder};
 
 const VERSION: u64 = 1;
 
@@ -20,8 +22,27 @@ impl<'de> Deserialize<'de> for TileSetBuilder {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let file = SetEntry::deserialize(deserializer)?;
         let pairs = |pairs: Vec<Pair>| pairs.into_iter().map(|pair| pair.0).collect();
+        let shape = match (file.grid, file.stagger, file.faces) {
+            (Some(GridName::Hex), stagger, None) => {
+                Shape::Hex { is_even: stagger == Some(StaggerIndex::Even) }
+            }
+            (_, None, None) => Shape::Square,
+            (None | Some(GridName::Graph), None, Some(faces)) => Shape::Ring(faces),
+            (_, _, Some(_)) => {
+                return Err(de::Error::custom(
+                    "faces is for a graph's tiles; remove it, or grid and stagger",
+                ));
+            }
+            (_, Some(_), None) => {
+                return Err(de::Error::custom(
+                    "stagger is for hexagons; add \"grid\": \"hex\", or remove it",
+                ));
+            }
+        };
         Ok(Self {
-            tiles: file.tiles.into_iter().map(Tile::from).collect(),
+            tiles: file.tiles.into_iter().map(|tile| tile.into_tile(shape.sides())).collect(),
+            shape,
+            is_for_graph: file.grid == Some(GridName::Graph),
             connections: pairs(file.connections),
             mirrors: pairs(file.mirrors),
             directional: file.directional,
@@ -34,6 +55,9 @@ impl<'de> Deserialize<'de> for TileSetBuilder {
 struct SetEntry {
     #[serde(default, rename = "version", deserialize_with = "known_version")]
     _version: (),
+    grid: Option<GridName>,
+    stagger: Option<StaggerIndex>,
+    faces: Option<Vec<String>>,
     tiles: Vec<TileEntry>,
     #[serde(default)]
     connections: Vec<Pair>,
@@ -47,8 +71,25 @@ struct SetEntry {
     _schema: IgnoredAny,
     #[serde(default, rename = "tile_size")]
     _tile_size: IgnoredAny,
+    #[serde(default, rename = "side_length")]
+    _side_length: IgnoredAny,
     #[serde(default, rename = "atlas")]
     _atlas: IgnoredAny,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum GridName {
+    Square,
+    Hex,
+    Graph,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum StaggerIndex {
+    Odd,
+    Even,
 }
 
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::Error> {
@@ -69,9 +110,9 @@ struct TileEntry {
     #[serde(default, deserialize_with = "present")]
     weight: Option<Scalar>,
     #[serde(default)]
-    sockets: Faces,
+    sockets: ByFace,
     #[serde(default, alias = "neighbours")]
-    neighbors: Faces,
+    neighbors: ByFace,
     rotate: Option<Scalar>,
     #[serde(default)]
     mirror: bool,
@@ -108,49 +149,67 @@ enum Scalar {
     Other(IgnoredAny),
 }
 
-impl From<TileEntry> for Tile {
-    fn from(entry: TileEntry) -> Self {
-        Self {
-            id: entry.id,
-            kind: entry.kind,
-            weight: match entry.weight {
+impl TileEntry {
+    fn into_tile(self, sides: u8) -> Tile {
+        Tile {
+            kind: self.kind,
+            weight: match self.weight {
                 None => 1.0,
                 Some(Scalar::Number(weight)) => weight,
                 Some(_) => f64::NAN,
             },
-            sockets: entry.sockets.into_array().map(Option::unwrap_or_default),
-            neighbors: entry.neighbors.into_array(),
-            turns: match entry.rotate {
+            sockets: self.sockets.0,
+            neighbors: self.neighbors.0,
+            turns: match self.rotate {
                 None | Some(Scalar::Flag(false)) => 1,
-                Some(Scalar::Flag(true)) => 4,
+                Some(Scalar::Flag(true)) => sides,
                 Some(Scalar::Number(turns)) if turns.fract() == 0.0 => turns as u8,
                 Some(_) => 0,
             },
-            mirror: entry.mirror,
-            dropped: 0,
-            levels: entry.levels,
+            mirror: self.mirror,
+            levels: self.levels,
+            ..Tile::new(self.id)
         }
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(
-    deny_unknown_fields,
-    rename_all = "UPPERCASE",
-    expecting = "the faces N, E, S, W, U and D as keys"
-)]
-struct Faces {
-    n: Option<Names>,
-    e: Option<Names>,
-    s: Option<Names>,
-    w: Option<Names>,
-    u: Option<Names>,
-    d: Option<Names>,
+/// Names for each face. The builder knows which faces there are.
+#[derive(Default)]
+struct ByFace(BTreeMap<String, Vec<String>>);
+
+impl<'de> Deserialize<'de> for ByFace {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
 }
 
-impl Faces {
-    fn into_array(self) -> [Option<Vec<String>>; 6] {
-        [self.n, self.e, self.s, self.w, self.u, self.d].map(|names| names.map(|names| names.0))
+impl<'de> de::Visitor<'de> for ByFace {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("faces such as N, E, S and W as keys")
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
+        while let Some((face, names)) = entries.next_entry::<String, Option<Names>>()? {
+            if self.0.contains_key(&face) {
+                return Err(de::Error::custom(format!(
+                    "the face {face} is given twice; merge them"
+                )));
+            }
+            self.0.extend(names.map(|names| (face, names.0)));
+        }
+        Ok(self)
+    }
+
+    /// A square's faces in order: N, E, S, W, U and D.
+    fn visit_seq<A: de::SeqAccess<'de>>(mut self, mut lists: A) -> Result<Self, A::Error> {
+        for (index, face) in Face::SIDES.into_iter().chain([Face::Up, Face::Down]).enumerate() {
+            let names: Option<Names> =
+                lists.next_element()?.ok_or_else(|| de::Error::invalid_length(index, &self))?;
+            self.0.extend(names.map(|names| (face.name().into(), names.0)));
+        }
+        Ok(self)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod builder;
 mod contacts;
+mod faces;
 mod file;
 mod sockets;
 mod spelling;
@@ -12,11 +13,13 @@ use ahash::AHashMap;
 
 pub use crate::geometry::Face;
 pub(crate) use crate::geometry::Pose;
+use crate::geometry::Tessellation;
 pub use builder::TileSetBuilder;
-use sockets::{Plug, Sockets};
+use faces::Faces;
 #[cfg(feature = "job")]
-pub(crate) use spelling::typo_or_choices;
-pub(crate) use spelling::{or_remedy, suggestion};
+pub(crate) use faces::PLAIN_FACE;
+use sockets::{Plug, Sockets};
+pub(crate) use spelling::{or_remedy, suggestion, typo_or_choices};
 pub use tile::Tile;
 
 /// Checked rules about which tiles may touch.
@@ -44,6 +47,7 @@ pub struct TileSet {
     tiles: Vec<Tile>,
     variants: Vec<Variant>,
     sockets: Sockets,
+    faces: Faces,
     /// The values behind each id, `id K` and type. Group number V holds value V alone.
     groups: Vec<Vec<u32>>,
     group_names: AHashMap<String, u32>,
@@ -56,7 +60,8 @@ struct Variant {
     pose: Pose,
     /// The groups that hold it: its own, its tile's and its type's.
     groups: Vec<u32>,
-    faces: [Side; 6],
+    /// By the face's number.
+    faces: Vec<Side>,
 }
 
 /// What one face of a variant accepts. Both lists are sorted.
@@ -88,6 +93,7 @@ impl TileSet {
     }
 
     /// A value's variant number: 0 to 3 quarter turns anticlockwise, and 4 to 7 their mirrors.
+    /// A hexagon has 0 to 5 sixth turns, and 6 to 11.
     pub fn variant(&self, value: u32) -> u8 {
         self.variants[value as usize].pose.0
     }
@@ -125,20 +131,64 @@ impl TileSet {
     }
 
     /// Whether `b` may stand against that face of `a`. Levels play no part in this, and a set with
-    /// no rule for any up or down face lets anything stack.
+    /// no rule for any up or down face lets anything stack. Nothing fits a face that the set's grid
+    /// does not have.
     pub fn fits(&self, a: u32, face: Face, b: u32) -> bool {
         if face.is_vertical() && !self.layered {
             return true;
         }
-        let (near, far) = (self.side(a, face), self.side(b, face.opposite()));
+        self.facing(face).is_some_and(|faces| self.fits_across(a, faces, b))
+    }
+
+    /// Whether `a` and `b` may touch with the faces of these numbers.
+    pub(crate) fn fits_across(&self, a: u32, [near, far]: [usize; 2], b: u32) -> bool {
+        let is_vertical = self.are_vertical([near, far]);
+        let (near, far) = (self.side(a, near), self.side(b, far));
         if !self.list_allows(near, b) || !self.list_allows(far, a) {
             return false;
         }
         if near.plugs.is_empty() || far.plugs.is_empty() {
             return near.neighbors.is_some() || far.neighbors.is_some();
         }
-        let fit = |p: Plug, q: Plug| self.sockets.fit(p, q, face.is_vertical());
+        let fit = |p: Plug, q: Plug| self.sockets.fit(p, q, is_vertical);
         (near.plugs.iter()).any(|&p| far.plugs.iter().any(|&q| fit(p, q)))
+    }
+
+    pub(crate) fn tessellation(&self) -> Tessellation {
+        self.faces.tessellation
+    }
+
+    /// The faces on the set's grid: the sides clockwise, and then up and down.
+    pub(crate) fn grid_faces(&self) -> &'static [Face] {
+        self.faces.of_grid
+    }
+
+    /// Whether it has faces that only a graph's edges can join.
+    pub(crate) fn needs_graph(&self) -> bool {
+        self.faces.are_named()
+    }
+
+    /// The number and name of each face for which some variant has a rule.
+    #[cfg_attr(not(feature = "job"), allow(dead_code))]
+    pub(crate) fn ruled_faces(&self) -> impl Iterator<Item = (usize, &str)> {
+        let is_ruled = |&(face, _): &(usize, &str)| {
+            self.variants.iter().any(|variant| variant.faces[face] != Side::default())
+        };
+        self.faces.names.iter().map(String::as_str).enumerate().filter(is_ruled)
+    }
+
+    #[cfg(feature = "job")]
+    pub(crate) fn face_name(&self, number: usize) -> &str {
+        &self.faces.names[number]
+    }
+
+    /// The numbers of a grid's face and of the one that it touches.
+    fn facing(&self, face: Face) -> Option<[usize; 2]> {
+        Some([self.faces.of(face)?, self.faces.of(face.opposite())?])
+    }
+
+    fn are_vertical(&self, faces: [usize; 2]) -> bool {
+        faces.into_iter().all(|face| self.faces.is_vertical(face))
     }
 
     /// Whether any tile has a rule for its up or down face.
@@ -185,8 +235,8 @@ impl TileSet {
         &self.tiles[self.tile_index(value)]
     }
 
-    fn side(&self, value: u32, face: Face) -> &Side {
-        &self.variants[value as usize].faces[face as usize]
+    fn side(&self, value: u32, face: usize) -> &Side {
+        &self.variants[value as usize].faces[face]
     }
 
     fn list_allows(&self, side: &Side, value: u32) -> bool {

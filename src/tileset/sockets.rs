@@ -2,7 +2,7 @@
 
 use ahash::{AHashMap, AHashSet};
 
-use super::Pose;
+use crate::geometry::{Pose, Ring};
 
 /// A socket as one variant shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -54,11 +54,11 @@ impl Sockets {
         self.directional.insert(socket);
     }
 
-    pub fn plug(&self, socket: u32, pose: Pose, vertical: bool) -> Plug {
+    pub fn plug(&self, socket: u32, ring: Ring, pose: Pose, vertical: bool) -> Plug {
         Plug {
             socket,
-            mirrored: pose.is_mirrored(),
-            heading: (vertical && self.directional.contains(&socket)).then(|| pose.heading()),
+            mirrored: ring.is_mirrored(pose),
+            heading: (vertical && self.directional.contains(&socket)).then(|| ring.heading(pose)),
         }
     }
 

@@ -18,7 +18,6 @@ pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str
 }
 
 /// The likely typo, or else all of the `known` names.
-#[cfg_attr(not(feature = "job"), allow(dead_code))]
 pub(crate) fn typo_or_choices(name: &str, known: &[&str]) -> String {
     or_remedy(suggestion(name, known.iter().copied()), &format!("use {}", known.join(", ")))
 }

@@ -1,6 +1,9 @@
 //! One tile, as its author describes it.
 
+use std::collections::BTreeMap;
+
 use super::{Face, Pose};
+use crate::geometry::Ring;
 
 /// A tile as drawn. Its turned and mirrored variants are made from it.
 #[derive(Clone, Debug)]
@@ -8,8 +11,11 @@ pub struct Tile {
     pub(crate) id: String,
     pub(crate) kind: Option<String>,
     pub(crate) weight: f64,
-    pub(crate) sockets: [Vec<String>; 6],
-    pub(crate) neighbors: [Option<Vec<String>>; 6],
+    /// Both by the face's name.
+    pub(crate) sockets: BTreeMap<String, Vec<String>>,
+    pub(crate) neighbors: BTreeMap<String, Vec<String>>,
+    /// The set's, once it is built.
+    pub(crate) ring: Ring,
     pub(crate) turns: u8,
     pub(crate) mirror: bool,
     /// Bit K drops variant K. Only for tiles that no neighbour list names.
@@ -26,6 +32,7 @@ impl Tile {
             weight: 1.0,
             sockets: Default::default(),
             neighbors: Default::default(),
+            ring: Ring::SQUARE,
             turns: 1,
             mirror: false,
             dropped: 0,
@@ -50,7 +57,7 @@ impl Tile {
     /// Adds a socket to a face. Two faces fit if any pair of their sockets fits.
     #[must_use]
     pub fn socket(mut self, face: Face, socket: impl Into<String>) -> Self {
-        self.sockets[face as usize].push(socket.into());
+        self.sockets.entry(face.name().into()).or_default().push(socket.into());
         self
     }
 
@@ -68,19 +75,19 @@ impl Tile {
         face: Face,
         names: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
-        self.neighbors[face as usize] = Some(names.into_iter().map(Into::into).collect());
+        self.neighbors.insert(face.name().into(), names.into_iter().map(Into::into).collect());
         self
     }
 
     /// Sets the number of turned variants: 1, 4, or 2 for a tile that a half turn leaves the same.
-    /// Variant K is K quarter turns anticlockwise.
+    /// Variant K is K quarter turns anticlockwise. A hexagon makes sixth turns: 1, 2, 3 or 6.
     #[must_use]
     pub fn rotate(mut self, turns: u8) -> Self {
         self.turns = turns;
         self
     }
 
-    /// Adds variant 4 + K, the left-right mirror of each variant K.
+    /// Adds variant 4 + K, the left-right mirror of each variant K. A hexagon's is 6 + K.
     #[must_use]
     pub fn mirror(mut self) -> Self {
         self.mirror = true;
@@ -94,22 +101,27 @@ impl Tile {
         self
     }
 
+    pub(crate) fn has_rule(&self, face: &str) -> bool {
+        self.sockets.get(face).is_some_and(|sockets| !sockets.is_empty())
+            || self.neighbors.contains_key(face)
+    }
+
     /// The variants' poses, in rising order.
     pub(crate) fn poses(&self) -> impl Iterator<Item = Pose> + use<> {
-        let (turns, mirror, dropped) = (self.turns, self.mirror, self.dropped);
-        (0..8)
-            .filter(move |number| dropped >> number & 1 == 0)
+        let Self { ring, turns, mirror, dropped, .. } = *self;
+        (0..2 * ring.sides)
+            .filter(move |number| u32::from(dropped) >> number & 1 == 0)
             .map(Pose)
-            .filter(move |pose| pose.turns() < turns && (mirror || !pose.is_mirrored()))
+            .filter(move |&pose| ring.turns(pose) < turns && (mirror || !ring.is_mirrored(pose)))
     }
 
     /// The place among [`Tile::poses`] of the variant that stands in for `pose`. A tile is taken to
     /// look the same under the turns and the mirror that it does not ask for.
     pub(crate) fn nearest_variant(&self, pose: Pose) -> u32 {
-        u32::from(if self.mirror && pose.is_mirrored() {
-            self.turns + pose.turns() % self.turns
+        u32::from(if self.mirror && self.ring.is_mirrored(pose) {
+            self.turns + self.ring.turns(pose) % self.turns
         } else {
-            pose.heading() % self.turns
+            self.ring.heading(pose) % self.turns
         })
     }
 }

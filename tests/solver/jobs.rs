@@ -6,6 +6,7 @@ use std::time::Duration;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
+use serde_json::json;
 use wavetile::{
     Axes, Error, Face, Grid, Heuristic, Learning, Model, Options, Orientation, Report, Size,
     Symmetry, Tile, TileSet, check_samples, check_tiles,
@@ -19,6 +20,8 @@ pub const PATIENCE: Option<Duration> = Some(Duration::from_millis(500));
 pub enum Rules {
     Samples(Vec<Grid>, Learning),
     Tiles(Vec<Tile>),
+    /// A tile set file.
+    Hexagons(serde_json::Value),
 }
 
 type Checker<'a> = dyn Fn(&Grid, &Options) -> Report + 'a;
@@ -49,18 +52,22 @@ impl Rules {
             }
             Self::Tiles(tiles) => {
                 let builder = (tiles.iter().cloned()).fold(TileSet::builder(), |b, t| b.tile(t));
-                let set = builder.build().unwrap();
-                Job {
-                    model: Model::from_tiles(&set).unwrap(),
-                    values: (0..set.variant_count() as u32).collect(),
-                    check: Box::new(move |grid, options| check_tiles(grid, &set, options).unwrap()),
-                }
+                Job::of_set(builder.build().unwrap())
             }
+            Self::Hexagons(file) => Job::of_set(serde_json::from_value(file.clone()).unwrap()),
         }
     }
 }
 
 impl Job<'_> {
+    fn of_set(set: TileSet) -> Self {
+        Self {
+            model: Model::from_tiles(&set).unwrap(),
+            values: (0..set.variant_count() as u32).collect(),
+            check: Box::new(move |grid, options| check_tiles(grid, &set, options).unwrap()),
+        }
+    }
+
     /// Generates. An output that does not pass the checker fails the test, and so does a refusal.
     pub fn solve(&self, options: &Options) -> Result<Grid, Error> {
         let output = self.model.generate(options).inspect_err(|error| {
@@ -171,6 +178,29 @@ pub fn pipes() -> impl Strategy<Value = Rules> {
     })
 }
 
+/// Hexagons in each of the four staggers. With `fills`, every case has a tile, and so any grid an output.
+pub fn hexagon_jobs(
+    count: RangeInclusive<usize>,
+    (turns, fills): (bool, bool),
+    options: impl Strategy<Value = Options>,
+) -> impl Strategy<Value = (Rules, Options)> {
+    let tile = (vec(select(&["a", "a", "b"][..]), 6), 1..5_u8, any::<bool>());
+    (vec(tile, count), any::<(bool, bool)>(), options).prop_map(move |(mut tiles, (is_pointed, is_even), mut options)| {
+        if fills {
+            tiles.extend((0..64).map(|bits| (Vec::from_iter((0..6).map(|side| ["a", "b"][bits >> side & 1])), 1, false)));
+        }
+        let faces = if is_pointed { ["NE", "E", "SE", "SW", "W", "NW"] } else { ["N", "NE", "SE", "S", "SW", "NW"] };
+        let tiles = tiles.into_iter().enumerate().map(|(index, (sockets, weight, turned))| {
+            let sockets = serde_json::Value::from_iter(faces.into_iter().zip(sockets));
+            json!({ "id": format!("t{index}"), "weight": weight, "rotate": turns && turned, "sockets": sockets })
+        });
+        options.periodic.x &= is_pointed || options.size.width % 2 == 0;
+        options.periodic.y &= !is_pointed || options.size.height % 2 == 0;
+        let stagger = if is_even { "even" } else { "odd" };
+        (Rules::Hexagons(json!({ "grid": "hex", "stagger": stagger, "tiles": Vec::from_iter(tiles) })), options)
+    })
+}
+
 pub fn sizes(
     sides: RangeInclusive<usize>,
     depths: RangeInclusive<usize>,
@@ -201,6 +231,7 @@ pub fn small_jobs(side: usize) -> impl Strategy<Value = (Rules, Options)> {
     prop_oneof![
         3 => (flat, options(sizes(1..=side, 1..=1))),
         1 => (layered, options(sizes(1..=side / 2, 2..=3))),
+        1 => hexagon_jobs(2..=8, (true, false), options(sizes(1..=side, 1..=1))),
     ]
 }
 
@@ -209,5 +240,6 @@ pub fn large_jobs() -> impl Strategy<Value = (Rules, Options)> {
     prop_oneof![
         3 => (prop_oneof![rectangles(), pipes()], options(sizes(101..=170, 1..=1))),
         1 => (pipes(), options(sizes(101..=120, 2..=2))),
+        1 => hexagon_jobs(0..=3, (true, true), options(sizes(101..=170, 1..=1))),
     ]
 }

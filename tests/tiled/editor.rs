@@ -3,7 +3,7 @@
 use image::imageops;
 
 use super::support::scratch;
-use crate::runner::Folder;
+use crate::runner::{Folder, word};
 
 #[track_caller]
 fn tiled(folder: &Folder, program: &str, arguments: &str) {
@@ -112,6 +112,49 @@ fn a_shifted_layer_of_a_collection_draws_as_in_tiled() {
     super::oddities::write_shifted_collection(&folder);
     folder.convert("odd.tmx", OUTPUTS);
     assert_eq!([difference(&folder, "odd.tmx"), difference(&folder, "out/a.tmx")], [0, 0]);
+}
+
+#[test]
+#[ignore = "needs Tiled"]
+fn every_orientation_draws_as_in_tiled() {
+    let folder = scratch();
+    let staggers = ["x", "y"].map(|axis| {
+        ["odd", "even"].map(|index| format!(r#"" staggeraxis="{axis}" staggerindex="{index}"#))
+    });
+    let staggered = staggers.as_flattened().iter().flat_map(|stagger| {
+        [format!("staggered{stagger}"), format!(r#"hexagonal" hexsidelength="6{stagger}"#)]
+    });
+    for orientation in staggered.chain(["isometric".into()]) {
+        folder.write("in.tmx", folder.text("meadow.tmx").replace("orthogonal", &orientation));
+        folder.generate(&format!("in.tmx -n 1 --template in.tmx {OUTPUTS}"));
+        for map in ["in.tmx", "out/a.tmx", "out/a.tmj"] {
+            assert_eq!(difference(&folder, map), 0, "{orientation}, {map}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Tiled"]
+fn hexagons_turn_as_in_tiled() {
+    let folder = scratch();
+    let rivers = concat!(env!("CARGO_MANIFEST_DIR"), "/samples/tilesets/rivers/rivers.toml");
+    folder.run(&format!("tiles {} --size 9x8 --seed 1 {OUTPUTS}", word(rivers)));
+    assert_eq!(difference(&folder, "out/a.tmx"), 0);
+
+    let flagged = Vec::from_iter((0..16_u32).map(|flags| format!("{},0", flags << 28 | 7)));
+    let realm =
+        folder.text("realm.tmx").replace(r#"width="30" height="24""#, r#"width="8" height="4""#);
+    let (head, _) = realm.split_once(r#"encoding="csv">"#).unwrap();
+    folder.write(
+        "in.tmx",
+        format!(r#"{head}encoding="csv">{}</data></layer></map>"#, flagged.join(",")),
+    );
+    folder.convert("in.tmx", OUTPUTS);
+    tiled(&folder, "tmxrasterizer", "--no-smoothing out/a.tmx rendered.png");
+    let (ours, theirs) = (folder.image("out/a.png"), folder.image("rendered.png"));
+    let unlike = ours.enumerate_pixels().filter(|&(x, y, pixel)| theirs[(x, y)] != *pixel).count();
+    // Where a turned pixel's middle falls on an edge, either side is right.
+    assert!(unlike < 16 * 4, "{unlike} pixels differ");
 }
 
 #[test]

@@ -72,8 +72,8 @@ fn bad_maps() {
         .replace(r#"width="3" height="2""#, r#"width="900000" height="900000""#);
     let too_large_to_learn = huge.replace("900000", "5000");
     for (text, cause) in [
-        (map(r#"orientation="hexagonal""#, MEADOW, &cells), "hexagonal"),
-        (map(r#"orientation="staggered""#, MEADOW, &cells), "staggered"),
+        (map(r#"orientation="round""#, MEADOW, &cells), "\"round\" is unknown"),
+        (map(r#"orientation="staggered" staggeraxis="z""#, MEADOW, &cells), "use x or y"),
         (huge, "over the limit"),
         (too_large_to_learn, "5000x5000, over the limit"),
         (map(r#"infinite="1""#, MEADOW, &csv_layer("a", chunks)), "spread from"),

@@ -73,7 +73,7 @@ fn isometric_maps_are_learned_but_not_flipped() {
     folder.write("iso.tmx", folder.text("meadow.tmx").replace("orthogonal", "isometric"));
     folder.generate("iso.tmx --size 12 -o out.tmj -o out.png");
     assert_eq!(folder.json("out.tmj")["orientation"], "isometric");
-    assert_eq!(folder.image("out.png").dimensions(), (12, 12));
+    assert_eq!(folder.image("out.png").dimensions(), (192, 192));
     assert_mentions(
         &folder.exits(2, "generate iso.tmx --symmetry 2 -o x.tmx").stderr,
         &["isometric"],

@@ -63,8 +63,7 @@ fn walk<'a>(
     length: &mut Option<usize>,
     visit: impl FnMut(usize, &'a RawValue) -> Result<()>,
 ) -> Result<()> {
-    let mut parser = serde_json::Deserializer::from_str(list.get());
-    let found = parser.deserialize_seq(Walker(visit)).map_err(|_| {
+    let found = each_entry(list, visit).ok_or_else(|| {
         anyhow!("{} is not a list; nest the lists three deep, as cells[z][y][x]", place())
     })??;
     ensure!(found > 0, "{} is empty; put a map in it", place());
@@ -75,6 +74,14 @@ fn walk<'a>(
         place()
     );
     Ok(())
+}
+
+/// Visits the entries of a JSON list, if it is one, and counts them.
+pub fn each_entry<'a>(
+    list: &'a RawValue,
+    visit: impl FnMut(usize, &'a RawValue) -> Result<()>,
+) -> Option<Result<usize>> {
+    serde_json::Deserializer::from_str(list.get()).deserialize_seq(Walker(visit)).ok()
 }
 
 struct Walker<F>(F);

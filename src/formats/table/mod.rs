@@ -13,6 +13,7 @@ use std::path::Path;
 use ahash::AHashMap;
 use anyhow::{Context, Result, bail, ensure};
 
+pub use json::each_entry;
 use levels::Gaps;
 pub use levels::Levels;
 pub use text::{is_cell, numbered};

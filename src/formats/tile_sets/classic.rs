@@ -10,6 +10,7 @@ use super::legend::MAX_WARNINGS;
 use super::looks::{Look, Looks};
 use super::pictures::{Pictures, standing};
 use super::xml::{self, Element};
+use crate::formats::cell_shape::CellShape;
 use crate::formats::{Assets, text_file};
 use crate::tileset::{Pose, or_remedy, suggestion};
 use crate::{Face, Tile, TileSet};
@@ -212,11 +213,11 @@ fn looks(
         };
         let sprite = pictures.load(&folder.join(file)).and_then(|image| {
             let cell = *cell.get_or_insert(image.dimensions());
-            pictures.pose(&standing(image, cell), pose, cell)
+            pictures.pose(&standing(image, cell), pose, CellShape::orthogonal(cell))
         });
         let sprite =
             sprite.map_err(|error| element.error(format!("tile \"{name}\": {error:#}")))?;
         looks.push(Look { sprite: Some(sprite), ..Look::default() });
     }
-    Ok(Looks::new(set, looks, cell))
+    Ok(Looks::new(set, looks, cell.map(CellShape::orthogonal)))
 }

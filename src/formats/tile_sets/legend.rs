@@ -6,16 +6,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ahash::AHashMap;
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::looks::Looks;
-use super::vox;
 use super::wang::Terrain;
+use super::{on_graph, vox};
 use crate::formats::codec::{Codec, Export, Exporter, Files, Role};
 use crate::formats::color::{Color, Palette};
+use crate::formats::graph::GraphFile;
 use crate::formats::legend::{Art, Drawing, Kind, Legend, Rows};
-use crate::formats::tiled::{self, CellShape};
+use crate::formats::tiled;
 use crate::formats::{Assets, Format, list_some};
+use crate::geometry::Tessellation;
 use crate::{Grid, Size, TileSet};
 
 /// Unknown names that get a warning each.
@@ -23,6 +25,8 @@ pub(super) const MAX_WARNINGS: usize = 8;
 
 pub struct TileLegend {
     pub set: Arc<TileSet>,
+    /// What the tiles fill in place of a grid.
+    pub graph: Option<Arc<GraphFile>>,
     pub(super) looks: Looks,
     pub(super) terrain: Option<Terrain>,
     /// The names of the values beyond the set's, the blank first.
@@ -36,6 +40,7 @@ impl TileLegend {
         let blank = set.variant_count() as u32;
         Self {
             set: Arc::new(set),
+            graph: None,
             looks,
             terrain,
             extras: vec![String::new()],
@@ -58,11 +63,6 @@ impl TileLegend {
     /// The values that may stand only where a pin, a border or a template names them.
     pub fn on_request(&self) -> Vec<u32> {
         (self.terrain.as_ref()).map_or(Vec::new(), |terrain| terrain.on_request.clone())
-    }
-
-    pub(super) fn cell_shape(&self) -> CellShape {
-        let plain = CellShape { size: self.looks.cell_or_plain(), is_isometric: false };
-        self.terrain.as_ref().map_or(plain, |terrain| terrain.cell)
     }
 
     pub(super) fn blank_value(&self) -> u32 {
@@ -168,16 +168,19 @@ impl Legend for TileLegend {
         // which Tiled's rounding would change where they are partly transparent.
         let as_tiled = self.set.has_levels() || self.terrain.is_some();
         let drawing = Drawing {
-            is_isometric: self.cell_shape().is_isometric,
+            projection: self.looks.cell_or_plain().projection,
             opacities: Vec::from_iter(as_tiled.then_some(u8::MAX)),
             ..Drawing::default()
         };
-        Ok(Some(Art { cell: self.looks.cell_or_plain(), sprites, drawing }))
+        Ok(Some(Art { cell: self.looks.cell_or_plain().size, sprites, drawing }))
     }
 }
 
 impl Codec for TileLegend {
     fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
+        if let Some(graph) = self.graph.clone() {
+            return self.read_nodes(&graph, assets, path, format, role);
+        }
         let grid = self.read_map(assets, path, format, role)?;
         let hides_air = role != Role::Template && self.exporter(format).is_some();
         Ok(if hides_air { self.with_air(&grid) } else { grid })
@@ -187,28 +190,46 @@ impl Codec for TileLegend {
         self.blank_value()
     }
 
+    fn tessellation(&self) -> Tessellation {
+        self.set.tessellation()
+    }
+
     fn warnings(&self) -> Vec<String> {
         self.warnings.clone()
     }
 
     fn exporter(&self, format: Format) -> Option<&dyn Exporter> {
-        matches!(format, Format::Tmx | Format::Tmj | Format::Vox).then_some(self)
+        (self.graph.is_some() || matches!(format, Format::Tmx | Format::Tmj | Format::Vox))
+            .then_some(self)
     }
 }
 
 impl Exporter for TileLegend {
     fn check_size(&self, size: Size, format: Format) -> Result<()> {
+        if let Some(graph) = &self.graph {
+            return on_graph::check_format(graph, format);
+        }
         match format {
+            Format::Vox if self.tessellation() != Tessellation::Square => {
+                bail!("VOX holds cubes, and these tiles are hexagons; write .tmx, .png or .json")
+            }
             Format::Vox => vox::check_size(size),
             _ => tiled::check_size(size, size.depth),
         }
     }
 
     fn companion(&self, format: Format, path: &Path) -> Option<PathBuf> {
-        (self.terrain.is_none() && format != Format::Vox).then(|| tiled::atlas_path(path))
+        (self.terrain.is_none() && self.graph.is_none() && format != Format::Vox)
+            .then(|| tiled::atlas_path(path))
     }
 
     fn export(&self, map: &dyn Rows, to: Export) -> Result<Files> {
+        if let Some(graph) = &self.graph {
+            return Ok(vec![(
+                to.path.to_owned(),
+                self.write_nodes(graph, &map.row(0, 0), to.format)?,
+            )]);
+        }
         match to.format {
             Format::Vox => Ok(vec![(to.path.to_owned(), vox::encode(map, &self.colors())?)]),
             _ => self.write_tiled(map, to),

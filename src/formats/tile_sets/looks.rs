@@ -6,6 +6,7 @@ use ahash::AHashSet;
 use image::RgbaImage;
 
 use crate::TileSet;
+use crate::formats::cell_shape::CellShape;
 use crate::formats::color::Color;
 use crate::formats::legend::Sprite;
 use crate::formats::picture::PixelBudget;
@@ -25,17 +26,19 @@ pub struct Look {
 
 /// Each list has one entry for each value of the set.
 pub struct Looks {
-    /// A cell's size in pixels, if the set has images or gives a size.
-    pub cell: Option<(u32, u32)>,
+    /// `None` for squares without images or a size.
+    pub cell: Option<CellShape>,
     sprites: Vec<Option<Sprite>>,
     /// Clear for air, and for an image with nothing in it.
     pub colors: Vec<Color>,
     pub glyphs: Vec<char>,
+    /// The glyphs that the file gives.
+    pub labels: Vec<Option<char>>,
     pub air: Vec<bool>,
 }
 
 impl Looks {
-    pub fn new(set: &TileSet, looks: Vec<Look>, cell: Option<(u32, u32)>) -> Self {
+    pub fn new(set: &TileSet, looks: Vec<Look>, cell: Option<CellShape>) -> Self {
         let mut averages = ahash::AHashMap::new();
         let color = |(value, look): (u32, &Look)| match (look.color, &look.sprite) {
             _ if look.air => Color::CLEAR,
@@ -49,18 +52,20 @@ impl Looks {
             cell,
             colors: (0..).zip(&looks).map(color).collect(),
             glyphs: glyphs(set, &looks),
+            labels: looks.iter().map(|look| look.glyph).collect(),
             air: looks.iter().map(|look| look.air).collect(),
             sprites: looks.into_iter().map(|look| look.sprite).collect(),
         }
     }
 
-    pub fn cell_or_plain(&self) -> (u32, u32) {
-        self.cell.unwrap_or((PLAIN_CELL, PLAIN_CELL))
+    pub fn cell_or_plain(&self) -> CellShape {
+        self.cell.unwrap_or(CellShape::orthogonal((PLAIN_CELL, PLAIN_CELL)))
     }
 
     /// Each value's image, or else a cell filled with its colour.
     pub fn sprites(&self) -> anyhow::Result<Vec<Sprite>> {
-        let (width, height) = self.cell_or_plain();
+        let shape = self.cell_or_plain();
+        let (width, height) = shape.size;
         let mut budget = PixelBudget::default();
         let mut plain = ahash::AHashMap::<Color, Arc<RgbaImage>>::new();
         let sprite = |(sprite, &color): (&Option<Sprite>, &Color)| {
@@ -70,7 +75,10 @@ impl Looks {
             if !plain.contains_key(&color) {
                 budget.spend((width, height))?;
             }
-            let fill = || Arc::new(RgbaImage::from_pixel(width, height, color.rgba8().into()));
+            let pixel = |x: u32, y: u32| {
+                if shape.covers(x.into(), y.into()) { color } else { Color::CLEAR }.rgba8().into()
+            };
+            let fill = || Arc::new(RgbaImage::from_fn(width, height, pixel));
             let image = plain.entry(color).or_insert_with(fill).clone();
             Ok(Sprite { image, offset: (0, 0), layer: 0 })
         };

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use ahash::AHashMap;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::TileLegend;
 use super::wang::Terrain;
@@ -107,10 +107,16 @@ impl TileLegend {
     ) -> Result<Grid> {
         let mut maps = TiledMaps::new(&[]);
         let stacks = maps.read(assets, path, format, role)?;
+        let (drawn, wanted) = (maps.tessellation(), self.tessellation());
+        ensure!(
+            drawn == wanted,
+            "{}: its cells are {drawn}, but the set's are {wanted}; change the map's orientation and stagger",
+            path.display()
+        );
         let ours: AHashMap<u32, u32> =
             self.set.all_values().map(|value| (self.number(value), value)).collect();
         let sprites = self.looks.sprites()?;
-        let slots = Slots::new(self.looks.cell_or_plain(), &sprites);
+        let slots = Slots::new(self.looks.cell_or_plain().size, &sprites);
         let is_ours = |terrain: &Option<Terrain>, tileset: &Tileset, id: u32| match terrain {
             Some(terrain) => terrain.tileset.is_same(assets, tileset),
             // By name, an atlas still counts after the set's art has been redrawn.
@@ -128,7 +134,7 @@ impl TileLegend {
             let number = maps.stack(stacks[Position::new(at.x, at.y)])[at.z];
             *values.entry(number).or_insert_with(|| {
                 let Some((tileset, id)) = maps.tile(number) else { return self.blank_value() };
-                let flips = number & gid::FLIPS;
+                let flips = number & !gid::INDEX;
                 let value =
                     ours.get(&((id + 1) | flips)).filter(|_| is_ours(&self.terrain, tileset, id));
                 value.copied().unwrap_or_else(|| {
@@ -183,7 +189,7 @@ impl TileLegend {
             map.row(y, z).into_iter().map(number).collect()
         };
         let layers = (0..size.depth).map(|z| format!("Level {z}")).collect();
-        let new = NewMap { size, cell: self.cell_shape(), layers, row: &row };
+        let new = NewMap { size, cell: self.looks.cell_or_plain(), layers, row: &row };
         match &self.terrain {
             Some(terrain) => tiled::write_over_tileset(&new, &terrain.tileset, to),
             None => tiled::write_with_atlas(&new, &self.looks.sprites()?, to),

@@ -7,6 +7,7 @@ mod legend;
 mod looks;
 mod maps;
 mod native;
+mod on_graph;
 mod pictures;
 #[cfg(feature = "cli")]
 pub mod schema;
@@ -14,17 +15,18 @@ mod vox;
 mod wang;
 mod xml;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::graph::GraphFile;
 use super::syntax::Syntax;
 use super::{Assets, text_file};
 pub use legend::TileLegend;
 
-/// Which rules to take from a file that holds several.
+/// Which rules to take from a file that holds several, and what for.
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
     /// Use only this subset of a classic XML tile set
@@ -32,6 +34,9 @@ pub struct Selection {
 
     /// The Wang set (terrain set) to use, if a Tiled tile set has several
     pub wang_set: Option<String>,
+
+    /// The graph to fill, in place of a grid
+    pub graph: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -110,9 +115,13 @@ pub fn open(assets: &Assets, path: &Path, selection: &Selection) -> Result<TileL
         wang_set.is_none() || dialect == Dialect::Tiled,
         "{name} is not a Tiled tile set; leave out --wang-set"
     );
-    match dialect {
-        Dialect::Native(syntax) => native::read(assets, path, syntax),
+    let mut legend = match dialect {
+        Dialect::Native(syntax) => native::read(assets, path, syntax, selection.graph.is_some()),
         Dialect::Classic => classic::read(assets, path, subset),
         Dialect::Tiled => wang::read(assets, path, wang_set),
+    }?;
+    if let Some(graph) = &selection.graph {
+        legend.graph = Some(GraphFile::read(assets, graph, &legend.set)?.into());
     }
+    Ok(legend)
 }

@@ -11,17 +11,22 @@ use super::TileLegend;
 use super::looks::{Look, Looks};
 use super::pictures::{Pictures, standing};
 use crate::TileSetBuilder;
+use crate::formats::cell_shape::{CellShape, Projection};
 use crate::formats::legend::Sprite;
 use crate::formats::syntax::{Document, Step, Syntax};
 use crate::formats::{Assets, table, text_file};
+use crate::geometry::Stagger;
 use crate::tileset::Pose;
 
 /// A cell's side in pixels, and how far an image may be moved from its cell.
 const MAX_CELL_SIDE: u32 = 4096;
+/// The cell of hexagons without images, for each stagger axis.
+const PLAIN_HEXAGONS: [(u32, u32); 2] = [(16, 14), (14, 16)];
 
 #[derive(Deserialize)]
 struct SetArt {
     tile_size: Option<TileSize>,
+    side_length: Option<u32>,
     atlas: Option<String>,
     tiles: Vec<TileArt>,
 }
@@ -58,7 +63,12 @@ enum Source {
     Cell([u32; 2]),
 }
 
-pub fn read(assets: &Assets, path: &Path, syntax: Syntax) -> Result<TileLegend> {
+pub fn read(
+    assets: &Assets,
+    path: &Path,
+    syntax: Syntax,
+    is_for_graph: bool,
+) -> Result<TileLegend> {
     let text = text_file::read(assets, path)?;
     let document = Document { path, text: &text, syntax };
     let place = |tile: Option<usize>, key: &str| match tile {
@@ -69,7 +79,9 @@ pub fn read(assets: &Assets, path: &Path, syntax: Syntax) -> Result<TileLegend> 
             document.place(&[&own, &id])
         }
     };
-    let set = (document.parse::<TileSetBuilder>()?.resolve())
+    let mut builder: TileSetBuilder = document.parse()?;
+    builder.is_for_graph |= is_for_graph;
+    let set = (builder.resolve())
         .map_err(|flaw| anyhow!("{}: {}", place(flaw.tile, flaw.key), flaw.error))?;
     let art: SetArt = document.parse()?;
     let cell = art.tile_size.map(|size| match size {
@@ -83,17 +95,26 @@ pub fn read(assets: &Assets, path: &Path, syntax: Syntax) -> Result<TileLegend> 
         "{}: tile_size must be from 1 to {MAX_CELL_SIDE}",
         place(None, "tile_size"),
     );
+    let stagger = set.tessellation().stagger();
+    ensure!(
+        stagger.is_some() || art.side_length.is_none(),
+        "{}: side_length is for hexagons; add \"grid\": \"hex\", or remove it",
+        place(None, "side_length"),
+    );
     let mut loader = SpriteLoader {
         folder: path.parent().unwrap_or(Path::new("")),
         atlas: art.atlas.as_deref(),
         declared_cell: cell,
+        stagger,
+        side_length: art.side_length,
         cell,
         pictures: Pictures::new(assets),
     };
     let mut looks = Vec::with_capacity(set.variant_count());
     for (index, tile) in art.tiles.iter().enumerate() {
-        let poses: Vec<Pose> =
-            set.values(&tile.id).iter().map(|&value| Pose(set.variant(value))).collect();
+        // A node has no shape for an image to turn in.
+        let pose = |&value: &u32| Pose(if set.needs_graph() { 0 } else { set.variant(value) });
+        let poses: Vec<Pose> = set.values(&tile.id).iter().map(pose).collect();
         let at = |key| format!("{}: tile \"{}\"", place(Some(index), key), tile.id);
         let image_key = if tile.images.is_some() { "images" } else { "image" };
         let sprites = loader.sprites(tile, &poses).with_context(|| at(image_key))?;
@@ -108,7 +129,9 @@ pub fn read(assets: &Assets, path: &Path, syntax: Syntax) -> Result<TileLegend> 
             air,
         }));
     }
-    let looks = Looks::new(&set, looks, loader.cell);
+    let cell = loader.cell.or(stagger.map(|stagger| PLAIN_HEXAGONS[stagger.axis]));
+    let shape = cell.map(|cell| loader.shape(cell)).transpose();
+    let looks = Looks::new(&set, looks, shape.with_context(|| place(None, "side_length"))?);
     Ok(TileLegend::new(set, looks, None))
 }
 
@@ -131,10 +154,24 @@ struct SpriteLoader<'a> {
     declared_cell: Option<(u32, u32)>,
     /// The declared size, or else that of the first image.
     cell: Option<(u32, u32)>,
+    /// `None` for squares.
+    stagger: Option<Stagger>,
+    side_length: Option<u32>,
     pictures: Pictures,
 }
 
 impl SpriteLoader<'_> {
+    fn shape(&self, size: (u32, u32)) -> Result<CellShape> {
+        let Some(stagger) = self.stagger else {
+            return Ok(CellShape::orthogonal(size));
+        };
+        let length = [size.0, size.1][stagger.axis];
+        // About half, which leaves the two slopes equal.
+        let side = self.side_length.unwrap_or(length - (length + 1) / 4 * 2);
+        ensure!(side <= length, "side_length is more than the {length} pixels of a cell; lower it");
+        Ok(CellShape { size, projection: Projection::Hexagonal(stagger, side) })
+    }
+
     fn sprites(&mut self, tile: &TileArt, poses: &[Pose]) -> Result<Vec<Option<Sprite>>> {
         ensure!(
             !tile.air || (tile.image.is_none() && tile.images.is_none() && tile.color.is_none()),
@@ -144,7 +181,11 @@ impl SpriteLoader<'_> {
             (Some(_), Some(_)) => bail!("it has both image and images; keep one"),
             (Some(source), None) => {
                 let (drawn, cell) = self.sprite(tile, source)?;
-                poses.iter().map(|&pose| self.pictures.pose(&drawn, pose, cell).map(Some)).collect()
+                let shape = self.shape(cell)?;
+                poses
+                    .iter()
+                    .map(|&pose| self.pictures.pose(&drawn, pose, shape).map(Some))
+                    .collect()
             }
             (None, Some(sources)) => {
                 ensure!(

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use image::{RgbaImage, imageops};
 
-use crate::formats::Assets;
+use crate::formats::cell_shape::{CellShape, Projection};
 use crate::formats::legend::Sprite;
 use crate::formats::picture::{Header, MAX_PIXELS, Picture, PixelBudget};
+use crate::formats::{Assets, hexagon};
 use crate::tileset::Pose;
 
 pub struct Pictures {
@@ -53,10 +54,13 @@ impl Pictures {
     }
 
     /// The sprite turned and mirrored about the middle of its cell.
-    pub fn pose(&mut self, sprite: &Sprite, pose: Pose, cell: (u32, u32)) -> Result<Sprite> {
+    pub fn pose(&mut self, sprite: &Sprite, pose: Pose, shape: CellShape) -> Result<Sprite> {
         if pose == Pose(0) {
             return Ok(sprite.clone());
+        } else if let Projection::Hexagonal(..) = shape.projection {
+            return self.pose_hexagon(sprite, pose, shape);
         }
+        let cell = shape.size;
         ensure!(
             pose.turns() == 0 || cell.0 == cell.1,
             "an image cannot turn in cells of {}x{} pixels; use square cells, or give an image for each variant",
@@ -72,6 +76,26 @@ impl Pictures {
         }
         if pose.is_mirrored() {
             x = gap_on_the_right(x, &image);
+            imageops::flip_horizontal_in_place(&mut image);
+        }
+        Ok(Sprite { image: Arc::new(image), offset: (x, y), layer: 0 })
+    }
+
+    fn pose_hexagon(&mut self, sprite: &Sprite, pose: Pose, shape: CellShape) -> Result<Sprite> {
+        let (turns, is_mirrored) = (usize::from(pose.0 % 6), pose.0 >= 6);
+        let (mut image, (mut x, y)) = if turns == 0 {
+            self.budget.spend(sprite.image.dimensions())?;
+            ((*sprite.image).clone(), sprite.offset)
+        } else {
+            ensure!(
+                (0.25..=4.0).contains(&hexagon::stretch(shape)),
+                "an image cannot turn in so flat a hexagon; give an image for each variant"
+            );
+            self.budget.spend(hexagon::room(sprite.image.dimensions()))?;
+            hexagon::turn_in_cell(&sprite.image, sprite.offset, 6 - turns, shape)
+        };
+        if is_mirrored {
+            x = shape.footprint().0 as i32 - x - image.width() as i32;
             imageops::flip_horizontal_in_place(&mut image);
         }
         Ok(Sprite { image: Arc::new(image), offset: (x, y), layer: 0 })

@@ -18,6 +18,16 @@ pub fn schema() -> String {
             "$schema": { "type": "string" },
             "version": { "const": 1 },
             "comment": {},
+            "grid": { "enum": ["square", "hex", "graph"], "description": "What the tiles fill" },
+            "stagger": { "enum": ["odd", "even"], "description": "The shifted lines of hexagons" },
+            "side_length": {
+                "type": "integer", "minimum": 0,
+                "description": "A hexagon's two upright or level sides, in pixels",
+            },
+            "faces": {
+                "type": "array", "items": { "type": "string" },
+                "description": "On a graph, the faces that a tile turns through, clockwise",
+            },
             "tiles": { "type": "array", "items": tile() },
             "connections": pairs("Pairs of sockets that fit, both ways round"),
             "mirrors": pairs("Pairs of sockets that are each other's mirror image"),

@@ -10,9 +10,7 @@ use super::TileLegend;
 use super::looks::{Look, Looks};
 use crate::formats::legend::Sprite;
 use crate::formats::picture::PixelBudget;
-use crate::formats::tiled::{
-    CellShape, Shelf, Tileset, Transformations, WangKind, WangSet, WangTile, gid,
-};
+use crate::formats::tiled::{Shelf, Tileset, Transformations, WangKind, WangSet, WangTile, gid};
 use crate::formats::{Assets, list_some};
 use crate::tileset::Pose;
 use crate::{Face, Tile, TileSet};
@@ -20,7 +18,6 @@ use crate::{Face, Tile, TileSet};
 /// The tile set behind a Wang set, which maps refer to instead of an atlas of their own.
 pub struct Terrain {
     pub tileset: Tileset,
-    pub cell: CellShape,
     /// Each value's number in a map, flags included.
     pub numbers: Vec<u32>,
     /// The values that Tiled would not paint, which stand only where they are asked for.
@@ -54,10 +51,10 @@ pub fn read(assets: &Assets, path: &Path, name: Option<&str>) -> Result<TileLege
         looks.push(Look { sprite, ..Look::default() });
         numbers.push(number);
     }
-    let looks = Looks::new(&set, looks, Some(cell.size));
+    let looks = Looks::new(&set, looks, Some(cell));
     let is_painted = |value| painted[set.tile_index(value)].contains(&Pose(set.variant(value)));
     let on_request = set.all_values().filter(|&value| !is_painted(value)).collect();
-    Ok(TileLegend::new(set, looks, Some(Terrain { tileset, cell, numbers, on_request })))
+    Ok(TileLegend::new(set, looks, Some(Terrain { tileset, numbers, on_request })))
 }
 
 /// The Wang set of this name, with the index of its tile set.

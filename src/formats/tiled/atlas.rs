@@ -85,7 +85,7 @@ pub fn write_with_atlas(map: &NewMap, tiles: &[Sprite], to: Export) -> Result<Fi
         .with("tilecount", columns * rows)
         .with("columns", columns);
     // Tiled puts a tile's bottom left on its cell's.
-    let below = top + height as i64 - i64::from(map.cell.size.1);
+    let below = top + height as i64 - i64::from(map.cell.footprint().1);
     if (left, below) != (0, 0) {
         tileset.children.push(Element::new("tileoffset").with("x", left).with("y", below));
     }

@@ -7,8 +7,9 @@ use super::element::Element;
 use super::layers::{Layers, Look};
 use super::numbering::Numbering;
 use super::tileset::MAX_TILE_SIDE;
-use super::{blending, write};
+use super::{blending, gid, orientation, write};
 use crate::Size;
+use crate::formats::cell_shape::{CellShape, Projection};
 use crate::formats::codec::Export;
 use crate::formats::legend::Drawing;
 
@@ -18,6 +19,7 @@ pub struct Form {
     outline: Element,
     /// Width and height of a cell in pixels.
     pub cell: (u32, u32),
+    pub projection: Projection,
     /// The chosen layers, from the bottom up.
     pub layers: Vec<(String, Look)>,
 }
@@ -27,22 +29,33 @@ impl Form {
         Ok(Self {
             outline: layers.outline.clone(),
             cell: cell_size(map)?,
+            projection: orientation::read(map)?,
             layers: (layers.chosen.iter())
                 .map(|(layer, look)| (layer.label().to_owned(), *look))
                 .collect(),
         })
     }
 
-    pub fn is_isometric(&self) -> bool {
-        is_isometric(&self.outline)
+    pub fn shape(&self) -> CellShape {
+        CellShape { size: self.cell, projection: self.projection }
+    }
+
+    /// The bits of a tile number that mean something on this grid.
+    pub fn number_bits(&self) -> u32 {
+        if matches!(self.projection, Projection::Hexagonal(..)) {
+            u32::MAX
+        } else {
+            !gid::THIRD_TURN
+        }
     }
 
     pub fn drawing(&self) -> Drawing {
-        // Tiled draws diamonds in one order only.
+        // Tiled draws the other grids in one order only.
         let order =
-            self.outline.get("renderorder").filter(|_| !self.is_isometric()).unwrap_or_default();
+            self.outline.get("renderorder").filter(|_| self.projection == Projection::Orthogonal);
+        let order = order.unwrap_or_default();
         Drawing {
-            is_isometric: self.is_isometric(),
+            projection: self.projection,
             from_right: order.starts_with("left"),
             from_bottom: order.ends_with("up"),
             opacities: self
@@ -106,21 +119,6 @@ impl Form {
         map.children.splice(after_properties..after_properties, entries);
         write::render(map, size, row, to)
     }
-}
-
-/// Refuses the grids on which a cell does not have the four neighbours of a square.
-pub fn check_orientation(map: &Element) -> Result<()> {
-    match map.get("orientation").unwrap_or("orthogonal") {
-        "orthogonal" | "isometric" => Ok(()),
-        other => Err(map.error(format!(
-            "this is a {other} map, whose cells do not have the neighbours of a square grid; use an orthogonal or isometric map"
-        ))),
-    }
-}
-
-/// For a map, or for the `<grid>` of a tile set.
-pub fn is_isometric(element: &Element) -> bool {
-    element.get("orientation") == Some("isometric")
 }
 
 pub fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> String {

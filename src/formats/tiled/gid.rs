@@ -13,7 +13,8 @@ pub const HORIZONTAL: u32 = 1 << 31;
 pub const VERTICAL: u32 = 1 << 30;
 pub const DIAGONAL: u32 = 1 << 29;
 pub const FLIPS: u32 = HORIZONTAL | VERTICAL | DIAGONAL;
-/// The bit between this and the flips turns hexagons, and means nothing on our grids.
+/// Turns a hexagon by 120 degrees clockwise, as the diagonal flag does by 60.
+pub const THIRD_TURN: u32 = 1 << 28;
 pub const INDEX: u32 = (1 << 28) - 1;
 
 /// Every combination of flags, the plainest first.
@@ -47,6 +48,11 @@ pub fn turned(gid: u32) -> u32 {
 pub fn posed(gid: u32, pose: Pose) -> u32 {
     let turned = (0..pose.turns()).fold(gid, |gid, _| turned(gid));
     if pose.is_mirrored() { mirrored(turned) } else { turned }
+}
+
+/// The sixths by which a hexagon turns clockwise, after its other two flips.
+pub fn sixths(gid: u32) -> usize {
+    usize::from(gid & DIAGONAL != 0) + 2 * usize::from(gid & THIRD_TURN != 0)
 }
 
 /// Fails if `symmetry` turns cells that would then not fit their grid.

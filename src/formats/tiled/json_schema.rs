@@ -64,8 +64,8 @@ pub const LAYERS: [(&str, &str); 4] = [
 
 #[rustfmt::skip]
 pub const NUMBERS: &[&str] = &[
-    "columns", "compressionlevel", "duration", "firstgid", "gid", "height", "id", "margin",
-    "nextlayerid", "nextobjectid", "offsetx", "offsety", "opacity", "parallaxoriginx",
+    "columns", "compressionlevel", "duration", "firstgid", "gid", "height", "hexsidelength", "id",
+    "margin", "nextlayerid", "nextobjectid", "offsetx", "offsety", "opacity", "parallaxoriginx",
     "parallaxoriginy", "parallaxx", "parallaxy", "pixelsize", "probability", "rotation", "skewx",
     "skewy", "spacing", "tile", "tilecount", "tileheight", "tileid", "tilewidth", "width", "x", "y",
 ];

@@ -6,15 +6,17 @@ use ahash::AHashMap;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::element::Element;
-use super::form::{self, Form, quoted};
+use super::form::{Form, quoted};
 use super::layers::Layers;
 use super::numbering::Numbering;
 use super::overhang::{self, Freedom};
 use super::symmetry::Flips;
-use super::{Tileset, gid, preview};
+use super::{Tileset, gid, orientation, preview};
+use crate::formats::cell_shape::Projection;
 use crate::formats::codec::{Codec, Export, Exporter, Files, Role};
 use crate::formats::legend::{Art, Kind, Legend, Rows};
 use crate::formats::{Assets, Format, table};
+use crate::geometry::Tessellation;
 use crate::{Grid, Orientation, Size, Symmetry};
 
 /// Different stacks in all the maps of a job.
@@ -80,7 +82,7 @@ impl TiledMaps {
 
     fn read_map(&mut self, assets: &Assets, path: &Path, role: Role) -> Result<Grid> {
         let map = Element::load(assets, path, &["map"])?;
-        form::check_orientation(&map)?;
+        let projection = orientation::read(&map)?;
         let layers = Layers::find(&map, &self.wanted)?;
         let is_first = self.form.layers.is_empty();
         let absent = self.wanted.iter().find(|name| !layers.names.contains(&name.as_str()));
@@ -101,8 +103,26 @@ impl TiledMaps {
         }
         let places = self.form.align(&map, &layers)?;
         let local = self.numbering.add(assets, &map)?;
-        let (grids, (left, top)) =
-            layers.read(&map, role, |number| self.numbering.renumber(&local, number))?;
+        let bits = self.form.number_bits();
+        let (mut grids, (mut left, mut top)) =
+            layers.read(&map, role, |number| self.numbering.renumber(&local, number & bits))?;
+        if let Some(axis) = self.stagger_to_swap(&map, projection, role, [left, top])? {
+            let padding = (role == Role::Template).then_some(gid::EMPTY);
+            grids = grids.iter().map(|grid| orientation::restagger(grid, axis, padding)).collect();
+            let line = ["column", "row"][axis];
+            ensure!(
+                grids[0].size().cells() > 0,
+                "{} is a single {line}; draw more",
+                path.display()
+            );
+            match padding {
+                Some(_) => *[&mut left, &mut top][axis] -= 1,
+                None => self.warn(format!(
+                    "{}: its first {line} is left out, so that the same {line}s are shifted as in the output",
+                    path.display()
+                )),
+            }
+        }
         if role == Role::Template && (left, top) != (0, 0) {
             self.warn(format!(
                 "{}: it has tiles at negative coordinates, so its cell {left},{top} is the output's 0,0",
@@ -144,6 +164,25 @@ impl TiledMaps {
         Ok(grid)
     }
 
+    /// The axis along which a map that starts at `origin` shifts the other lines than ours. Fails
+    /// if it is on another grid, or is to be taken cell for cell.
+    fn stagger_to_swap(
+        &self,
+        map: &Element,
+        projection: Projection,
+        role: Role,
+        origin: [i64; 2],
+    ) -> Result<Option<usize>> {
+        let (own, ours) = (projection.tessellation(), self.tessellation());
+        let swapped = ours.counted_from([1, 1]);
+        if own != ours && (own != swapped || role != Role::Sample) {
+            return Err(map.error(format!(
+                "its cells are {own}, but the first map's are {ours}; give both one orientation, stagger axis and stagger index"
+            )));
+        }
+        Ok(ours.stagger().filter(|_| own.counted_from(origin) != ours).map(|stagger| stagger.axis))
+    }
+
     /// The stack that [`Legend::name`] spells this way. An empty cell may also be blank or `?`.
     fn stack_named(&self, text: &str) -> Result<Vec<u32>> {
         let layers = self.form.layers.len();
@@ -167,7 +206,7 @@ impl TiledMaps {
             number == gid::EMPTY || self.numbering.tile(number).is_some(),
             "no tile set of the sample has tile number {number}; count from the tile set's firstgid, with 0 for empty"
         );
-        Ok(number & (gid::INDEX | gid::FLIPS))
+        Ok(number & self.form.number_bits())
     }
 
     /// Which stacks a VALUE means. A number without flags means that tile however it is flipped.
@@ -232,10 +271,7 @@ impl Legend for TiledMaps {
     }
 
     fn art(&self) -> Result<Option<Art>> {
-        // The painter knows only rows and columns, so diamonds get plain colours.
-        let art = (!self.form.is_isometric())
-            .then(|| preview::art(&self.form, &self.numbering, &self.stacks));
-        art.transpose()
+        preview::art(&self.form, &self.numbering, &self.stacks).map(Some)
     }
 }
 
@@ -260,10 +296,15 @@ impl Codec for TiledMaps {
         self.value(&vec![gid::EMPTY; self.form.layers.len()])
     }
 
+    fn tessellation(&self) -> Tessellation {
+        self.form.projection.tessellation()
+    }
+
     fn check_symmetry(&self, symmetry: Symmetry) -> Result<()> {
         ensure!(
-            !self.form.is_isometric(),
-            "flip flags do not follow the axes of an isometric map; use --symmetry none"
+            self.form.projection == Projection::Orthogonal,
+            "flip flags do not follow the axes of {} maps; use --symmetry none",
+            self.form.projection.name()
         );
         gid::check_turnable(self.form.cell, symmetry)
     }

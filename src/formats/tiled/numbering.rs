@@ -69,7 +69,7 @@ impl Numbering {
         }
         let Some((id, &set)) = locate(&local.0, index) else { return Ok(None) };
         let (first, set) = &self.sets[set];
-        Ok(set.has(id)?.then(|| (first + id) | (number & gid::FLIPS)))
+        Ok(set.has(id)?.then(|| (first + id) | (number & !gid::INDEX)))
     }
 
     /// The tile set and id of a shared number.

@@ -10,6 +10,8 @@ use image::imageops::{self, FilterType};
 use super::form::Form;
 use super::numbering::Numbering;
 use super::{Tileset, gid};
+use crate::formats::cell_shape::Projection;
+use crate::formats::hexagon;
 use crate::formats::legend::{Art, Sprite};
 use crate::formats::picture::PixelBudget;
 
@@ -17,6 +19,8 @@ pub fn art(form: &Form, numbering: &Numbering, stacks: &[Vec<u32>]) -> Result<Ar
     let mut seen = AHashSet::new();
     let mut budget = PixelBudget::default();
     let mut needed = Vec::new();
+    let is_hexagonal = matches!(form.projection, Projection::Hexagonal(..));
+    let sixths = |number| if is_hexagonal { gid::sixths(number) } else { 0 };
     for (layer, number) in stacks.iter().flat_map(|stack| stack.iter().copied().enumerate()) {
         if let Some((set, id)) = numbering.tile(number)
             && form.layers[layer].1.visible
@@ -24,24 +28,31 @@ pub fn art(form: &Form, numbering: &Numbering, stacks: &[Vec<u32>]) -> Result<Ar
         {
             let id = set.first_frame(id).unwrap_or(id);
             let size = set.drawn_size(id, form.cell)?;
-            budget.spend(size).map_err(|error| set.element.error(error))?;
+            let room = if sixths(number) > 0 { hexagon::room(size) } else { size };
+            budget.spend(room).map_err(|error| set.element.error(error))?;
             needed.push((layer, number, set, id, size));
         }
     }
 
-    let drawing = form.drawing();
+    let (drawing, shape) = (form.drawing(), form.shape());
     let mut made = AHashMap::new();
     for (layer, number, set, id, size) in needed {
         let look = form.layers[layer].1;
-        let mut image = gid::flip_image(&picture(set, id, size)?, number);
+        let flips = if is_hexagonal { number & !gid::DIAGONAL } else { number };
+        let mut image = gid::flip_image(&picture(set, id, size)?, flips);
         tint(&mut image, look.tint);
         // A tile stands on its cell's bottom left corner.
-        let rise = form.cell.1 as i32 - image.height() as i32;
-        let (right, down) =
-            drawing.step(form.cell, (look.position.0.into(), look.position.1.into()));
+        let rise = shape.footprint().1 as i32 - image.height() as i32;
+        let (image, (left, top)) = match sixths(number) {
+            0 => (image, (0, 0)),
+            sixths => hexagon::turn(&image, sixths),
+        };
+        let [moved, home] =
+            [look.position, (0, 0)].map(|(x, y)| shape.offset((x.into(), y.into())));
+        let (right, down) = (moved.0 - home.0, moved.1 - home.1);
         let offset = (
-            set.offset.0 + look.offset.0.round() as i32 + right as i32,
-            set.offset.1 + look.offset.1.round() as i32 + down as i32 + rise,
+            set.offset.0 + look.offset.0.round() as i32 + right as i32 + left,
+            set.offset.1 + look.offset.1.round() as i32 + down as i32 + rise + top,
         );
         made.insert((layer, number), Sprite { image: Arc::new(image), offset, layer });
     }

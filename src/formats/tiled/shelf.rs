@@ -8,21 +8,14 @@ use super::element::Element;
 use super::images::ImageFiles;
 use super::numbering::Numbering;
 use super::tileset::MAX_TILE_SIDE;
-use super::{Tileset, form};
+use super::{Tileset, form, orientation};
 use crate::formats::Assets;
+use crate::formats::cell_shape::{CellShape, Projection};
 
 pub struct Shelf {
     pub sets: Vec<Tileset>,
     /// The map that holds the sets.
     map: Option<Element>,
-}
-
-/// The shape of a map's cells.
-#[derive(Clone, Copy)]
-pub struct CellShape {
-    /// Width and height in pixels.
-    pub size: (u32, u32),
-    pub is_isometric: bool,
 }
 
 impl Shelf {
@@ -32,7 +25,13 @@ impl Shelf {
             let set = Tileset::new(assets, root, Some(path.into()), &mut ImageFiles::default())?;
             return Ok(Self { sets: vec![set], map: None });
         }
-        form::check_orientation(&root)?;
+        let projection = orientation::read(&root)?;
+        if projection.tessellation().stagger().is_some() {
+            return Err(root.error(format!(
+                "this is a {} map, and Wang sets are read for square grids; give the map to `wavetile generate`",
+                projection.name()
+            )));
+        }
         let mut numbering = Numbering::default();
         numbering.add(assets, &root)?;
         let sets = numbering.sets.into_iter().map(|(_, set)| set).collect();
@@ -50,22 +49,22 @@ impl Shelf {
         if let Some(map) = &self.map {
             return Ok(CellShape {
                 size: form::cell_size(map)?,
-                is_isometric: form::is_isometric(map),
+                projection: orientation::read(map)?,
             });
         }
-        if let Some(grid) = set.element.child("grid").filter(|grid| form::is_isometric(grid)) {
+        if let Some(grid) =
+            set.element.child("grid").filter(|grid| grid.get("orientation") == Some("isometric"))
+        {
             let size =
                 (grid.extent("width", MAX_TILE_SIDE)?, grid.extent("height", MAX_TILE_SIDE)?);
-            return Ok(CellShape { size, is_isometric: true });
+            return Ok(CellShape { size, projection: Projection::Isometric });
         }
         let mut sizes = ids.map(|id| set.image_size(id)).collect::<Result<Vec<_>>>()?;
         sizes.sort_unstable();
         // The last of equally common sizes wins, and the smallest leaves no holes.
         let commonest = sizes.chunk_by(PartialEq::eq).rev().max_by_key(|run| run.len());
         match commonest.map(|run| run[0]) {
-            Some(size) if size.0.max(size.1) <= MAX_TILE_SIDE => {
-                Ok(CellShape { size, is_isometric: false })
-            }
+            Some(size) if size.0.max(size.1) <= MAX_TILE_SIDE => Ok(CellShape::orthogonal(size)),
             _ => Err(set
                 .element
                 .error(format!("a tile may have {MAX_TILE_SIDE} pixels a side; use smaller ones"))),

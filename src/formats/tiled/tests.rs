@@ -10,8 +10,9 @@ use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
 
 use super::element::Element;
-use super::{CellShape, NewMap, Shelf, TiledMaps, gid, write_over_tileset};
+use super::{NewMap, Shelf, TiledMaps, gid, write_over_tileset};
 use crate::Size;
+use crate::formats::cell_shape::CellShape;
 use crate::formats::codec::{Codec, Export, Exporter, Role};
 use crate::formats::legend::Legend;
 use crate::formats::painter::Painter;
@@ -101,7 +102,7 @@ proptest! {
         };
         let map = NewMap {
             size: Size::new(width, height),
-            cell: CellShape { size: (16, 16), is_isometric: false },
+            cell: CellShape::orthogonal((16, 16)),
             layers: names.clone(),
             row: &|layer, y| (0..width).map(|x| number(layer, x, y)).collect(),
         };

@@ -6,9 +6,10 @@ use anyhow::{Result, ensure};
 
 use super::cells::MAX_TILES;
 use super::element::Element;
-use super::{CellShape, Tileset, paths, to_json, xml};
+use super::{Tileset, orientation, paths, to_json, xml};
 use crate::Size;
 use crate::formats::Format;
+use crate::formats::cell_shape::CellShape;
 use crate::formats::codec::{Export, Files, Notes};
 
 /// A map that has no sample to take its form from.
@@ -25,9 +26,9 @@ pub struct NewMap<'a> {
 
 impl NewMap<'_> {
     pub(super) fn render(&self, tileset: Element, to: Export) -> Result<Vec<u8>> {
-        let mut map = Element::new("map")
-            .with("version", "1.8")
-            .with("orientation", if self.cell.is_isometric { "isometric" } else { "orthogonal" })
+        let mut map = Element::new("map").with("version", "1.8");
+        orientation::write(&mut map, self.cell.projection);
+        let mut map = map
             .with("renderorder", "right-down")
             .with("tilewidth", self.cell.size.0)
             .with("tileheight", self.cell.size.1)

@@ -2,10 +2,9 @@
 
 use ahash::AHashSet;
 
-use crate::check::each_window;
 use crate::grid::{Axes, Grid, Size};
 use crate::learning::{Learning, Symmetry};
-use crate::model::Model;
+use crate::model::{Model, can_wrap, each_window};
 
 /// The windows across the place where a sample's opposite edges meet.
 #[derive(Clone, Copy, Default)]
@@ -35,14 +34,18 @@ impl Seam {
         };
         let inner: AHashSet<Vec<u32>> =
             (0..model.pattern_count()).map(|index| model.pattern(index)).collect();
-        for grid in grids {
-            let size = grid.size();
-            each_window(grid, shape, axes, |at, window| {
-                if at.x + shape.width > size.width || at.y + shape.height > size.height {
-                    seam.windows += 1;
-                    seam.familiar += usize::from(inner.contains(window));
-                }
+        let wrapping = Learning { periodic: axes, ..learning.clone() };
+        for grid in grids.iter().filter(|grid| can_wrap(grid, &wrapping)) {
+            let mut whole = Self::default();
+            each_window(grid, &wrapping, |_, window| {
+                whole.windows += 1;
+                whole.familiar += usize::from(inner.contains(window));
             });
+            // Those that do not cross are all familiar.
+            let mut within = 0;
+            each_window(grid, &learning, |_, _| within += 1);
+            seam.windows += whole.windows - within;
+            seam.familiar += whole.familiar - within;
         }
         seam
     }

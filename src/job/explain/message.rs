@@ -61,33 +61,46 @@ impl Request<'_> {
         Diagnostic::new(code, lines.join("\n  ")).with_facts(Facts::Search(Box::new(facts)))
     }
 
+    fn whole(&self) -> String {
+        self.source
+            .graph()
+            .map_or_else(|| format!("the {} output", self.options.size), |_| "the graph".into())
+    }
+
+    fn unit(&self) -> &'static str {
+        self.source.graph().map_or("cell", |_| "node")
+    }
+
     fn headline(&self, failure: &Failure, is_proved: bool) -> String {
-        let size = self.options.size;
-        let cell = failure.at.map(|at| at.to_string());
+        let (whole, cell) = (self.whole(), failure.at.map(|at| self.source.place(at)));
         let near = cell.as_ref().map(|cell| format!(", with the search stuck near {cell}"));
         let near = near.unwrap_or_default();
         match (failure.cause, cell) {
             (Cause::Contradiction, Some(cell)) => {
-                format!("nothing fits at {cell} in the {size} output")
+                format!("nothing fits at {cell} in {whole}")
             }
             (Cause::Contradiction, None) => {
-                format!("every way of filling the {size} output breaks a rule")
+                format!("every way of filling {whole} breaks a rule")
             }
             (Cause::Clash, cell) => format!(
                 "{} is asked to hold different values at once",
-                cell.map_or("a cell".into(), |cell| format!("the cell at {cell}"))
+                cell.map_or("a cell".into(), |cell| match self.source.graph() {
+                    Some(_) => cell,
+                    None => format!("the cell at {cell}"),
+                })
             ),
             (Cause::Disconnected { other }, cell) => format!(
-                "no path {} join {} and {other}",
+                "no path {} join {} and {}",
                 if is_proved { "can" } else { "was found to" },
-                cell.unwrap_or("the rest of the region".into())
+                cell.unwrap_or("the rest of the region".into()),
+                self.source.place(other)
             ),
             (Cause::Count { nearest }, _) => self.count_headline(failure, nearest, is_proved),
             (Cause::NoWrappingTile, _) => {
                 "--chunk builds on a piece that wraps both ways, and these rules gave none".into()
             }
             (Cause::WorkBudget, _) => {
-                format!("the work allowed for the {size} output ran out{near}")
+                format!("the work allowed for {whole} ran out{near}")
             }
             (Cause::Timeout, _) => format!("the --timeout passed{near}"),
         }
@@ -107,17 +120,18 @@ impl Request<'_> {
             (format!("at most {max}"), "at least")
         };
         let reached = if is_proved {
-            format!("the {} output has {bound} {nearest}", self.options.size)
+            format!("{} has {bound} {nearest}", self.whole())
         } else {
             format!("the closest found was {nearest}")
         };
-        format!("the cells that hold {what} must number {wanted}, but {reached}")
+        format!("the {}s that hold {what} must number {wanted}, but {reached}", self.unit())
     }
 
     /// What the cell could still have been, and who ruled that out.
     fn last_options(&self, failure: &Failure) -> Option<String> {
         let options = (!failure.options.is_empty()).then(|| self.any_of(&failure.options));
-        match (options, failure.neighbour) {
+        let unit = self.unit();
+        match (options, failure.neighbour.map(|at| self.source.place(at))) {
             _ if !matches!(
                 failure.cause,
                 Cause::Contradiction | Cause::WorkBudget | Cause::Timeout
@@ -126,10 +140,10 @@ impl Request<'_> {
                 None
             }
             (Some(options), Some(neighbour)) => Some(format!(
-                "that cell could still have been {options}, until its neighbour at {neighbour} ruled that out"
+                "that {unit} could still have been {options}, until its neighbour at {neighbour} ruled that out"
             )),
             (Some(options), None) => Some(format!(
-                "that cell could only have been {options}, {}",
+                "that {unit} could only have been {options}, {}",
                 self.objection(failure)
             )),
             (None, Some(neighbour)) => {

@@ -8,7 +8,6 @@ use crate::error::{Cause, Failure};
 use crate::formats::blend::{Blender, Undecided};
 use crate::formats::painter::{MAX_HELD_PIXELS, Painter, write_image_png};
 use crate::formats::writer::enlarge;
-use crate::grid::Position;
 use crate::options::Constraint;
 
 const TROUBLE: Rgba<u8> = Rgba([255, 0, 48, 255]);
@@ -39,9 +38,13 @@ pub fn debug_image(request: &Request, failure: &Failure) -> Result<Vec<u8>> {
     }
 
     let cell = (cell_width * scale, cell_height * scale);
+    let corner = |at| {
+        let (left, top) = painter.corner(partial.size(), at);
+        (left * scale, top * scale)
+    };
     for constraint in request.blamed(failure) {
         if let Constraint::Pin { at, .. } = constraint {
-            frame(&mut image, *at, cell, 0, PIN);
+            frame(&mut image, corner(*at), cell, 0, PIN);
         }
     }
     let other = match failure.cause {
@@ -49,24 +52,30 @@ pub fn debug_image(request: &Request, failure: &Failure) -> Result<Vec<u8>> {
         _ => failure.neighbour,
     };
     for (at, color) in [(other, NEIGHBOUR), (failure.at, TROUBLE)] {
-        at.inspect(|&at| frame(&mut image, at, cell, 0, color));
+        at.inspect(|&at| frame(&mut image, corner(at), cell, 0, color));
     }
     // A second, wide frame leads the eye there in a large picture.
     let margin = (image.width().max(image.height()) / 24).max(cell.0);
-    (failure.at).inspect(|&at| frame(&mut image, at, cell, margin, TROUBLE));
+    (failure.at).inspect(|&at| frame(&mut image, corner(at), cell, margin, TROUBLE));
     let mut png = Vec::new();
     write_image_png(&image, 1, &[], &mut png)?;
     Ok(png)
 }
 
 /// Outlines a cell, `margin` pixels outside its edge.
-fn frame(image: &mut RgbaImage, at: Position, cell: (u32, u32), margin: u32, color: Rgba<u8>) {
+fn frame(
+    image: &mut RgbaImage,
+    corner: (u32, u32),
+    cell: (u32, u32),
+    margin: u32,
+    color: Rgba<u8>,
+) {
     const THICKNESS: i64 = 2;
-    let span = |index: usize, side: u32| {
-        let start = index as i64 * i64::from(side);
+    let span = |start: u32, side: u32| {
+        let start = i64::from(start);
         start - i64::from(margin)..start + i64::from(side + margin)
     };
-    let (columns, rows) = (span(at.x, cell.0), span(at.y, cell.1));
+    let (columns, rows) = (span(corner.0, cell.0), span(corner.1, cell.1));
     for y in rows.start.max(0)..rows.end.min(image.height().into()) {
         for x in columns.start.max(0)..columns.end.min(image.width().into()) {
             let depth = [x - columns.start, columns.end - 1 - x, y - rows.start, rows.end - 1 - y];

@@ -14,6 +14,9 @@ use crate::options::Constraint;
 const SMALL_WEIGHT: f64 = 0.01;
 
 pub fn suggest(request: &Request, failure: &Failure, is_proved: bool) -> Vec<Remedy> {
+    if request.source.graph().is_some() {
+        return on_graph(request, failure, is_proved);
+    }
     let Terms { size, seed, wrapping_output, .. } = request.terms;
     let mut remedies: Vec<Remedy> = Vec::new();
     let mut add = |remedy: Remedy| {
@@ -66,6 +69,28 @@ pub fn suggest(request: &Request, failure: &Failure, is_proved: bool) -> Vec<Rem
             looser_rules(request).into_iter().for_each(add);
         }
     }
+    remedies
+}
+
+fn on_graph(request: &Request, failure: &Failure, is_proved: bool) -> Vec<Remedy> {
+    let mut remedies = Vec::new();
+    if failure.cause == Cause::Timeout {
+        let timeout = request.settings.solving.timeout.unwrap_or_default();
+        return vec![Remedy::more_time("a longer --timeout".to_owned(), timeout)];
+    } else if !is_proved {
+        let next = Edits::default().set("seed", request.options.seed.wrapping_add(1));
+        remedies.push(Remedy::new(format!("another {}", request.terms.seed), next));
+    }
+    for constraint in request.blamed(failure) {
+        let remedy = match constraint {
+            Constraint::Weight { .. } => small_weights(request),
+            Constraint::Connect(_) => Remedy::advice("more values in --connect"),
+            Constraint::Count { .. } => Remedy::advice("a wider range in --count"),
+            _ => Remedy::advice("fixing fewer nodes, or giving them other values"),
+        };
+        remedies.extend((!remedies.contains(&remedy)).then_some(remedy));
+    }
+    remedies.push(Remedy::advice("more tiles or connections, or fewer edges"));
     remedies
 }
 

@@ -1,6 +1,7 @@
 //! What was learned or declared, and what will cause trouble.
 
 mod advice;
+mod graph;
 mod learned;
 mod pictures;
 mod samples;

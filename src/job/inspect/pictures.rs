@@ -5,12 +5,13 @@ use anyhow::{Context, Result};
 use image::{Rgba, RgbaImage};
 
 use super::learned::Learned;
-use crate::check::each_window;
+use crate::formats::blend::{Blender, Undecided};
 use crate::formats::contact_sheet::ContactSheet;
 use crate::formats::painter::Painter;
 use crate::formats::tile_sets::TileLegend;
 use crate::formats::writer::enlarge;
 use crate::grid::{Grid, Position, Size};
+use crate::model::each_window;
 
 /// Patterns or variants on one sheet.
 pub const MAX_SHOWN: usize = 4096;
@@ -22,15 +23,22 @@ const RED: Rgba<u8> = Rgba([255, 40, 40, 255]);
 
 /// The commonest patterns first, each under its count. Dead ends have a red frame.
 pub fn patterns(learned: &Learned) -> Result<RgbaImage> {
-    let (model, shape) = (learned.model, learned.shape());
+    let (model, places) = (learned.model, places(learned));
+    let shape = places.size();
     let mut order: Vec<usize> = (0..model.pattern_count()).collect();
     order.sort_by(|&a, &b| model.weight(b).total_cmp(&model.weight(a)));
     let count = |index: usize| model.weight(index).round() as u32;
     let labels: Vec<u32> = order.iter().map(|&index| count(index)).collect();
     let painter = Painter::new(learned.samples.codec.as_ref(), 1)?;
     sheet(&painter, shape, &labels, |place, scale| {
-        let pattern = Grid::new(shape, model.pattern(order[place]))?;
-        let mut picture = enlarge(&painter.paint(&pattern)?, scale);
+        let pattern = model.pattern(order[place]);
+        let picture = if places.cells().contains(&None) {
+            let shown = |at| Vec::from_iter(places[at].map(|offset| (pattern[offset], 1.0)));
+            Blender::new(&painter, Undecided::Blended).paint(shape, shown)?
+        } else {
+            painter.paint(&places.map(|offset| pattern[offset.unwrap_or_default()]))?
+        };
+        let mut picture = enlarge(&picture, scale);
         if !learned.survivors[order[place]] {
             let (width, height) = picture.dimensions();
             for (x, y, pixel) in picture.enumerate_pixels_mut() {
@@ -40,6 +48,21 @@ pub fn patterns(learned: &Learned) -> Result<RgbaImage> {
             }
         }
         Ok(picture)
+    })
+}
+
+/// The smallest map that holds a window, with each cell's offset in a pattern.
+fn places(learned: &Learned) -> Grid<Option<usize>> {
+    let (tessellation, stencil) = (learned.model.0.tessellation, &learned.model.0.stencil);
+    let [before, _] = tessellation.reach(stencil);
+    let place = |&step| {
+        let by = tessellation.offset(before, step);
+        Position::from_array([0, 1, 2].map(|axis| before[axis].wrapping_add_signed(by[axis])))
+    };
+    let cells: Vec<Position> = stencil.iter().map(place).collect();
+    let end = |axis: usize| cells.iter().map(|at| at.to_array()[axis] + 1).max().unwrap_or(1);
+    Grid::from_fn(Size::layered(end(0), end(1), end(2)), |at| {
+        cells.iter().position(|&cell| cell == at)
     })
 }
 
@@ -66,24 +89,24 @@ pub fn dead_ends(learned: &Learned) -> Result<RgbaImage> {
         let (grid, size) = (&samples.grids[place], samples.grids[place].size());
         // Whether a dead window covers the cell, and whether a living one does.
         let mut covered = grid.map(|_| [false; 2]);
-        each_window(grid, shape, samples.learning.periodic, |at, window| {
+        each_window(grid, &samples.learning, |cells, window| {
             let alive = living.contains(window);
-            for Position { x, y, .. } in shape.positions() {
-                let cell = Position::new((at.x + x) % size.width, (at.y + y) % size.height);
-                covered[cell][usize::from(alive)] = true;
-            }
+            cells.iter().for_each(|&cell| covered[cell][usize::from(alive)] = true);
         });
         let mut picture = enlarge(&painter.paint(grid)?, scale);
-        let (width, height) = (painter.cell().0 * scale, painter.cell().1 * scale);
-        for (x, y, pixel) in picture.enumerate_pixels_mut() {
-            let cell = Position::new((x / width) as usize, (y / height) as usize);
-            let is_hatched = match covered[cell] {
-                [false, _] => false,
-                [true, true] => (x + y) % 8 == 0,
-                [true, false] => (x + y) % 4 < 2,
-            };
-            if is_hatched {
-                *pixel = RED;
+        let (width, height) = painter.cell();
+        for at in size.positions().filter(|&at| covered[at][0]) {
+            let (left, top) = painter.corner(size, at);
+            for (x, y) in (0..height * scale).flat_map(|y| (0..width * scale).map(move |x| (x, y)))
+            {
+                let is_inside = painter.shape().covers((x / scale).into(), (y / scale).into());
+                let (x, y) = (left * scale + x, top * scale + y);
+                let is_hatched = if covered[at][1] { (x + y) % 8 == 0 } else { (x + y) % 4 < 2 };
+                if let Some(pixel) =
+                    picture.get_pixel_mut_checked(x, y).filter(|_| is_inside && is_hatched)
+                {
+                    *pixel = RED;
+                }
             }
         }
         Ok(picture)

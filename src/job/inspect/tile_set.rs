@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use serde::{Serialize, Serializer};
 
+use super::graph::{self, GraphReport};
 use crate::formats::codec::Codec;
 use crate::formats::tile_sets::TileLegend;
 use crate::tileset::{Face, TileSet};
@@ -14,10 +15,19 @@ const MAX_VARIANTS: usize = 4096;
 pub struct TileSetReport<'a> {
     status: &'static str,
     kind: &'static str,
+    grid: String,
     depth: usize,
     #[serde(serialize_with = "list_variants")]
-    variants: &'a TileSet,
+    variants: Variants<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    graph: Option<GraphReport>,
     warnings: Vec<String>,
+}
+
+struct Variants<'a> {
+    set: &'a TileSet,
+    /// On a graph, the pairs of faces that its edges join.
+    face_pairs: Option<Vec<[u8; 2]>>,
 }
 
 #[derive(Serialize)]
@@ -40,8 +50,18 @@ impl<'a> TileSetReport<'a> {
             count <= MAX_VARIANTS,
             "the set has {count} variants, and inspect lists at most {MAX_VARIANTS}; inspect a part of it, or let `wavetile tiles` print its warnings"
         );
-        let warnings = [legend.warnings(), set.warnings(set.depth())].concat();
-        Ok(Self { status: "ok", kind: "tile_set", depth: set.depth(), variants: set, warnings })
+        let mut warnings = [legend.warnings(), set.warnings(set.depth())].concat();
+        let file = legend.graph.as_deref();
+        warnings.extend(file.into_iter().flat_map(|file| graph::warnings(file, set)));
+        Ok(Self {
+            status: "ok",
+            kind: "tile_set",
+            grid: file.map_or_else(|| set.tessellation().to_string(), |_| "graph".into()),
+            depth: set.depth(),
+            variants: Variants { set, face_pairs: file.map(|file| file.graph.face_pairs()) },
+            graph: file.map(GraphReport::new),
+            warnings,
+        })
     }
 
     pub fn to_text(&self, set: &TileSet) -> String {
@@ -51,13 +71,20 @@ impl<'a> TileSetReport<'a> {
         if set.depth() > 1 {
             summary += &format!(", on {} levels", set.depth());
         }
+        match &self.graph {
+            Some(graph) => summary += &format!(", for {graph}"),
+            None if set.tessellation().stagger().is_some() => {
+                summary += &format!(", for {}", self.grid)
+            }
+            None => {}
+        }
         let mut lines = vec![summary];
         for value in set.all_values() {
             let mut facts = vec![format!("weight {}", set.weight(value))];
             facts.extend(set.kind(value).map(|kind| format!("type {kind}")));
             facts.extend(set.levels(value).map(|levels| format!("levels {levels:?}")));
             lines.push(format!("\n{value}: {} ({})", set.name(value), facts.join(", ")));
-            for (face, partners) in partners(set, value) {
+            for (face, partners) in self.variants.partners(value) {
                 lines.push(format!("  {face}  {}", summarise(set, &partners)));
             }
         }
@@ -68,17 +95,23 @@ impl<'a> TileSetReport<'a> {
 }
 
 /// One at a time, since all together can name millions of partners.
-fn list_variants<S: Serializer>(set: &&TileSet, serializer: S) -> Result<S::Ok, S::Error> {
+fn list_variants<S: Serializer>(variants: &Variants, serializer: S) -> Result<S::Ok, S::Error> {
+    let set = variants.set;
     let names = |values: Vec<u32>| values.into_iter().map(|value| set.name(value)).collect();
-    serializer.collect_seq(set.all_values().map(|value| VariantEntry {
-        name: set.name(value),
-        id: set.id(value),
-        variant: set.variant(value),
-        kind: set.kind(value),
-        weight: set.weight(value),
-        levels: set.levels(value),
-        fits:
-            partners(set, value).map(|(face, values)| (face.to_string(), names(values))).collect(),
+    serializer.collect_seq(set.all_values().map(|value| {
+        VariantEntry {
+            name: set.name(value),
+            id: set.id(value),
+            variant: set.variant(value),
+            kind: set.kind(value),
+            weight: set.weight(value),
+            levels: set.levels(value),
+            fits: variants
+                .partners(value)
+                .into_iter()
+                .map(|(face, values)| (face, names(values)))
+                .collect(),
+        }
     }))
 }
 
@@ -89,14 +122,26 @@ fn as_map<S: Serializer>(
     serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
-/// Each face that has rules, with the variants that fit there on some level.
-fn partners(set: &TileSet, value: u32) -> impl Iterator<Item = (Face, Vec<u32>)> {
-    let faces = &Face::ALL[..if set.is_layered() { 6 } else { 4 }];
-    faces.iter().map(move |&face| {
-        let fits =
-            |&other: &u32| set.fits(value, face, other) && levels_meet(set, value, face, other);
-        (face, set.all_values().filter(fits).collect())
-    })
+impl Variants<'_> {
+    /// Each face that has rules, with the variants that fit there on some level. On a graph, each
+    /// pair of faces that an edge joins.
+    fn partners(&self, value: u32) -> Vec<(String, Vec<u32>)> {
+        let set = self.set;
+        if let Some(pairs) = &self.face_pairs {
+            let across = |pair: &[u8; 2]| {
+                let fits = |&other: &u32| set.fits_across(value, pair.map(usize::from), other);
+                (graph::spell_pair(set, *pair), set.all_values().filter(fits).collect())
+            };
+            return pairs.iter().map(across).collect();
+        }
+        let faces = set.grid_faces().iter().filter(|face| set.is_layered() || !face.is_vertical());
+        let against = |&face: &Face| {
+            let fits =
+                |&other: &u32| set.fits(value, face, other) && levels_meet(set, value, face, other);
+            (face.to_string(), set.all_values().filter(fits).collect())
+        };
+        faces.map(against).collect()
+    }
 }
 
 fn levels_meet(set: &TileSet, value: u32, face: Face, other: u32) -> bool {

@@ -23,6 +23,9 @@ pub static TILE_SET: Group = Group { heading: "Tile set", keys: &[
     Key::new("wang-set", "NAME",
         "The Wang set (terrain set) to use, if a Tiled tile set has several",
         Text(|to, text| put(&mut to.selection.wang_set, values::name(text)))),
+    Key::new("graph", "FILE",
+        "Fill the nodes of this JSON graph in place of a grid, and write .json or .svg",
+        Input(|to, path| to.selection.graph = Some(path))),
 ] };
 
 #[rustfmt::skip]

@@ -32,6 +32,17 @@ pub fn shapes_model(key: &Key) -> bool {
         || ["format", "ground", "anchor"].contains(&key.name)
 }
 
+/// Whether the key means something without rows and columns.
+pub fn suits_graphs(key: &Key) -> bool {
+    #[rustfmt::skip]
+    const NAMES: &[&str] = &[
+        "classic", "connect", "count", "format", "free", "group", "heuristic", "json", "output", "pin",
+        "quiet", "seed", "template", "threads", "timeout", "variations", "watch", "weight",
+    ];
+    let mut inputs = [&INPUT, &TILE_SET, &LEARNING].into_iter().flat_map(|group| group.keys);
+    NAMES.contains(&key.name) || inputs.any(|other| other.name == key.name)
+}
+
 pub fn find(name: &str) -> Parsed<&'static Key> {
     all().find(|key| key.name == name || key.long == name).ok_or_else(|| {
         let known: Vec<&str> = all().map(|key| key.name).chain(["version"]).collect();

@@ -21,7 +21,8 @@ pub static STEERING: Group = Group { heading: HEADING, keys: &[
         Text(|to, text| push(&mut to.steering.border, values::name(text))))
         .repeats().dash(Dash::Numbers),
     Key::new("pin", "X,Y[,Z]=VALUE",
-        "Fix one cell; 0,0 is top left. Z defaults to the lowest level that VALUE may stand on",
+        "Fix one cell; 0,0 is top left. Z defaults to the lowest level that VALUE may stand on. \
+        With --graph, write NODE=VALUE",
         Text(|to, text| push(&mut to.steering.pin, values::pin(text))))
         .repeats(),
     Key::new("template", "FILE",

@@ -148,7 +148,11 @@ impl Goal for Connect {
     fn refute(&self, prospects: &Prospects) -> Option<Box<Failure>> {
         let picture = prospects.plan.picture;
         let chances = prospects.chances(&self.walkable);
-        let (labels, _) = regions::label(&picture, chances.iter().map(|chance| chance.may));
+        let possible = chances.iter().map(|chance| chance.may);
+        let (labels, _) = match &prospects.plan.model.links {
+            Some(links) => regions::label_linked(links, possible),
+            None => regions::label(&picture, possible),
+        };
         let mut certain: Vec<usize> = (0..labels.len())
             .filter(|&cell| chances[cell].must && labels[cell] != NO_REGION)
             .collect();
@@ -165,7 +169,7 @@ impl Goal for Connect {
         let picture = site.plan.picture;
         let mut marked = Vec::with_capacity(picture.cells());
         site.scan(&picture.whole(), |_, cell| marked.push(self.walkable.holds(cell)))?;
-        self.regions = Regions::survey(&picture, marked.into_iter());
+        self.regions = Regions::of(regions::label(&picture, marked.into_iter()));
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use super::goal::{Site, Turn};
 use super::regions::Regions;
-use crate::geometry::{STEPS, reverse};
+use crate::geometry::reverse;
 use crate::run::values::ValueSet;
 use crate::solver::Point;
 
@@ -29,8 +29,10 @@ impl Corridors {
         self.came_by.resize(picture.cells(), UNSEEN);
         let home = regions.at(start);
         // A fixed order of directions makes ways of straight legs, which most rules can build.
-        let mut directions: Vec<usize> =
-            (0..STEPS.len()).filter(|direction| picture.size[direction / 2] > 1).collect();
+        let steps = picture.steps();
+        let leads_away =
+            |direction: &usize| !plan.model.is_square() || picture.size[direction / 2] > 1;
+        let mut directions: Vec<usize> = (0..steps.len()).filter(leads_away).collect();
         turn.random.shuffle(&mut directions);
         let mut to_skip = turn.random.below(1 + turn.failures / 4);
         let is_passable = |at| !plan.limits.vary() || plan.limits.permits_any(at, walkable);
@@ -53,7 +55,7 @@ impl Corridors {
                 continue;
             }
             for &direction in &directions {
-                if let Some(to) = picture.step(from, STEPS[direction])
+                if let Some(to) = picture.step(from, steps[direction])
                     && self.came_by[picture.index(to)] == UNSEEN
                     && is_passable(to)
                 {
@@ -68,8 +70,9 @@ impl Corridors {
         while let Some(&(at, unwrapped)) =
             corridor.last().filter(|(at, _)| regions.at(picture.index(*at)) != home)
         {
-            let back = STEPS[reverse(self.came_by[picture.index(at)].into())];
-            let Some(previous) = picture.step(at, back) else {
+            let back = steps[reverse(self.came_by[picture.index(at)].into())];
+            let back = picture.tessellation.offset(at, back);
+            let Some(previous) = picture.shift(at, back) else {
                 break;
             };
             corridor.push((previous, [0, 1, 2].map(|axis| unwrapped[axis] + back[axis])));

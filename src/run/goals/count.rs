@@ -50,7 +50,7 @@ impl Count {
         let occurrences = values.occurrences(model);
         let (mut fewest, mut most) = (0, 0);
         let [width, height, _] = plan.picture.size;
-        let shuns_itself = model.span() == 1 && {
+        let shuns_itself = model.span() == 1 && model.is_square() && {
             let mut holding = (0..occurrences.len()).filter(|&state| occurrences[state] > 0);
             holding.all(|state| {
                 model.rules.contacts[0]
@@ -64,6 +64,7 @@ impl Count {
             let window = [at[0] - at[0] % model.width, at[1] - at[1] % model.height, at[2]];
             let fits = window[0] + model.width <= width && window[1] + model.height <= height;
             let is_ruled = fits
+                && model.is_square()
                 && plan.exemptions.is_present(&plan.lattice, window)
                 && (plan.limits.mask.is_none()
                     || plan.windows.cells_under(window).all(|(at, _)| plan.limits.is_inside(at)));

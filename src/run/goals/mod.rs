@@ -5,7 +5,7 @@ mod corridor;
 mod count;
 mod goal;
 mod prospects;
-mod regions;
+pub mod regions;
 
 pub use goal::{Change, Goal, Keep, Proposal, RANKS, Rank, Site, Turn, margin};
 pub use prospects::Prospects;

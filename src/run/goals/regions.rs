@@ -1,5 +1,6 @@
 //! Keeps track of the connected regions of a picture while parts of it change.
 
+use crate::geometry::Links;
 use crate::solver::{Area, Lattice, Point};
 
 pub const NO_REGION: u32 = u32::MAX;
@@ -30,8 +31,47 @@ impl Unions {
     }
 }
 
-/// Numbers the regions of marked cells from 0, in reading order, and counts them.
-pub fn label(shape: &Lattice, marked: impl Iterator<Item = bool>) -> (Vec<u32>, usize) {
+/// Each cell's region, numbered from 0 in reading order, and how many there are.
+pub type Labels = (Vec<u32>, usize);
+
+pub fn label_linked(links: &Links, marked: impl Iterator<Item = bool>) -> Labels {
+    flood(marked, |node| links.neighbours(node))
+}
+
+fn flood<N: Iterator<Item = usize>>(
+    marked: impl Iterator<Item = bool>,
+    neighbours: impl Fn(usize) -> N,
+) -> Labels {
+    const UNSEEN: u32 = NO_REGION - 1;
+    let mut labels: Vec<u32> =
+        marked.map(|marked| if marked { UNSEEN } else { NO_REGION }).collect();
+    let (mut count, mut frontier) = (0, Vec::new());
+    for start in 0..labels.len() {
+        if labels[start] == UNSEEN {
+            labels[start] = count;
+            frontier.push(start);
+            while let Some(cell) = frontier.pop() {
+                for next in neighbours(cell) {
+                    if labels[next] == UNSEEN {
+                        labels[next] = count;
+                        frontier.push(next);
+                    }
+                }
+            }
+            count += 1;
+        }
+    }
+    (labels, count as usize)
+}
+
+/// Finds the regions of marked cells.
+pub fn label(shape: &Lattice, marked: impl Iterator<Item = bool>) -> Labels {
+    if shape.tessellation.stagger().is_some() {
+        return flood(marked, |cell| {
+            let at = shape.point(cell);
+            shape.steps().iter().filter_map(move |&step| Some(shape.index(shape.step(at, step)?)))
+        });
+    }
     let mut unions = Unions::default();
     let mut labels: Vec<u32> = Vec::with_capacity(shape.cells());
     // Each run of marked cells in a row starts as one set.
@@ -88,8 +128,7 @@ pub struct Rejoining {
 }
 
 impl Regions {
-    pub fn survey(picture: &Lattice, marked: impl Iterator<Item = bool>) -> Self {
-        let (labels, count) = label(picture, marked);
+    pub fn of((labels, count): Labels) -> Self {
         Self { count, labels, unions: Unions((0..count as u32).collect()) }
     }
 
@@ -114,19 +153,27 @@ impl Regions {
         after: impl Iterator<Item = bool>,
     ) -> Option<Rejoining> {
         let shape = picture.within(view);
-        let (old, old_count) = label(&shape, before);
-        let (labels, new_count) = label(&shape, after);
+        let numbers = |local| (shape.index(local), picture.index(picture.global(view, local)));
+        let rim = rim(picture, view).into_iter().map(numbers);
+        self.compare(label(&shape, before), label(&shape, after), rim)
+    }
+
+    /// The same from a view's labels, and the cells of its rim by their numbers in it and outside.
+    pub fn compare(
+        &mut self,
+        (old, old_count): Labels,
+        (labels, new_count): Labels,
+        rim: impl Iterator<Item = (usize, usize)>,
+    ) -> Option<Rejoining> {
         let mut becomes = vec![NO_REGION; old_count];
         let mut touches = vec![Vec::new(); new_count];
-        for local in rim(picture, view) {
-            let (was, is) = (old[shape.index(local)], labels[shape.index(local)]);
+        for (local, global) in rim {
+            let (was, is) = (old[local], labels[local]);
             if was == NO_REGION {
                 continue;
             }
             match std::mem::replace(&mut becomes[was as usize], is) {
-                NO_REGION => {
-                    touches[is as usize].extend(self.at(picture.index(picture.global(view, local))))
-                }
+                NO_REGION => touches[is as usize].extend(self.at(global)),
                 earlier if earlier != is => return None,
                 _ => {}
             }
@@ -145,6 +192,13 @@ impl Regions {
     }
 
     pub fn apply(&mut self, picture: &Lattice, view: &Area, change: Rejoining) {
+        let mut cells = Vec::with_capacity(view.cells());
+        picture.for_each(view, |at| cells.push(picture.index(at)));
+        self.relabel(cells.into_iter(), change);
+    }
+
+    /// The same for a view of these cells.
+    pub fn relabel(&mut self, cells: impl Iterator<Item = usize>, change: Rejoining) {
         self.count = change.count;
         if self.labels.is_empty() {
             return;
@@ -154,11 +208,9 @@ impl Regions {
             touched.first().copied().unwrap_or_else(|| self.unions.add())
         };
         let regions: Vec<u32> = change.touches.iter().map(region).collect();
-        let mut labels = change.labels.into_iter();
-        picture.for_each(view, |at| {
-            let region = labels.next().and_then(|label| regions.get(label as usize));
-            self.labels[picture.index(at)] = region.copied().unwrap_or(NO_REGION);
-        });
+        for (cell, label) in cells.zip(change.labels) {
+            self.labels[cell] = regions.get(label as usize).copied().unwrap_or(NO_REGION);
+        }
     }
 }
 

@@ -56,10 +56,10 @@ impl Search {
         let problem = stretch.problem;
         let words = if W == 0 { self.wave.words } else { W };
         loop {
-            let halt = if W == 0 {
-                self.wave.propagate_classed(problem.rules, &mut self.scratch)
-            } else {
-                self.wave.propagate_tabled::<W, D>(problem.rules)
+            let halt = match &problem.field.links {
+                _ if W > 0 => self.wave.propagate_tabled::<W, D>(problem.rules),
+                Some(links) => self.wave.propagate_linked(problem.rules, links, &mut self.scratch),
+                None => self.wave.propagate_classed(problem.rules, &mut self.scratch),
             };
             match halt {
                 Halt::Settled => {}
@@ -88,7 +88,8 @@ impl Search {
             // The lowest entropy is where a flood goes on; the way out is among the open cells.
             let way_out =
                 stretch.mix.is_flooding().then(|| self.agenda.order.highest(stretch.random));
-            let next = match way_out.flatten() {
+            let knot = if W == 0 { self.knottiest() } else { None };
+            let next = match knot.or(way_out.flatten()) {
                 None => self.agenda.next_cell(&self.states, stretch.random),
                 found => found,
             };

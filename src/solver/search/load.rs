@@ -85,6 +85,11 @@ impl Search {
         self.wave.reset(problem.field.lattice.within(&task.area), problem.rules);
         self.agenda.reset(cells);
         self.recovery.reset(task.mode, cells);
+        if problem.field.links.is_some() {
+            // Graphs of one size need not be alike.
+            self.start_cache.shape = None;
+            self.knots.reset(cells);
+        }
         self.states.resize(cells, UNDECIDED);
         self.touched.reset(cells);
         self.closed.resize(cells + 1, 0);
@@ -149,7 +154,7 @@ impl Search {
         let mut scratch = Vec::new();
         for index in 0..self.wave.exits.len() {
             let exit = self.wave.exits[index];
-            let outside = problem.field.lattice.step(self.area.origin, exit.offset);
+            let outside = problem.field.lattice.shift(self.area.origin, exit.offset);
             if let Some(state) = outside.and_then(|at| problem.field.get(at)) {
                 self.wave.limit(
                     exit.cell,

@@ -2,6 +2,7 @@
 
 mod advance;
 mod agenda;
+mod linked;
 mod load;
 mod order;
 mod recover;
@@ -9,6 +10,7 @@ mod touched;
 
 use advance::{Step, Stretch};
 use agenda::Agenda;
+use linked::Knots;
 use load::StartCache;
 use recover::Recovery;
 use touched::Touched;
@@ -48,6 +50,7 @@ pub struct Search {
     closed: Vec<u32>,
     levels: Vec<Level>,
     recovery: Recovery,
+    knots: Knots,
     /// What the monitor has not heard of yet, and the work that it has.
     effort: Effort,
     reported: u64,

@@ -24,9 +24,9 @@ pub struct Recovery {
     /// Contradictions since that peak.
     strikes: usize,
     /// How often the area around each cell has been cleared.
-    heat: Vec<u8>,
+    pub heat: Vec<u8>,
     /// Repairs that cleared the whole area.
-    restarts: usize,
+    pub restarts: usize,
 }
 
 impl Recovery {
@@ -59,9 +59,17 @@ impl Search {
         }
         self.recovery.strikes += 1;
 
+        if proving && problem.field.links.is_some() && self.knots.note(&conflict) {
+            // Starting over bans nothing, so the search stays complete.
+            let mark = self.levels[0].trail_mark;
+            self.levels.clear();
+            self.touched.collect_undone(&self.wave.trail, mark);
+            self.wave.undo(mark);
+            return Ok(());
+        }
         let Some(level) = self.levels.pop() else {
             // Nothing is undone, so the queue stays, and so does the duty of the cell cut short.
-            self.repair(conflict.source);
+            self.repair(problem, conflict.source);
             return Ok(());
         };
         self.touched.collect_undone(&self.wave.trail, level.trail_mark);
@@ -70,13 +78,13 @@ impl Search {
             self.effort.backtracks += 1;
             self.wave.ban(level.cell, level.state);
         } else {
-            self.repair(conflict.source);
+            self.repair(problem, conflict.source);
         }
         Ok(())
     }
 
     /// Clears a box around `centre`, the larger the more often that place has failed.
-    fn repair(&mut self, centre: usize) {
+    fn repair(&mut self, problem: &Problem, centre: usize) {
         self.effort.repairs += 1;
         self.recovery.has_repaired = true;
         if self.wave.threshold < WARY_THRESHOLD {
@@ -86,9 +94,12 @@ impl Search {
         let shape = self.wave.shape;
         let heat = self.recovery.heat[centre];
         let radius = 3 + usize::from(heat) / 2 + usize::from(heat).pow(2) / 50;
+        (self.recovery.peak, self.recovery.strikes) = (0, 0);
+        if let Some(links) = &problem.field.links {
+            return self.clear_ball(links, centre, 4 * radius * radius, heat.saturating_add(1));
+        }
         let cleared = shape.grow(&Area::cell(shape.point(centre)), radius);
         self.recovery.restarts += usize::from(cleared.size == shape.size);
-        (self.recovery.peak, self.recovery.strikes) = (0, 0);
 
         // Undecided cells next to the box were narrowed by what is in it, so they start over too.
         let loosened = shape.grow(&cleared, 1);
@@ -116,7 +127,7 @@ impl Search {
         self.wave.work += (loosened.cells() * (1 + self.wave.words / 8) / 2) as u64;
     }
 
-    fn reopen(&mut self, cell: usize) {
+    pub(super) fn reopen(&mut self, cell: usize) {
         if self.states[cell] != ABSENT {
             let words = self.wave.words;
             self.wave.set_mut(cell).copy_from_slice(&self.starts[cell * words..][..words]);

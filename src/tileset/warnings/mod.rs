@@ -16,6 +16,9 @@ impl TileSet {
     /// Likely mistakes, for a grid of `depth` levels: sockets that nothing fits, neighbours that
     /// do not agree, and tiles that can stand nowhere away from the grid's sides.
     pub fn warnings(&self, depth: usize) -> Vec<String> {
+        if self.needs_graph() {
+            return self.unused_sockets().take(MAX_OF_A_KIND).collect();
+        }
         let depth = depth.clamp(1, MAX_DEPTH);
         let mut warnings = self.unfit_sockets(depth);
         warnings.extend(self.stray_sockets());
@@ -45,13 +48,13 @@ impl TileSet {
         let mut warnings = Vec::new();
         for value in self.values_as_drawn() {
             let tile = self.tile(value);
-            for face in Face::ALL {
+            for (number, face) in self.numbered_faces() {
                 if self.may_face_outside(value, face, depth) {
                     continue;
                 }
-                for &Plug { socket, .. } in &self.side(value, face).plugs {
-                    let fits =
-                        tile.poses().any(|pose| fitted.contains(&(pose.moves(face), socket)));
+                for &Plug { socket, .. } in &self.side(value, number).plugs {
+                    let moved = |pose| self.grid_faces()[tile.ring.moves(pose, number)];
+                    let fits = tile.poses().any(|pose| fitted.contains(&(moved(pose), socket)));
                     if !fits && reported.len() < MAX_OF_A_KIND && reported.insert(socket) {
                         warnings.push(format!(
                             "tile \"{}\": nothing fits the socket \"{}\" on its {face} face{}",
@@ -72,10 +75,13 @@ impl TileSet {
         let mut uses = vec![0_usize; self.sockets.names.len()];
         let drawn = || {
             self.values_as_drawn().flat_map(|value| {
-                let plugs = move |face| {
-                    self.side(value, face).plugs.iter().map(move |plug| (value, face, plug.socket))
+                let plugs = move |(number, face)| {
+                    self.side(value, number)
+                        .plugs
+                        .iter()
+                        .map(move |plug| (value, face, plug.socket))
                 };
-                Face::SIDES.into_iter().flat_map(plugs)
+                self.numbered_faces().filter(|(_, face)| !face.is_vertical()).flat_map(plugs)
             })
         };
         drawn().for_each(|(_, _, socket)| uses[socket as usize] += 1);
@@ -84,7 +90,7 @@ impl TileSet {
         let common: Vec<&str> = common.take(MAX_COMPARED).collect();
         let is_stray = |&(value, _, socket): &(u32, Face, u32)| {
             uses[socket as usize] == 1
-                && self.tile(value).turns == 4
+                && self.tile(value).turns == self.faces.ring.sides
                 && self.sockets.candidates(socket) == [socket]
         };
         let warning = |(value, face, socket): (u32, Face, u32)| {
@@ -113,7 +119,9 @@ impl TileSet {
     }
 
     fn unused_sockets(&self) -> impl Iterator<Item = String> {
-        let used: AHashSet<u32> = self.plugs().map(|(_, plug)| plug.socket).collect();
+        let sides = self.variants.iter().flat_map(|variant| &variant.faces);
+        let used: AHashSet<u32> =
+            sides.flat_map(|side| &side.plugs).map(|plug| plug.socket).collect();
         let sockets = (0..).zip(&self.sockets.names);
         sockets.filter(move |(socket, _)| !used.contains(socket)).map(|(socket, name)| {
             let hint = self.socket_hint(socket, "remove it from the rules");
@@ -130,8 +138,8 @@ impl TileSet {
     /// Tiles that name one other tile, or one variant, which never accepts them.
     fn one_sided_lists(&self) -> impl Iterator<Item = String> {
         self.values_as_drawn().flat_map(move |value| {
-            Face::ALL.into_iter().filter_map(move |face| {
-                let names = self.tile(value).neighbors[face as usize].as_ref()?;
+            self.numbered_faces().filter_map(move |(_, face)| {
+                let names = self.tile(value).neighbors.get(face.name())?;
                 let name = names.iter().find(|name| {
                     let others = self.values(name);
                     self.tile_index(others[0]) == self.tile_index(others[others.len() - 1])
@@ -146,9 +154,13 @@ impl TileSet {
         })
     }
 
+    fn numbered_faces(&self) -> impl Iterator<Item = (usize, Face)> + use<> {
+        self.grid_faces().iter().copied().enumerate()
+    }
+
     fn plugs(&self) -> impl Iterator<Item = (Face, Plug)> {
         let sides =
-            self.variants.iter().flat_map(|variant| Face::ALL.into_iter().zip(&variant.faces));
-        sides.flat_map(|(face, side)| side.plugs.iter().map(move |&plug| (face, plug)))
+            self.variants.iter().flat_map(|variant| self.grid_faces().iter().zip(&variant.faces));
+        sides.flat_map(|(&face, side)| side.plugs.iter().map(move |&plug| (face, plug)))
     }
 }

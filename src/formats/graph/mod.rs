@@ -1,0 +1,218 @@
+//! Graph files: nodes, edges between their faces, and figures to draw.
+
+pub mod filling;
+pub mod svg;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use ahash::AHashMap;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::syntax::{Document, Syntax};
+use super::table::each_entry;
+use super::{Assets, text_file};
+use crate::geometry::{Graph, Joint};
+use crate::limits::MAX_SIDE;
+use crate::tileset::{PLAIN_FACE, TileSet, or_remedy, suggestion, typo_or_choices};
+
+const VERSION: u64 = 1;
+/// The nodes are one row of an output.
+const MAX_NODES: usize = MAX_SIDE;
+const MAX_EDGES: usize = 1 << 24;
+/// The text of one node or edge.
+const MAX_ENTRY_BYTES: usize = 1 << 20;
+/// Keeps the sums of a picture's coordinates finite.
+const MAX_COORDINATE: f64 = 1e15;
+
+type Point = [f64; 2];
+
+pub struct GraphFile {
+    pub path: PathBuf,
+    pub graph: Graph,
+    pub ids: Vec<String>,
+    numbers: AHashMap<String, u32>,
+    figures: Vec<Figure>,
+}
+
+/// How a node is drawn. It may have neither part.
+#[derive(Default)]
+struct Figure {
+    position: Option<Point>,
+    outline: Vec<Point>,
+}
+
+/// Lists stay text until their turn, so that a fault can be named by its entry.
+#[derive(Deserialize)]
+#[serde(expecting = "an object with \"nodes\" and \"edges\"")]
+struct Lists<'a> {
+    version: Option<u64>,
+    #[serde(borrow)]
+    nodes: &'a RawValue,
+    #[serde(borrow)]
+    edges: &'a RawValue,
+}
+
+/// Other keys are the user's own.
+#[derive(Deserialize)]
+struct NodeEntry<'a> {
+    #[serde(borrow)]
+    id: Option<&'a RawValue>,
+    #[serde(borrow)]
+    position: Option<&'a RawValue>,
+    #[serde(borrow)]
+    x: Option<&'a RawValue>,
+    #[serde(borrow)]
+    y: Option<&'a RawValue>,
+    #[serde(borrow)]
+    outline: Option<&'a RawValue>,
+}
+
+impl GraphFile {
+    /// Reads a graph whose edges join faces of `set`.
+    pub fn read(assets: &Assets, path: &Path, set: &TileSet) -> Result<Self> {
+        let text = text_file::read_map(assets, path)?;
+        let lists: Lists = Document { path, text: &text, syntax: Syntax::Json }.parse_json()?;
+        let (graph, ids, numbers, figures) = Default::default();
+        let mut file = Self { path: path.to_owned(), graph, ids, numbers, figures };
+        file.take(&lists, set).with_context(|| path.display().to_string())?;
+        Ok(file)
+    }
+
+    fn take(&mut self, lists: &Lists, set: &TileSet) -> Result<()> {
+        let version = lists.version.unwrap_or(VERSION);
+        ensure!(
+            version == VERSION,
+            "this is version {version} of the graph format, and wavetile reads {VERSION}; update wavetile"
+        );
+        walk("nodes", lists.nodes, MAX_NODES, |node| self.add_node(node))?;
+        ensure!(!self.ids.is_empty(), "\"nodes\" is empty; list at least one");
+        self.graph.nodes = self.ids.len();
+        let faces: Vec<_> = set.ruled_faces().collect();
+        walk("edges", lists.edges, MAX_EDGES, |edge| self.add_edge(edge, &faces))
+    }
+
+    fn add_node(&mut self, node: &RawValue) -> Result<()> {
+        let (id, figure) = if node.get().starts_with('{') {
+            let entry: NodeEntry = serde_json::from_str(node.get())
+                .map_err(|_| anyhow!("a key is given twice; keep one"))?;
+            let id = name(entry.id.context("it has no \"id\"; add one")?)?;
+            let figure = entry.figure().with_context(|| format!("node \"{id}\""))?;
+            (id, figure)
+        } else {
+            (name(node)?, Figure::default())
+        };
+        if let Some(earlier) = self.numbers.insert(id.to_string(), self.ids.len() as u32) {
+            bail!("\"{id}\" is the id of nodes[{earlier}] too; rename one");
+        }
+        self.ids.push(id.into_owned());
+        self.figures.push(figure);
+        Ok(())
+    }
+
+    fn add_edge(&mut self, edge: &RawValue, faces: &[(usize, &str)]) -> Result<()> {
+        let parts: Vec<&RawValue> = serde_json::from_str(edge.get()).unwrap_or_default();
+        let (ends, named) = match parts[..] {
+            [from, to] => ([from, to], [PLAIN_FACE; 2].map(Cow::from)),
+            [from, to, near, far] => ([from, to], [name(near)?, name(far)?]),
+            _ => bail!("write an edge as [NODE, NODE], or as [NODE, NODE, FACE, FACE]"),
+        };
+        let ends = [self.node(&name(ends[0])?)?, self.node(&name(ends[1])?)?];
+        ensure!(ends[0] != ends[1], "it joins \"{}\" to itself; remove it", self.ids[ends[0]]);
+        let face = |end: usize| {
+            let found = faces.iter().find(|(_, face)| *face == named[end]);
+            found.map(|&(number, _)| number as u8).with_context(|| {
+                let known: Vec<&str> = faces.iter().map(|&(_, face)| face).collect();
+                let remedy = match known[..] {
+                    [] => "; give the tiles sockets or neighbors for it".into(),
+                    _ => typo_or_choices(&named[end], &known),
+                };
+                format!(
+                    "node \"{}\" shows the face \"{}\", for which no tile has a rule{remedy}",
+                    self.ids[ends[end]], named[end]
+                )
+            })
+        };
+        let joint = Joint { ends: ends.map(|node| node as u32), faces: [face(0)?, face(1)?] };
+        self.graph.joints.push(joint);
+        Ok(())
+    }
+
+    /// A node's place in the list.
+    pub fn node(&self, id: &str) -> Result<usize> {
+        self.numbers.get(id).map(|&number| number as usize).with_context(|| {
+            let typo = suggestion(id, self.ids.iter().take(10_000).map(String::as_str));
+            format!(
+                "the graph has no node \"{id}\"{}",
+                or_remedy(typo, "use an id from its \"nodes\"")
+            )
+        })
+    }
+}
+
+impl NodeEntry<'_> {
+    fn figure(&self) -> Result<Figure> {
+        let number = |text: &RawValue| text.get().parse::<f64>().ok();
+        let position = match (self.position, self.x, self.y) {
+            (None, None, None) => None,
+            (Some(point), None, None) => Some(serde_json::from_str(point.get()).ok()),
+            (None, Some(x), Some(y)) => Some(number(x).zip(number(y)).map(Point::from)),
+            _ => Some(None),
+        };
+        let position = position.map(|point| {
+            point.context("write its position as \"position\": [X, Y], or as \"x\" and \"y\"")
+        });
+        let outline = self.outline.map(|points| {
+            let points = serde_json::from_str(points.get())
+                .ok()
+                .filter(|points: &Vec<Point>| points.len() >= 3);
+            points.context("write its outline as three or more points, [[X, Y], ...]")
+        });
+        let figure = Figure {
+            position: position.transpose()?,
+            outline: outline.transpose()?.unwrap_or_default(),
+        };
+        ensure!(
+            figure.points().flatten().all(|coordinate| coordinate.abs() <= MAX_COORDINATE),
+            "a coordinate is past the limit of {MAX_COORDINATE:e}; scale them down"
+        );
+        Ok(figure)
+    }
+}
+
+impl Figure {
+    fn points(&self) -> impl Iterator<Item = Point> {
+        self.outline.iter().copied().chain(self.position)
+    }
+}
+
+/// Visits the entries of the list under `key`.
+fn walk(
+    key: &str,
+    list: &RawValue,
+    limit: usize,
+    mut visit: impl FnMut(&RawValue) -> Result<()>,
+) -> Result<()> {
+    let walked = each_entry(list, |index, entry| {
+        ensure!(index < limit, "the graph has over {limit} {key}; fill it in parts");
+        ensure!(
+            entry.get().len() <= MAX_ENTRY_BYTES,
+            "{key}[{index}] is over the limit of {MAX_ENTRY_BYTES} bytes; simplify it"
+        );
+        visit(entry).with_context(|| format!("{key}[{index}]"))
+    });
+    walked.with_context(|| format!("\"{key}\" is not a list; put its entries in [ ]"))?.map(drop)
+}
+
+/// Text in quotes, or a whole number as it is spelled.
+fn name(json: &RawValue) -> Result<Cow<'_, str>> {
+    let text = json.get();
+    match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
+        Some(plain) if !plain.contains('\\') => Ok(plain.into()),
+        Some(_) => Ok(serde_json::from_str::<String>(text)?.into()),
+        None if text.parse::<i128>().is_ok() => Ok(text.into()),
+        None => bail!("{:.40} is not a name; write text in quotes, or a whole number", text),
+    }
+}
