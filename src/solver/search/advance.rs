@@ -51,7 +51,9 @@ impl Search {
 
     /// Propagates and chooses until something else must happen. `W` is the words in a set and `D`
     /// the directions; 0 leaves them to run time.
-    #[inline(always)]
+    // A browser's compiler handles ten small functions better than one large one.
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn advance_with<const W: usize, const D: usize>(&mut self, stretch: &mut Stretch) -> Step {
         let problem = stretch.problem;
         let words = if W == 0 { self.wave.words } else { W };

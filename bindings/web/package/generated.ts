@@ -1,0 +1,41 @@
+import { Held } from "./held.js";
+import type { Bytes, Grid, Pixels, Seed } from "./types.js";
+
+export interface Edit {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  seed?: Seed;
+  /** As the job's: `X,Y=VALUE`. Later edits do not remember them. */
+  pins?: readonly string[];
+}
+
+/** A legal and complete result. */
+export class Generated extends Held implements Grid {
+  #cells: Uint32Array | undefined;
+
+  /** Cell x, y, z is at `(z * height + y) * width + x`. `names` spells the values. */
+  get cells(): Uint32Array {
+    return (this.#cells ??= new Uint32Array(
+      (this.ask({ result: "cells" }).parts[0] as Bytes).buffer,
+    ));
+  }
+
+  /** The picture, at the job's `scale`. */
+  pixels(): Pixels {
+    return this.pictures({ result: "pixels" })[0];
+  }
+
+  /** The file `path`, in the format of its extension, and any that it needs beside it. */
+  encode(path: string): Record<string, Bytes> {
+    return this.files({ result: { encode: path } });
+  }
+
+  /** Solves a region again. No other cell changes, and after an error none does. */
+  edit({ x, y, width, height, seed = 0, pins = [] }: Edit): void {
+    const edit = { columns: [x, x + width], rows: [y, y + height], seed: String(seed), pins };
+    this.ask({ result: { edit } });
+    this.#cells = undefined;
+  }
+}

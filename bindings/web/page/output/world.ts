@@ -1,0 +1,98 @@
+// The pieces of an endless world that are in view, made nearest the middle first.
+
+import type { Box, Point } from "../stage.js";
+import { keyOf, type Project } from "../state/project.js";
+import type { Client } from "../worker/client.js";
+import type { Solution } from "../worker/tasks.js";
+
+/** Pieces out of view are dropped beyond this many bytes of pixels. */
+const MAX_BYTES = 256 << 20;
+
+export class World {
+  readonly #pieces: Map<string, ImageBitmap>;
+  #wanted: Point[] = [];
+  #isWorking = false;
+  #isClosed = false;
+
+  constructor(
+    readonly project: Project,
+    readonly home: Solution,
+    readonly client: Client,
+    readonly hears: { piece: () => void; failure: (error: Error) => void },
+  ) {
+    this.#pieces = new Map([["0,0", home.picture]]);
+  }
+
+  get isComplete(): boolean {
+    return this.#isClosed || this.#wanted.every((at) => this.#pieces.has(keyOf(at)));
+  }
+
+  /** It makes no more pieces, but still shows those that it has. */
+  close(): void {
+    this.#isClosed = true;
+  }
+
+  /** The piece in the middle of `visible`. */
+  middle({ x, y, width, height }: Box): Point {
+    const row = Math.floor((y + height / 2) / this.home.height);
+    return {
+      x: Math.floor((x + width / 2) / this.home.width),
+      y: this.project.job.ground ? 0 : row,
+    };
+  }
+
+  /** The pieces in view, each with its picture if it has been made. */
+  look(visible: Box): { box: Box; picture: ImageBitmap | undefined }[] {
+    const { width, height } = this.home;
+    const span = (start: number, length: number, side: number) => {
+      const first = Math.floor(start / side);
+      const count = Math.ceil((start + length) / side) - first;
+      return Array.from({ length: count }, (_, index) => first + index);
+    };
+    const rows = this.project.job.ground ? [0] : span(visible.y, visible.height, height);
+    const middle = this.middle(visible);
+    const distance = ({ x, y }: Point) => Math.hypot(x - middle.x, y - middle.y);
+    this.#wanted = rows
+      .flatMap((y) => span(visible.x, visible.width, width).map((x) => ({ x, y })))
+      .sort((a, b) => distance(a) - distance(b));
+    void this.#work();
+    return this.#wanted.map((at) => ({
+      box: { x: at.x * width, y: at.y * height, width, height },
+      picture: this.#pieces.get(keyOf(at)),
+    }));
+  }
+
+  #next(): Point | undefined {
+    return this.#isClosed ? undefined : this.#wanted.find((at) => !this.#pieces.has(keyOf(at)));
+  }
+
+  async #work(): Promise<void> {
+    if (this.#isWorking) return;
+    this.#isWorking = true;
+    try {
+      for (let at = this.#next(); at; at = this.#next()) {
+        this.#pieces.set(
+          keyOf(at),
+          await this.client.run("chunk", { project: this.project, ...at }),
+        );
+        this.#forget();
+        this.hears.piece();
+      }
+    } catch (error) {
+      if (!this.#isClosed) this.hears.failure(error as Error);
+      this.close();
+    }
+    this.#isWorking = false;
+  }
+
+  #forget(): void {
+    const { width, height } = this.home.picture;
+    const kept = new Set(["0,0", ...this.#wanted.map(keyOf)]);
+    for (const [key, picture] of this.#pieces) {
+      if (this.#pieces.size * 4 * width * height <= MAX_BYTES) return;
+      if (kept.has(key)) continue;
+      picture.close();
+      this.#pieces.delete(key);
+    }
+  }
+}

@@ -1,0 +1,14 @@
+import { defineConfig } from "@playwright/test";
+
+import { launchOptions } from "./tests/support/programs.js";
+
+export default defineConfig({
+  testDir: "tests",
+  forbidOnly: true,
+  reporter: "list",
+  workers: 1,
+  // Only so that a fault ends: no test is about speed.
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
+  use: { launchOptions, viewport: { width: 1360, height: 860 } },
+});

@@ -1,0 +1,89 @@
+import { BLACK, changes, CHESS, WHITE } from "./support/pictures.js";
+import { expect, FLOOR, MEADOW, ROOMS, samples, test } from "./support/playground.js";
+
+const isNear = ([x, y], [atX, atY], reach) => Math.hypot(x - atX, y - atY) <= reach;
+
+test("what is painted stays, whatever the seed", async ({ playground }) => {
+  await playground.open(ROOMS, samples("rooms.png"));
+  const free = await playground.result();
+  await playground.steerWith("Keep", FLOOR);
+  await playground.output.drag([10, 10], [30, 10]);
+  for (const seed of [6, 7, 5]) {
+    await playground.set("Seed", seed);
+    expect((await playground.result())[10].slice(10, 31)).toEqual(Array(21).fill(FLOOR));
+  }
+  await playground.steerWith("Unmark");
+  await playground.output.drag([10, 10], [30, 10]);
+  expect(await playground.result()).toEqual(free);
+});
+
+test("a part is kept as it is while the rest changes", async ({ playground }) => {
+  await playground.open(ROOMS, samples("rooms.png"));
+  const before = await playground.result();
+  await playground.steerWith("Keep", "What is there");
+  await playground.field("Brush").fill("13");
+  await playground.output.drag([20, 15]);
+  expect(await playground.result()).toEqual(before);
+  await playground.set("Seed", 9);
+  const changed = changes(before, await playground.result());
+  expect(changed.length).toBeGreaterThan(100);
+  expect(changed.filter((cell) => isNear(cell, [20, 15], 6))).toEqual([]);
+});
+
+const REDONE = {
+  "a picture": [ROOMS, samples("rooms.png")],
+  "a text map": [{ samples: "dungeon.txt" }, samples("maps/dungeon.txt")],
+  "a Tiled map": [{ samples: "meadow.tmx" }, MEADOW],
+  "a tile set with levels": [
+    { tiles: "terrain.json" },
+    samples("tilesets/terrain/terrain.json", "tilesets/terrain/terrain.png"),
+  ],
+};
+for (const [name, [job, files]] of Object.entries(REDONE)) {
+  test(`the regrow brush changes only its part of ${name}`, async ({ playground }) => {
+    await playground.open({ ...job, size: "48x32", seed: 5 }, files);
+    const before = await playground.result();
+    await playground.steerWith("Regrow");
+    await playground.field("Brush").fill("21");
+    await playground.output.drag([20, 15]);
+    const changed = changes(before, await playground.result());
+    await expect(playground.problem).toBeHidden();
+    expect(changed.length).toBeGreaterThan(0);
+    // The terrain's trees are drawn over the cells behind them.
+    const reach = job.tiles ? 14 : 10.5;
+    expect(changed.filter((cell) => !isNear(cell, [20, 15], reach))).toEqual([]);
+  });
+}
+
+const BOARD = { samples: "chess.png", n: 2, size: "12x12", seed: 1 };
+
+test("a clash is marked and explained over the last good result", async ({ playground }) => {
+  await playground.open(BOARD, { "chess.png": CHESS });
+  await playground.steerWith("Keep", WHITE);
+  await playground.output.drag([2, 2]);
+  const good = await playground.result();
+  await playground.output.drag([3, 2]);
+
+  await expect(playground.problem).toContainText("That cannot be done");
+  await expect(playground.problem).toContainText(/mark of #ffffff at 3,2/i);
+  await expect(playground.problem).not.toContainText("--");
+  await playground.steerWith("Move");
+  expect((await playground.result()).slice(6)).toEqual(good.slice(6));
+  const [x, y] = await playground.output.middleOf([0xff, 0x4d, 0x5e]);
+  expect(isNear([x, y], [3, 2.5], 1.5), `the ring is around ${x},${y}`).toBe(true);
+
+  await playground.press("Remove the marks at fault");
+  await expect(playground.problem).toBeHidden();
+});
+
+test("a remedy's button applies it", async ({ playground, page }) => {
+  await playground.open({ ...BOARD, periodic: true }, { "chess.png": CHESS });
+  await playground.set("Width", 11);
+  await expect(playground.status).toHaveText("Showing the last good result");
+  await page.reload();
+  await expect(playground.status).toHaveText("Showing the last good result");
+  await playground.press("Turn off wrapping");
+  await expect(playground.field("Wrapping")).toHaveValue("");
+  const [row] = await playground.result();
+  expect(row.slice(9).sort()).toEqual([BLACK, WHITE]);
+});

@@ -1,0 +1,231 @@
+// Works the page as a user does. Every test also fails on a script error or a foreign request.
+
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { gzipSync } from "node:zlib";
+
+import { test as base, expect } from "@playwright/test";
+import { unzipSync } from "fflate";
+
+import { CHESS, spell } from "./pictures.js";
+import { sample, serve } from "./programs.js";
+
+class Canvas {
+  constructor(page, label) {
+    this.page = page;
+    this.element = page.getByLabel(label);
+  }
+
+  /** Where cell 0,0 is drawn, and how large. */
+  async view() {
+    const [x, y, wide, tall] = (await this.element.getAttribute("data-view"))
+      .split(" ")
+      .map(Number);
+    return { x, y, wide, tall };
+  }
+
+  async placeOf([column, row]) {
+    await this.element.scrollIntoViewIfNeeded();
+    const [box, { x, y, wide, tall }] = [await this.element.boundingBox(), await this.view()];
+    return [box.x + x + (column + 0.5) * wide, box.y + y + (row + 0.5) * tall];
+  }
+
+  async drag(first, ...rest) {
+    const places = await Promise.all([first, ...rest].map((cell) => this.placeOf(cell)));
+    await this.page.mouse.move(...places[0]);
+    await this.page.mouse.down();
+    for (const place of places.slice(1)) await this.page.mouse.move(...place);
+    await this.page.mouse.up();
+    await this.page.mouse.move(0, 0);
+  }
+
+  /** The middle, in cells, of all that is drawn in this colour. */
+  async middleOf(rgb) {
+    const [x, y] = await this.element.evaluate((canvas, rgb) => {
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      const found = Array.from({ length: data.length / 4 }, (_, at) => at).filter((at) =>
+        rgb.every((channel, index) => data[4 * at + index] === channel),
+      );
+      const mean = (of) => found.reduce((sum, at) => sum + of(at), 0) / found.length;
+      return [mean((at) => at % canvas.width), mean((at) => at / canvas.width)];
+    }, rgb);
+    const view = await this.view();
+    return [(x - view.x) / view.wide, (y - view.y) / view.tall];
+  }
+
+  /** The colours on the screen in the middle of these cells. */
+  async read(width, height, [left, top] = [0, 0]) {
+    const rows = await this.element.evaluate(
+      async (canvas, { width, height, left, top }) => {
+        await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+        const view = canvas.dataset.view.split(" ").map((number) => number * devicePixelRatio);
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        const middle = (axis, cell) => Math.floor(view[axis] + (cell + 0.5) * view[axis + 2]);
+        const at = (x, y) => 4 * (middle(1, top + y) * canvas.width + middle(0, left + x));
+        const row = (y) =>
+          Array.from({ length: width }, (_, x) => data.subarray(at(x, y), at(x, y) + 4).join());
+        return Array.from({ length: height }, (_, y) => row(y).join(" "));
+      },
+      { width, height, left, top },
+    );
+    return rows.map((row) => row.split(" ").map((rgba) => spell(rgba.split(",").map(Number))));
+  }
+}
+
+export class Playground {
+  constructor(page) {
+    this.page = page;
+    this.sample = new Canvas(page, "Sample canvas");
+    this.output = new Canvas(page, "Output canvas");
+    this.status = page.getByRole("status");
+    this.problem = page.locator("#problem");
+    this.notice = page.locator("#notice");
+  }
+
+  async visit(address) {
+    await this.page.goto(address);
+    await this.settle();
+  }
+
+  async settle() {
+    await expect(this.page.getByRole("region", { name: "Result" })).toHaveAttribute(
+      "aria-busy",
+      "false",
+    );
+  }
+
+  async showing(name) {
+    await expect(this.page.locator("#sample-name")).toHaveText(name);
+    await this.settle();
+  }
+
+  /** The output as it is on the screen, once it is done. */
+  async result() {
+    await this.settle();
+    const side = async (label) => Number(await this.field(label).inputValue());
+    return this.output.read(await side("Width"), await side("Height"));
+  }
+
+  field(label) {
+    return this.page.getByLabel(label, { exact: true });
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  async press(name) {
+    await this.button(name).click();
+    await this.settle();
+  }
+
+  async set(label, value) {
+    const field = this.field(label);
+    if (await field.evaluate((element) => element.matches("select")))
+      await field.selectOption(value);
+    else {
+      await field.fill(String(value));
+      await field.blur();
+    }
+    await this.settle();
+  }
+
+  async choose(group, name) {
+    const radios = this.page.getByRole("radiogroup", { name: group, exact: true });
+    await radios.getByRole("radio", { name, exact: true }).check();
+  }
+
+  async steerWith(tool, value) {
+    await this.choose("Steering tool", tool);
+    if (value !== undefined) await this.choose("Value to paint", value);
+  }
+
+  async pick(files, opener = "Open") {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.button(opener).click();
+    const given = Object.entries(files).map(([name, content]) => {
+      return { name, mimeType: "application/octet-stream", buffer: Buffer.from(content) };
+    });
+    await (await chooser).setFiles(given);
+  }
+
+  /** Opens a job with its files. */
+  async open(job, files) {
+    await this.pick({ ...files, "job.json": JSON.stringify(job) });
+    await this.showing([job.tiles ?? job.samples].flat()[0]);
+  }
+
+  async download(label) {
+    await this.button("Download").click();
+    const started = this.page.waitForEvent("download");
+    await this.button(label).click();
+    const download = await started;
+    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  }
+
+  async link() {
+    await this.button("Share").click();
+    await expect(this.field("Link")).toBeVisible();
+    const link = await this.field("Link").inputValue();
+    await this.page.keyboard.press("Escape");
+    return link;
+  }
+}
+
+/** These files of `samples`, without their folders. */
+export function samples(...paths) {
+  return Object.fromEntries(paths.map((path) => [basename(path), readFileSync(sample(path))]));
+}
+
+export const MEADOW = samples("maps/meadow.tmx", "maps/meadow.tsx", "maps/meadow-tiles.png");
+export const ROOMS = { samples: "rooms.png", size: "48x32", seed: 5 };
+export const [WALL, FLOOR] = ["#1d1a2b", "#e8d5ae"];
+
+/** Writes files, or those in an archive, into the test's own folder, and returns that. */
+export function lay(files) {
+  const folder = test.info().outputPath("files");
+  for (const [path, bytes] of Object.entries(Buffer.isBuffer(files) ? unzipSync(files) : files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), bytes);
+  }
+  return folder;
+}
+
+/** A link to a small job, which starts sooner than the first example. Links must open for good. */
+const START = `#1.${gzipSync(
+  JSON.stringify({
+    name: "start",
+    files: { "start.png": CHESS.toString("base64url") },
+    job: { samples: ["start.png"], n: 2, size: "8x8", seed: 1 },
+    keep: {},
+    sketch: {},
+    frozen: null,
+    endless: false,
+  }),
+).toString("base64url")}`;
+
+export const test = base.extend({
+  address: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern.
+    async ({}, use) => {
+      const { address, stop } = await serve();
+      await use(address);
+      stop();
+    },
+    { scope: "worker" },
+  ],
+  playground: async ({ page, context, address }, use) => {
+    const faults = [];
+    context.on("weberror", (fault) => faults.push(fault.error().stack));
+    context.on("request", (request) => {
+      const url = request.url();
+      if (!url.startsWith(address) && !url.startsWith("blob:")) faults.push(`a request to ${url}`);
+    });
+    const playground = new Playground(page);
+    await playground.visit(address + START);
+    await use(playground);
+    expect(faults).toEqual([]);
+  },
+});
+
+export { expect };
