@@ -5,6 +5,7 @@
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
+mod draft;
 mod error;
 #[cfg(feature = "job")]
 mod formats;

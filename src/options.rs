@@ -1,5 +1,6 @@
 //! What to generate, and how to steer it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::grid::{Axes, Grid, Position, Size};
@@ -28,6 +29,7 @@ pub struct Options {
     pub chunk: Option<(i64, i64)>,
     /// Steering. Errors name a constraint by its index here.
     pub constraints: Vec<Constraint>,
+    pub(crate) guidance: Arc<Guidance>,
 }
 
 impl Options {
@@ -44,6 +46,7 @@ impl Options {
             timeout: None,
             chunk: None,
             constraints: Vec::new(),
+            guidance: Arc::default(),
         }
     }
 }
@@ -159,5 +162,31 @@ impl Constraint {
             Self::TemplateAt { origin, cells } => Some((*origin, cells)),
             _ => None,
         }
+    }
+}
+
+/// What only guides a draft.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Guidance {
+    /// A rough picture of any size, stretched over the output.
+    pub sketch: Option<Grid<Option<u32>>>,
+    /// Values that the model lacks, in rising order, each with the one that looks most like it.
+    pub stand_ins: Vec<(u32, u32)>,
+}
+
+impl Guidance {
+    pub fn stand_in(&self, value: u32) -> u32 {
+        let found = self.stand_ins.binary_search_by_key(&value, |pair| pair.0);
+        found.map_or(value, |index| self.stand_ins[index].1)
+    }
+
+    /// The sketch's value for a cell of an output of `size`.
+    pub fn sketched(&self, at: [usize; 3], size: [usize; 3]) -> Option<u32> {
+        let sketch = self.sketch.as_ref()?;
+        let lengths = sketch.size().to_array();
+        let [x, y] = [0, 1].map(|axis| {
+            ((2 * at[axis] + 1) as u64 * lengths[axis] as u64 / (2 * size[axis]) as u64) as usize
+        });
+        sketch[Position::new(x, y)]
     }
 }

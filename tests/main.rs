@@ -1,6 +1,8 @@
 //! Every suite, in one program so that it is linked once.
 
 #[cfg(feature = "cli")]
+mod art;
+#[cfg(feature = "cli")]
 mod cli;
 #[cfg(all(feature = "cli", unix))]
 mod docs;

@@ -51,6 +51,20 @@ pub fn check_samples(
     learning: &Learning,
     options: &Options,
 ) -> Result<Report, Error> {
+    check_loosely(output, samples, learning, options, None)
+}
+
+/// Whether the second value may stand against this face of the first.
+pub(crate) type Fits<'a> = &'a dyn Fn(crate::geometry::Face, u32, u32) -> bool;
+
+/// The same, but with 1x1 patterns `fits` may allow pairs that the samples do not show.
+pub(crate) fn check_loosely(
+    output: &Grid,
+    samples: &[Grid],
+    learning: &Learning,
+    options: &Options,
+    fits: Option<Fits>,
+) -> Result<Report, Error> {
     Error::check_range("the pattern width", learning.width, 1, MAX_PATTERN_SIDE)?;
     Error::check_range("the pattern height", learning.height, 1, MAX_PATTERN_SIDE)?;
     if output.size().depth != 1 || options.periodic.z {
@@ -83,7 +97,10 @@ pub fn check_samples(
         pairs::check(
             &scope,
             |value| values.contains(&value),
-            |face, first, second| touching.contains(&(face, first, second)),
+            |face, first, second| {
+                touching.contains(&(face, first, second))
+                    || fits.is_some_and(|fits| fits(face, first, second))
+            },
             &mut report,
         );
     }
@@ -95,17 +112,4 @@ fn conclude(mut report: Report, scope: &Scope, sheets: &[Sheet]) -> Report {
     report.verbatim = blocks::verbatim_share(scope, sheets, Size::new(8, 8));
     constraints::check(scope, |_, _| true, &mut report);
     report
-}
-
-/// [`Report::verbatim`] alone, for blocks of any size.
-#[cfg(feature = "job")]
-pub(crate) fn copied_share(
-    output: &Grid,
-    samples: &[Grid],
-    learning: &Learning,
-    block: Size,
-) -> Option<f64> {
-    let options = Options::new(output.size());
-    let scope = Scope::new(output, &options, learning.tessellation, |_| true).ok()?;
-    blocks::verbatim_share(&scope, &Sheet::all(samples, learning).ok()?, block)
 }

@@ -130,6 +130,9 @@ fn produce(
             .push("--scale enlarges only pictures, and none is written; add -o NAME.png".into());
     }
     warnings.iter().for_each(report::warning);
+    if let Some(note) = prepared.note().filter(|_| !shown.quiet) {
+        report::note(note);
+    }
 
     let (files, meter, loading) = (Transaction::default(), Meter::new(), started.elapsed());
     if let Some((path, text)) = saved {

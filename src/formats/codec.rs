@@ -46,8 +46,8 @@ pub trait Codec: Legend {
         None
     }
 
-    /// The names of the layers that a value stacks, from the bottom.
-    fn layers(&self) -> Vec<String> {
+    /// For each value, its tile on every layer, 0 for none. Empty if values are no stacks.
+    fn stacks(&self) -> Vec<Vec<u32>> {
         Vec::new()
     }
 

@@ -58,6 +58,10 @@ impl Painter {
         Self { color_space: color_space.clone(), ..self }
     }
 
+    pub fn has_art(&self) -> bool {
+        matches!(self.look, Look::Sprites(_))
+    }
+
     pub fn scale(&self) -> u32 {
         self.scale
     }

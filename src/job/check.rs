@@ -4,27 +4,31 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use super::auto::Method;
 use super::constraints::Constraints;
 use super::description::Job;
 use super::diagnostic::{Cell, Diagnostic};
 use super::guides::Guides;
 use super::prepared::Prepared;
-use super::samples::format_of;
+use super::samples::{Samples, format_of};
 use super::settings::Settings;
 use super::source::Source;
 use super::verdict::{BreachEntry, Legality, MisfitEntry, Verdict};
-use super::{cleaning, terms, twins};
-use crate::check::{BrokenConstraint, Misfit, check_graph, check_samples, check_tiles};
+use super::{appearance, cleaning, terms, twins};
+use crate::check::{
+    BrokenConstraint, Fits, Misfit, Report, check_graph, check_loosely, check_tiles,
+};
 use crate::error::Error;
 use crate::formats::Assets;
 use crate::formats::codec::Role;
 use crate::formats::legend::Kind;
 use crate::grid::{Grid, Position, Size};
+use crate::model::{Appearance, Fit, Model, Style, likeness};
 use crate::options::{Constraint, Options};
 
 impl Job {
     /// Judges the picture or map `path` by this job's rules, wrapping and steering. The file may be
-    /// of any size, and hold values that the input lacks. No model is built.
+    /// of any size, and hold values that the input lacks.
     pub fn check(&self, assets: &Assets, path: impl AsRef<Path>) -> Result<Verdict, Diagnostic> {
         check_file(&self.settings()?, assets, path.as_ref()).map_err(Diagnostic::of)
     }
@@ -68,7 +72,32 @@ fn check_file(settings: &Settings, assets: &Assets, path: &Path) -> Result<Verdi
     options.periodic = settings.solving.periodic;
     options.constraints = constraints.list;
     let case = Case { source: &source, output, options: &options, labels: &constraints.labels };
-    Ok(Verdict { warnings: constraints.warnings, ..case.judge(&name.to_string())? })
+    let mut warnings = constraints.warnings;
+    warnings.extend(
+        steering.sketch.as_ref().map(|_| "--sketch is only a wish, so it is not checked".into()),
+    );
+    Ok(Verdict { warnings, ..case.judge(&name.to_string())? })
+}
+
+fn check_by(
+    method: &Method,
+    samples: &Samples,
+    output: &Grid,
+    options: &Options,
+) -> Result<Report, Error> {
+    let check =
+        |fits: Option<Fits>| check_loosely(output, &samples.grids, &method.learning, options, fits);
+    match method.fit {
+        Fit::Windows => check(None),
+        Fit::Soft => check(Some(&|_, _, _| true)),
+        // Which stacks may be parted is defined by the model alone.
+        Fit::Layers => {
+            let appearance = Appearance { stacks: samples.codec.stacks(), ..Appearance::default() };
+            let style = Style { fit: Fit::Layers, likeness: 0, appearance };
+            let model = Model::learn_styled(&samples.grids, &method.learning, &style)?;
+            check(Some(&|face, first, second| model.lets_touch(face, first, second)))
+        }
+    }
 }
 
 /// An output, and what it is held to.
@@ -80,17 +109,36 @@ struct Case<'a> {
 }
 
 impl Case<'_> {
+    /// An output of the usual rules stays legal where `auto` now chooses others.
     fn judge(&self, name: &str) -> Result<Verdict> {
+        let Source::Samples(samples) = self.source else {
+            return self.judge_by(name, None);
+        };
+        let mut verdict = self.judge_by(name, Some(&samples.method))?;
+        if let Some(departure) = samples.departure.as_ref().filter(|_| !verdict.is_legal()) {
+            let usual = self.judge_by(name, Some(&departure.usual));
+            verdict = usual.ok().filter(Verdict::is_legal).unwrap_or(verdict);
+        }
+        let appearance = appearance::of(samples.codec.as_ref());
+        let likeness = likeness(self.output, &samples.grids, &samples.method.learning, &appearance);
+        Ok(Verdict { likeness, ..verdict })
+    }
+
+    /// `method` is `None` for a tile set.
+    fn judge_by(&self, name: &str, method: Option<&Method>) -> Result<Verdict> {
         let Self { source, output, options, labels } = *self;
-        let report = match source {
+        let (report, rules) = match source {
             Source::Samples(samples) => {
-                check_samples(output, &samples.grids, &samples.learning, options)
+                let method = method.unwrap_or(&samples.method);
+                (check_by(method, samples, output, options), Some(samples.flags_of(method)))
             }
             Source::Tiles { legend, .. } => match &legend.graph {
-                Some(file) => check_graph(output, &legend.set, &file.graph, options),
-                None => check_tiles(output, &legend.set, options),
+                Some(file) => (check_graph(output, &legend.set, &file.graph, options), None),
+                None => (check_tiles(output, &legend.set, options), None),
             },
         };
+        let window = method.map(|method| Size::new(method.learning.width, method.learning.height));
+        let window = window.filter(|size| size.cells() > 1);
         let report = report.map_err(|error| match error {
             Error::InvalidConstraint { index, problem } => anyhow!("{}: {problem}", labels[index]),
             other => other.into(),
@@ -98,7 +146,7 @@ impl Case<'_> {
         let misfits = report.misfits.iter().map(|misfit| MisfitEntry {
             cell: misfit.at.into(),
             neighbour: misfit.neighbour.map(Cell::from),
-            message: self.misfit(misfit),
+            message: self.misfit(misfit, window),
         });
         let broken = report.broken.iter().map(|broken| BreachEntry {
             constraint: labels[broken.index].clone(),
@@ -112,29 +160,21 @@ impl Case<'_> {
             width: size.width,
             height: size.height,
             depth: size.depth,
-            unit: self.window().map_or("pairs", |_| "windows"),
+            unit: window.map_or("pairs", |_| "windows"),
             checked: report.checked,
             illegal: report.misfit_count,
             misfits: misfits.collect(),
             broken: broken.collect(),
             distance: report.distance,
             verbatim: report.verbatim,
+            likeness: None,
             exempt_windows: report.exempt_windows,
             repeats_left: report.repeats_left,
             subject: format!("{name} ({})", source.extent(size)),
-            rules: source.tile_set().is_none().then(|| source.flags()),
+            rules,
             hint: (report.misfit_count > 0).then(|| self.hint()),
             warnings: Vec::new(),
         })
-    }
-
-    /// The size of the windows; `None` if the rules are about pairs.
-    fn window(&self) -> Option<Size> {
-        let Source::Samples(samples) = self.source else {
-            return None;
-        };
-        Some(Size::new(samples.learning.width, samples.learning.height))
-            .filter(|size| size.cells() > 1)
     }
 
     fn name(&self, at: Position) -> String {
@@ -145,9 +185,10 @@ impl Case<'_> {
         }
     }
 
-    fn misfit(&self, misfit: &Misfit) -> String {
+    /// `window` is `None` if the rules are about pairs.
+    fn misfit(&self, misfit: &Misfit, window: Option<Size>) -> String {
         let (name, at) = (self.name(misfit.at), self.source.place(misfit.at));
-        match (misfit.neighbour, self.window(), self.source) {
+        match (misfit.neighbour, window, self.source) {
             (Some(next), ..) => {
                 format!(
                     "{name} at {at} may not touch {} at {}",

@@ -1,21 +1,23 @@
-//! Reads the guides, which are the files that steer: template, mask and layout.
+//! Reads the guides, which are the files that steer: template, mask, layout and sketch.
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::naming;
 use super::samples::{codec_for, format_of};
 use super::settings::{LearningSettings, SteeringSettings};
 use super::source::Source;
 use super::values::flag;
+use super::{naming, sketch};
 use crate::formats::Assets;
 use crate::formats::codec::Role;
 use crate::formats::color::Color;
 use crate::formats::picture::{Header, MAX_PIXELS, Picture};
 use crate::formats::{Format, table, text_file};
 use crate::grid::{Grid, Size};
+use crate::options::Guidance;
 
 #[derive(Default)]
 pub struct Guides {
@@ -26,6 +28,7 @@ pub struct Guides {
     pub outside: u32,
     pub layout: Option<Grid<char>>,
     pub warnings: Vec<String>,
+    pub guidance: Arc<Guidance>,
 }
 
 impl Guides {
@@ -49,8 +52,10 @@ impl Guides {
         let mask = (steering.mask.as_deref()).map(|path| read_mask(assets, path).context("--mask"));
         let layout =
             (steering.layout.as_deref()).map(|path| read_drawing(assets, path).context("--layout"));
+        let template = template.transpose()?;
         Ok(Self {
-            template: template.transpose()?,
+            guidance: sketch::guidance(assets, steering, template.as_ref(), source)?.into(),
+            template,
             outside: if mask.is_some() { source.codec_mut().blank() } else { 0 },
             mask: mask.transpose()?,
             layout: layout.transpose()?,

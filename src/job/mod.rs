@@ -3,6 +3,8 @@
 //! Nothing here prints, exits or writes a file, and only a timeout reads a clock.
 
 mod animate;
+mod appearance;
+mod auto;
 #[cfg(feature = "cli")]
 pub mod batch;
 mod check;
@@ -30,6 +32,7 @@ mod scripted;
 mod serialize;
 pub mod settings;
 mod sinks;
+mod sketch;
 pub mod source;
 pub mod terms;
 mod twins;

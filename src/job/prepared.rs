@@ -23,7 +23,7 @@ use crate::formats::legend::Kind;
 use crate::formats::stop::Stop;
 use crate::grid::Size;
 use crate::model::Model;
-use crate::options::Options;
+use crate::options::{Heuristic, Options};
 use crate::run::{Output, Progress};
 
 /// A job that is ready to generate, check and inspect, any number of times and from any thread.
@@ -60,7 +60,7 @@ pub struct FrontEnd {
     pub terms: &'static Terms,
     /// For a job that names none.
     pub seed: u64,
-    /// Whether to look for samples that will give poor outputs, which may take trial runs.
+    /// Whether to look for samples that will give poor outputs.
     pub diagnoses: bool,
     pub cancelled: Option<Arc<AtomicBool>>,
 }
@@ -127,9 +127,7 @@ impl Prepared {
         let model = source.model(front_end.terms)?;
         // Before the template is read, whose new values are no part of the samples.
         let findings = match &source {
-            Source::Samples(samples) if front_end.diagnoses => {
-                diagnosis::diagnose(samples, &model, stop)
-            }
+            Source::Samples(samples) if front_end.diagnoses => diagnosis::diagnose(samples, &model),
             _ => Vec::new(),
         };
         stop.check()?;
@@ -150,18 +148,20 @@ impl Prepared {
         merged: Option<String>,
     ) -> Result<Self> {
         let size = output_size(&settings, &guides, source.default_size())?;
+        let guidance = guides.guidance.clone();
         let mut constraints =
             Constraints::new(&settings.steering, guides, &source, size, front_end.terms)?;
         if let Source::Tiles { legend, .. } = &*source {
             constraints.hold_back(legend.on_request());
         }
         let mut options = settings.solving.options(size, front_end.seed);
-        options.constraints = constraints.list;
+        (options.constraints, options.guidance) = (constraints.list, guidance);
 
         let mut warnings =
             Vec::from_iter(source.codec().warnings().into_iter().map(Diagnostic::warning));
         warnings.extend(findings.iter().map(Finding::to_warning));
         let others = tile_set_warnings(&source, &settings).into_iter().chain(merged);
+        let others = others.chain(heuristic_warning(&settings, &model));
         let others = others.chain(constraints.warnings).chain(seed_warning(&settings, &options));
         warnings.extend(others.map(Diagnostic::warning));
         Ok(Self {
@@ -209,6 +209,20 @@ impl Prepared {
     /// What the user should hear before generating.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// The learning flags in force, which is what `n = "auto"` chose. Given in its place, they
+    /// choose the same.
+    pub fn rules(&self) -> String {
+        self.source.flags()
+    }
+
+    /// One line on why `n = "auto"` left the usual rules, if it did.
+    pub fn note(&self) -> Option<String> {
+        match &*self.source {
+            Source::Samples(samples) => samples.note(),
+            Source::Tiles { .. } => None,
+        }
     }
 
     /// The job's `seed`, or 0 if it has none.
@@ -297,6 +311,7 @@ impl Prepared {
         flags.extend(options.classic.then(|| "--classic".into()));
         flags.extend((options.refine > 0).then(|| format!("--refine={}", options.refine)));
         flags.extend(options.chunk.map(|(x, y)| format!("--chunk {x},{y}")));
+        flags.extend(options.guidance.sketch.as_ref().map(|_| "--sketch FILE".into()));
         flags.extend(self.recorded.iter().cloned());
         flags.extend((scale > 1).then(|| format!("--scale {scale}")));
         vec![
@@ -335,6 +350,13 @@ fn tile_set_warnings(source: &Source, settings: &Settings) -> Vec<String> {
     let asked = settings.solving.size.filter(|asked| asked.axes == 3);
     let warnings = legend.set.warnings(asked.map_or(legend.set.depth(), |asked| asked.size.depth));
     warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect()
+}
+
+fn heuristic_warning(settings: &Settings, model: &Model) -> Option<String> {
+    let is_draft_alone = model.0.rules.is_free && model.0.drafting.is_some();
+    (is_draft_alone && settings.solving.heuristic != Heuristic::default()).then(|| {
+        "--heuristic orders the solver's choices, and under -n soft the draft makes them all; leave it out, or give -n a number".into()
+    })
 }
 
 fn seed_warning(settings: &Settings, options: &Options) -> Option<String> {

@@ -75,10 +75,6 @@ impl Edits {
     pub fn remove(self, key: &'static str) -> Self {
         self.set_all(key, Vec::new())
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
 }
 
 /// The values that are set, as flags.
@@ -87,6 +83,7 @@ impl fmt::Display for Edits {
         let spell = |key: &str, value: &str| match key {
             "n" => format!("-n {value}"),
             "periodic" | "periodic-input" | "refine" => format!("--{key}={value}"),
+            "ground" => format!("--{key}"),
             _ => flag(key, value),
         };
         let flags =

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::auto::{self, Choice, Departure, Intent, Method};
 use super::diagnostic::Diagnostic;
 use super::settings::LearningSettings;
 use super::terms::Terms;
-use super::{values, wrapping};
+use super::{appearance, cleaning, values, wrapping};
 use crate::error::Error;
 use crate::formats::codec::Codec;
 use crate::formats::codec::Role;
@@ -22,8 +23,8 @@ use crate::formats::tiled::{self, TiledMaps};
 use crate::formats::{self, Assets, Format};
 use crate::grid::{Axes, Grid, Size};
 use crate::learning::{Learning, Symmetry};
-use crate::limits::MAX_SAMPLE_CELLS;
-use crate::model::Model;
+use crate::limits::{MAX_PATTERNS, MAX_SAMPLE_CELLS};
+use crate::model::{Fit, Model, Style};
 use crate::options::Edge;
 
 pub struct Samples {
@@ -34,9 +35,14 @@ pub struct Samples {
     pub color_space: ColorSpace,
     pub codec: Box<dyn Codec>,
     pub grids: Vec<Grid>,
-    pub learning: Learning,
+    pub method: Method,
+    /// Why `auto` left the usual rules, if it did.
+    pub departure: Option<Departure>,
+    /// The method's model, if choosing has built it and the values have not changed since.
+    pub surveyed: Option<Model>,
     /// The settings as they were given.
     pub given: LearningSettings,
+    pub intent: Intent,
 }
 
 /// An empty codec for files of this format.
@@ -85,12 +91,12 @@ pub fn format_of(assets: &Assets, path: &Path, given: Option<Format>) -> Result<
 }
 
 impl Samples {
-    /// Reads at least one sample. `anchored` edges limit the default symmetry.
+    /// Reads at least one sample.
     pub fn open(
         assets: &Assets,
         paths: &[PathBuf],
         given: &LearningSettings,
-        anchored: &[Edge],
+        intent: Intent,
     ) -> Result<Self> {
         let first = paths.first().context("no sample was given")?;
         let format = format_of(assets, first, given.input_format)?;
@@ -120,7 +126,13 @@ impl Samples {
             );
             grids.push(grid);
         }
-        let learning = learning(codec.as_mut(), &grids, given, anchored)?;
+        let is_exact = given.pattern.is_some() && given.fit == Fit::Windows;
+        if let Some(palette) = codec.palette().filter(|_| codec.len() > MAX_PATTERNS && !is_exact) {
+            let thinned = cleaning::thin(&palette.colors, &grids, MAX_PATTERNS);
+            (codec, grids) = (Box::new(thinned.0), thinned.1);
+        }
+        let Choice { method, departure, model } =
+            auto::choose(codec.as_mut(), &grids, given, &intent)?;
         let header = format.is_picture().then(|| Header::read(assets, first)).transpose()?;
         Ok(Self {
             assets: assets.clone(),
@@ -129,15 +141,26 @@ impl Samples {
             color_space: header.map(|header| header.color_space).unwrap_or_default(),
             codec,
             grids,
-            learning,
+            method,
+            departure,
+            surveyed: model,
             given: given.clone(),
+            intent,
         })
     }
 
     /// Learns the model. Do so before reading a template, whose new values must stay foreign.
     pub fn learn(&self, terms: &Terms) -> Result<Model> {
         let Terms { pattern_size, symmetry, fewer_colors, .. } = terms;
-        Model::learn(&self.grids, &self.learning).map_err(|error| match error {
+        if let Some(model) = &self.surveyed {
+            return Ok(model.clone());
+        }
+        let Method { learning, fit, likeness } = &self.method;
+        let is_plain = *fit == Fit::Windows && *likeness == 0;
+        let appearance =
+            if is_plain { Default::default() } else { appearance::of(self.codec.as_ref()) };
+        let style = Style { fit: *fit, likeness: *likeness, appearance };
+        Model::learn_styled(&self.grids, learning, &style).map_err(|error| match error {
             Error::SampleTooSmall { sample, size, pattern } => anyhow::anyhow!(
                 "{} is {size}, smaller than the {pattern} pattern; lower {pattern_size} or draw a larger sample",
                 self.paths[sample].display()
@@ -155,15 +178,29 @@ impl Samples {
         are_rows(&self.grids)
     }
 
-    /// The learning settings, as given.
+    /// The axes along which a pattern must be able to go on for ever.
+    pub fn endless_axes(&self) -> Axes {
+        auto::endless_axes(&self.grids, &self.intent.anchored)
+    }
+
+    /// The learning flags in force. Given as they are, they choose the same.
     pub fn flags(&self) -> String {
-        let Learning { width, height, symmetry, periodic, .. } = self.learning;
-        let mut flags = format!(
-            "-n {width}x{height} --symmetry {} --periodic-input={}{}",
-            values::spell_symmetry(symmetry),
-            values::spell_axes(periodic),
-            self.given.cleaning.flags()
-        );
+        self.flags_of(&self.method)
+    }
+
+    /// One line on what `auto` chose, if that is not the usual.
+    pub fn note(&self) -> Option<String> {
+        let Departure { usual, reasons } = self.departure.as_ref()?;
+        let plain = values::spell_pattern(usual.learning.width, usual.learning.height);
+        Some(format!(
+            "chose {}, since {}; -n {plain} gives the plain rules",
+            self.method.flags(),
+            reasons.join(", and ")
+        ))
+    }
+
+    pub fn flags_of(&self, method: &Method) -> String {
+        let mut flags = method.flags() + &self.given.cleaning.flags();
         flags.extend((self.given.tile_size).map(|tile| format!(" --tile-size {tile}")));
         for layer in &self.given.layer {
             flags += &format!(" {}", values::flag("layer", layer));
@@ -172,11 +209,11 @@ impl Samples {
     }
 }
 
-fn are_rows(grids: &[Grid]) -> bool {
+pub fn are_rows(grids: &[Grid]) -> bool {
     grids.iter().all(|grid| grid.size().height == 1)
 }
 
-/// The settings that are `given`, with the defaults for this kind of sample.
+/// The settings that are `given`, with the usual ones for this kind of sample.
 pub fn learning(
     codec: &mut dyn Codec,
     grids: &[Grid],

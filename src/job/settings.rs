@@ -8,6 +8,7 @@ use crate::formats::Format;
 use crate::formats::tile_sets::Selection;
 use crate::grid::{Axes, Position, Size};
 use crate::learning::Symmetry;
+use crate::model::Fit;
 use crate::options::{Edge, Heuristic, Options};
 
 #[derive(Clone, Debug, Default)]
@@ -23,7 +24,10 @@ pub struct Settings {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LearningSettings {
+    /// `None` is `auto`.
     pub pattern: Option<Size>,
+    pub fit: Fit,
+    pub likeness: Option<u8>,
     pub symmetry: Option<Symmetry>,
     pub periodic_input: Option<Axes>,
     pub tile_size: Option<Size>,
@@ -77,6 +81,7 @@ pub struct SteeringSettings {
     pub free: Vec<String>,
     pub mask: Option<PathBuf>,
     pub layout: Option<PathBuf>,
+    pub sketch: Option<PathBuf>,
     pub allow: Vec<Spelled<(char, String)>>,
     pub weight: Vec<Spelled<(String, f64)>>,
     pub connect: Vec<String>,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::auto::Intent;
 use super::diagnostic::Diagnostic;
 use super::samples::Samples;
 use super::settings::{LearningSettings, Settings};
@@ -51,8 +52,12 @@ impl Source {
         if settings.samples.iter().all(|path| Format::of(path).is_none()) {
             learning.input_format = learning.input_format.or(settings.output.format);
         }
-        let anchored = settings.steering.anchored_edges();
-        Ok(Self::Samples(Box::new(Samples::open(assets, &settings.samples, &learning, &anchored)?)))
+        let intent = Intent {
+            anchored: settings.steering.anchored_edges(),
+            is_classic: settings.solving.classic,
+            has_sketch: settings.steering.sketch.is_some(),
+        };
+        Ok(Self::Samples(Box::new(Samples::open(assets, &settings.samples, &learning, intent)?)))
     }
 
     fn open_tiles(assets: &Assets, path: &Path, settings: &Settings) -> Result<Self> {

@@ -31,7 +31,7 @@ pub fn merge_for(source: &mut Source, file: &Path) -> Option<Color> {
     for grid in &mut samples.grids {
         *grid = legend.add(&Picture::Direct(grid.map(|&value| palette.colors[value as usize])));
     }
-    samples.codec = Box::new(legend);
+    (samples.codec, samples.surveyed) = (Box::new(legend), None);
     Some(twin)
 }
 

@@ -5,10 +5,12 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::diagnostic::Diagnostic;
+use crate::draft::MAX_LIKENESS;
 use crate::formats::Format;
 use crate::grid::{Axes, Position, Size};
 use crate::learning::Symmetry;
 use crate::limits::{MAX_CELLS, MAX_DEPTH, MAX_EFFORT, MAX_PATTERN_SIDE, MAX_SIDE, MAX_THREADS};
+use crate::model::Fit;
 use crate::options::{Edge, Heuristic};
 
 pub type Parsed<T> = Result<T, String>;
@@ -75,8 +77,25 @@ pub fn rectangle(text: &str, max: usize) -> Parsed<Size> {
         .ok_or(format!("write N or WxH, with numbers from 1 to {max}"))
 }
 
-pub fn pattern_size(text: &str) -> Parsed<Size> {
-    rectangle(text, MAX_PATTERN_SIDE)
+/// The rules that are looser than any window, by their names for `-n`.
+pub const LOOSE_FITS: [(&str, Fit); 2] = [("pairs", Fit::Layers), ("soft", Fit::Soft)];
+
+/// The size is `None` for `auto`.
+pub fn pattern(text: &str) -> Parsed<(Option<Size>, Fit)> {
+    match one_of(&LOOSE_FITS, text) {
+        Ok(fit) => Ok((Some(Size::new(1, 1)), fit)),
+        Err(_) if text.eq_ignore_ascii_case("auto") => Ok((None, Fit::Windows)),
+        Err(_) => (rectangle(text, MAX_PATTERN_SIDE).map(|size| (Some(size), Fit::Windows)))
+            .map_err(|form| format!("{form}, or auto, pairs or soft")),
+    }
+}
+
+/// `None` is `auto`.
+pub fn likeness(text: &str) -> Parsed<Option<u8>> {
+    if text.eq_ignore_ascii_case("auto") {
+        return Ok(None);
+    }
+    whole(text, 0..=MAX_LIKENESS).map(Some).map_err(|form| format!("{form}, or auto"))
 }
 
 pub fn spell_pattern(width: usize, height: usize) -> String {

@@ -24,13 +24,13 @@ pub struct Verdict {
     pub(super) broken: Vec<BreachEntry>,
     pub(super) distance: Option<f64>,
     pub(super) verbatim: Option<f64>,
+    pub(super) likeness: Option<f64>,
     pub(super) exempt_windows: usize,
     pub(super) repeats_left: usize,
     /// What was checked, and its size.
     #[serde(skip)]
     pub(super) subject: String,
     /// The learning flags.
-    #[serde(skip)]
     pub(super) rules: Option<String>,
     #[serde(skip)]
     pub(super) hint: Option<String>,
@@ -86,6 +86,12 @@ impl fmt::Display for Verdict {
         }
         if let Some(percent) = self.verbatim.map(|share| share * 100.0) {
             line("verbatim", &format!("{percent:.1}% of the 8x8 windows stand in the sample"))?;
+        }
+        if let Some(likeness) = self.likeness {
+            line(
+                "likeness",
+                &format!("{likeness:.2} in 8x8 blocks (1 is a copy, 0 is unrelated)"),
+            )?;
         }
         if exempt_windows > 0 {
             line("exempt", &format!("{exempt_windows} {unit}, covered by the template"))?;

@@ -84,3 +84,10 @@ pub fn touching(samples: &[Grid], learning: &Learning, values: &[u32]) -> Vec<Co
     let class_of: Vec<u32> = (0..values.len() as u32).collect();
     partners.into_iter().map(|partners| Contacts { class_of: class_of.clone(), partners }).collect()
 }
+
+/// Every state fits every other.
+pub fn any(states: usize, directions: usize) -> Vec<Contacts> {
+    let side =
+        |_| Contacts { class_of: vec![0; states], partners: vec![(0..states as State).collect()] };
+    (0..directions).map(side).collect()
+}

@@ -65,6 +65,7 @@ impl Compiled {
                 rules,
                 stencil,
                 links: None,
+                drafting: None,
                 ..*self
             },
             ranges,

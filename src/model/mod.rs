@@ -2,21 +2,39 @@
 
 mod contacts;
 mod cut;
+mod drafting;
+mod embedding;
+mod layers;
+#[cfg(feature = "job")]
+mod likeness;
 mod patterns;
+mod realms;
 mod staggered;
+mod style;
+#[cfg(feature = "job")]
+mod variety;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub use cut::Outline;
+pub use drafting::Drafting;
 pub use patterns::Sighting;
 #[cfg(feature = "job")]
 pub use staggered::{can_wrap, each_window};
+pub use style::{Appearance, Fit, Style};
+#[cfg(feature = "job")]
+pub use {
+    likeness::likeness,
+    patterns::Turner,
+    variety::{Outlier, Variety},
+};
 
 use crate::error::Error;
 use crate::geometry::{Links, Step, Tessellation};
 use crate::grid::{Axes, Grid};
 use crate::learning::Learning;
+use crate::limits::MAX_PATTERNS;
 use crate::solver::{Contacts, Rules, State};
 
 /// Compiled rules. Build once, generate many times; clones share the rules.
@@ -46,40 +64,21 @@ pub struct Compiled {
     /// What it was learned from. Empty for a tile set.
     pub samples: Arc<[Grid]>,
     pub rules: Rules,
+    pub drafting: Option<Drafting>,
 }
 
 impl Model {
     /// Learns the overlapping patterns of flat samples.
     pub fn learn(samples: &[Grid], learning: &Learning) -> Result<Self, Error> {
-        let found = patterns::extract(samples, learning)?;
-        let tessellation = learning.tessellation;
-        let (stencil, steps) =
-            (tessellation.stencil(learning.width, learning.height), tessellation.flat_steps());
-        let height = if tessellation == Tessellation::Square { learning.height } else { 1 };
-        let width = stencil.len() / height;
-        let contacts = if width * height == 1 {
-            contacts::touching(samples, learning, &found.cells)
-        } else {
-            contacts::overlapping(&found.cells, &stencil, steps)
-        };
-        let mut values = found.cells.clone();
-        values.dedup();
-        values.sort_unstable();
-        values.dedup();
-        Ok(Self(Arc::new(Compiled {
-            tessellation,
-            links: None,
-            stencil,
-            width,
-            height,
-            rules: Rules::new(&found.weights, contacts, steps),
-            patterns: found.cells,
-            weights: found.weights,
-            values,
-            sightings: found.sightings,
-            levels: Vec::new(),
-            samples: samples.into(),
-        })))
+        Self::learn_styled(samples, learning, &Style::default())
+    }
+
+    pub(crate) fn learn_styled(
+        samples: &[Grid],
+        learning: &Learning,
+        style: &Style,
+    ) -> Result<Self, Error> {
+        Ok(Self(Compiled::learn(samples, learning, style, MAX_PATTERNS)?.into()))
     }
 
     /// A tile model whose values are the state numbers. `contacts` is by direction and
@@ -106,6 +105,7 @@ impl Model {
             sightings: Vec::new(),
             samples: Arc::default(),
             levels: if levels.iter().any(Option::is_some) { levels } else { Vec::new() },
+            drafting: None,
         }))
     }
 
@@ -140,6 +140,59 @@ impl fmt::Debug for Model {
 }
 
 impl Compiled {
+    /// Fails on more than `limit` patterns.
+    fn learn(
+        samples: &[Grid],
+        learning: &Learning,
+        style: &Style,
+        limit: usize,
+    ) -> Result<Self, Error> {
+        let found = patterns::extract(samples, learning, limit)?;
+        let tessellation = learning.tessellation;
+        let (stencil, steps) =
+            (tessellation.stencil(learning.width, learning.height), tessellation.flat_steps());
+        let height = if tessellation == Tessellation::Square { learning.height } else { 1 };
+        let width = stencil.len() / height;
+        let contacts = match style.fit {
+            _ if width * height > 1 => contacts::overlapping(&found.cells, &stencil, steps),
+            Fit::Soft => contacts::any(found.cells.len(), steps.len()),
+            Fit::Layers
+                if style.appearance.layers() > 1 && found.cells.len() <= layers::MAX_STACKS =>
+            {
+                let stack = |&value: &u32| &style.appearance.stacks[value as usize][..];
+                let stacks: Vec<_> = found.cells.iter().map(stack).collect();
+                layers::loosen(
+                    &contacts::touching(samples, learning, &found.cells),
+                    &stacks,
+                    &found.weights,
+                )
+            }
+            _ => contacts::touching(samples, learning, &found.cells),
+        };
+        let mut values = found.cells.clone();
+        values.dedup();
+        values.sort_unstable();
+        values.dedup();
+        let mut model = Self {
+            tessellation,
+            links: None,
+            stencil,
+            width,
+            height,
+            rules: Rules::new(&found.weights, contacts, steps),
+            patterns: found.cells,
+            weights: found.weights,
+            values,
+            sightings: found.sightings,
+            levels: Vec::new(),
+            samples: samples.into(),
+            drafting: None,
+        };
+        model.drafting =
+            (style.likeness > 0).then(|| Drafting::new(&model, samples, learning, style));
+        Ok(model)
+    }
+
     pub fn is_learned(&self) -> bool {
         !self.sightings.is_empty()
     }
@@ -152,6 +205,11 @@ impl Compiled {
     /// The number of values in a pattern.
     pub fn span(&self) -> usize {
         self.width * self.height
+    }
+
+    /// The offset of the value by which a pattern is known to a draft.
+    pub fn middle(&self) -> usize {
+        (self.height - 1) / 2 * self.width + (self.width - 1) / 2
     }
 
     pub fn pattern(&self, state: usize) -> &[u32] {

@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::geometry::{Face, Pose};
 use crate::grid::{Grid, Size};
 use crate::learning::Learning;
-use crate::limits::{MAX_PATTERN_SIDE, MAX_PATTERNS, MAX_SAMPLE_CELLS};
+use crate::limits::{MAX_PATTERN_SIDE, MAX_SAMPLE_CELLS};
 use crate::options::Edge;
 
 /// Where in the samples a pattern was seen, as anchors need to know.
@@ -47,16 +47,20 @@ pub struct Found {
     pub sightings: Vec<Sighting>,
 }
 
-#[derive(Default)]
-pub struct Tally(AHashMap<Box<[u32]>, (u64, Sighting)>);
+/// With the most patterns that it may hold.
+pub struct Tally(AHashMap<Box<[u32]>, (u64, Sighting)>, usize);
 
 impl Tally {
+    pub fn new(limit: usize) -> Self {
+        Self(AHashMap::new(), limit)
+    }
+
     pub fn add(&mut self, window: &[u32], count: u64, sighting: Sighting) -> Result<(), Error> {
         if let Some(entry) = self.0.get_mut(window) {
             entry.0 += count;
             entry.1.merge(sighting);
-        } else if self.0.len() == MAX_PATTERNS {
-            return Err(Error::TooManyPatterns { limit: MAX_PATTERNS });
+        } else if self.0.len() == self.1 {
+            return Err(Error::TooManyPatterns { limit: self.1 });
         } else {
             self.0.insert(window.into(), (count, sighting));
         }
@@ -74,18 +78,18 @@ impl Tally {
     }
 }
 
-pub fn extract(samples: &[Grid], learning: &Learning) -> Result<Found, Error> {
+pub fn extract(samples: &[Grid], learning: &Learning, limit: usize) -> Result<Found, Error> {
     validate(samples, learning)?;
     if let Some(stagger) = learning.tessellation.stagger() {
-        return super::staggered::extract(samples, learning, stagger);
+        return super::staggered::extract(samples, learning, stagger, limit);
     }
-    let mut drawn = Tally::default();
+    let mut drawn = Tally::new(limit);
     for sample in samples {
         tally_windows(sample, learning, &mut drawn)?;
     }
 
     let turner = Turner::new(learning);
-    let mut all = Tally::default();
+    let mut all = Tally::new(limit);
     let mut oriented = Vec::new();
     for (window, &(count, sighting)) in &drawn.0 {
         for pose in learning.symmetry.orientations() {

@@ -7,13 +7,18 @@ use crate::grid::{Grid, Position, Size};
 use crate::learning::{Learning, Symmetry};
 use crate::solver::Lattice;
 
-pub fn extract(samples: &[Grid], learning: &Learning, stagger: Stagger) -> Result<Found, Error> {
+pub fn extract(
+    samples: &[Grid],
+    learning: &Learning,
+    stagger: Stagger,
+    limit: usize,
+) -> Result<Found, Error> {
     if learning.width != learning.height || learning.symmetry != Symmetry::NONE {
         return Err(Error::Incompatible(
             "on a staggered grid a pattern has one size, and neither turns nor mirrors; give one number and no symmetry",
         ));
     }
-    let mut tally = Tally::default();
+    let mut tally = Tally::new(limit);
     for (index, sample) in samples.iter().enumerate() {
         lattice(sample, learning).check_seam(stagger)?;
         let (mut result, mut windows) = (Ok(()), 0);

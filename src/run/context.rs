@@ -6,7 +6,7 @@ use super::control::Control;
 use super::plan::Plan;
 use super::starts::Starts;
 use crate::error::Error;
-use crate::solver::{Field, Problem};
+use crate::solver::{Draft, Field, Problem, Wishes};
 
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
@@ -14,6 +14,9 @@ pub struct Run<'a> {
     pub control: &'a Control<'a>,
     pub starts: &'a Starts<'a>,
     pub field: &'a Field,
+    /// For a model that drafts. Usually the field itself, so that a block solved again changes no
+    /// more than it must.
+    pub wishes: &'a dyn Wishes,
 }
 
 impl<'a> Run<'a> {
@@ -31,6 +34,8 @@ impl<'a> Run<'a> {
             monitor: self.control,
             heuristic: self.plan.options.heuristic,
             seed: self.plan.options.seed,
+            draft: (self.plan.model.drafting.as_ref())
+                .map(|drafting| Draft { wishes: self.wishes, looks: drafting.pyramid.looks() }),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::context::Run;
 use super::control::{Control, OnProgress};
+use super::drafted;
 use super::mender::Mender;
 use super::output::Output;
 use super::starts::{Bands, Starts};
@@ -105,7 +106,12 @@ impl Output {
         control.on_progress = on_progress;
         let control = &control;
         let bands = Bands::new(plan);
-        let run = Run { plan, control, starts: &Starts::new(plan, &bands), field };
+        let run = Run { plan, control, starts: &Starts::new(plan, &bands), field, wishes: field };
+        let windows = plan.windows.over_area(&region, 0);
+        let fresh = drafted::redraw(&run, edit.seed, (&windows, &region))
+            .map_err(|_| control.explain(Error::Cancelled))?;
+        let wish = |at: Point| fresh.as_ref()?.get(field.lattice.local(&windows, at)?);
+        let run = Run { wishes: &wish, ..run };
         let random =
             Random::new(edit.seed, Purpose::Edit, 0, [edit.origin.x as i64, edit.origin.y as i64]);
         let mut editor = Editor {
@@ -113,7 +119,6 @@ impl Output {
                 .map_err(|error| control.explain(error))?,
             region,
         };
-        let windows = plan.windows.over_area(&region, 0);
         let mut earlier = Vec::new();
         field.lattice.for_each(&windows, |at| earlier.push((at, field.get(at))));
         if let Err(error) = editor.redo_region(&pins) {

@@ -5,7 +5,7 @@ use super::goals::Rank;
 use super::mend::{self, Manner, Miss};
 use super::mender::Mender;
 use super::plan::Plan;
-use super::{chunk, explain, refute, tiling};
+use super::{chunk, drafted, explain, refute, tiling};
 use crate::error::Error;
 use crate::solver::{self, Monitor, Problem, Purpose, Random, Restrictions, Trouble};
 
@@ -110,7 +110,7 @@ impl<'a> Run<'a> {
         Ok(mend::meet_goals(&mut mender, PATIENCE, Manner::Steady)?.ok().map(|()| mender.into()))
     }
 
-    fn clear(&self) -> Result<(), Trouble> {
+    pub(super) fn clear(&self) -> Result<(), Trouble> {
         let lattice = self.field.lattice;
         self.problem().monitor.scan(&lattice, &lattice.whole(), |at| self.field.set(at, None))
     }
@@ -122,6 +122,9 @@ impl<'a> Run<'a> {
         // Refining takes about as many solves as its effort squared.
         let solved = 0.99 / (1.0 + f64::from(effort * effort));
         self.control.begin_phase(0.0..solved);
+        if let Some(drafting) = &self.plan.model.drafting {
+            return drafted::solve(self, drafting, &problem, |problem| self.sweep(problem));
+        }
         self.sweep(&problem)?;
         if effort > 0 || self.needs_touching_up() {
             self.control.begin_phase(solved..0.99);

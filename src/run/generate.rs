@@ -119,7 +119,8 @@ fn finish(plan: &Arc<Plan>, control: &Control, source: Source) -> Result<Output,
     let bands = Bands::new(plan);
     let links = plan.model.links.clone();
     let field = links.clone().map_or_else(|| Field::new(plan.lattice), Field::linked);
-    let run = Run { plan, control, starts: &Starts::new(plan, &bands), field: &field };
+    let run =
+        Run { plan, control, starts: &Starts::new(plan, &bands), field: &field, wishes: &field };
     if let Some(links) = links {
         graph::fill(&run, &links)?;
         control.advanced(1.0);

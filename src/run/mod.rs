@@ -1,11 +1,13 @@
 //! One run, from options to output. Users speak of cells and values; this layer translates that
 //! into the solver's points and states, and translates failures back.
 
+mod briefing;
 mod cell_limits;
 mod chunk;
 mod context;
 mod control;
 mod cuts;
+mod drafted;
 mod edit;
 mod exempt;
 mod explain;

@@ -128,7 +128,11 @@ impl Plan {
         let mix = Tilted::new(model, options);
         let mut plan = Self {
             model: model.clone(),
-            options: Options { constraints: Vec::new(), ..*options },
+            options: Options {
+                constraints: Vec::new(),
+                guidance: options.guidance.clone(),
+                ..*options
+            },
             picture: windows.picture,
             lattice: windows.lattice,
             exemptions: Exemptions::find(model, &windows, &limits, &cuts, monitor)?,

@@ -59,8 +59,17 @@ impl Bands {
     }
 
     pub fn allow(&self, window: Point, state: State) -> bool {
-        let mut over = self.0.iter().filter(|band| band.range.contains(&window[band.axis]));
-        over.all(|band| bits::contains(&band.states, state.into()))
+        self.over(window).all(|(_, states)| bits::contains(states, state.into()))
+    }
+
+    /// The bands over a window, each with its number.
+    pub fn over(&self, window: Point) -> impl Iterator<Item = (usize, &[u64])> {
+        let bands = self
+            .0
+            .iter()
+            .enumerate()
+            .filter(move |(_, band)| band.range.contains(&window[band.axis]));
+        bands.map(|(number, band)| (number, &band.states[..]))
     }
 }
 

@@ -37,6 +37,10 @@ pub fn validate(model: &Compiled, options: &Options) -> Result<(), Error> {
             return Err(Error::Incompatible(
                 "a chunk meets its neighbours, so it cannot be periodic too; drop one of the two",
             ));
+        } else if options.guidance.sketch.is_some() {
+            return Err(Error::Incompatible(
+                "a sketch is stretched over one output, so it cannot hold across chunks; drop one of the two",
+            ));
         } else if options.refine > 0 {
             return Err(Error::Incompatible(
                 "refine measures a whole output, so it cannot hold across chunks; drop one of the two",

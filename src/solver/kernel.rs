@@ -104,6 +104,9 @@ impl Wave {
             let Some(cell) = self.queue.pop() else {
                 return Halt::Settled;
             };
+            if rules.is_free {
+                continue;
+            }
             let options = scratch.load(self.set(cell), rules);
             self.work += (2 + words / 4 + options / 4) as u64;
             for direction in 0..directions {

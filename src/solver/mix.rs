@@ -2,7 +2,7 @@
 //!
 //! Only IEEE basic operations are used, in a fixed order, so every CPU chooses alike.
 
-use super::{Random, State, bits, rules};
+use super::{Looks, Random, State, bits, rules};
 
 /// A weight is scaled by `(1 + pull)^4`, where the pull is this many times the state's shortfall.
 const GAIN: f32 = 0.375;
@@ -11,13 +11,17 @@ const MEMORY: f32 = 4096.0;
 const MAX_PULL: f32 = 5.0;
 /// This many choices in a row of states in surplus mean that one region is spreading unchecked.
 const FLOOD: u32 = 8;
+/// What a weight is multiplied by for the state that a draft wishes for.
+const WISH_SWAY: f32 = 30.0;
+/// How fast a state loses favour as it looks less like the wish.
+const PICKINESS: f32 = 10.0;
 
 /// What a run aims for.
 #[derive(Clone, Debug)]
 pub struct Targets {
     pub weights: Vec<f32>,
     /// The wanted share of each state.
-    pub(super) shares: Vec<f32>,
+    pub shares: Vec<f32>,
     feedback: Feedback,
 }
 
@@ -97,6 +101,35 @@ impl Mix {
 
     #[inline(always)]
     pub(super) fn choose(&mut self, set: &[u64], random: &mut Random) -> State {
+        self.choose_swayed(set, |_| 1.0, random)
+    }
+
+    /// Favours `wish`, and after it the states that look most like it.
+    #[inline(never)]
+    pub(super) fn choose_near(
+        &mut self,
+        set: &[u64],
+        wish: State,
+        looks: &Looks,
+        random: &mut Random,
+    ) -> State {
+        let sway = |state: usize| {
+            let root = 1.0 / (1.0 + PICKINESS * looks.unlikeness(state as State, wish));
+            if state == usize::from(wish) { WISH_SWAY } else { root * root * root }
+        };
+        let chosen = self.choose_swayed(set, sway, random);
+        // A draft has seen to the mix, and its wide plains are no flood.
+        self.glut = 0;
+        chosen
+    }
+
+    #[inline(always)]
+    fn choose_swayed(
+        &mut self,
+        set: &[u64],
+        sway: impl Fn(usize) -> f32,
+        random: &mut Random,
+    ) -> State {
         if self.total > self.memory {
             self.total /= 2.0;
             self.entries.iter_mut().for_each(|entry| entry.count /= 2.0);
@@ -112,7 +145,7 @@ impl Mix {
                 let shortfall = (expected - count) / (expected + 1.0).sqrt();
                 let pull = (shortfall * self.gain).clamp(-MAX_PULL, MAX_PULL);
                 let root = if pull > 0.0 { 1.0 + pull } else { 1.0 / (1.0 - pull) };
-                sum += weight * (root * root) * (root * root);
+                sum += weight * sway(state) * (root * root) * (root * root);
                 self.cumulative[options] = (sum, state as State);
                 options += 1;
             },

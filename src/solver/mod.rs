@@ -9,7 +9,10 @@ mod background;
 pub mod bits;
 mod cells;
 mod field;
+mod follow;
 mod kernel;
+mod layers;
+mod looks;
 mod mix;
 mod problem;
 mod random;
@@ -18,6 +21,7 @@ mod rules;
 mod search;
 mod sweep;
 mod task;
+mod transplant;
 mod wave;
 
 #[cfg(test)]
@@ -27,14 +31,17 @@ pub use area::{Area, Lattice, Point};
 pub use background::{LAYER_REACH, fill_from_tiles, reshuffle, wrapping_tile};
 pub use cells::Cells;
 pub use field::Field;
+pub use follow::follow;
+pub use looks::{Looks, MAX_CHANNELS, distance};
 pub use mix::{Feedback, Mix, Targets};
-pub use problem::{Monitor, Problem, Restrictions};
+pub use problem::{Draft, Monitor, Problem, Restrictions, Wishes};
 pub use random::{Purpose, Random};
 pub use refine::refine;
 pub use rules::{Contacts, Rules};
 pub use search::Search;
 pub use sweep::sweep;
 pub use task::{Effort, Mode, Task, Trouble};
+pub use transplant::Donors;
 pub use wave::Conflict;
 
 /// One of the things that a cell can be.

@@ -4,7 +4,9 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::{Area, Cells, Effort, Field, Lattice, Point, Rules, Search, Targets, Trouble};
+use super::{
+    Area, Cells, Effort, Field, Lattice, Looks, Point, Rules, Search, State, Targets, Trouble,
+};
 use crate::options::Heuristic;
 
 /// Everything that stays the same from one area to the next.
@@ -17,6 +19,30 @@ pub struct Problem<'a> {
     pub monitor: &'a dyn Monitor,
     pub heuristic: Heuristic,
     pub seed: u64,
+    pub draft: Option<Draft<'a>>,
+}
+
+/// A state wished for in each cell. The wishes need not be legal, and never cost a solution.
+#[derive(Clone, Copy)]
+pub struct Draft<'a> {
+    pub wishes: &'a dyn Wishes,
+    pub looks: &'a Looks,
+}
+
+pub trait Wishes: Sync {
+    fn at(&self, at: Point) -> Option<State>;
+}
+
+impl Wishes for Field {
+    fn at(&self, at: Point) -> Option<State> {
+        self.get(at)
+    }
+}
+
+impl<F: Fn(Point) -> Option<State> + Sync> Wishes for F {
+    fn at(&self, at: Point) -> Option<State> {
+        self(at)
+    }
 }
 
 impl Problem<'_> {

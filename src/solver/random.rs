@@ -14,6 +14,7 @@ pub enum Purpose {
     Refine,
     Mend,
     Edit,
+    Draft,
 }
 
 pub struct Random(ChaCha8Rng);

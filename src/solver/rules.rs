@@ -34,6 +34,8 @@ pub struct Rules {
     pub all: Vec<u64>,
     /// Whether some state has no partner on some side.
     pub has_dead_ends: bool,
+    /// Whether every state may touch every other.
+    pub is_free: bool,
     /// The sets allowed beside each state, by state and then direction. Empty for large models.
     pub(super) rows: Vec<u64>,
     /// Each state's `w` and `w log2 w`.
@@ -60,6 +62,7 @@ impl Rules {
             words,
             steps,
             has_dead_ends: contacts.iter().any(|side| (0..states).any(|s| side.of(s).is_empty())),
+            is_free: contacts.iter().all(|side| (0..states).all(|s| side.of(s).len() == states)),
             contacts,
             all,
             rows,
@@ -82,7 +85,9 @@ impl Rules {
         direction: usize,
         scratch: &'a mut Vec<u64>,
     ) -> &'a [u64] {
-        if !self.rows.is_empty() {
+        if self.is_free {
+            return &self.all;
+        } else if !self.rows.is_empty() {
             let row = usize::from(state) * self.contacts.len() + direction;
             return &self.rows[row * self.words..][..self.words];
         }
@@ -91,6 +96,15 @@ impl Rules {
         let partners = self.contacts[direction].of(state.into());
         partners.iter().for_each(|&partner| bits::insert(scratch, partner.into()));
         scratch
+    }
+
+    /// Whether `next` may stand one step in `direction` from `state`.
+    #[inline]
+    pub fn allows(&self, state: State, direction: usize, next: State) -> bool {
+        match self.rows.is_empty() && !self.is_free {
+            true => self.contacts[direction].of(state.into()).contains(&next),
+            false => bits::contains(self.beside(state, direction, &mut Vec::new()), next.into()),
+        }
     }
 
     /// Which states can stand deep inside a grid that is endless along the given axes.

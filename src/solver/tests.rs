@@ -77,6 +77,7 @@ fn trace(
         monitor: &Unrestricted,
         heuristic,
         seed: 1,
+        draft: None,
     };
     let task = Task::new(Mode::Extend, field.lattice.whole(), 60_000);
     let _ = search.solve(
@@ -141,6 +142,7 @@ fn tiles_close_both_seams_of_a_prime_size() {
         monitor,
         heuristic: Heuristic::Entropy,
         seed: 1,
+        draft: None,
     };
     let assert_legal = || {
         field.lattice.for_each(&field.lattice.whole(), |at| {

@@ -208,6 +208,15 @@ impl Wave {
         self.queue.push(cell);
     }
 
+    /// Narrows a cell to one of its options.
+    pub fn decide(&mut self, cell: usize, state: State) {
+        let set = &mut self.sets[cell * self.words..][..self.words];
+        self.trail.push(cell, set);
+        set.fill(0);
+        bits::insert(set, state.into());
+        self.queue.push(cell);
+    }
+
     /// Takes one of several options from a cell.
     pub fn ban(&mut self, cell: usize, state: State) {
         let set = &mut self.sets[cell * self.words..][..self.words];

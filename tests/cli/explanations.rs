@@ -71,7 +71,7 @@ fn only_settings_that_can_be_loosened_are_advised() {
         ("--periodic-input=x", "a smaller -n, --periodic-input, or a sample"),
         ("-n 3x2", "a smaller -n, or a sample"),
         ("--ground", "a smaller -n, or a sample"),
-        ("-n 1", "try: a sample that shows this case"),
+        ("-n 1", "looser rules: -n soft, or a sample"),
     ] {
         let line =
             format!("generate ponds.png -o a.png --pin 4,5=#2040c0 --pin 5,5=#606060 {flags}");

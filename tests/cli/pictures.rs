@@ -138,7 +138,7 @@ fn more_colours_than_a_palette_holds_are_written_exactly() {
     let folder = scratch();
     let sample = RgbaImage::from_fn(20, 20, |x, y| Rgba([x as u8, y as u8, 0, 255]));
     sample.save(folder.path("many.png")).unwrap();
-    folder.run("generate many.png -o a.png --size 20 --symmetry 1 --pin 0,0=#000000");
+    folder.run("generate many.png -o a.png -n 3 --size 20 --symmetry 1 --pin 0,0=#000000");
     assert!(folder.image("a.png") == sample);
 }
 

@@ -41,10 +41,10 @@ fn commands_do_what_the_pages_show() {
         let folder = scratch();
         let text = fs::read_to_string(path).unwrap();
         let current = page::run(&text, folder.path());
-        let gallery = gallery::compose(folder.path());
         let shown = links(&text).filter_map(|target| target.split_once("images/"));
-        let shown: Vec<_> =
-            shown.map(|(_, name)| name).filter(|&name| name != gallery::NAME).collect();
+        let is_gallery =
+            |name: &str| gallery::ALL.iter().any(|gallery| name == format!("{}.png", gallery.name));
+        let shown: Vec<_> = shown.map(|(_, name)| name).filter(|name| !is_gallery(name)).collect();
         for name in &shown {
             assert!(folder.path().join(name).exists(), "no command of {path:?} writes {name}");
         }
@@ -53,8 +53,10 @@ fn commands_do_what_the_pages_show() {
             for name in shown {
                 fs::copy(folder.path().join(name), pictures.join(name)).unwrap();
             }
-            if let Some(gallery) = gallery {
-                gallery.save(pictures.join(gallery::NAME)).unwrap();
+            for gallery in &gallery::ALL {
+                if let Some(sheet) = gallery::compose(gallery, folder.path()) {
+                    sheet.save(pictures.join(gallery.name).with_extension("png")).unwrap();
+                }
             }
         } else {
             assert!(current == text, "{path:?} shows stale output; run with UPDATE_DOCS=1");

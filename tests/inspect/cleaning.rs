@@ -28,12 +28,11 @@ fn photo(side: u32) -> RgbaImage {
 }
 
 #[test]
-fn noise_draws_the_warning_and_colors_removes_it() {
+fn colors_removes_noise() {
     let folder = scratch();
     folder.exits(0, "generate ponds.png -o clean.png --seed 1");
     for levels in [-2..=2, 0..=1] {
         folder.save("noisy.png", &noisy(ponds(), levels));
-        assert_eq!(folder.diagnosis("noisy.png"), ["noisy --colors 3"]);
         let said = folder.run("generate noisy.png --colors 3 -o out.png --seed 1").stderr;
         assert!(!said.contains("warning"), "{said}");
         // The same patterns and seed give the same picture, in colours as close as the noise allows.
@@ -45,8 +44,8 @@ fn noise_draws_the_warning_and_colors_removes_it() {
     folder.save("noisy.png", &noisy(ponds(), -2..=2));
     folder.says(
         0,
-        "generate noisy.png -o out.png --size 8 --seed 1",
-        &["warning: nearly every window is unique", "--colors 3"],
+        "generate noisy.png -n 3 -o out.png --size 8 --seed 1",
+        &["of its windows are unique", "leave out -n"],
     );
 }
 
@@ -83,7 +82,7 @@ fn invisible_pixels_stay_invisible_and_count_as_a_colour() {
 fn a_photo_over_the_pattern_limit_is_pointed_to_colors() {
     let folder = scratch();
     folder.save("photo.png", &photo(200));
-    folder.says(1, "generate photo.png -o out.png", &["--colors"]);
+    folder.says(1, "generate photo.png -n 3 -o out.png", &["--colors"]);
     let report = folder.report(0, "inspect photo.png --colors 6 -n 2");
     assert_eq!(report["values"].as_array().unwrap().len(), 6);
     assert_eq!(report, folder.report(0, "inspect photo.png --colors 6 -n 2"));
@@ -93,8 +92,8 @@ fn a_photo_over_the_pattern_limit_is_pointed_to_colors() {
 fn more_colours_than_there_are_change_nothing() {
     let folder = scratch();
     assert_eq!(
-        folder.report(0, "inspect ponds.png --colors 3"),
-        folder.report(0, "inspect ponds.png")
+        folder.report(0, "inspect ponds.png --colors 3")["values"],
+        folder.report(0, "inspect ponds.png")["values"]
     );
 }
 

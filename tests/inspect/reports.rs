@@ -17,7 +17,11 @@ fn reports_values_patterns_and_seams() {
     folder.says(
         0,
         line,
-        &["characters  3: '.' (68.8%)", "wraps in y  no", "--periodic-input=x, or --ground"],
+        &[
+            "characters  3: '.' (68.8%)",
+            "seam in y   wraps; 0 of the 3",
+            "--periodic-input=x, or --ground",
+        ],
     );
 }
 

@@ -32,7 +32,8 @@ fn the_shipped_samples_draw_no_warning() {
         let path = entry.unwrap().path();
         if path.extension().is_some_and(|ending| ending == "png") {
             std::fs::copy(&path, folder.path("sample.png")).unwrap();
-            assert_eq!(folder.diagnosis("sample.png"), [""; 0], "{path:?}");
+            let found = folder.diagnosis("sample.png");
+            assert!(found.iter().all(|found| found == "side_view --ground"), "{path:?}: {found:?}");
             inspected += 1;
         }
     }
@@ -40,23 +41,17 @@ fn the_shipped_samples_draw_no_warning() {
 }
 
 #[test]
-fn the_advice_for_a_rigid_map_works() {
+fn a_pattern_size_that_can_only_copy_is_pointed_to_auto() {
     let folder = scratch();
     folder.write("map.csv", scattered(16, 20));
-    for settings in ["", "-n 3", "--periodic-input"] {
-        let found = folder.diagnosis(&format!("map.csv {settings}"));
-        assert!(found[0].starts_with("too_rigid -n 1"), "{found:?}");
+    for settings in ["-n 2", "-n 3", "-n 2 --periodic-input"] {
+        assert_eq!(folder.diagnosis(&format!("map.csv {settings}")), ["too_rigid -n auto"]);
     }
-    assert_eq!(folder.diagnosis("map.csv -n 1"), [""; 0]);
-    folder.exits(0, "generate map.csv -n 1 -o out.csv --seed 1");
-    assert_eq!(folder.report(0, "check out.csv --against map.csv -n 1")["verbatim"], 0.0);
-}
-
-#[test]
-fn the_largest_pattern_that_works_is_advised() {
-    let folder = scratch();
-    folder.write("map.csv", scattered(16, 3));
-    assert_eq!(folder.diagnosis("map.csv -n 4"), ["too_rigid -n 2"]);
+    assert_eq!(folder.diagnosis("map.csv"), [""; 0]);
+    folder.exits(0, "generate map.csv -o out.csv -s 24 --seed 1");
+    assert!(
+        folder.report(0, "check out.csv --against map.csv")["verbatim"].as_f64().unwrap() < 0.5
+    );
 }
 
 #[test]
@@ -72,7 +67,7 @@ fn a_failed_run_repeats_the_diagnosis() {
     assert!(folder.report(3, line)["likely_cause"].is_string());
     // Wrapping would give an output, but only by cutting through the picture and repeating it.
     assert_eq!(folder.diagnosis("map.csv"), ["too_rigid -"]);
-    folder.says(0, &format!("{line} --periodic-input"), &["too rigid", "repeat it"]);
+    folder.says(0, &format!("{line} -n 2 --periodic-input"), &["too rigid", "repeat it"]);
 }
 
 #[test]
@@ -80,25 +75,4 @@ fn a_map_whose_features_all_touch_the_edge_is_called_flat() {
     let folder = scratch();
     folder.write("map.csv", table(12, |x, y| if x + y < 3 { 2 + x + 3 * y } else { 1 }));
     folder.says(0, "generate map.csv -o out.csv", &["too rigid", "only 1 of its 7 tiles"]);
-}
-
-#[test]
-fn leaving_out_an_upper_layer_is_advised_where_it_helps() {
-    let layer = |name: &str, cells: String| {
-        let data = cells.trim().replace('\n', ",");
-        format!(
-            r#"<layer name="{name}" width="16" height="16"><data encoding="csv">{data}</data></layer>"#
-        )
-    };
-    let folder = scratch();
-    folder.save("atlas.png", &image::RgbaImage::new(16, 16));
-    let map = format!(
-        r#"<map version="1.10" orientation="orthogonal" width="16" height="16" tilewidth="1" tileheight="1">
-        <tileset firstgid="1" name="all" tilewidth="1" tileheight="1" tilecount="256" columns="16">
-        <image source="atlas.png" width="16" height="16"/></tileset>{}{}</map>"#,
-        layer("Ground", scattered(16, 3)),
-        layer("Props", table(16, |x, y| 1 + x + 16 * y)),
-    );
-    folder.write("map.tmx", &map);
-    assert_eq!(folder.diagnosis("map.tmx"), ["too_rigid --layer Ground"]);
 }

@@ -343,9 +343,8 @@ impl Codec for TiledMaps {
         self.barred
     }
 
-    fn layers(&self) -> Vec<String> {
-        let layers = self.form.layers.iter();
-        layers.map(|(name, _)| name.clone()).collect()
+    fn stacks(&self) -> Vec<Vec<u32>> {
+        self.stacks.clone()
     }
 
     fn warnings(&self) -> Vec<String> {

@@ -4,6 +4,7 @@ pub mod palette;
 
 use std::path::PathBuf;
 
+use ahash::AHashMap;
 use anyhow::{Result, ensure};
 
 use super::diagnostic::Diagnostic;
@@ -90,7 +91,7 @@ fn downscale<T: Copy>(grid: &Grid<T>, factor: usize) -> Grid<T> {
 }
 
 /// Each value's colour and number of pixels.
-pub fn census(colors: &[Color], grids: &[Grid]) -> Vec<(palette::Rgba, u64)> {
+fn census(colors: &[Color], grids: &[Grid]) -> Vec<(palette::Rgba, u64)> {
     let mut census: Vec<_> = colors.iter().map(|color| (color.rgba8(), 0)).collect();
     for &value in grids.iter().flat_map(Grid::cells) {
         census[value as usize].1 += 1;
@@ -99,10 +100,29 @@ pub fn census(colors: &[Color], grids: &[Grid]) -> Vec<(palette::Rgba, u64)> {
 }
 
 /// The same pictures in at most `limit` colours. `colors` holds each value's.
-pub fn reduce(colors: &[Color], grids: &[Grid], limit: usize) -> (PictureLegend, Vec<Grid>) {
+fn reduce(colors: &[Color], grids: &[Grid], limit: usize) -> (PictureLegend, Vec<Grid>) {
     let reduced = palette::reduce(&census(colors, grids), limit);
     let recolor = |grid: &Grid| grid.map(|&value| Color::from_rgba8(reduced[value as usize]));
     number(&Vec::from_iter(grids.iter().map(recolor).map(Picture::Direct)))
+}
+
+/// The same pictures in at most `limit` colours, all of them their own: the commonest of each small
+/// range of shades stands for the others. Quick for any number.
+pub fn thin(colors: &[Color], grids: &[Grid], limit: usize) -> (PictureLegend, Vec<Grid>) {
+    let census = census(colors, grids);
+    let mut order: Vec<usize> = (0..colors.len()).collect();
+    order.sort_by_key(|&value| std::cmp::Reverse(census[value].1));
+    let merged = |dropped_bits: u8| {
+        let (mut ranges, mut merged) = (AHashMap::new(), colors.to_vec());
+        for &value in &order {
+            let range = census[value].0.map(|channel| channel >> dropped_bits);
+            merged[value] = *ranges.entry(range).or_insert(colors[value]);
+        }
+        (ranges.len() <= limit).then_some(merged)
+    };
+    let merged = (0..8).find_map(merged).unwrap_or_else(|| colors.to_vec());
+    let recolor = |grid: &Grid| Picture::Direct(grid.map(|&value| merged[value as usize]));
+    number(&Vec::from_iter(grids.iter().map(recolor)))
 }
 
 /// The largest K for which all the grids are made of one-valued KxK blocks.

@@ -189,18 +189,3 @@ fn settle(points: &[Point], mut centres: Vec<Rgba>) -> Vec<usize> {
     }
     groups
 }
-
-/// How many of the colours the eye can tell apart, if that is at most `limit`.
-pub fn count_distinct(colors: &[(Rgba, u64)], limit: usize) -> Option<usize> {
-    const UNNOTICED: u32 = 3 * 10 * 10;
-    let mut seen: Vec<Rgba> = Vec::new();
-    for &(color, _) in colors {
-        if seen.iter().all(|&known| gap(known, place(color)) > UNNOTICED) {
-            seen.push(place(color));
-        }
-        if seen.len() > limit {
-            return None;
-        }
-    }
-    Some(seen.len())
-}

@@ -1,24 +1,24 @@
 //! Tells when a sample will give poor outputs, and what to change.
 
-mod remedies;
 mod seams;
-mod trial;
+mod tiles;
 
-pub use remedies::pattern_flag;
+use ahash::AHashSet;
+
 pub use seams::Seam;
-pub use trial::Candidate;
 
-use super::cleaning;
 use super::diagnostic::Diagnostic;
 use super::remedy::{Edits, Remedy};
 use super::samples::Samples;
+use super::values::spell_pattern;
+use super::{auto, cleaning};
 use crate::formats::legend::Kind;
-use crate::formats::stop::Stop;
+use crate::learning::Learning;
 use crate::model::Model;
-use remedies::Loosening;
-use trial::Fault;
 
-/// Art with no more colours than this is not helped by losing some.
+/// With this share of distinct windows, they fit together in hardly any new way.
+const COPYING_UNIQUENESS: f64 = 0.8;
+/// Art with no more colours than this is not rigid for its shades.
 const FEW_COLORS: usize = 4;
 
 pub struct Finding {
@@ -41,6 +41,9 @@ pub enum Defect {
     Enlarged,
     Noisy,
     Rigid,
+    SideView,
+    Screenshot,
+    Atlas,
 }
 
 impl Defect {
@@ -50,24 +53,23 @@ impl Defect {
             Self::Enlarged => "enlarged",
             Self::Noisy => "noisy",
             Self::Rigid => "too_rigid",
+            Self::SideView => "side_view",
+            Self::Screenshot => "screenshot",
+            Self::Atlas => "atlas",
         }
     }
 }
 
-pub fn candidate<'a>(samples: &'a Samples, model: &'a Model) -> Candidate<'a> {
-    Candidate { grids: &samples.grids, learning: &samples.learning, model }
-}
-
-/// On a healthy sample this only counts; it generates when the counts look bad.
-pub fn diagnose(samples: &Samples, model: &Model, stop: &Stop) -> Vec<Finding> {
-    let findings = [enlarged(samples), stiff(samples, candidate(samples, model), stop)];
-    findings.into_iter().flatten().collect()
+pub fn diagnose(samples: &Samples, model: &Model) -> Vec<Finding> {
+    let misread = enlarged(samples).or_else(|| tiles::screenshot(samples));
+    let unfit = tiles::atlas(samples).or_else(|| rigid(samples, model));
+    [misread, unfit, side_view(samples)].into_iter().flatten().collect()
 }
 
 /// The finding that would best explain a failed run.
 pub fn likely_cause(findings: &[Finding]) -> Option<String> {
-    let stiffness = findings.iter().find(|f| f.defect != Defect::Enlarged);
-    stiffness.map(|finding| finding.message.clone())
+    let explains = |defect| matches!(defect, Defect::Noisy | Defect::Rigid | Defect::Atlas);
+    findings.iter().find(|finding| explains(finding.defect)).map(|finding| finding.message.clone())
 }
 
 /// What the values are called, in the plural.
@@ -79,6 +81,10 @@ pub fn nouns(kind: Kind) -> &'static str {
     }
 }
 
+pub fn pattern_flag(learning: &Learning) -> String {
+    format!("-n {}", spell_pattern(learning.width, learning.height))
+}
+
 fn enlarged(samples: &Samples) -> Option<Finding> {
     if samples.codec.kind() != Kind::Pixels {
         return None;
@@ -86,7 +92,7 @@ fn enlarged(samples: &Samples) -> Option<Finding> {
     let factor = cleaning::enlargement(&samples.grids);
     let sizes = samples.grids.iter().map(|grid| grid.size());
     let shortest = sizes.map(|size| size.width.min(size.height)).min()? / factor;
-    let pattern = samples.learning.width.max(samples.learning.height);
+    let pattern = samples.method.learning.width.max(samples.method.learning.height);
     // A tiny motif in strokes two pixels wide is more likely drawn so than enlarged.
     let smallest = if factor == 2 { 5 } else { 3 };
     (factor > 1 && shortest >= pattern.max(smallest)).then(|| {
@@ -101,74 +107,70 @@ fn enlarged(samples: &Samples) -> Option<Finding> {
     })
 }
 
-fn stiff(samples: &Samples, candidate: Candidate, stop: &Stop) -> Option<Finding> {
-    let colors = (candidate.is_mostly_unique() && samples.codec.kind() == Kind::Pixels)
-        .then(|| samples.codec.palette())
-        .flatten()
-        .map(|palette| palette.colors)
-        .filter(|colors| colors.len() > FEW_COLORS);
-    let Some(colors) = colors else {
-        return Some(rigid(samples, candidate.fault(stop)?, stop));
-    };
-    if remedies::colors_under_noise(&colors, &samples.grids).is_none() {
-        candidate.fault(stop)?;
-    }
-    let (edits, remedy) = match remedies::fewer_colors(&colors, samples, stop) {
-        Some(count) => (Edits::default().set("colors", count), "reduce them with"),
-        None => (
-            Edits::default().set("colors", 4).set("n", 2),
-            "try fewer and a smaller pattern, such as",
-        ),
-    };
-    let uniqueness = candidate.uniqueness();
-    Some(Finding {
-        defect: Defect::Noisy,
-        message: format!(
-            "{} unique ({:.0}%) among the sample's {} colours, so the output can do little but repeat it; {remedy} {edits}",
-            if uniqueness >= 0.9 { "nearly every window is" } else { "most windows are" },
-            uniqueness * 100.0,
-            colors.len(),
-        ),
-        edits: Some(edits),
+fn side_view(samples: &Samples) -> Option<Finding> {
+    let is_open = samples.given.pattern.is_none() && samples.intent.anchored.is_empty();
+    (is_open && auto::is_side_view(&samples.grids, &samples.method.learning)).then(|| Finding {
+        defect: Defect::SideView,
+        message: "the sample looks like a side view, and its floor may come out at any height; use --ground to keep it at the bottom".into(),
+        edits: Some(Edits::default().set("ground", true)),
     })
 }
 
-fn rigid(samples: &Samples, fault: Fault, stop: &Stop) -> Finding {
-    let nouns = nouns(samples.codec.kind());
-    let cause = match fault {
-        Fault::NoOutput => "its patterns run into dead ends, so no large output exists".to_owned(),
-        Fault::Flat { usable, values } => format!(
-            "away from the edges an output shows only {usable} of its {values} {nouns}, and comes out flat"
-        ),
-        Fault::Copy => {
-            "nearly every window is unique, so the output can do little but repeat it".to_owned()
+/// Only a pattern size that was asked for can be too large, but dead ends outlast any.
+fn rigid(samples: &Samples, model: &Model) -> Option<Finding> {
+    let (axes, nouns) = (samples.endless_axes(), nouns(samples.codec.kind()));
+    let variety = model.variety(axes);
+    let mut defect = Defect::Rigid;
+    let cause = if variety.dead > 0.0
+        && let Some(cause) = dead_ends(samples, model, nouns)
+    {
+        cause
+    } else if variety.uniqueness >= COPYING_UNIQUENESS
+        && !samples.are_rows()
+        && samples.given.pattern.is_some()
+    {
+        if samples.codec.kind() == Kind::Pixels && samples.codec.len() > FEW_COLORS {
+            defect = Defect::Noisy;
         }
-        Fault::Stuck => {
-            "its patterns fit together in so few ways that a trial found no output".to_owned()
-        }
+        let percent = variety.uniqueness * 100.0;
+        format!(
+            "{percent:.0}% of its windows are unique, so the output can do little but repeat it"
+        )
+    } else {
+        return None;
     };
     let more = format!(
         "draw more sample, in which the same {nouns} meet again and shapes end inside the edges"
     );
-    let remedies = remedies::loosen(samples, stop);
-    let options = remedies.iter().map(|Loosening { edits, outcome, .. }| {
-        format!(
-            "{edits} (a trial showed {} of {} {nouns} and was {:.0}% copied)",
-            outcome.shown,
-            outcome.values,
-            outcome.copied * 100.0
-        )
-    });
-    let remedy = match options.collect::<Vec<_>>().join(", or with fewer layers ") {
-        none if none.is_empty() => format!("no smaller -n helps, so {more}"),
-        options => format!("the best that it allows is {options}, or else {more}"),
-    };
-    Finding {
-        defect: Defect::Rigid,
-        message: format!(
-            "the sample is too rigid for {}: {cause}; {remedy}",
-            pattern_flag(&samples.learning)
+    let Learning { width, height, .. } = samples.method.learning;
+    let can_choose =
+        samples.given.pattern.is_some() && !samples.intent.is_classic && !samples.are_rows();
+    let (remedy, edits) = match can_choose && width * height > 1 {
+        true => (
+            "leave out -n to have looser rules chosen".to_owned(),
+            Some(Edits::default().set("n", "auto")),
         ),
-        edits: remedies.into_iter().next().map(|remedy| remedy.edits),
+        false => (more, None),
+    };
+    let flag = samples.method.pattern_flag();
+    Some(Finding {
+        defect,
+        message: format!("the sample is too rigid for {flag}: {cause}; {remedy}"),
+        edits,
+    })
+}
+
+fn dead_ends(samples: &Samples, model: &Model, nouns: &str) -> Option<String> {
+    let survivors = model.survivors(samples.endless_axes());
+    let alive = (0..survivors.len()).filter(|&index| survivors[index]);
+    let usable: AHashSet<u32> = alive.flat_map(|index| model.pattern(index)).collect();
+    let values: AHashSet<u32> =
+        samples.grids.iter().flat_map(|grid| grid.cells()).copied().collect();
+    match (values.intersection(&usable).count(), values.len()) {
+        (0, _) => Some("its patterns run into dead ends, so no large output exists".into()),
+        (usable, values) if 2 * usable <= values => Some(format!(
+            "away from the edges an output shows only {usable} of its {values} {nouns}, and comes out flat"
+        )),
+        _ => None,
     }
 }

@@ -50,17 +50,3 @@ impl Seam {
         seam
     }
 }
-
-/// The axes along which wrapping would teach hardly any new pair of neighbours. Such pairs show
-/// in the output as cuts, however well it scores.
-pub fn smooth_axes(grids: &[Grid], learning: &Learning) -> Axes {
-    let is_smooth = |shape, axes| {
-        let seam = Seam::measure(grids, learning, shape, axes);
-        seam.windows > 0 && 10 * seam.familiar >= 9 * seam.windows
-    };
-    Axes {
-        x: is_smooth(Size::new(2, 1), Axes::X),
-        y: is_smooth(Size::new(1, 2), Axes::Y),
-        z: false,
-    }
-}

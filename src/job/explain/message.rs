@@ -159,10 +159,12 @@ impl Request<'_> {
             return "which nothing can stand beside".into();
         }
         match self.source {
-            Source::Samples(samples) if samples.learning.width * samples.learning.height > 1 => {
+            Source::Samples(samples)
+                if samples.method.learning.width * samples.method.learning.height > 1 =>
+            {
                 format!(
                     "but no {}x{} window of the sample has that there and meets the demands below",
-                    samples.learning.width, samples.learning.height
+                    samples.method.learning.width, samples.method.learning.height
                 )
             }
             Source::Tiles { .. } if self.options.size.depth > 1 => format!(

@@ -142,7 +142,10 @@ fn loosening(request: &Request, failure: &Failure, constraint: &Constraint) -> V
 }
 
 fn freer_template(request: &Request, cells: &Grid<Option<u32>>) -> Vec<Remedy> {
-    let mut remedies = vec!["erasing more of the template around that cell"];
+    let mut remedies = vec![
+        "erasing more of the template around that cell",
+        "drawing a rim round each shape of the template, as the sample has, or leaving a few free cells between shapes that the sample keeps apart",
+    ];
     let corners = [cells.cells().first(), cells.cells().last()];
     if cells.size() != request.options.size || corners.contains(&Some(&None)) {
         remedies.push(
@@ -164,7 +167,8 @@ fn looser_rules(request: &Request) -> [Remedy; 2] {
         .map(Remedy::advice);
     };
     let sample = "a sample that shows this case";
-    let (texts, edits): (Vec<_>, Vec<_>) = looser_settings(request, &samples.learning).unzip();
+    let (texts, edits): (Vec<_>, Vec<_>) =
+        looser_settings(request, &samples.method.learning).unzip();
     [
         edits.into_iter().next().map_or(Remedy::advice(sample), |first| {
             Remedy::new(format!("looser rules: {}, or {sample}", texts.join(", ")), first)
@@ -196,6 +200,8 @@ fn looser_settings(
     let set = |key, value: &str| Edits::default().set(key, value);
     let settings = [
         (shorter > 0).then(|| (format!("a smaller {pattern_size}"), set("n", &smaller))),
+        (shorter == 0 && request.source.codec().kind() == Kind::Pixels)
+            .then(|| ("-n soft".to_owned(), set("n", "soft"))),
         more_symmetry.map(|more| (format!("more {symmetry}"), set("symmetry", more))),
         (!wraps).then(|| (wrapping_input.to_string(), set("periodic-input", "xy"))),
     ];

@@ -4,7 +4,7 @@ use super::learned::Learned;
 use crate::formats::legend::Kind;
 use crate::formats::list_some;
 use crate::grid::Axes;
-use crate::job::diagnosis::{Candidate, Seam, nouns, pattern_flag};
+use crate::job::diagnosis::{Seam, nouns, pattern_flag};
 use crate::job::values;
 use crate::learning::{Learning, Symmetry};
 use crate::model::Model;
@@ -15,7 +15,11 @@ const MANY_PATTERNS: usize = 4000;
 /// A sample with a diagnosis gets no tips but what it lacks: the diagnosis has the remedy.
 pub fn tips(learned: &Learned) -> Vec<String> {
     let mut tips = vec![lacking(learned)];
-    if learned.findings.is_empty() {
+    if learned.findings.is_empty() && learned.samples.method.likeness > 0 {
+        tips.push(Some(
+            "a higher --likeness carries over larger features, and a lower one invents more".into(),
+        ));
+    } else if learned.findings.is_empty() {
         tips.extend([wrapping(learned), symmetry(learned), pattern_size(learned)]);
     }
     tips.into_iter().flatten().collect()
@@ -23,7 +27,7 @@ pub fn tips(learned: &Learned) -> Vec<String> {
 
 /// The model under changed settings, with those settings.
 fn relearn(learned: &Learned, change: impl FnOnce(&mut Learning)) -> Option<(Model, Learning)> {
-    let mut learning = learned.samples.learning.clone();
+    let mut learning = learned.samples.method.learning.clone();
     change(&mut learning);
     Some((Model::learn(&learned.samples.grids, &learning).ok()?, learning))
 }
@@ -41,7 +45,7 @@ fn lacking(learned: &Learned) -> Option<String> {
 }
 
 fn wrapping(learned: &Learned) -> Option<String> {
-    let (assumed, [x, y]) = (learned.samples.learning.periodic, learned.seams);
+    let (assumed, [x, y]) = (learned.samples.method.learning.periodic, learned.seams);
     let real = Axes { x: x.wraps(), y: y.wraps(), z: false };
     let flag = format!("--periodic-input={}", values::spell_axes(real));
     let is_cut = |seam: Seam, assumed: bool| assumed && seam.windows > 0 && !seam.wraps();
@@ -51,9 +55,9 @@ fn wrapping(learned: &Learned) -> Option<String> {
             "the sample is read as wrapping, which teaches joins that it shows nowhere else; if you did not mean those, use {flag}{ground}"
         ));
     }
-    let (model, learning) = relearn(learned, |learning| learning.periodic = real)?;
-    let candidate = Candidate { grids: &learned.samples.grids, learning: &learning, model: &model };
-    let left = candidate.survivors().iter().filter(|&&alive| !alive).count();
+    let (model, _) = relearn(learned, |learning| learning.periodic = real)?;
+    let survivors = model.survivors(learned.samples.endless_axes());
+    let left = survivors.iter().filter(|&&alive| !alive).count();
     let now = learned.dead_ends();
     // A few dead ends do less harm than a few cuts.
     (left < now && !learned.stranded.is_empty()).then(|| {
@@ -62,7 +66,7 @@ fn wrapping(learned: &Learned) -> Option<String> {
 }
 
 fn symmetry(learned: &Learned) -> Option<String> {
-    let (given, patterns) = (&learned.samples.learning, learned.model.pattern_count());
+    let (given, patterns) = (&learned.samples.method.learning, learned.model.pattern_count());
     let has_floor = learned.seams.map(Seam::wraps) == [true, false];
     if given.symmetry.turns() {
         return has_floor.then(|| {
@@ -97,12 +101,10 @@ fn pattern_size(learned: &Learned) -> Option<String> {
             model.pattern_count()
         ));
     }
-    let (flag, model, learning) = &resized(1)?;
-    let grids = &samples.grids;
-    let candidate = Candidate { grids, learning, model };
-    let has_room = model.pattern_count() <= MANY_PATTERNS
-        && !candidate.is_mostly_unique()
-        && !candidate.survivors().contains(&false);
+    let (flag, model, _) = &resized(1)?;
+    let variety = model.variety(samples.endless_axes());
+    let has_room =
+        variety.patterns <= MANY_PATTERNS && variety.uniqueness < 0.5 && variety.dead == 0.0;
     has_room.then(|| {
         format!("if shapes come out broken up, {flag} keeps larger ones whole, with {} patterns and no dead end", model.pattern_count())
     })

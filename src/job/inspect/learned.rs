@@ -6,7 +6,7 @@ use ahash::AHashSet;
 
 use crate::formats::legend::Kind;
 use crate::grid::{Axes, Grid, Size};
-use crate::job::diagnosis::{self, Finding, Seam};
+use crate::job::diagnosis::{Finding, Seam};
 use crate::job::samples::Samples;
 use crate::model::Model;
 
@@ -26,7 +26,7 @@ pub struct Learned<'a> {
 
 impl<'a> Learned<'a> {
     pub fn new(samples: &'a Samples, model: &'a Model, findings: &'a [Finding]) -> Self {
-        let survivors = diagnosis::candidate(samples, model).survivors();
+        let survivors = model.survivors(samples.endless_axes());
         let mut counts = vec![0; samples.codec.len()];
         for &value in samples.grids.iter().flat_map(Grid::cells) {
             counts[value as usize] += 1;
@@ -48,7 +48,7 @@ impl<'a> Learned<'a> {
     }
 
     pub fn shape(&self) -> Size {
-        Size::new(self.samples.learning.width, self.samples.learning.height)
+        Size::new(self.samples.method.learning.width, self.samples.method.learning.height)
     }
 
     pub fn dead_ends(&self) -> usize {
@@ -72,9 +72,9 @@ impl<'a> Learned<'a> {
 
 /// Single cells cross no seam, so pairs stand in for them.
 fn seams(samples: &Samples) -> [Seam; 2] {
-    let shape = Size::new(samples.learning.width, samples.learning.height);
+    let shape = Size::new(samples.method.learning.width, samples.method.learning.height);
     [(Axes::X, Size::new(2, 1)), (Axes::Y, Size::new(1, 2))].map(|(axes, pair)| {
         let shape = if shape.cells() == 1 { pair } else { shape };
-        Seam::measure(&samples.grids, &samples.learning, shape, axes)
+        Seam::measure(&samples.grids, &samples.method.learning, shape, axes)
     })
 }

@@ -6,6 +6,7 @@ mod learned;
 mod pictures;
 mod samples;
 mod tile_set;
+mod unending;
 
 use std::fmt;
 

@@ -89,7 +89,7 @@ pub fn dead_ends(learned: &Learned) -> Result<RgbaImage> {
         let (grid, size) = (&samples.grids[place], samples.grids[place].size());
         // Whether a dead window covers the cell, and whether a living one does.
         let mut covered = grid.map(|_| [false; 2]);
-        each_window(grid, &samples.learning, |cells, window| {
+        each_window(grid, &samples.method.learning, |cells, window| {
             let alive = living.contains(window);
             cells.iter().for_each(|&cell| covered[cell][usize::from(alive)] = true);
         });

@@ -7,13 +7,18 @@ use serde::Serialize;
 
 use super::advice;
 use super::learned::Learned;
+use super::unending::Unending;
 use crate::job::{diagnosis, naming, values};
+use crate::model::Fit;
 
 #[derive(Serialize)]
 pub struct SamplesReport {
     status: &'static str,
     kind: &'static str,
     samples: Vec<SampleEntry>,
+    rules: String,
+    /// Why `auto` left the usual rules.
+    reasons: Vec<String>,
     pattern_width: usize,
     pattern_height: usize,
     symmetry: String,
@@ -21,6 +26,7 @@ pub struct SamplesReport {
     values: Vec<ValueEntry>,
     patterns: usize,
     dead_ends: usize,
+    unending: Option<Unending>,
     seams: BTreeMap<&'static str, SeamEntry>,
     diagnosis: Vec<FindingEntry>,
     warnings: Vec<String>,
@@ -85,13 +91,20 @@ impl SamplesReport {
             status: "ok",
             kind: "samples",
             samples: files.collect(),
-            pattern_width: samples.learning.width,
-            pattern_height: samples.learning.height,
-            symmetry: values::spell_symmetry(samples.learning.symmetry),
-            periodic_input: values::spell_axes(samples.learning.periodic),
+            rules: samples.flags(),
+            reasons: samples
+                .departure
+                .iter()
+                .flat_map(|departure| departure.reasons.clone())
+                .collect(),
+            pattern_width: samples.method.learning.width,
+            pattern_height: samples.method.learning.height,
+            symmetry: values::spell_symmetry(samples.method.learning.symmetry),
+            periodic_input: values::spell_axes(samples.method.learning.periodic),
             values: values.collect(),
             patterns: learned.model.pattern_count(),
             dead_ends: learned.dead_ends(),
+            unending: Unending::find(learned),
             seams: seams.collect(),
             diagnosis: findings.collect(),
             warnings: legend.warnings().into_iter().chain(messages).collect(),
@@ -107,6 +120,13 @@ impl SamplesReport {
             line("sample", format!("{} ({})", path.display(), grid.size()));
         }
         line("settings", samples.flags());
+        if samples.given.pattern.is_none() {
+            let why = match &self.reasons[..] {
+                [] => "kept the usual rules".to_owned(),
+                reasons => format!("left the usual rules, since {}", reasons.join(", and ")),
+            };
+            line("auto", why);
+        }
         let cells: usize = learned.values.iter().map(|&(_, count)| count).sum();
         let shares = learned.values.iter().map(|&(value, count)| {
             let percent = count as f64 * 100.0 / cells as f64;
@@ -123,12 +143,20 @@ impl SamplesReport {
             count => format!("{count} of the patterns can stand only near an output's edges"),
         };
         line("dead ends", dead_ends);
-        for (axis, seam) in learned.crossed_seams() {
-            let answer = if seam.wraps() { "yes" } else { "no" };
+        if let Some(unending) = &self.unending {
+            line("unending", unending.message.clone());
+        }
+        for (axis, seam) in learned.crossed_seams().filter(|_| samples.method.fit != Fit::Soft) {
+            let periodic = samples.method.learning.periodic;
+            let answer = if (axis == "x" && periodic.x) || (axis == "y" && periodic.y) {
+                "wraps"
+            } else {
+                "does not wrap"
+            };
             line(
-                &format!("wraps in {axis}"),
+                &format!("seam in {axis}"),
                 format!(
-                    "{answer}: {} of the {} windows across the seam occur elsewhere too",
+                    "{answer}; {} of the {} windows across it occur elsewhere too",
                     seam.familiar, seam.windows
                 ),
             );

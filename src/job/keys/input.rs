@@ -31,16 +31,20 @@ pub static TILE_SET: Group = Group { heading: "Tile set", keys: &[
 #[rustfmt::skip]
 pub static LEARNING: Group = Group { heading: "Learning", keys: &[
     Key::new("n", "N",
-        "Pattern size, N or WxH; 1 learns only which values touch [default: 3; for tiles 2]",
-        Text(|to, text| put(&mut to.learning.pattern, values::pattern_size(text))))
+        "What must match the sample: windows of N or WxH; pairs of neighbours on each layer; or \
+        with soft, only its values [default: auto, the strictest that gives variety]",
+        Text(|to, text| values::pattern(text).map(|n| (to.learning.pattern, to.learning.fit) = n)))
         .short('n').long("pattern-size"),
+    Key::new("likeness", "L",
+        "How large the features that carry over are: 0 (only windows) to 5 [default: auto]",
+        Text(|to, text| put(&mut to.learning.likeness, values::likeness(text)))),
     Key::new("symmetry", "S",
         "Turned and mirrored copies to learn too: 1 to 8, none, mirror, rotate or all \
-        [default: all; with --ground, mirror; for tiles, none]",
+        [default: all; fewer for tiles, with --ground, and for art that has an up]",
         Text(|to, text| put(&mut to.learning.symmetry, values::symmetry(text)))),
     Key::new("periodic-input", "AXES",
-        "The sample wraps: x, y, xy or none [default: xy; for text, where its edges fit; for \
-        tiles, none]",
+        "The sample wraps: x, y, xy or none [default: xy; for text and shaded art, where its \
+        edges fit; for tiles, none]",
         Text(|to, text| put(&mut to.learning.periodic_input, values::flat_axes(text))))
         .bare("xy", Some("none")),
     Key::new("tile-size", "WxH",
@@ -51,7 +55,7 @@ pub static LEARNING: Group = Group { heading: "Learning", keys: &[
         Text(|to, text| push(&mut to.learning.layer, values::name(text))))
         .repeats(),
     Key::new("colors", "K",
-        "Reduce pictures to K colours first, 2 to 256: for photos and noisy or anti-aliased art",
+        "Reduce pictures to K colours first, 2 to 256: for a smaller palette, or to remove noise",
         Text(|to, text| put(&mut to.learning.cleaning.colors, values::whole(text, 2..=256_u16)))),
     Key::new("downscale", "K",
         "Undo an enlargement: learn from one pixel of every KxK block",

@@ -29,7 +29,7 @@ pub fn all() -> impl Iterator<Item = &'static Key> {
 pub fn shapes_model(key: &Key) -> bool {
     let mut learning = [&INPUT, &TILE_SET, &LEARNING].into_iter().flat_map(|group| group.keys);
     learning.any(|other| other.name == key.name)
-        || ["format", "ground", "anchor"].contains(&key.name)
+        || ["format", "ground", "anchor", "classic"].contains(&key.name)
 }
 
 /// Whether the key means something without rows and columns.

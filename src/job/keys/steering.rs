@@ -25,6 +25,9 @@ pub static STEERING: Group = Group { heading: HEADING, keys: &[
         With --graph, write NODE=VALUE",
         Text(|to, text| push(&mut to.steering.pin, values::pin(text))))
         .repeats(),
+    Key::new("sketch", "FILE",
+        "A rough picture or map of any size, in the sample's values or near colours, to follow",
+        Input(|to, path| to.steering.sketch = Some(path))),
     Key::new("template", "FILE",
         "Keep what is drawn and fill the rest: transparent pixels, '?', empty fields or empty tiles",
         Input(|to, path| to.steering.template = Some(path))),

@@ -98,7 +98,12 @@ impl Search {
             let Some(cell) = next else { return Step::Done };
 
             let set = &mut self.wave.sets[cell * words..][..words];
-            let state = stretch.mix.choose(set, stretch.random);
+            let state = match &problem.draft {
+                Some(draft) if self.wishes[cell] != UNDECIDED => {
+                    stretch.mix.choose_near(set, self.wishes[cell], draft.looks, stretch.random)
+                }
+                _ => stretch.mix.choose(set, stretch.random),
+            };
             self.levels.push(Level { cell, state, trail_mark: self.wave.trail.len });
             self.wave.trail.push(cell, set);
             for (index, word) in set.iter_mut().enumerate() {

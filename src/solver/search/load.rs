@@ -94,6 +94,9 @@ impl Search {
         self.touched.reset(cells);
         self.closed.resize(cells + 1, 0);
         self.levels.clear();
+        if let Some(draft) = &problem.draft {
+            self.read_wishes(&problem.field.lattice, draft);
+        }
         (self.decided, self.revise_cost) = (0, 0);
     }
 

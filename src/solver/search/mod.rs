@@ -1,5 +1,6 @@
 //! The one operation: decide the cells of an area, one choice and propagation at a time.
 
+mod adopt;
 mod advance;
 mod agenda;
 mod linked;
@@ -17,7 +18,7 @@ use touched::Touched;
 
 use super::kernel::Scratch;
 use super::wave::Wave;
-use super::{Area, Cells, Effort, Mix, Problem, Random, State, Task, Trouble, bits};
+use super::{Area, Cells, Effort, Mix, Mode, Problem, Random, State, Task, Trouble, bits};
 use crate::options::Heuristic;
 
 const UNDECIDED: State = State::MAX;
@@ -44,6 +45,8 @@ pub struct Search {
     /// What each cell was when it was last settled.
     states: Vec<State>,
     decided: usize,
+    /// The draft's state for each cell, if there is a draft.
+    wishes: Vec<State>,
     agenda: Agenda,
     touched: Touched,
     /// Room for the touched cells that turn out decided.
@@ -85,6 +88,10 @@ impl Search {
                     let origin = problem.field.lattice.global(&task.target, [x, y, 0]);
                     let size = [width, height, depth];
                     self.open_stage(problem, &Area { origin, size }, task.fringe, random);
+                    if problem.draft.is_some() && task.mode != Mode::Prove {
+                        self.adopt(problem, mix, random);
+                        self.recover(problem, task)?;
+                    }
                     self.finish_stage(problem, task, mix, random)?;
                 }
             }

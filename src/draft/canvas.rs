@@ -1,0 +1,100 @@
+//! Overlapping patches laid on a piece of the output, and the sum of what they show in each cell.
+
+use std::ops::Range;
+
+use super::axis::Axis;
+use super::level::{Level, Source};
+
+pub struct Canvas<'a> {
+    pub level: &'a Level,
+    /// The first cell of the canvas, in the output at this level.
+    pub origin: [i64; 2],
+    pub size: [usize; 2],
+    /// The first cell of each column and row of patches, from the origin.
+    pub starts: [Vec<usize>; 2],
+    pub sources: Vec<Source>,
+    /// For each channel of each cell.
+    pub sums: Vec<u16>,
+    /// The patches over each cell.
+    pub counts: Vec<u16>,
+}
+
+impl<'a> Canvas<'a> {
+    /// `sources` has one for each of `patches`, row by row.
+    #[inline(always)]
+    pub fn new(
+        level: &'a Level,
+        axes: &[Axis; 2],
+        patches: &[Range<i64>; 2],
+        sources: Vec<Source>,
+    ) -> Self {
+        let cells = [0, 1].map(|axis| axes[axis].cells_under(&patches[axis]));
+        let size = [0, 1].map(|axis| (cells[axis].end - cells[axis].start) as usize);
+        let starts = [0, 1].map(|axis| {
+            let start = |patch| (axes[axis].start(patch) - cells[axis].start) as usize;
+            patches[axis].clone().map(start).collect::<Vec<_>>()
+        });
+        let [across, down] = [0, 1].map(|axis| {
+            let mut counts = vec![0; size[axis]];
+            for &start in &starts[axis] {
+                counts[start..][..level.side[axis]].iter_mut().for_each(|count| *count += 1);
+            }
+            counts
+        });
+        let counts = down.iter().flat_map(|down| across.iter().map(move |across| across * down));
+        let mut canvas = Self {
+            level,
+            origin: cells.map(|cells| cells.start),
+            size,
+            starts,
+            sources,
+            sums: vec![0; size[0] * size[1] * level.channels],
+            counts: counts.collect(),
+        };
+        for row in 0..canvas.starts[1].len() {
+            for column in 0..canvas.starts[0].len() {
+                canvas.blend([column, row], u16::wrapping_add);
+            }
+        }
+        canvas
+    }
+
+    #[inline(always)]
+    pub fn index(&self, [column, row]: [usize; 2]) -> usize {
+        row * self.starts[0].len() + column
+    }
+
+    /// The number of the first cell in row `y` of a patch.
+    #[inline(always)]
+    pub fn cell(&self, [column, row]: [usize; 2], y: usize) -> usize {
+        (self.starts[1][row] + y) * self.size[0] + self.starts[0][column]
+    }
+
+    #[inline(always)]
+    pub fn replace(&mut self, patch: [usize; 2], source: Source) {
+        self.blend(patch, u16::wrapping_sub);
+        let index = self.index(patch);
+        self.sources[index] = source;
+        self.blend(patch, u16::wrapping_add);
+    }
+
+    #[inline(always)]
+    fn blend(&mut self, patch: [usize; 2], operation: impl Fn(u16, u16) -> u16) {
+        let level = self.level;
+        let rows = level.patch(self.sources[self.index(patch)]).chunks_exact(level.row_bytes());
+        for (y, row) in rows.enumerate() {
+            let start = self.cell(patch, y) * level.channels;
+            let sums = self.sums[start..][..row.len()].as_chunks_mut::<LANES>().0;
+            for (sums, row) in sums.iter_mut().zip(row.as_chunks::<LANES>().0) {
+                let (mut new, row) = (*sums, *row);
+                for lane in 0..LANES {
+                    new[lane] = operation(new[lane], row[lane].into());
+                }
+                *sums = new;
+            }
+        }
+    }
+}
+
+/// A patch's row is a multiple of this many bytes, so that no loop over it has a remainder.
+pub const LANES: usize = 8;

@@ -1,0 +1,25 @@
+//! The two ways to draft. Their figures were tuned on shaded pixel art, photos and tile maps.
+
+#[derive(Clone, Copy, Debug)]
+pub struct Manner {
+    /// Cells along a patch.
+    pub side: usize,
+    /// Cells from one patch to the next.
+    pub stride: usize,
+    /// At the usual likeness, the share of a sample's breadth that the coarsest patches cover.
+    pub span: f64,
+    /// How hard quotas press at the coarsest level, at the finer ones, and in the last pass.
+    pub prices: [f32; 3],
+    /// Whether each cell may come from a patch of its own, which hides seams but cuts things up.
+    pub mingles: bool,
+}
+
+impl Manner {
+    /// For a draft that is the output.
+    pub const TEXTURE: Self =
+        Self { side: 8, stride: 3, span: 0.55, prices: [0.3, 0.2, 0.05], mingles: true };
+    /// For a draft that the solver makes legal. Small patches recombine more, and wide empty
+    /// ground takes high prices to keep in check.
+    pub const MAP: Self =
+        Self { side: 6, stride: 2, span: 0.38, prices: [1.0, 0.7, 0.3], mingles: false };
+}

@@ -1,0 +1,235 @@
+//! The hot loop: each patch of a block in turn becomes the one that its neighbours agree with most.
+//!
+//! Patches are compared in integers and priced with basic IEEE operations, so every CPU chooses alike.
+
+use std::ops::{Range, RangeInclusive};
+
+use multiversion::multiversion;
+
+use super::canvas::{Canvas, LANES};
+use super::layout::Zones;
+use super::level::Source;
+use super::quota::Quota;
+use crate::solver::{MAX_CHANNELS, Random, distance};
+
+type Sketched<'a> = &'a dyn Fn([i64; 2]) -> Option<&'a [u8]>;
+
+/// What one pass does to each block.
+pub struct Matching<'a> {
+    pub rounds: usize,
+    /// Patches drawn at random for each one that is reconsidered.
+    pub draws: usize,
+    pub quota: Option<&'a Quota>,
+    /// What a lot costs once it has had its share, as a part of the samples' spread.
+    pub price: f32,
+    /// The realm that the patch at this start must come from, if any.
+    pub zone: &'a dyn Fn([i64; 2]) -> Option<(u8, &'a Zones)>,
+    /// How much each source lacks of what is sketched at this start, and the cost of one step of that.
+    pub sketched: Option<(Sketched<'a>, f32)>,
+    /// The starts that a patch may have in a sheet, given the axis, its own start and the sheet's.
+    pub bounds: Option<&'a (dyn Fn(usize, i64, usize) -> RangeInclusive<i32> + Sync)>,
+}
+
+/// What the user wants a cell of the canvas to look like.
+pub struct Pull {
+    pub cell: usize,
+    pub look: [u8; MAX_CHANNELS],
+    /// From 0 to 1, against the patches.
+    pub strength: f32,
+}
+
+/// Improves the patches in `free`. The others on the canvas stay, and are what those must fit.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn improve(
+    matching: &Matching,
+    canvas: &mut Canvas,
+    free: &[Range<usize>; 2],
+    pulls: &[Pull],
+    random: &mut Random,
+) {
+    let level = canvas.level;
+    let patches: Vec<[usize; 2]> =
+        free[1].clone().flat_map(|row| free[0].clone().map(move |column| [column, row])).collect();
+    let target = Target::new(canvas, pulls);
+    let pulled = pulls.iter().map(|pull| pull.strength).sum::<f32>() / canvas.counts.len() as f32;
+    let start = |canvas: &Canvas, patch: [usize; 2]| {
+        [0, 1].map(|axis| canvas.origin[axis] + canvas.starts[axis][patch[axis]] as i64)
+    };
+    let lacks =
+        |start: [i64; 2]| matching.sketched.and_then(|(lacks, cost)| Some((lacks(start)?, cost)));
+    let sketched = patches.iter().filter(|&&patch| lacks(start(canvas, patch)).is_some()).count();
+    // The mix must give way to what the user asks for.
+    let asked = pulled + sketched as f32 / patches.len() as f32;
+    let mut market = Market::new(matching, (1.0 - 2.0 * asked).max(0.05), patches.len());
+    for &patch in &patches {
+        market.book(level.number(canvas.sources[canvas.index(patch)]), 1.0);
+    }
+    let mut wanted = vec![0; level.row_bytes() * level.side[1]];
+    let mut candidates = Vec::new();
+    let mut order = patches;
+    for _ in 0..matching.rounds {
+        random.shuffle(&mut order);
+        for &patch in &order {
+            let present = canvas.sources[canvas.index(patch)];
+            market.book(level.number(present), -1.0);
+            target.without(canvas, patch, &mut wanted);
+            propose(canvas, patch, matching.draws, random, &mut candidates);
+            let start = start(canvas, patch);
+            if let Some((realm, zones)) = (matching.zone)(start) {
+                let patches = &zones.patches[usize::from(realm)];
+                for source in &mut candidates {
+                    if zones.of_patch[level.number(*source)] != realm {
+                        *source = level.source(patches[random.below(patches.len())] as usize);
+                    }
+                }
+            }
+            if let Some(bounds) = matching.bounds {
+                for source in &mut candidates {
+                    for (axis, start) in start.into_iter().enumerate() {
+                        let range =
+                            bounds(axis, start, level.sheets[source.sheet as usize].starts[axis]);
+                        source.at[axis] = source.at[axis].clamp(*range.start(), *range.end());
+                    }
+                }
+            }
+            let mut best = (f32::INFINITY, present);
+            let lacks = lacks(start);
+            for &source in &candidates {
+                let number = level.number(source);
+                let price = market.price(number)
+                    + lacks.map_or(0.0, |(lacks, cost)| f32::from(lacks[number]) * cost);
+                if price < best.0 {
+                    let cost = price + distance(&wanted, level.patch(source)) as f32;
+                    best = if cost < best.0 { (cost, source) } else { best };
+                }
+            }
+            market.book(level.number(best.1), 1.0);
+            if best.1 != present {
+                canvas.replace(patch, best.1);
+            }
+        }
+    }
+}
+
+/// The patch's own source, those that continue its neighbours, one close by, and some from anywhere.
+#[inline(always)]
+fn propose(
+    canvas: &Canvas,
+    patch: [usize; 2],
+    draws: usize,
+    random: &mut Random,
+    candidates: &mut Vec<Source>,
+) {
+    let (level, starts) = (canvas.level, &canvas.starts);
+    let present = canvas.sources[canvas.index(patch)];
+    candidates.clear();
+    candidates.push(present);
+    let around =
+        |axis: usize| patch[axis].saturating_sub(1)..starts[axis].len().min(patch[axis] + 2);
+    for row in around(1) {
+        for column in around(0) {
+            let step = |axis: usize, from: usize| {
+                starts[axis][patch[axis]] as i32 - starts[axis][from] as i32
+            };
+            let source = canvas.sources[canvas.index([column, row])];
+            let source = level.moved(source, [step(0, column), step(1, row)]);
+            if !candidates.contains(&source) {
+                candidates.push(source);
+            }
+        }
+    }
+    let nudge = random.below(9) as i32;
+    candidates.push(level.moved(present, [nudge % 3 - 1, nudge / 3 - 1]));
+    candidates.extend((0..draws).map(|_| level.source(random.below(level.patches))));
+}
+
+/// Turns the canvas's sums into what one patch should look like: `offset + (sum - own) * scale`.
+struct Target {
+    /// In 65,536ths, for each channel of each cell.
+    scales: Vec<u16>,
+    offsets: Vec<u8>,
+}
+
+impl Target {
+    #[inline(always)]
+    fn new(canvas: &Canvas, pulls: &[Pull]) -> Self {
+        let channels = canvas.level.channels;
+        let mut scales = Vec::with_capacity(canvas.sums.len());
+        let mut offsets = vec![0; canvas.sums.len()];
+        for (cell, &count) in canvas.counts.iter().enumerate() {
+            scales.extend(std::iter::repeat_n(u16::MAX / (count - 1).max(1), channels));
+            // A patch that is alone on a cell is held to what it began with.
+            if count == 1 {
+                let range = cell * channels..(cell + 1) * channels;
+                range.for_each(|lane| offsets[lane] = canvas.sums[lane] as u8);
+            }
+        }
+        for pull in pulls {
+            for (lane, &look) in (pull.cell * channels..).zip(&pull.look[..channels]) {
+                let kept = 1.0 - pull.strength;
+                scales[lane] = (f32::from(scales[lane]) * kept) as u16;
+                offsets[lane] =
+                    (f32::from(offsets[lane]) * kept + f32::from(look) * pull.strength) as u8;
+            }
+        }
+        Self { scales, offsets }
+    }
+
+    /// What the other patches show where this one lies.
+    #[inline(always)]
+    fn without(&self, canvas: &Canvas, patch: [usize; 2], wanted: &mut [u8]) {
+        let (level, bytes) = (canvas.level, canvas.level.row_bytes());
+        let own = level.patch(canvas.sources[canvas.index(patch)]).chunks_exact(bytes);
+        for (y, (wanted, own)) in wanted.chunks_exact_mut(bytes).zip(own).enumerate() {
+            let start = canvas.cell(patch, y) * level.channels;
+            let sums = canvas.sums[start..][..bytes].as_chunks::<LANES>().0;
+            let scales = self.scales[start..][..bytes].as_chunks::<LANES>().0;
+            let offsets = self.offsets[start..][..bytes].as_chunks::<LANES>().0;
+            let own = own.as_chunks::<LANES>().0;
+            for (chunk, wanted) in wanted.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+                let (sums, scales, offsets, own) =
+                    (sums[chunk], scales[chunk], offsets[chunk], own[chunk]);
+                let mut bytes = [0; LANES];
+                for lane in 0..LANES {
+                    let others = sums[lane].wrapping_sub(own[lane].into()).wrapping_add(1);
+                    let mean = (u32::from(others) * u32::from(scales[lane])) >> 16;
+                    bytes[lane] = (mean as u8).saturating_add(offsets[lane]);
+                }
+                *wanted = bytes;
+            }
+        }
+    }
+}
+
+/// The price of each lot within one block.
+struct Market<'a> {
+    lots: &'a [u32],
+    /// How much more than its share each lot is used, and what one more use adds to its price.
+    uses: Vec<(f32, f32)>,
+}
+
+impl<'a> Market<'a> {
+    fn new(matching: &Matching<'a>, weight: f32, patches: usize) -> Self {
+        let Some(quota) = matching.quota else { return Self { lots: &[], uses: Vec::new() } };
+        // A block with fewer patches than there are lots cannot use them all.
+        let patches = patches.max(quota.shares.len()) as f32;
+        let rise = |(share, stake): (&f32, &f32)| {
+            (0.5 - share * patches, matching.price * weight * stake / (share * patches))
+        };
+        Self { lots: &quota.lots, uses: quota.shares.iter().zip(&quota.stakes).map(rise).collect() }
+    }
+
+    #[inline(always)]
+    fn book(&mut self, patch: usize, uses: f32) {
+        if let Some(&lot) = self.lots.get(patch) {
+            self.uses[lot as usize].0 += uses;
+        }
+    }
+
+    #[inline(always)]
+    fn price(&self, patch: usize) -> f32 {
+        self.lots
+            .get(patch)
+            .map_or(0.0, |&lot| self.uses[lot as usize].0 * self.uses[lot as usize].1)
+    }
+}

@@ -1,0 +1,142 @@
+//! Drafts an output by laying overlapping patches of the samples, from coarse to fine.
+//!
+//! A draft carries the sizes and shapes of things, and need not be legal. Each pass cuts the output
+//! into blocks that read only the pass before, so any part follows from the seed and its position.
+
+mod axis;
+mod canvas;
+mod layout;
+mod level;
+mod manner;
+mod matching;
+mod passes;
+mod pick;
+mod quota;
+mod sketch;
+
+use std::ops::Range;
+
+pub use layout::Layout;
+use level::Level;
+pub use manner::Manner;
+pub use sketch::Sketch;
+
+use crate::Grid;
+use crate::solver::{Looks, MAX_CHANNELS, Monitor, State};
+
+/// The length of an axis without end. It wraps, but no chunk is that far from another.
+pub const ENDLESS: i64 = 1 << 48;
+pub const MAX_LIKENESS: u8 = 5;
+/// What each likeness from 1 makes of a manner's span.
+const SPANS: [f64; MAX_LIKENESS as usize] = [0.3, 0.62, 1.0, 1.4, 2.0];
+/// The coarsest patches cover at least this many cells at the usual likeness, or one brick of a
+/// 16-pixel texture would not carry over.
+const LEAST_SPAN: f64 = 12.0;
+/// From one level to the next. With halving, a level cannot mend what the one before left.
+const RATIO: f64 = 0.7;
+/// Cells added to an axis that wraps in the draft but not in the output.
+const SEAM_MARGIN: i64 = 4;
+
+/// The samples as states, at every scale from the coarsest to the full one.
+#[derive(Debug)]
+pub struct Pyramid {
+    samples: Vec<Grid<State>>,
+    looks: Looks,
+    manner: Manner,
+    levels: Vec<Level>,
+    /// The side of a square as large as an average sample.
+    breadth: f64,
+}
+
+/// What one draft is asked for.
+pub struct Brief<'a> {
+    pub seed: u64,
+    pub size: [i64; 2],
+    pub wraps: [bool; 2],
+    /// For x and y, whether the near and the far edge must be the samples' own.
+    pub anchors: [[bool; 2]; 2],
+    /// From 0 to 5: extra pressure toward the wanted mix.
+    pub effort: u8,
+    /// How much more often than in the samples each state should occur.
+    pub favour: &'a [f32],
+    pub layout: Option<&'a Layout>,
+    pub sketch: Option<&'a Sketch<'a>>,
+    pub hints: Option<&'a (dyn Fn([i64; 2]) -> Option<Hint> + Sync)>,
+    pub monitor: &'a dyn Monitor,
+}
+
+impl Brief<'_> {
+    /// Whether the draft ends where the output does. Otherwise it wraps, even if the output does
+    /// not: whatever fits badly would gather along a free edge.
+    fn is_bounded(&self, axis: usize) -> bool {
+        !self.wraps[axis]
+            && (self.anchors[axis].contains(&true)
+                || self.layout.is_some()
+                || self.sketch.is_some())
+    }
+
+    /// The draft's length. A margin keeps the ends apart where the output does not wrap.
+    fn extent(&self, axis: usize) -> i64 {
+        self.size[axis] + if self.wraps[axis] || self.is_bounded(axis) { 0 } else { SEAM_MARGIN }
+    }
+}
+
+/// What a cell should look like.
+pub type Hint = [u8; MAX_CHANNELS];
+
+impl Pyramid {
+    /// `looks` has one for each state. `likeness` is from 1 to 5.
+    pub fn new(
+        samples: Vec<Grid<State>>,
+        mut wraps: [bool; 2],
+        looks: Looks,
+        manner: Manner,
+        likeness: u8,
+    ) -> Self {
+        let lengths = |sample: &Grid<State>| [sample.size().width, sample.size().height];
+        let least = [0, 1]
+            .map(|axis| samples.iter().map(|sample| lengths(sample)[axis]).min().unwrap_or(1));
+        let cells: usize = samples.iter().map(|sample| sample.cells().len()).sum();
+        let breadth = (cells as f64 / samples.len() as f64).sqrt();
+        let span = (breadth * manner.span).max(LEAST_SPAN) * SPANS[usize::from(likeness) - 1];
+        let side = least.map(|least| manner.side.min(span as usize).max(4).min(least));
+        // An even width makes a row a whole number of SIMD lanes. One column is its own neighbour.
+        let side = [(side[0] & !1).max(2), side[1]];
+        wraps[0] |= least[0] == 1;
+        // The coarsest sample must still have room for different patches.
+        let coarsest = [0, 1].map(|axis| {
+            let room = if wraps[axis] { 1.1 } else { 1.4 };
+            (side[axis] as f64 / span).max(side[axis] as f64 * room / least[axis] as f64).min(1.0)
+        });
+        let steps = (libm::log(coarsest[0].min(coarsest[1])) / libm::log(RATIO)).round();
+        let levels = (0..=steps as usize).rev().map(|step| {
+            let scale = coarsest.map(|coarsest| libm::pow(coarsest, step as f64 / steps.max(1.0)));
+            Level::new(&samples, wraps, &looks, side, scale)
+        });
+        Self { levels: levels.collect(), samples, looks, manner, breadth }
+    }
+
+    pub fn samples(&self) -> &[Grid<State>] {
+        &self.samples
+    }
+
+    pub fn looks(&self) -> &Looks {
+        &self.looks
+    }
+
+    /// Drafts `cells`, and hands them to `store` a piece of a row at a time. `None` if stopped.
+    pub fn draft(
+        &self,
+        brief: &Brief,
+        cells: [Range<i64>; 2],
+        store: &(dyn Fn([i64; 2], &[State]) + Sync),
+    ) -> Option<()> {
+        // Far from the origin, the sums below would overflow.
+        let turns = [0, 1].map(|axis| cells[axis].start / ENDLESS * ENDLESS);
+        let cells =
+            [0, 1].map(|axis| cells[axis].start - turns[axis]..cells[axis].end - turns[axis]);
+        passes::run(self, brief, cells, &|[x, y], states| {
+            store([x + turns[0], y + turns[1]], states)
+        })
+    }
+}

@@ -1,0 +1,351 @@
+//! The schedule of a draft: which passes there are, and which blocks of each bear on the cells asked for.
+
+use std::ops::{Range, RangeInclusive};
+
+use rayon::prelude::*;
+
+use super::axis::{Axis, FINE, scaled};
+use super::canvas::Canvas;
+use super::layout::Zones;
+use super::level::{Level, Source};
+use super::matching::{Matching, Pull, improve};
+use super::pick::pick;
+use super::quota::Quota;
+use super::{Brief, Manner, Pyramid};
+use crate::solver::{Effort, MAX_CHANNELS, Purpose, Random, State};
+
+/// No block is wider than this, in cells of its level.
+const MAX_BLOCK: usize = 128;
+const MIN_BLOCK: usize = 24;
+/// A block's side, in breadths of a sample. Each block holds the samples' mix, so small ones would
+/// make the output the same everywhere.
+const SAMPLES_PER_BLOCK: f64 = 2.5;
+/// Random candidates for a patch at full scale, and at most.
+const DRAWS: f64 = 4.0;
+const MAX_DRAWS: f64 = 64.0;
+/// How often a pass matches each patch.
+const ROUNDS: usize = 2;
+/// What a patch with nothing of what is sketched costs at the coarsest level, in spreads.
+const SKETCH_COST: f32 = 8.0;
+/// What is left of that at each finer level.
+const SKETCH_FADE: f32 = 0.75;
+
+type Ranges = [Range<i64>; 2];
+
+struct Pass<'a> {
+    level: &'a Level,
+    axes: [Axis; 2],
+    /// How far its seams are moved, so that the next pass can mend them.
+    thirds: i64,
+    rounds: usize,
+    draws: usize,
+    price: f32,
+    quota: Option<Quota>,
+    zones: Option<Zones>,
+    /// For each paint of the sketch, and what the worst of them costs.
+    lacks: (Vec<Vec<u8>>, f32),
+}
+
+/// The sources that a pass chose, for a box of patches.
+struct Choices {
+    patches: Ranges,
+    numbers: Vec<u32>,
+}
+
+pub fn run(
+    pyramid: &Pyramid,
+    brief: &Brief,
+    cells: Ranges,
+    store: &(dyn Fn([i64; 2], &[State]) + Sync),
+) -> Option<()> {
+    let passes = schedule(pyramid, brief);
+    let last = passes.last()?;
+    // An output smaller than a patch is cut from the anchored end of one.
+    let cut = [0, 1]
+        .map(|axis| (last.axes[axis].cells - brief.size[axis]) * i64::from(brief.anchors[axis][1]));
+    let cells = [0, 1].map(|axis| cells[axis].start + cut[axis]..cells[axis].end + cut[axis]);
+
+    let mut needed = [0, 1].map(|axis| last.axes[axis].patches_over(cells[axis].clone()));
+    let mut blocks = Vec::new();
+    for (index, pass) in passes.iter().enumerate().rev() {
+        let spans = [0, 1].map(|axis| pass.axes[axis].blocks_over(&needed[axis], pass.thirds));
+        let read = pass.around(&hull(&spans));
+        let before = &passes[index.saturating_sub(1)];
+        needed = [0, 1].map(|axis| {
+            let parent = |patch| pass.parent(before, axis, patch).0;
+            parent(read[axis].start)..parent(read[axis].end - 1) + 1
+        });
+        blocks.push(spans);
+    }
+
+    let mut choices = Choices { patches: [0..0, 0..0], numbers: Vec::new() };
+    for (index, (pass, spans)) in passes.iter().zip(blocks.iter().rev()).enumerate() {
+        let blocks = boxes(spans);
+        let chosen = each(brief, &blocks, |block| {
+            let place = [0, 1].map(|axis| pass.axes[axis].within_turn(block[axis].start));
+            let random = &mut Random::new(brief.seed, Purpose::Draft, index, place);
+            match index.checked_sub(1) {
+                Some(before) => pass.improve(brief, (&passes[before], &choices), block, random),
+                None => {
+                    (0..count(block)).map(|_| random.below(pass.level.patches) as u32).collect()
+                }
+            }
+        })?;
+        choices = Choices::gather(hull(spans), &blocks, chosen);
+        brief.monitor.advanced(pass.level.scale[0] * pass.level.scale[1] * 0.9);
+    }
+
+    let pieces = boxes(&cells.map(|cells| {
+        cells
+            .clone()
+            .step_by(MAX_BLOCK)
+            .map(|start| start..cells.end.min(start + MAX_BLOCK as i64))
+            .collect()
+    }));
+    each(brief, &pieces, |piece| {
+        let patches = [0, 1].map(|axis| last.axes[axis].patches_over(piece[axis].clone()));
+        let canvas = last.canvas((last, &choices), &patches);
+        let states = pick(&canvas, &pyramid.samples, pyramid.manner.mingles);
+        for y in piece[1].clone() {
+            let row = &states[(y - canvas.origin[1]) as usize * canvas.size[0]..];
+            let [from, to] =
+                [piece[0].start, piece[0].end].map(|x| (x - canvas.origin[0]) as usize);
+            store([piece[0].start - cut[0], y - cut[1]], &row[from..to]);
+        }
+    })?;
+    Some(())
+}
+
+/// The first pass scatters patches at random. Those after it improve them, level by level.
+fn schedule<'a>(pyramid: &'a Pyramid, brief: &Brief) -> Vec<Pass<'a>> {
+    let Manner { stride, prices, .. } = pyramid.manner;
+    let mut passes = Vec::new();
+    for (index, level) in pyramid.levels.iter().enumerate() {
+        let is_last = index + 1 == pyramid.levels.len();
+        let stride = level.side.map(|side| stride.min(side / 2).max(1));
+        let breadth = level.scale.map(|scale| pyramid.breadth * scale);
+        let axes = [0, 1].map(|axis| {
+            let cells = scaled(brief.extent(axis), (level.scale[axis] * 65536.0) as i64, 65536);
+            let block = ((breadth[axis] * SAMPLES_PER_BLOCK) as usize).clamp(MIN_BLOCK, MAX_BLOCK);
+            Axis::new(cells, !brief.is_bounded(axis), level.side[axis], stride[axis], block)
+        });
+        // A block smaller than a sample should not hold all of it. Coarser levels have seen to the mix.
+        let has_quota = breadth[0] * breadth[1] <= (MAX_BLOCK * MAX_BLOCK) as f64;
+        let lot_side = stride[0].max(stride[1]) * pyramid.samples.len().isqrt();
+        let mut add = |rounds: usize, price: f32| {
+            let is_matching = rounds > 0;
+            passes.push(Pass {
+                level,
+                axes,
+                thirds: passes.len() as i64 % 3 - 1,
+                rounds,
+                // Coarse levels have few patches, so a wide search costs little there.
+                draws: (DRAWS / (level.scale[0] * level.scale[1])).min(MAX_DRAWS) as usize,
+                price: price * (1.0 + f32::from(brief.effort)),
+                lacks: (
+                    brief.sketch.filter(|_| is_matching).map_or_else(Vec::new, |sketch| {
+                        sketch.lacks(level, &pyramid.samples, &pyramid.looks)
+                    }),
+                    SKETCH_COST * level.spread * libm::powf(SKETCH_FADE, index as f32),
+                ),
+                zones: brief.layout.filter(|_| is_matching).map(|layout| layout.zones(level)),
+                quota: (has_quota && is_matching)
+                    .then(|| Quota::new(level, &pyramid.samples, brief.favour, lot_side)),
+            })
+        };
+        if index == 0 {
+            add(0, 0.0);
+            (0..2).for_each(|_| add(ROUNDS + 1, prices[0]));
+        } else {
+            add(ROUNDS, prices[1]);
+        }
+        if is_last {
+            add(ROUNDS, prices[2]);
+        }
+    }
+    passes
+}
+
+impl Pass<'_> {
+    /// `patches` and all that overlap them.
+    fn around(&self, patches: &Ranges) -> Ranges {
+        [0, 1].map(|axis| self.axes[axis].patches_over(self.axes[axis].cells_under(&patches[axis])))
+    }
+
+    /// The patch of the pass before that lies nearest, and the fine way from its start to this
+    /// patch's middle.
+    fn parent(&self, before: &Self, axis: usize, patch: i64) -> (i64, i64) {
+        let (own, other) = (&self.axes[axis], &before.axes[axis]);
+        if std::ptr::eq(self.level, before.level) {
+            return (patch, own.side * FINE / 2);
+        }
+        let middle = own.middle_on(patch, other);
+        let parent = other.nearest(middle);
+        (parent, middle - other.start(parent) * FINE)
+    }
+
+    /// Lays `patches` so that they show what the pass before showed.
+    fn canvas(&self, (before, choices): (&Self, &Choices), patches: &Ranges) -> Canvas<'_> {
+        let [columns, rows] = [0, 1].map(|axis| {
+            let held = |patch| {
+                let (parent, way) = self.parent(before, axis, patch);
+                (before.axes[axis].within_turn(parent - choices.patches[axis].start) as usize, way)
+            };
+            patches[axis].clone().map(held).collect::<Vec<_>>()
+        });
+        let width = (choices.patches[0].end - choices.patches[0].start) as usize;
+        let mut sources = Vec::with_capacity(columns.len() * rows.len());
+        for &(row, down) in &rows {
+            for &(column, across) in &columns {
+                let parent = before.level.source(choices.numbers[row * width + column] as usize);
+                let [to, from] =
+                    [self, before].map(|pass| pass.level.sheets[parent.sheet as usize].size);
+                let start = |axis: usize, way: i64| {
+                    let middle = (i64::from(parent.at[axis]) * FINE + way) * to[axis] as i64
+                        / from[axis] as i64;
+                    (middle - (self.axes[axis].side - 1) * FINE / 2).div_euclid(FINE) as i32
+                };
+                sources.push(
+                    self.level
+                        .moved(Source { at: [0; 2], ..parent }, [start(0, across), start(1, down)]),
+                );
+            }
+        }
+        Canvas::new(self.level, &self.axes, patches, sources)
+    }
+
+    fn improve(
+        &self,
+        brief: &Brief,
+        before: (&Self, &Choices),
+        block: &Ranges,
+        random: &mut Random,
+    ) -> Vec<u32> {
+        let around = self.around(block);
+        let mut canvas = self.canvas(before, &around);
+        let free = [0, 1].map(|axis| {
+            let from = around[axis].start;
+            (block[axis].start - from) as usize..(block[axis].end - from) as usize
+        });
+        let bounds = |axis: usize, start, starts| {
+            anchored(&self.axes[axis], brief.anchors[axis], start, starts)
+        };
+        let allowed = |start: [i64; 2]| {
+            let (layout, zones) = brief.layout.zip(self.zones.as_ref())?;
+            let middle = [0, 1].map(|axis| start[axis] + self.axes[axis].side / 2);
+            let realm = layout.at(middle, self.axes.map(|axis| axis.cells));
+            Some((realm, zones)).filter(|_| !zones.patches[usize::from(realm)].is_empty())
+        };
+        let sketched = |start: [i64; 2]| {
+            let middle = [0, 1].map(|axis| {
+                let Axis { cells, side, .. } = self.axes[axis];
+                scaled((2 * start[axis] + side).rem_euclid(2 * cells), brief.size[axis], 2 * cells)
+            });
+            Some(&self.lacks.0[usize::from((brief.sketch?.paint_at)(middle)?)][..])
+        };
+        let matching = Matching {
+            sketched: brief.sketch.map(|_| (&sketched as _, self.lacks.1 / 255.0)),
+            zone: &allowed,
+            rounds: self.rounds,
+            draws: self.draws,
+            quota: self.quota.as_ref(),
+            price: self.price,
+            bounds: brief.anchors.as_flattened().contains(&true).then_some(&bounds),
+        };
+        let pulls = self.pulls(brief, &canvas);
+        improve(&matching, &mut canvas, &free, &pulls, random);
+        let patches =
+            free[1].clone().flat_map(|row| free[0].clone().map(move |column| [column, row]));
+        patches.map(|patch| self.level.number(canvas.sources[canvas.index(patch)]) as u32).collect()
+    }
+
+    /// The hints under each cell of a canvas, averaged.
+    fn pulls(&self, brief: &Brief, canvas: &Canvas) -> Vec<Pull> {
+        let Some(hints) = brief.hints else { return Vec::new() };
+        let [columns, rows] = [0, 1].map(|axis| {
+            let (cells, full) = (self.axes[axis].cells, brief.extent(axis));
+            let under = |cell: i64| {
+                let cell = (canvas.origin[axis] + cell).rem_euclid(cells);
+                scaled(cell, full, cells)..scaled(cell + 1, full, cells)
+            };
+            (0..canvas.size[axis] as i64).map(under).collect::<Vec<_>>()
+        });
+        let mut pulls = Vec::new();
+        for (cell, [across, down]) in boxes(&[columns, rows]).into_iter().enumerate() {
+            let (mut sums, mut total) = ([0.0; MAX_CHANNELS], 0.0);
+            let places = down.clone().flat_map(|y| across.clone().map(move |x| [x, y]));
+            for hint in
+                places.filter(|&[x, y]| x < brief.size[0] && y < brief.size[1]).filter_map(hints)
+            {
+                total += 1.0;
+                sums.iter_mut().zip(hint).for_each(|(sum, look)| *sum += f32::from(look));
+            }
+            if total > 0.0 {
+                let strength = total / count(&[across, down]) as f32;
+                pulls.push(Pull { cell, look: sums.map(|sum| (sum / total) as u8), strength });
+            }
+        }
+        pulls
+    }
+}
+
+/// The starts in a sheet that keep a patch as far from an anchored edge as it is in the output, give
+/// or take the difference of their sizes. Only a patch at the edge comes from the edge.
+fn anchored(axis: &Axis, anchors: [bool; 2], start: i64, starts: usize) -> RangeInclusive<i32> {
+    let (last, far) = (starts as i64 - 1, axis.cells - axis.side - start);
+    let (from_near, from_far) = (start, last - far);
+    let (low, high) = match anchors {
+        [false, false] => (0, last),
+        _ if start < 0 || far < 0 => (0, last),
+        [true, _] if start == 0 => (0, 0),
+        [_, true] if far == 0 => (last, last),
+        [true, false] => (from_far.min(from_near).max(1), from_near),
+        [false, true] => (from_far, from_near.max(from_far).min(last - 1)),
+        [true, true] => (from_far.min(from_near).max(1), from_near.max(from_far).min(last - 1)),
+    };
+    let low = low.clamp(0, last);
+    low as i32..=high.clamp(low, last) as i32
+}
+
+impl Choices {
+    fn gather(patches: Ranges, blocks: &[Ranges], chosen: Vec<Vec<u32>>) -> Self {
+        let width = patches[0].end - patches[0].start;
+        let mut numbers = vec![0; count(&patches)];
+        for (block, chosen) in blocks.iter().zip(chosen) {
+            let rows = chosen.chunks((block[0].end - block[0].start) as usize);
+            for (row, chosen) in block[1].clone().zip(rows) {
+                let first = (row - patches[1].start) * width + block[0].start - patches[0].start;
+                numbers[first as usize..][..chosen.len()].copy_from_slice(chosen);
+            }
+        }
+        Self { patches, numbers }
+    }
+}
+
+fn count(ranges: &Ranges) -> usize {
+    ranges.iter().map(|range| (range.end - range.start) as usize).product()
+}
+
+fn hull(spans: &[Vec<Range<i64>>; 2]) -> Ranges {
+    spans.each_ref().map(|spans| spans[0].start..spans[spans.len() - 1].end)
+}
+
+/// Every column with every row, row by row.
+fn boxes([columns, rows]: &[Vec<Range<i64>>; 2]) -> Vec<Ranges> {
+    rows.iter()
+        .flat_map(|row| columns.iter().map(move |column| [column.clone(), row.clone()]))
+        .collect()
+}
+
+fn each<R: Send>(
+    brief: &Brief,
+    jobs: &[Ranges],
+    work: impl Fn(&Ranges) -> R + Sync,
+) -> Option<Vec<R>> {
+    let run = |job| brief.monitor.proceed(Effort::default()).then(|| work(job));
+    if jobs.len() > 1 && brief.monitor.allows_threads() {
+        jobs.par_iter().map(run).collect()
+    } else {
+        jobs.iter().map(run).collect()
+    }
+}

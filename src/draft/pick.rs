@@ -1,0 +1,57 @@
+//! Turns overlapping patches into one state a cell. Each cell takes a state that one of its patches
+//! holds, so nothing appears that the samples lack.
+
+use multiversion::multiversion;
+
+use super::canvas::Canvas;
+use crate::grid::Grid;
+use crate::solver::{State, distance};
+
+/// The states of a canvas at full scale, row by row. A cell goes to the patch that agrees best with
+/// the others: as a whole and, if it `mingles`, in that very cell.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn pick(canvas: &Canvas, samples: &[Grid<State>], mingles: bool) -> Vec<State> {
+    let level = canvas.level;
+    let ([width, height], channels) = (level.side, level.channels);
+    let mut means = vec![0; canvas.sums.len()];
+    for (lane, mean) in means.iter_mut().enumerate() {
+        let count = canvas.counts[lane >> channels.trailing_zeros()];
+        *mean = (f32::from(canvas.sums[lane]) / f32::from(count) + 0.5) as u8;
+    }
+    // Breaks ties between patches that agree, so that seams fall half way between their middles.
+    let off_centre = |at: usize, length: usize| (2 * at + 1).abs_diff(length).pow(2) as u32;
+    let mut best = vec![(u32::MAX, 0); canvas.counts.len()];
+    let mut errors = vec![0; width * height];
+    for row in 0..canvas.starts[1].len() {
+        for column in 0..canvas.starts[0].len() {
+            let source = canvas.sources[canvas.index([column, row])];
+            let (looks, mut total) = (level.patch(source), 0);
+            for y in 0..height {
+                let looks = &looks[y * level.row_bytes()..][..level.row_bytes()];
+                let means = &means[canvas.cell([column, row], y) * channels..][..looks.len()];
+                total += distance(looks, means);
+                for x in (0..width).filter(|_| mingles) {
+                    let lanes = x * channels..(x + 1) * channels;
+                    errors[y * width + x] = distance(&looks[lanes.clone()], &means[lanes]);
+                }
+            }
+            let mean_error = total / (width * height) as u32;
+            let sample = &samples[source.sheet as usize];
+            let size = sample.size();
+            for y in 0..height {
+                let states = sample.row((source.at[1] as usize + y) % size.height, 0);
+                let best = &mut best[canvas.cell([column, row], y)..][..width];
+                for (x, best) in best.iter_mut().enumerate() {
+                    let cost = mean_error
+                        + errors[y * width + x] / 2
+                        + off_centre(x, width)
+                        + off_centre(y, height);
+                    let from = source.at[0] as usize + x;
+                    let state = states[if from < size.width { from } else { from - size.width }];
+                    *best = if cost < best.0 { (cost, state) } else { *best };
+                }
+            }
+        }
+    }
+    best.into_iter().map(|(_, state)| state).collect()
+}

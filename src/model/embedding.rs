@@ -1,0 +1,138 @@
+//! Gives each value a few bytes by which a draft compares it with others.
+//!
+//! A pixel has its colour. Anything else has the principal components of its picture, if it has one,
+//! of its own identity and of what it stands beside, so that variants of one tile end up close.
+
+use super::Appearance;
+use crate::grid::Grid;
+use crate::solver::{MAX_CHANNELS, Purpose, Random};
+
+/// The dimensions of a value's random signature.
+const SIGNATURE: usize = 12;
+const PICTURE: usize = 16;
+/// The picture, the value's signature, and the mean signature on each of its four sides.
+const DIMENSIONS: usize = PICTURE + 5 * SIGNATURE;
+
+type Features = [f64; DIMENSIONS];
+
+/// The channels, and that many bytes for each of `values`, which are in rising order.
+pub fn embed(samples: &[Grid], values: &[u32], appearance: &Appearance) -> (usize, Vec<u8>) {
+    if appearance.is_pixels {
+        return (
+            4,
+            values.iter().flat_map(|&value| appearance.colour(value).unwrap_or_default()).collect(),
+        );
+    }
+    let (mut features, counts) = describe(samples, values, appearance);
+    // Rare things count for more than their share, or they would all look the same.
+    let weights: Vec<f64> = counts.iter().map(|count| count.sqrt()).collect();
+    let parts = [
+        (0..PICTURE, 1.0),
+        (PICTURE..PICTURE + SIGNATURE, 0.1),
+        (PICTURE + SIGNATURE..DIMENSIONS, 0.3),
+    ];
+    for (dimensions, variance) in parts {
+        standardise(&mut features, &weights, dimensions, variance);
+    }
+    let axes = principal_axes(&features, &weights);
+    let scores: Vec<f64> =
+        features.iter().flat_map(|features| axes.iter().map(|axis| dot(features, axis))).collect();
+    let largest = scores.iter().fold(f64::MIN_POSITIVE, |largest, score| largest.max(score.abs()));
+    (MAX_CHANNELS, scores.iter().map(|score| (128.0 + score / largest * 127.0) as u8).collect())
+}
+
+/// Each value's features, and how often it occurs.
+fn describe(
+    samples: &[Grid],
+    values: &[u32],
+    appearance: &Appearance,
+) -> (Vec<Features>, Vec<f64>) {
+    let mut random = Random::new(0, Purpose::Draft, 0, [0; 2]);
+    let signature = |_| std::array::from_fn(|_| f64::from(random.fraction()));
+    let signatures: Vec<[f64; SIGNATURE]> = values.iter().map(signature).collect();
+    let mut features = vec![[0.0; DIMENSIONS]; values.len()];
+    let mut counts = vec![0.0; values.len()];
+    for sample in samples {
+        let indices = sample.map(|value| values.partition_point(|other| other < value));
+        let (width, height) = (sample.size().width, sample.size().height);
+        for (cell, &index) in indices.cells().iter().enumerate() {
+            let (x, y) = (cell % width, cell / width);
+            let around = [
+                cell,
+                cell - usize::from(x > 0),
+                cell + usize::from(x + 1 < width),
+                cell - width * usize::from(y > 0),
+                cell + width * usize::from(y + 1 < height),
+            ];
+            let signatures = around.iter().flat_map(|&cell| &signatures[indices.cells()[cell]]);
+            features[index][PICTURE..]
+                .iter_mut()
+                .zip(signatures)
+                .for_each(|(sum, part)| *sum += part);
+            counts[index] += 1.0;
+        }
+    }
+    for ((features, count), &value) in features.iter_mut().zip(&counts).zip(values) {
+        features.iter_mut().for_each(|feature| *feature /= f64::max(*count, 1.0));
+        let quarters = appearance.quarters.get(value as usize).copied().unwrap_or_default();
+        features
+            .iter_mut()
+            .zip(quarters.as_flattened())
+            .for_each(|(feature, &byte)| *feature = byte.into());
+    }
+    (features, counts)
+}
+
+/// Centres some dimensions, and scales them together to a total variance.
+fn standardise(
+    features: &mut [Features],
+    weights: &[f64],
+    dimensions: std::ops::Range<usize>,
+    variance: f64,
+) {
+    let total: f64 = weights.iter().sum();
+    let mut found = 0.0;
+    for dimension in dimensions.clone() {
+        let mean =
+            features.iter().zip(weights).map(|(one, weight)| one[dimension] * weight).sum::<f64>()
+                / total;
+        for (one, weight) in features.iter_mut().zip(weights) {
+            one[dimension] -= mean;
+            found += one[dimension] * one[dimension] * weight / total;
+        }
+    }
+    let scale = if found > 1e-9 { (variance / found).sqrt() } else { 0.0 };
+    features
+        .iter_mut()
+        .for_each(|one| one[dimensions.clone()].iter_mut().for_each(|feature| *feature *= scale));
+}
+
+/// The directions in which the features vary most, by power iteration.
+fn principal_axes(features: &[Features], weights: &[f64]) -> Vec<Features> {
+    let mut covariance = vec![[0.0; DIMENSIONS]; DIMENSIONS];
+    for (one, weight) in features.iter().zip(weights) {
+        for (row, factor) in covariance.iter_mut().zip(one) {
+            row.iter_mut().zip(one).for_each(|(sum, other)| *sum += factor * weight * other);
+        }
+    }
+    let mut axes: Vec<Features> = Vec::new();
+    for channel in 0..MAX_CHANNELS {
+        let mut axis: Features =
+            std::array::from_fn(|index| ((index * (channel + 2)) % 11) as f64 - 4.5);
+        for _ in 0..24 {
+            axis = std::array::from_fn(|row| dot(&covariance[row], &axis));
+            for earlier in &axes {
+                let along = dot(&axis, earlier);
+                axis.iter_mut().zip(earlier).for_each(|(part, earlier)| *part -= along * earlier);
+            }
+            let length = dot(&axis, &axis).sqrt();
+            axis = axis.map(|part| if length > 1e-9 { part / length } else { 0.0 });
+        }
+        axes.push(axis);
+    }
+    axes
+}
+
+fn dot(a: &Features, b: &Features) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}

@@ -1,0 +1,119 @@
+//! Sorts the states by where they are able to stand.
+//!
+//! A realm is a set of states that lead to each other along every row and column, so that its things
+//! can start and end anywhere. A sample's edge cuts off others: a wall that only runs out of the
+//! picture is in no realm, and snow that only lies above the grass is in a second one.
+
+use crate::solver::{Rules, State};
+
+/// A realm with less of the samples than this is not worth a place of its own.
+const LEAST_SHARE: f64 = 0.02;
+const MAX_REALMS: usize = 8;
+
+#[derive(Debug)]
+pub struct Realms {
+    pub of_state: Vec<Option<u8>>,
+    /// For each realm, largest first, its commonest state that can fill a field alone.
+    pub plains: Vec<State>,
+}
+
+impl Realms {
+    /// Without a plain state, all are taken to be one realm. Only `axes` have any length.
+    pub fn find(rules: &Rules, weights: &[f64], axes: [bool; 2]) -> Self {
+        let directions: Vec<usize> = (0..4).filter(|direction| axes[direction / 2]).collect();
+        let fills = |&state: &State| {
+            directions.iter().all(|&direction| rules.allows(state, direction, state))
+        };
+        let mut candidates: Vec<State> = (0..rules.states as State).filter(fills).collect();
+        candidates.sort_by(|&a, &b| weights[usize::from(b)].total_cmp(&weights[usize::from(a)]));
+
+        let total: f64 = weights.iter().sum();
+        let mut free = vec![true; rules.states];
+        let mut found = Vec::new();
+        for plain in candidates {
+            if free[usize::from(plain)] && found.len() < MAX_REALMS {
+                let members = around(rules, plain.into(), &directions, free.clone());
+                free.iter_mut().zip(&members).for_each(|(free, member)| *free &= !member);
+                let weight: f64 =
+                    weights.iter().zip(&members).filter(|pair| *pair.1).map(|pair| pair.0).sum();
+                found.push((weight / total, plain, members));
+            }
+        }
+        found.retain(|realm| realm.0 >= LEAST_SHARE);
+        found.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let realm = |state: usize| match found.is_empty() {
+            true => Some(0),
+            false => found.iter().position(|realm| realm.2[state]).map(|realm| realm as u8),
+        };
+        Self {
+            of_state: (0..rules.states).map(realm).collect(),
+            plains: found.iter().map(|realm| realm.1).collect(),
+        }
+    }
+}
+
+/// The states among `inside` that a shape on a ground of `home` can hold and still end on every side.
+fn around(rules: &Rules, home: usize, directions: &[usize], mut inside: Vec<bool>) -> Vec<bool> {
+    loop {
+        let before = inside.clone();
+        for &direction in directions {
+            let across: Vec<usize> =
+                directions.iter().copied().filter(|other| other / 2 != direction / 2).collect();
+            inside = grown(rules, home, direction, &across, &inside);
+        }
+        if inside == before {
+            return inside;
+        }
+    }
+}
+
+/// The states in the lines that can follow a line of `home`, one after another. Each line must
+/// itself come back to `home` on both sides, which a staircase that only goes down never does.
+fn grown(
+    rules: &Rules,
+    home: usize,
+    direction: usize,
+    across: &[usize],
+    inside: &[bool],
+) -> Vec<bool> {
+    if across.is_empty() {
+        return reached(rules, home, direction, inside);
+    }
+    let side = &rules.contacts[direction];
+    let (mut touching, mut followed) =
+        (vec![false; rules.states], vec![false; side.partners.len()]);
+    let mut line: Vec<bool> = (0..rules.states).map(|state| state == home).collect();
+    loop {
+        let mut has_grown = false;
+        for state in (0..rules.states).filter(|&state| line[state]) {
+            if !std::mem::replace(&mut followed[side.class_of[state] as usize], true) {
+                side.of(state)
+                    .iter()
+                    .for_each(|&next| touching[usize::from(next)] = inside[usize::from(next)]);
+                has_grown = true;
+            }
+        }
+        if !has_grown {
+            return line;
+        }
+        line = across
+            .iter()
+            .fold(touching.clone(), |line, &sideways| reached(rules, home, sideways, &line));
+    }
+}
+
+fn reached(rules: &Rules, from: usize, direction: usize, through: &[bool]) -> Vec<bool> {
+    let side = &rules.contacts[direction];
+    let (mut reached, mut followed) = (vec![false; rules.states], vec![false; side.partners.len()]);
+    let mut waiting = vec![from];
+    reached[from] = true;
+    while let Some(state) = waiting.pop() {
+        if !std::mem::replace(&mut followed[side.class_of[state] as usize], true) {
+            let next = side.of(state).iter().map(|&next| usize::from(next));
+            waiting.extend(
+                next.filter(|&next| through[next] && !std::mem::replace(&mut reached[next], true)),
+            );
+        }
+    }
+    reached
+}

@@ -1,0 +1,143 @@
+//! Tells the draft what a plan asks for, so that the solver has little to change in it.
+
+use std::ops::Range;
+
+use ahash::AHashMap;
+
+use super::plan::Plan;
+use crate::draft::{Brief, ENDLESS, Hint, Sketch};
+use crate::grid::Grid;
+use crate::model::Drafting;
+use crate::options::Edge;
+use crate::solver::{Field, Monitor, Point, State, Trouble, distance};
+
+/// How much a draft may favour a state over its share in the samples.
+const MAX_FAVOUR: f32 = 100.0;
+
+/// Drafts the windows in `cells` into a field of that size. `known` gives the values that cells are to keep, beyond the plan's.
+pub fn draft(
+    (plan, drafting): (&Plan, &Drafting),
+    (seed, monitor): (u64, &dyn Monitor),
+    cells: [Range<i64>; 2],
+    known: Option<&(dyn Fn(Point) -> Option<u32> + Sync)>,
+    field: &Field,
+) -> Result<(), Trouble> {
+    let (model, lattice) = (&plan.model, plan.lattice);
+    let anchors = [[Edge::Left, Edge::Right], [Edge::Top, Edge::Bottom]]
+        .map(|edges| edges.map(|edge| plan.anchors.iter().any(|anchor| anchor.1 == edge)));
+    let endless = endless_axes(plan);
+    let middle_of = |[x, y]: [i64; 2]| {
+        let middle = [model.middle() % model.width, model.middle() / model.width, 0];
+        plan.picture.shift([x as usize, y as usize, 0], middle.map(|step| step as isize))
+    };
+    let look = |value| drafting.look(model, plan.options.guidance.stand_in(value));
+    let hint = |window: [i64; 2]| {
+        let at = middle_of(window)?;
+        let kept = known.and_then(|known| known(at)).or_else(|| plan.limits.kept(at));
+        kept.and_then(look).or_else(|| demanded_look(plan, drafting, at))
+    };
+    let has_hints = known.is_some() || plan.limits.vary();
+    let guidance = &plan.options.guidance;
+    let (paints, paint_of) =
+        guidance.sketch.as_ref().map(|sketch| paints(sketch, look)).unwrap_or_default();
+    let paint_at =
+        |window| paint_of.get(&guidance.sketched(middle_of(window)?, plan.picture.size)?).copied();
+    let sketch = Sketch { paints, paint_at: &paint_at };
+    let brief = Brief {
+        seed,
+        size: [0, 1].map(|axis| if endless[axis] { ENDLESS } else { lattice.size[axis] as i64 }),
+        wraps: [0, 1].map(|axis| endless[axis] || lattice.wrap[axis]),
+        anchors,
+        effort: plan.options.refine,
+        favour: &favour(plan, drafting),
+        layout: layout(plan, drafting),
+        sketch: Some(&sketch).filter(|sketch| !sketch.paints.is_empty()),
+        hints: (has_hints && endless == [false; 2]).then_some(&hint),
+        monitor,
+    };
+    let corner = [cells[0].start, cells[1].start];
+    let store = |[x, y]: [i64; 2], states: &[State]| {
+        for (&state, x) in states.iter().zip((x - corner[0]) as usize..) {
+            field.set([x, (y - corner[1]) as usize, 0], Some(state));
+        }
+    };
+    drafting.pyramid.draft(&brief, cells, &store).ok_or(Trouble::Stopped)
+}
+
+/// The commonest looks of a sketch that differ clearly, and the nearest of them for each value.
+fn paints(
+    sketch: &Grid<Option<u32>>,
+    look: impl Fn(u32) -> Option<Hint>,
+) -> (Vec<Hint>, AHashMap<u32, u8>) {
+    const MAX_PAINTS: usize = 16;
+    const LEAST_DISTANCE: u32 = 24 * 24;
+    let mut counts: AHashMap<u32, usize> = AHashMap::new();
+    sketch.cells().iter().flatten().for_each(|&value| *counts.entry(value).or_default() += 1);
+    let mut values: Vec<_> = counts
+        .into_iter()
+        .filter_map(|(value, count)| Some((count, value, look(value)?)))
+        .collect();
+    values.sort_unstable();
+    let mut paints: Vec<Hint> = Vec::new();
+    for (.., look) in values.iter().rev() {
+        if paints.len() < MAX_PAINTS
+            && paints.iter().all(|paint| distance(paint, look) >= LEAST_DISTANCE)
+        {
+            paints.push(*look);
+        }
+    }
+    let nearest = |look: &Hint| {
+        (0..)
+            .zip(&paints)
+            .min_by_key(|(_, paint)| distance(*paint, look))
+            .map_or(0, |paint| paint.0)
+    };
+    let paint_of = values.iter().map(|(_, value, look)| (*value, nearest(look))).collect();
+    (paints, paint_of)
+}
+
+pub fn endless_axes(plan: &Plan) -> [bool; 2] {
+    [plan.options.chunk.is_some(); 2]
+}
+
+/// Whether a ground or a sketch says where things go. Those could not be brought in a block at a
+/// time. A sketch does not if shapes that never end would then run through the whole output.
+pub fn is_placed(plan: &Plan, drafting: &Drafting) -> bool {
+    let is_safe = || drafting.layout.is_some() || !drafting.realms.of_state.contains(&None);
+    !plan.anchors.is_empty() || (plan.options.guidance.sketch.is_some() && is_safe())
+}
+
+/// The samples' layout of realms, unless something else decides where things go.
+pub fn layout<'a>(plan: &Plan, drafting: &'a Drafting) -> Option<&'a crate::draft::Layout> {
+    let is_free = plan.anchors.is_empty()
+        && plan.options.guidance.sketch.is_none()
+        && plan.options.chunk.is_none()
+        && plan.lattice.wrap[..2] != [true; 2];
+    drafting.layout.as_ref().filter(|_| is_free)
+}
+
+/// How much more often than in the samples each state should be drafted.
+fn favour(plan: &Plan, drafting: &Drafting) -> Vec<f32> {
+    let total: f64 = plan.model.weights.iter().sum();
+    let places_realms = is_placed(plan, drafting);
+    let has_layout = layout(plan, drafting).is_some();
+    let states = plan.targets.shares.iter().zip(&plan.model.weights).zip(&drafting.realms.of_state);
+    let favour = |((share, weight), realm): ((&f32, &f64), &Option<u8>)| {
+        let has_place = places_realms || *realm == Some(0) || (has_layout && realm.is_some());
+        if has_place { (share / (weight / total) as f32).min(MAX_FAVOUR) } else { 0.0 }
+    };
+    states.map(favour).collect()
+}
+
+/// The mean look of the values that a pin, a border or a layout leaves a cell.
+fn demanded_look(plan: &Plan, drafting: &Drafting, at: Point) -> Option<Hint> {
+    let mut named: Option<&[u32]> = None;
+    plan.limits.on(at, |limit| named = limit.values.members().or(named));
+    let (mut sums, mut count) = ([0; crate::solver::MAX_CHANNELS], 0);
+    // A long list is no more telling than its start.
+    for look in named?.iter().take(16).filter_map(|&value| drafting.look(&plan.model, value)) {
+        sums.iter_mut().zip(look).for_each(|(sum, byte)| *sum += usize::from(byte));
+        count += 1;
+    }
+    (count > 0).then(|| sums.map(|sum| (sum / count) as u8))
+}

@@ -1,0 +1,155 @@
+//! Fills a field so that it is legal and resembles a draft.
+
+use ahash::AHashMap;
+
+use super::briefing;
+use super::context::Run;
+use crate::model::Drafting;
+use crate::solver::{self, Area, Donors, Draft, Field, Point, Problem, State, Trouble};
+
+/// The shares of a run that the draft and then the backdrop take, roughly.
+const PHASES: [f64; 2] = [0.2, 0.3];
+/// Within this many cells of another realm, the draft shapes the border between the two.
+const RIM: i64 = 3;
+
+/// `sweep` solves the field as if there were no draft but the problem's.
+pub fn solve(
+    run: &Run,
+    drafting: &Drafting,
+    problem: &Problem,
+    sweep: impl Fn(&Problem) -> Result<(), Trouble>,
+) -> Result<(), Trouble> {
+    let (plan, lattice) = (run.plan, problem.field.lattice);
+    let looks = drafting.pyramid.looks();
+    if plan.model.rules.is_free {
+        run.control.begin_phase(0.0..0.99);
+        draw(run, drafting, problem.seed, problem.field)?;
+        if meet_limits(run, drafting, problem.field) {
+            return Ok(());
+        }
+        // Some cell can hold nothing, which the solver is able to explain.
+        run.clear()?;
+        return sweep(problem);
+    }
+    run.control.begin_phase(0.0..PHASES[0]);
+    let wishes = Field::new(lattice);
+    draw(run, drafting, problem.seed, &wishes)?;
+    let draft = Draft { wishes: &wishes, looks };
+
+    run.control.begin_phase(PHASES[0]..PHASES[1]);
+    let layout = briefing::layout(plan, drafting);
+    let plains = plains(run, drafting);
+    let size = [0, 1].map(|axis| lattice.size[axis] as i64);
+    let realm = |[x, y]: [i64; 2]| layout.map_or(0, |layout| layout.at([x, y], size));
+    let plain = |[x, y, _]: Point| plains[usize::from(realm([x as i64, y as i64]))];
+    if layout.is_some() {
+        // A realm that is smaller than a patch in the samples would be drafted full of holes.
+        lattice.for_each(&lattice.whole(), |at @ [x, y, _]| {
+            let own = realm([x as i64, y as i64]);
+            let near = [[-RIM, 0], [RIM, 0], [0, -RIM], [0, RIM]];
+            let near = near.map(|[dx, dy]| {
+                [(x as i64 + dx).clamp(0, size[0] - 1), (y as i64 + dy).clamp(0, size[1] - 1)]
+            });
+            let is_foreign = |wish: State| drafting.realms.of_state[usize::from(wish)] != Some(own);
+            if own > 0
+                && wishes.get(at).is_some_and(is_foreign)
+                && near.into_iter().all(|at| realm(at) == own)
+            {
+                wishes.set(at, plain(at));
+            }
+        });
+    }
+    let is_placed = briefing::is_placed(plan, drafting);
+    match plains.first().copied().flatten() {
+        Some(state)
+            if !is_placed
+                && layout.is_none()
+                && !plan.limits.vary()
+                && plan.exemptions.are_none() =>
+        {
+            lattice.for_each(&lattice.whole(), |at| problem.field.set(at, Some(state)))
+        }
+        Some(_) if !is_placed => {
+            sweep(&Problem { draft: Some(Draft { wishes: &plain, looks }), ..*problem })?
+        }
+        _ => sweep(&Problem { draft: Some(draft), ..*problem })?,
+    }
+    run.control.begin_phase(PHASES[1]..0.99);
+    solver::follow(problem, draft, donors(run, drafting).as_ref())
+}
+
+fn draw(run: &Run, drafting: &Drafting, seed: u64, field: &Field) -> Result<(), Trouble> {
+    let cells = [0, 1].map(|axis| 0..field.lattice.size[axis] as i64);
+    briefing::draft((run.plan, drafting), (seed, run.control), cells, None, field)
+}
+
+/// A fresh draft of some windows of a finished field, which goes on from the cells around `cells`.
+pub fn redraw(
+    run: &Run,
+    seed: u64,
+    (windows, cells): (&Area, &Area),
+) -> Result<Option<Field>, Trouble> {
+    let Some(drafting) = &run.plan.model.drafting else { return Ok(None) };
+    let known = |at: Point| {
+        run.plan.value(run.field, at).filter(|_| run.plan.picture.local(cells, at).is_none())
+    };
+    let wishes = Field::new(run.field.lattice.within(windows));
+    let ranges = [0, 1].map(|axis| {
+        windows.origin[axis] as i64..(windows.origin[axis] + windows.size[axis]) as i64
+    });
+    briefing::draft((run.plan, drafting), (seed, run.control), ranges, Some(&known), &wishes)?;
+    Ok(Some(wishes))
+}
+
+/// Each realm's plain state, unless a weight of 0 rules it out.
+fn plains(run: &Run, drafting: &Drafting) -> Vec<Option<State>> {
+    let is_wanted = |&state: &State| run.plan.targets.shares[usize::from(state)] > 0.0;
+    drafting.realms.plains.iter().map(|&state| Some(state).filter(is_wanted)).collect()
+}
+
+/// The samples to transplant from, unless the mix is meant to differ from place to place.
+fn donors<'a>(run: &Run, drafting: &'a Drafting) -> Option<Donors<'a>> {
+    let plan = run.plan;
+    (plan.anchors.is_empty() && plan.options.guidance.sketch.is_none()).then(|| Donors {
+        samples: drafting.pyramid.samples(),
+        looks: drafting.pyramid.looks(),
+        realms: &drafting.realms.of_state,
+        has_edges: plan.options.chunk.is_none(),
+        effort: plan.options.refine,
+    })
+}
+
+/// Without rules between cells, each just takes the state nearest the draft's that it may have.
+/// Returns whether all had one.
+fn meet_limits(run: &Run, drafting: &Drafting, field: &Field) -> bool {
+    let (plan, looks) = (run.plan, drafting.pyramid.looks());
+    if !plan.limits.vary() && plan.limits.bans.is_empty() && plan.anchors.is_empty() {
+        return true;
+    }
+    // Most cells that need another state share their limits with the last that did.
+    let mut stand_ins: AHashMap<(State, Vec<usize>), Option<State>> = AHashMap::new();
+    let mut are_met = true;
+    field.lattice.for_each(&field.lattice.whole(), |at| {
+        let permits = |state: State| {
+            plan.limits.permits(at, plan.model.value(state, 0)) && run.starts.bands.allow(at, state)
+        };
+        match field.get(at) {
+            _ if !plan.exemptions.is_present(&field.lattice, at) => field.set(at, None),
+            Some(wish) if !permits(wish) => {
+                let mut limits: Vec<_> = run.starts.bands.over(at).map(|band| !band.0).collect();
+                plan.limits.on(at, |limit| limits.push(limit.constraint));
+                let nearest = *stand_ins.entry((wish, limits)).or_insert_with(|| {
+                    let states =
+                        (0..plan.model.rules.states as State).filter(|&state| permits(state));
+                    states.min_by(|&a, &b| {
+                        looks.unlikeness(a, wish).total_cmp(&looks.unlikeness(b, wish))
+                    })
+                });
+                are_met &= nearest.is_some();
+                field.set(at, nearest);
+            }
+            _ => {}
+        }
+    });
+    are_met
+}

@@ -1,0 +1,68 @@
+//! Moves a solved field toward a draft: blocks are solved again, and kept if they come closer.
+//!
+//! The field is legal throughout, so this cannot fail, and nothing that is unable to end can start.
+
+use super::layers::{self, Layer};
+use super::transplant::{Donors, Sector};
+use super::{Area, Draft, Mix, Mode, Problem, Random, Search, State, Task, Trouble};
+
+/// Large blocks bring in whole features. Small ones fail less often, and mend what is left.
+const PITCHES: [usize; 2] = [32, 14];
+/// What a cell costs for not having its wish, on top of how different it looks.
+const MISS: f32 = 0.1;
+/// A block that costs less than this for each cell is left alone.
+const CLOSE_ENOUGH: f32 = 0.01;
+
+/// The layers that follow a draft, and then the one that transplants, if there are donors.
+fn layers(donors: Option<&Donors>) -> Vec<Layer> {
+    let following =
+        PITCHES.into_iter().flat_map(|pitch| [0, 1, -1].map(|thirds| Layer { pitch, thirds }));
+    following.chain(donors.map(|donors| Layer { pitch: donors.sector_side(), thirds: 0 })).collect()
+}
+
+pub fn follow(problem: &Problem, draft: Draft, donors: Option<&Donors>) -> Result<(), Trouble> {
+    let problem = &Problem { draft: Some(draft), ..*problem };
+    let layers = layers(donors);
+    layers::each_block(problem, &layers, |layer, area, search, random| match donors {
+        Some(donors) if layer + 1 == layers.len() => {
+            Sector::new(problem, donors, *area).transplant(search, random)
+        }
+        _ => improve(problem, &draft, area, search, random),
+    })
+}
+
+fn improve(
+    problem: &Problem,
+    draft: &Draft,
+    area: &Area,
+    search: &mut Search,
+    random: &mut Random,
+) -> Result<(), Trouble> {
+    let cost = |state: State, wish: State| {
+        if state == wish { 0.0 } else { MISS + draft.looks.unlikeness(state, wish).sqrt() }
+    };
+    let (mut before, mut wishes) = (0.0, Vec::with_capacity(area.cells()));
+    problem.field.lattice.for_each(area, |at| {
+        if let Some(state) = problem.field.get(at) {
+            let wish = draft.wishes.at(at).unwrap_or(state);
+            before += cost(state, wish);
+            wishes.push(wish);
+        }
+    });
+    if before <= area.cells() as f32 * CLOSE_ENOUGH {
+        return Ok(());
+    }
+    let task = Task::new(Mode::Replace, *area, 2 * problem.budget(area.cells()));
+    match search.solve(problem, &task, &mut Mix::new(problem.targets), random) {
+        Ok(()) => {
+            if search.tallied().zip(wishes).map(|(state, wish)| cost(state, wish)).sum::<f32>()
+                <= before
+            {
+                search.commit(problem);
+            }
+            Ok(())
+        }
+        Err(Trouble::Stopped) => Err(Trouble::Stopped),
+        Err(_) => Ok(()),
+    }
+}

@@ -1,0 +1,220 @@
+//! Brings back what following a draft has lost. A piece of a sample that is rich in lacking states
+//! is fitted in where states abound, and kept if the mix comes closer.
+//!
+//! Making a draft legal costs rigid things such as houses most, so they would be rarer than drawn.
+
+use super::{Area, Draft, Looks, Mix, Mode, Point, Problem, Random, Search, State, Task, Trouble};
+use crate::grid::{Grid, Position};
+
+const MIN_SECTOR_SIDE: usize = 64;
+const MAX_SECTOR_SIDE: usize = 192;
+const SIDES: [usize; 4] = [7, 10, 14, 20];
+/// Cells around a piece that may change to meet it.
+const MARGIN: usize = 2;
+/// Pieces and places compared for one try.
+const CANDIDATES: usize = 12;
+/// A piece or place is judged by this many cells a side.
+const PROBES: usize = 4;
+/// A sector is done when no more than this share of its cells would have to change.
+const CLOSE_ENOUGH: f32 = 0.05;
+/// What a piece must gain for each cell that the solver made up to fit it in.
+const INVENTION_COST: f32 = 0.8;
+/// What is left of the hope for a state after one cell of a piece has failed to bring it.
+const HOPE_KEPT: f32 = 0.98;
+
+/// The samples, as states.
+pub struct Donors<'a> {
+    pub samples: &'a [Grid<State>],
+    pub looks: &'a Looks,
+    /// Each state's realm. A sector keeps as much of each realm as it has.
+    pub realms: &'a [Option<u8>],
+    /// Whether the field ends where the output does, so that what a sample's edge cuts off fits there.
+    pub has_edges: bool,
+    /// From 0 to 5.
+    pub effort: u8,
+}
+
+impl Donors<'_> {
+    /// The cells of an average sample.
+    fn cells(&self) -> usize {
+        self.samples.iter().map(|sample| sample.cells().len()).sum::<usize>() / self.samples.len()
+    }
+
+    /// A sector must have room for all that a sample shows.
+    pub(super) fn sector_side(&self) -> usize {
+        (2 * self.cells().isqrt()).clamp(MIN_SECTOR_SIDE, MAX_SECTOR_SIDE)
+    }
+}
+
+/// One stretch of the field, which aims at the samples' mix by itself.
+pub struct Sector<'a> {
+    problem: &'a Problem<'a>,
+    donors: &'a Donors<'a>,
+    area: Area,
+    cells: f32,
+    /// How many more cells hold each state than should.
+    excess: Vec<f32>,
+    /// Falls for a lacking state each time that a piece fails to bring it.
+    hope: Vec<f32>,
+}
+
+/// A box of a sample, and where it goes.
+struct Piece {
+    sample: usize,
+    from: [usize; 2],
+    to: Area,
+}
+
+impl<'a> Sector<'a> {
+    pub fn new(problem: &'a Problem<'a>, donors: &'a Donors<'a>, area: Area) -> Self {
+        let mut excess = vec![0.0; problem.rules.states];
+        problem.field.lattice.for_each(&area, |at| {
+            if let Some(state) = problem.field.get(at) {
+                excess[usize::from(state)] += 1.0;
+            }
+        });
+        let (shares, mut realms) = (&problem.targets.shares, [(0.0, 0.0); 256]);
+        for ((&realm, count), share) in donors.realms.iter().zip(&excess).zip(shares) {
+            let realm = &mut realms[usize::from(realm.unwrap_or_default())];
+            *realm = (realm.0 + count, realm.1 + share);
+        }
+        let cells = excess.iter().sum();
+        for ((&realm, excess), share) in donors.realms.iter().zip(&mut excess).zip(shares) {
+            let (count, total): (f32, f32) = realms[usize::from(realm.unwrap_or_default())];
+            *excess -= share * count / total.max(f32::MIN_POSITIVE);
+        }
+        Self { problem, donors, area, cells, hope: vec![1.0; excess.len()], excess }
+    }
+
+    pub fn transplant(mut self, search: &mut Search, random: &mut Random) -> Result<(), Trouble> {
+        let effort = 1 + u64::from(self.donors.effort).pow(2);
+        let mut work_left = self.problem.budget(self.area.cells()) * effort;
+        // Less than a few samples' worth of cells cannot show everything, and should not try to.
+        let crowding = (3.0 * self.donors.cells() as f32 / self.cells.max(1.0)).max(1.0);
+        let close_enough = CLOSE_ENOUGH * crowding / (effort as f32).sqrt();
+        while work_left > 0 && self.distance() > close_enough {
+            let piece = self.pick(random);
+            self.fit(&piece, search, random)?;
+            work_left = work_left.saturating_sub(
+                search.work() + 4 * piece.to.cells() as u64 + self.excess.len() as u64 + 200,
+            );
+        }
+        Ok(())
+    }
+
+    /// The share of the cells that would have to change for the mix to be right.
+    fn distance(&self) -> f32 {
+        self.excess.iter().map(|excess| excess.abs()).sum::<f32>() / (2.0 * self.cells.max(1.0))
+    }
+
+    /// From -1 for a state that lacks badly to 1 for one that abounds.
+    fn surplus(&self, state: State) -> f32 {
+        let excess = self.excess[usize::from(state)];
+        excess / (excess.abs() + 3.0)
+            * if excess < 0.0 { self.hope[usize::from(state)] } else { 1.0 }
+    }
+
+    fn pick(&self, random: &mut Random) -> Piece {
+        let field = self.problem.field;
+        let sample = random.below(self.donors.samples.len());
+        let (donor, lengths) =
+            (&self.donors.samples[sample], self.donors.samples[sample].size().to_array());
+        let size = [0, 1].map(|axis| {
+            SIDES[random.below(SIDES.len())].min(lengths[axis]).min(self.area.size[axis])
+        });
+        // Half the time an axis, and an end at which the piece lies against the edge of both sample and field.
+        let (axis, is_far) = (random.below(4), random.below(2) == 1);
+        let is_flush = axis < 2
+            && self.donors.has_edges
+            && !field.lattice.wrap[axis]
+            && match is_far {
+                false => self.area.origin[axis] == 0,
+                true => self.area.origin[axis] + self.area.size[axis] == field.lattice.size[axis],
+            };
+        let mut best = |room: Point, score: &dyn Fn([usize; 2]) -> f32| {
+            let corner = |_| {
+                let corner = [0, 1].map(|along| match room[along] - size[along] {
+                    last if is_flush && along == axis => last * usize::from(is_far),
+                    last => random.below(last + 1),
+                });
+                let probe = |along: usize, step: usize| {
+                    corner[along] + (2 * step + 1) * size[along] / (2 * PROBES)
+                };
+                let probes = (0..PROBES * PROBES)
+                    .map(|index| [probe(0, index % PROBES), probe(1, index / PROBES)]);
+                (probes.map(score).sum::<f32>(), corner)
+            };
+            (0..CANDIDATES)
+                .map(corner)
+                .max_by(|a, b| a.0.total_cmp(&b.0))
+                .map_or([0; 2], |best| best.1)
+        };
+        let from = best(lengths, &|[x, y]| -self.surplus(donor[Position::new(x, y)]));
+        let place = |[x, y]: [usize; 2]| field.lattice.global(&self.area, [x, y, 0]);
+        let to = best(self.area.size, &|at| {
+            field.get(place(at)).map_or(-1.0, |state| self.surplus(state))
+        });
+        Piece { sample, from, to: Area { origin: place(to), size: [size[0], size[1], 1] } }
+    }
+
+    fn fit(
+        &mut self,
+        piece: &Piece,
+        search: &mut Search,
+        random: &mut Random,
+    ) -> Result<(), Trouble> {
+        let (field, donor) = (self.problem.field, &self.donors.samples[piece.sample]);
+        let donated = |at: Point| {
+            let [x, y, _] = field.lattice.local(&piece.to, at)?;
+            Some(donor[Position::new(piece.from[0] + x, piece.from[1] + y)])
+        };
+        let wish = |at: Point| donated(at).or_else(|| field.get(at));
+        let inside = Area {
+            origin: field.lattice.local(&self.area, piece.to.origin).unwrap_or_default(),
+            ..piece.to
+        };
+        let block = field.lattice.within(&self.area).grow(&inside, MARGIN);
+        let block = Area { origin: field.lattice.global(&self.area, block.origin), ..block };
+
+        let problem = Problem {
+            draft: Some(Draft { wishes: &wish, looks: self.donors.looks }),
+            ..*self.problem
+        };
+        let task = Task::new(Mode::Replace, block, problem.budget(block.cells()) / 2);
+        let mix = &mut Mix::off_by(problem.targets, self.cells, &self.excess, 1.0);
+        let mut after = self.excess.clone();
+        let is_better = match search.solve(&problem, &task, mix, random) {
+            Err(Trouble::Stopped) => return Err(Trouble::Stopped),
+            Err(_) => false,
+            Ok(()) => {
+                let (mut new, mut invented) = (search.tallied(), 0.0);
+                field.lattice.for_each(&block, |at| {
+                    if let Some((old, new)) = field.get(at).and_then(|old| Some((old, new.next()?)))
+                    {
+                        after[usize::from(old)] -= 1.0;
+                        after[usize::from(new)] += 1.0;
+                        invented += f32::from(new != old && Some(new) != donated(at));
+                    }
+                });
+                let gain: f32 = self
+                    .excess
+                    .iter()
+                    .zip(&after)
+                    .map(|(before, after)| before.abs() - after.abs())
+                    .sum();
+                gain > invented * INVENTION_COST
+            }
+        };
+        if is_better {
+            search.commit(&problem);
+            self.excess = after;
+        } else {
+            field.lattice.for_each(&piece.to, |at| {
+                if let Some(state) = donated(at) {
+                    self.hope[usize::from(state)] *= HOPE_KEPT;
+                }
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+use rand::rngs::StdRng;
+use rand::{Rng, SeedableRng};
+
+use super::{share, table, text, with_samples};
+use crate::runner::Folder;
+
+fn runs(row: &str, of: char) -> Vec<usize> {
+    row.trim_matches(of)
+        .split(|cell| cell != of)
+        .map(str::len)
+        .filter(|&length| length > 0)
+        .collect()
+}
+
+#[test]
+fn a_level_keeps_its_pits_and_its_left_and_right() {
+    let folder = with_samples(&["maps/level.txt"]);
+    folder.run("generate level.txt --ground -s 400x12 --seed 1 -o out.txt");
+    let level = folder.text("out.txt");
+    let pits = runs(level.lines().last().unwrap(), '.');
+    assert!(pits.len() >= 5 && pits.iter().all(|width| (2..=3).contains(width)), "{pits:?}");
+    assert!(level.contains("/\\") && !level.contains("\\/"));
+}
+
+#[test]
+fn sticks_keep_their_length() {
+    let sample =
+        text(
+            30,
+            24,
+            |x, y| if y % 3 == 1 && (x + 30 - (1 + y * 7 % 22)) % 30 < 5 { '=' } else { '.' },
+        );
+    let folder = Folder::with("sticks.txt", sample);
+    folder.run("generate sticks.txt --symmetry 1 -s 96 --seed 1 -o out.txt");
+    let sticks: Vec<usize> =
+        folder.text("out.txt").lines().flat_map(|row| runs(row, '=')).collect();
+    let right = sticks.iter().filter(|length| (4..=6).contains(*length)).count();
+    assert!(sticks.len() > 40 && 10 * right >= 8 * sticks.len(), "{sticks:?}");
+}
+
+#[test]
+fn biomes_that_touch_one_way_both_keep_their_share() {
+    let mut random = StdRng::seed_from_u64(1);
+    let sample =
+        text(30, 30, |_, y| char::from(random.gen_range(0..4) + if y < 9 { b'1' } else { b'5' }));
+    let folder = Folder::with("biomes.csv", table(&sample));
+    folder.run("generate biomes.csv -s 64 --seed 1 -o out.csv");
+    let upper = share(&folder.text("out.csv"), "1234");
+    assert!((0.22..0.38).contains(&upper), "{upper}");
+}
+
+#[test]
+fn what_runs_to_the_edge_keeps_its_share_at_any_size() {
+    let cell = |x: usize, y: usize| match (x, y) {
+        (19, 1..=4) => '6',
+        (20.., 1..=4) => '7',
+        (..17, _) if x % 6 == 2 && y % 4 == 2 => '2',
+        _ => '1',
+    };
+    let folder = Folder::with("wall.csv", table(&text(24, 11, cell)));
+    for side in [48, 160] {
+        folder.run(&format!("generate wall.csv -s {side} --seed 1 -o out.csv"));
+        let wall = share(&folder.text("out.csv"), "7");
+        assert!((0.035..0.09).contains(&wall), "{wall} at {side}");
+    }
+}
+
+#[test]
+fn a_layered_map_is_legal_under_every_likeness_and_thread_count() {
+    let folder = with_samples(&["maps/meadow.tmx", "maps/meadow.tsx", "maps/meadow-tiles.png"]);
+    for flags in ["-n pairs --likeness 1", "--periodic", "--likeness 5", "-n pairs --likeness 0"] {
+        folder.run(&format!("generate meadow.tmx -s 32 --seed 1 -o out.tmx {flags}"));
+        folder.run(&format!("check out.tmx --against meadow.tmx {flags}"));
+    }
+    let outputs = [1, 3].map(|threads| {
+        folder.run(&format!("generate meadow.tmx -s 130 --seed 1 -o out.tmx --threads {threads}"));
+        folder.bytes("out.tmx")
+    });
+    assert!(outputs[0] == outputs[1]);
+}
