@@ -35,5 +35,5 @@ pub use job::{Code, Diagnostic, Generated, Inspection, Job, Pixels, Prepared, Re
 pub use learning::{Learning, Orientation, Symmetry};
 pub use model::Model;
 pub use options::{Constraint, Edge, Heuristic, Options};
-pub use run::{Edit, Frame, Output, Progress, Stats, Steps};
+pub use run::{Edit, Frame, Output, Progress, Stats, Steps, World};
 pub use tileset::{Face, Tile, TileSet, TileSetBuilder};

@@ -97,6 +97,15 @@ pub enum Constraint {
         /// What it may hold.
         values: Vec<u32>,
     },
+    /// One cell of an endless world, for options with a `chunk`. Give every chunk the same ones.
+    WorldPin {
+        /// The cell's column and row, counted from the first cell of chunk 0,0.
+        at: (i64, i64),
+        /// The cell's level.
+        level: usize,
+        /// What it may hold.
+        values: Vec<u32>,
+    },
     /// Keeps the `Some` cells and fills the rest. Windows with no free cell, or with a value that
     /// the model lacks, are exempt from the rules.
     Template(Grid<Option<u32>>),

@@ -43,9 +43,12 @@ pub fn check(scope: &Scope, may_stand: impl Fn(u32, usize) -> bool, report: &mut
                     !levels[at.z] || !is_outermost(scope, at) || values.contains(&output[at])
                 });
             }
-            Constraint::Pin { at, values } => {
-                if scope.is_inside(*at) && !values.contains(&output[*at]) {
-                    report.add_breach(index, *at);
+            Constraint::Pin { .. } | Constraint::WorldPin { .. } => {
+                if let Some((at, values)) = scope.pinned(constraint)
+                    && scope.is_inside(at)
+                    && !values.contains(&output[at])
+                {
+                    report.add_breach(index, at);
                 }
             }
             Constraint::Template(template) => {
@@ -114,10 +117,10 @@ impl<'a> Named<'a> {
         let mut pins = AHashMap::<_, Vec<u32>>::new();
         let mut borders = Vec::new();
         for constraint in scope.constraints {
-            match constraint {
-                Constraint::Pin { at, values } => pins.entry(*at).or_default().extend(values),
-                Constraint::Border(values) => borders.push((&values[..], covered(values))),
-                _ => {}
+            if let Some((at, values)) = scope.pinned(constraint) {
+                pins.entry(at).or_default().extend(values);
+            } else if let Constraint::Border(values) = constraint {
+                borders.push((&values[..], covered(values)));
             }
         }
         Self { scope, pins, borders }

@@ -27,6 +27,7 @@ pub struct Scope<'a> {
     /// In place of the board's, the neighbours of a graph's nodes.
     pub linked: Option<Vec<Vec<u32>>>,
     pub constraints: &'a [Constraint],
+    chunk: (i64, i64),
     /// `None` if every cell is free.
     roles: Option<Grid<Role>>,
     masked: bool,
@@ -74,6 +75,7 @@ impl<'a> Scope<'a> {
             board,
             linked: None,
             constraints: &options.constraints,
+            chunk: options.chunk.unwrap_or_default(),
             roles: (masks.len() + templates.len() > 0).then(|| Grid::from_fn(size, role)),
             masked: !masks.is_empty(),
         })
@@ -89,6 +91,25 @@ impl<'a> Scope<'a> {
 
     pub fn role(&self, at: Position) -> Role {
         self.roles.as_ref().map_or(Role::Free, |roles| roles[at])
+    }
+
+    /// The cell and the values of a pin, unless it lies in another chunk of the world.
+    pub fn pinned(&self, constraint: &'a Constraint) -> Option<(Position, &'a [u32])> {
+        match constraint {
+            Constraint::Pin { at, values } => Some((*at, values)),
+            Constraint::WorldPin { at, level, values } => {
+                let local = |at: i64, chunk: i64, length: usize| {
+                    usize::try_from(at.checked_sub(chunk.checked_mul(length as i64)?)?).ok()
+                };
+                let (x, y) = (
+                    local(at.0, self.chunk.0, self.size.width)?,
+                    local(at.1, self.chunk.1, self.size.height)?,
+                );
+                Some((Position { x, y, z: *level }, &values[..]))
+                    .filter(|pin| self.size.contains(pin.0))
+            }
+            _ => None,
+        }
     }
 
     pub fn is_inside(&self, at: Position) -> bool {

@@ -33,6 +33,9 @@ pub struct Check {
     #[arg(long, value_name = "AXES", value_parser = flags::like("periodic"))]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "xy")]
     periodic: Option<String>,
+    /// The output is this piece of an endless world, whose cells the pins name
+    #[arg(long, value_name = "X,Y", value_parser = flags::like("chunk"), allow_hyphen_values = true)]
+    chunk: Option<String>,
     /// The format of OUT, whatever its extension
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     #[arg(value_parser = PossibleValuesParser::new(values::names(&values::readable_formats())))]
@@ -52,7 +55,9 @@ impl Check {
     pub fn run(&self) -> Result<Status> {
         let assets = Assets::disk();
         let mut job = flags::with_inputs(&self.flags.0, &assets, &self.against)?;
-        for (key, value) in [("periodic", &self.periodic), ("format", &self.format)] {
+        for (key, value) in
+            [("periodic", &self.periodic), ("chunk", &self.chunk), ("format", &self.format)]
+        {
             if let Some(value) = value {
                 job.set(key, value)?;
             }

@@ -22,7 +22,7 @@ pub use manner::Manner;
 pub use sketch::Sketch;
 
 use crate::Grid;
-use crate::solver::{Looks, MAX_CHANNELS, Monitor, State};
+use crate::solver::{Looks, MAX_CHANNELS, Memory, Monitor, State};
 
 /// The length of an axis without end. It wraps, but no chunk is that far from another.
 pub const ENDLESS: i64 = 1 << 48;
@@ -63,6 +63,8 @@ pub struct Brief<'a> {
     pub sketch: Option<&'a Sketch<'a>>,
     pub hints: Option<&'a (dyn Fn([i64; 2]) -> Option<Hint> + Sync)>,
     pub monitor: &'a dyn Monitor,
+    /// The choices for blocks, from earlier drafts of the same brief.
+    pub memory: Option<&'a Memory<u32>>,
 }
 
 impl Brief<'_> {

@@ -1,6 +1,7 @@
 //! The schedule of a draft: which passes there are, and which blocks of each bear on the cells asked for.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
@@ -40,7 +41,8 @@ struct Pass<'a> {
     rounds: usize,
     draws: usize,
     price: f32,
-    quota: Option<Quota>,
+    /// With the side of a lot. It is worked out only if some block needs it.
+    quota: Option<(usize, OnceLock<Quota>)>,
     zones: Option<Zones>,
     /// For each paint of the sketch, and what the worst of them costs.
     lacks: (Vec<Vec<u8>>, f32),
@@ -66,32 +68,46 @@ pub fn run(
     let cells = [0, 1].map(|axis| cells[axis].start + cut[axis]..cells[axis].end + cut[axis]);
 
     let mut needed = [0, 1].map(|axis| last.axes[axis].patches_over(cells[axis].clone()));
-    let mut blocks = Vec::new();
+    let mut steps = Vec::new();
     for (index, pass) in passes.iter().enumerate().rev() {
         let spans = [0, 1].map(|axis| pass.axes[axis].blocks_over(&needed[axis], pass.thirds));
-        let read = pass.around(&hull(&spans));
+        let (mut known, mut missing) = (Vec::new(), Vec::new());
+        for block in boxes(&spans) {
+            match brief.memory.and_then(|memory| memory.recall((index, pass.place(&block)))) {
+                Some(numbers) => known.push((block, numbers)),
+                None => missing.push(block),
+            }
+        }
+        let read = missing.iter().cloned().reduce(|a, b| {
+            [0, 1].map(|axis| a[axis].start.min(b[axis].start)..a[axis].end.max(b[axis].end))
+        });
+        steps.push((index, hull(&spans), known, missing));
+        let Some(read) = read.map(|blocks| pass.around(&blocks)) else { break };
         let before = &passes[index.saturating_sub(1)];
         needed = [0, 1].map(|axis| {
             let parent = |patch| pass.parent(before, axis, patch).0;
             parent(read[axis].start)..parent(read[axis].end - 1) + 1
         });
-        blocks.push(spans);
     }
 
     let mut choices = Choices { patches: [0..0, 0..0], numbers: Vec::new() };
-    for (index, (pass, spans)) in passes.iter().zip(blocks.iter().rev()).enumerate() {
-        let blocks = boxes(spans);
-        let chosen = each(brief, &blocks, |block| {
-            let place = [0, 1].map(|axis| pass.axes[axis].within_turn(block[axis].start));
-            let random = &mut Random::new(brief.seed, Purpose::Draft, index, place);
-            match index.checked_sub(1) {
-                Some(before) => pass.improve(brief, (&passes[before], &choices), block, random),
+    for (index, patches, mut known, missing) in steps.into_iter().rev() {
+        let pass = &passes[index];
+        let chosen = each(brief, &missing, |block| {
+            let random = &mut Random::new(brief.seed, Purpose::Draft, index, pass.place(block));
+            let numbers = match index.checked_sub(1) {
+                Some(before) => {
+                    pass.improve(pyramid, brief, (&passes[before], &choices), block, random)
+                }
                 None => {
                     (0..count(block)).map(|_| random.below(pass.level.patches) as u32).collect()
                 }
-            }
+            };
+            brief.memory.inspect(|memory| memory.keep((index, pass.place(block)), &numbers));
+            numbers
         })?;
-        choices = Choices::gather(hull(spans), &blocks, chosen);
+        known.extend(missing.into_iter().zip(chosen));
+        choices = Choices::gather(patches, known);
         brief.monitor.advanced(pass.level.scale[0] * pass.level.scale[1] * 0.9);
     }
 
@@ -149,8 +165,7 @@ fn schedule<'a>(pyramid: &'a Pyramid, brief: &Brief) -> Vec<Pass<'a>> {
                     SKETCH_COST * level.spread * libm::powf(SKETCH_FADE, index as f32),
                 ),
                 zones: brief.layout.filter(|_| is_matching).map(|layout| layout.zones(level)),
-                quota: (has_quota && is_matching)
-                    .then(|| Quota::new(level, &pyramid.samples, brief.favour, lot_side)),
+                quota: (has_quota && is_matching).then(|| (lot_side, OnceLock::new())),
             })
         };
         if index == 0 {
@@ -167,6 +182,11 @@ fn schedule<'a>(pyramid: &'a Pyramid, brief: &Brief) -> Vec<Pass<'a>> {
 }
 
 impl Pass<'_> {
+    /// What names a block, in whichever turn of a wrapping axis it lies.
+    fn place(&self, block: &Ranges) -> [i64; 2] {
+        [0, 1].map(|axis| self.axes[axis].within_turn(block[axis].start))
+    }
+
     /// `patches` and all that overlap them.
     fn around(&self, patches: &Ranges) -> Ranges {
         [0, 1].map(|axis| self.axes[axis].patches_over(self.axes[axis].cells_under(&patches[axis])))
@@ -216,11 +236,12 @@ impl Pass<'_> {
 
     fn improve(
         &self,
+        pyramid: &Pyramid,
         brief: &Brief,
         before: (&Self, &Choices),
         block: &Ranges,
         random: &mut Random,
-    ) -> Vec<u32> {
+    ) -> Arc<[u32]> {
         let around = self.around(block);
         let mut canvas = self.canvas(before, &around);
         let free = [0, 1].map(|axis| {
@@ -248,7 +269,11 @@ impl Pass<'_> {
             zone: &allowed,
             rounds: self.rounds,
             draws: self.draws,
-            quota: self.quota.as_ref(),
+            quota: self.quota.as_ref().map(|(lot_side, quota)| {
+                quota.get_or_init(|| {
+                    Quota::new(self.level, &pyramid.samples, brief.favour, *lot_side)
+                })
+            }),
             price: self.price,
             bounds: brief.anchors.as_flattened().contains(&true).then_some(&bounds),
         };
@@ -308,10 +333,10 @@ fn anchored(axis: &Axis, anchors: [bool; 2], start: i64, starts: usize) -> Range
 }
 
 impl Choices {
-    fn gather(patches: Ranges, blocks: &[Ranges], chosen: Vec<Vec<u32>>) -> Self {
+    fn gather(patches: Ranges, blocks: Vec<(Ranges, Arc<[u32]>)>) -> Self {
         let width = patches[0].end - patches[0].start;
         let mut numbers = vec![0; count(&patches)];
-        for (block, chosen) in blocks.iter().zip(chosen) {
+        for (block, chosen) in blocks {
             let rows = chosen.chunks((block[0].end - block[0].start) as usize);
             for (row, chosen) in block[1].clone().zip(rows) {
                 let first = (row - patches[1].start) * width + block[0].start - patches[0].start;

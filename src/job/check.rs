@@ -69,7 +69,7 @@ fn check_file(settings: &Settings, assets: &Assets, path: &Path) -> Result<Verdi
     let guides = Guides::read(assets, steering, &mut source, Some(size))?;
     let constraints = Constraints::new(steering, guides, &source, size, &terms::FLAGS)?;
     let mut options = Options::new(size);
-    options.periodic = settings.solving.periodic;
+    (options.periodic, options.chunk) = (settings.solving.periodic, settings.solving.chunk);
     options.constraints = constraints.list;
     let case = Case { source: &source, output, options: &options, labels: &constraints.labels };
     let mut warnings = constraints.warnings;

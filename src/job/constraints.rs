@@ -48,7 +48,10 @@ impl Constraints {
         );
         let mut constraints = Self { warnings: guides.warnings, ..Self::default() };
         constraints.add_edges(steering, source.codec(), terms)?;
-        constraints.add_pins(steering, source, size)?;
+        match steering.is_in_world {
+            true => constraints.add_world_pins(steering, source)?,
+            false => constraints.add_pins(steering, source, size)?,
+        }
         if let (Some(path), Some(template)) = (&steering.template, guides.template) {
             check_template_place(steering, source.codec().tessellation())?;
             constraints.add_template(steering, path, template, size)?;
@@ -122,6 +125,17 @@ impl Constraints {
                 "{label} is outside the {size} output; count from 0,0 at the top left, or raise --size"
             );
             self.add(label, Constraint::Pin { at, values });
+        }
+        Ok(())
+    }
+
+    fn add_world_pins(&mut self, steering: &SteeringSettings, source: &Source) -> Result<()> {
+        for pin in &steering.pin {
+            let (label, (at, level)) = (flag("pin", &pin.text), pin.world_cell()?);
+            let values = naming::values(source.codec(), &pin.value.name).context(label.clone())?;
+            let lowest = || source.tile_set().and_then(|set| lowest_level(set, &values));
+            let level = level.or_else(lowest).unwrap_or(0);
+            self.add(label, Constraint::WorldPin { at, level, values });
         }
         Ok(())
     }

@@ -136,7 +136,7 @@ impl Job {
                 key.set(&mut settings, value).map_err(Diagnostic::usage)?;
             }
         }
-        for pin in settings.steering.pin.iter().filter(|_| !has("graph")) {
+        for pin in settings.steering.pin.iter().filter(|_| !has("graph") && !has("chunk")) {
             pin.cell()?;
         }
         Ok(settings)

@@ -31,7 +31,10 @@ pub struct Generated {
 }
 
 impl Prepared {
-    /// Makes the result that `seed` selects.
+    /// Makes the result that `seed` selects. Pins name cells
+    /// of the world, and for those outside chunk 0,0 the job must have some `chunk`.
+    ///
+    /// The surroundings of recent pieces are remembered, as by a [`World`](crate::World).
     pub fn generate(&self, seed: u64) -> Result<Generated, Diagnostic> {
         self.generate_with(seed, &|_| ControlFlow::Continue(()))
     }

@@ -2,8 +2,8 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
@@ -24,7 +24,7 @@ use crate::formats::stop::Stop;
 use crate::grid::Size;
 use crate::model::Model;
 use crate::options::{Heuristic, Options};
-use crate::run::{Output, Progress};
+use crate::run::{Output, Progress, World};
 
 /// A job that is ready to generate, check and inspect, any number of times and from any thread.
 ///
@@ -46,13 +46,18 @@ pub struct Prepared {
     warnings: Vec<Diagnostic>,
     pub(super) terms: &'static Terms,
     cancelled: Option<Arc<AtomicBool>>,
+    world: LastWorld,
 }
+
+/// The endless world that a chunk was last made of.
+type LastWorld = Arc<Mutex<Option<World>>>;
 
 /// The costly part of preparing, which jobs that differ only in size and steering share.
 struct Shared {
     source: Arc<Source>,
     model: Model,
     findings: Arc<[Finding]>,
+    world: LastWorld,
 }
 
 /// What front ends differ in.
@@ -134,7 +139,12 @@ impl Prepared {
 
         let room = settings.solving.size.map(|asked| asked.size);
         let guides = Guides::read(&timed, steering, &mut source, room)?;
-        let shared = Shared { source: source.into(), model, findings: findings.into() };
+        let shared = Shared {
+            source: source.into(),
+            model,
+            findings: findings.into(),
+            world: Arc::default(),
+        };
         Self::steer(job, settings, assets, front_end, shared, guides, merged)
     }
 
@@ -143,7 +153,7 @@ impl Prepared {
         settings: Settings,
         assets: &Assets,
         front_end: FrontEnd,
-        Shared { source, model, findings }: Shared,
+        Shared { source, model, findings, world }: Shared,
         guides: Guides,
         merged: Option<String>,
     ) -> Result<Self> {
@@ -177,6 +187,7 @@ impl Prepared {
             warnings,
             terms: front_end.terms,
             cancelled: front_end.cancelled,
+            world,
         })
     }
 
@@ -190,8 +201,8 @@ impl Prepared {
         } else if !job.shares_model_with(&self.job) {
             return job.prepare_for(&self.assets, front_end);
         }
-        let Self { source, model, findings, assets, .. } = self.clone();
-        let shared = Shared { source, model, findings };
+        let Self { source, model, findings, world, assets, .. } = self.clone();
+        let shared = Shared { source, model, findings, world };
         Self::steer(job, job.settings()?, &assets, front_end, shared, Guides::default(), None)
             .map_err(Diagnostic::of)
     }
@@ -270,9 +281,17 @@ impl Prepared {
         stop: &Stop,
         on_progress: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
     ) -> Result<Output, Error> {
-        self.model.generate_with(options, &|progress| {
+        let follow = |progress| {
             if stop.is_cancelled() { ControlFlow::Break(()) } else { on_progress(progress) }
-        })
+        };
+        if options.chunk.is_none() {
+            return self.model.generate_with(options, &follow);
+        }
+        let mut last = self.world.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let known = last.take().filter(|world| world.holds(options));
+        let world = last.insert(known.map_or_else(|| self.model.world(options), Ok)?).clone();
+        drop(last);
+        world.make(options, Some(&follow))
     }
 
     /// Puts the failure of the result with this seed in the job's own words.

@@ -76,6 +76,8 @@ pub struct SteeringSettings {
     pub anchor: Vec<Edge>,
     pub border: Vec<String>,
     pub pin: Vec<Spelled<Pin>>,
+    /// Whether pins name cells of an endless world.
+    pub is_in_world: bool,
     pub template: Option<PathBuf>,
     pub template_at: Option<Position>,
     pub free: Vec<String>,

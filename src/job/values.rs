@@ -246,6 +246,18 @@ impl Spelled<Pin> {
             |problem: &String| Diagnostic::usage(format!("{}: {problem}", flag("pin", &self.text)));
         self.value.at.as_ref().copied().map_err(refuse)
     }
+
+    /// With its level, if that is given.
+    pub fn world_cell(&self) -> Result<((i64, i64), Option<usize>), Diagnostic> {
+        match numbers::<i64>(&self.value.place, &[',']).as_deref() {
+            Some(&[x, y]) => Ok(((x, y), None)),
+            Some(&[x, y, z]) if z >= 0 => Ok(((x, y), Some(z as usize))),
+            _ => Err(Diagnostic::usage(format!(
+                "{}: write the cell as X,Y or X,Y,Z, counting from the top left of chunk 0,0",
+                flag("pin", &self.text)
+            ))),
+        }
+    }
 }
 
 pub fn pin(text: &str) -> Parsed<Spelled<Pin>> {

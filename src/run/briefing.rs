@@ -9,7 +9,7 @@ use crate::draft::{Brief, ENDLESS, Hint, Sketch};
 use crate::grid::Grid;
 use crate::model::Drafting;
 use crate::options::Edge;
-use crate::solver::{Field, Monitor, Point, State, Trouble, distance};
+use crate::solver::{Field, Memory, Monitor, Point, State, Trouble, distance};
 
 /// How much a draft may favour a state over its share in the samples.
 const MAX_FAVOUR: f32 = 100.0;
@@ -17,7 +17,7 @@ const MAX_FAVOUR: f32 = 100.0;
 /// Drafts the windows in `cells` into a field of that size. `known` gives the values that cells are to keep, beyond the plan's.
 pub fn draft(
     (plan, drafting): (&Plan, &Drafting),
-    (seed, monitor): (u64, &dyn Monitor),
+    (seed, monitor, memory): (u64, &dyn Monitor, Option<&Memory<u32>>),
     cells: [Range<i64>; 2],
     known: Option<&(dyn Fn(Point) -> Option<u32> + Sync)>,
     field: &Field,
@@ -54,6 +54,7 @@ pub fn draft(
         sketch: Some(&sketch).filter(|sketch| !sketch.paints.is_empty()),
         hints: (has_hints && endless == [false; 2]).then_some(&hint),
         monitor,
+        memory,
     };
     let corner = [cells[0].start, cells[1].start];
     let store = |[x, y]: [i64; 2], states: &[State]| {
@@ -96,8 +97,9 @@ fn paints(
     (paints, paint_of)
 }
 
-pub fn endless_axes(plan: &Plan) -> [bool; 2] {
-    [plan.options.chunk.is_some(); 2]
+fn endless_axes(plan: &Plan) -> [bool; 2] {
+    let is_world = plan.options.chunk.is_some();
+    [is_world, is_world && plan.anchors.is_empty()]
 }
 
 /// Whether a ground or a sketch says where things go. Those could not be brought in a block at a

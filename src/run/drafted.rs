@@ -80,7 +80,7 @@ pub fn solve(
 
 fn draw(run: &Run, drafting: &Drafting, seed: u64, field: &Field) -> Result<(), Trouble> {
     let cells = [0, 1].map(|axis| 0..field.lattice.size[axis] as i64);
-    briefing::draft((run.plan, drafting), (seed, run.control), cells, None, field)
+    briefing::draft((run.plan, drafting), (seed, run.control, None), cells, None, field)
 }
 
 /// A fresh draft of some windows of a finished field, which goes on from the cells around `cells`.
@@ -97,18 +97,24 @@ pub fn redraw(
     let ranges = [0, 1].map(|axis| {
         windows.origin[axis] as i64..(windows.origin[axis] + windows.size[axis]) as i64
     });
-    briefing::draft((run.plan, drafting), (seed, run.control), ranges, Some(&known), &wishes)?;
+    briefing::draft(
+        (run.plan, drafting),
+        (seed, run.control, None),
+        ranges,
+        Some(&known),
+        &wishes,
+    )?;
     Ok(Some(wishes))
 }
 
 /// Each realm's plain state, unless a weight of 0 rules it out.
-fn plains(run: &Run, drafting: &Drafting) -> Vec<Option<State>> {
+pub fn plains(run: &Run, drafting: &Drafting) -> Vec<Option<State>> {
     let is_wanted = |&state: &State| run.plan.targets.shares[usize::from(state)] > 0.0;
     drafting.realms.plains.iter().map(|&state| Some(state).filter(is_wanted)).collect()
 }
 
 /// The samples to transplant from, unless the mix is meant to differ from place to place.
-fn donors<'a>(run: &Run, drafting: &'a Drafting) -> Option<Donors<'a>> {
+pub fn donors<'a>(run: &Run, drafting: &'a Drafting) -> Option<Donors<'a>> {
     let plan = run.plan;
     (plan.anchors.is_empty() && plan.options.guidance.sketch.is_none()).then(|| Donors {
         samples: drafting.pyramid.samples(),
@@ -121,7 +127,7 @@ fn donors<'a>(run: &Run, drafting: &'a Drafting) -> Option<Donors<'a>> {
 
 /// Without rules between cells, each just takes the state nearest the draft's that it may have.
 /// Returns whether all had one.
-fn meet_limits(run: &Run, drafting: &Drafting, field: &Field) -> bool {
+pub fn meet_limits(run: &Run, drafting: &Drafting, field: &Field) -> bool {
     let (plan, looks) = (run.plan, drafting.pyramid.looks());
     if !plan.limits.vary() && plan.limits.bans.is_empty() && plan.anchors.is_empty() {
         return true;
@@ -136,7 +142,8 @@ fn meet_limits(run: &Run, drafting: &Drafting, field: &Field) -> bool {
         match field.get(at) {
             _ if !plan.exemptions.is_present(&field.lattice, at) => field.set(at, None),
             Some(wish) if !permits(wish) => {
-                let mut limits: Vec<_> = run.starts.bands.over(at).map(|band| !band.0).collect();
+                let mut limits: Vec<_> =
+                    run.starts.bands.over(at).filter_map(|band| band.0).collect();
                 plan.limits.on(at, |limit| limits.push(limit.constraint));
                 let nearest = *stand_ins.entry((wish, limits)).or_insert_with(|| {
                     let states =

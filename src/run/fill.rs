@@ -5,7 +5,7 @@ use super::goals::Rank;
 use super::mend::{self, Manner, Miss};
 use super::mender::Mender;
 use super::plan::Plan;
-use super::{chunk, drafted, explain, refute, tiling};
+use super::{drafted, explain, refute, tiling, world};
 use crate::error::Error;
 use crate::solver::{self, Monitor, Problem, Purpose, Random, Restrictions, Trouble};
 
@@ -44,7 +44,7 @@ impl<'a> Run<'a> {
     pub fn fill(self) -> Result<Filled<'a>, Error> {
         let seed = self.plan.options.seed;
         if let Some(place) = self.plan.options.chunk {
-            chunk::fill(&self, place)?;
+            world::fill(&self, place)?;
             return Ok(Mender::survey(self, seed)?.into());
         }
         explain::find_clash(&self)?;
@@ -159,7 +159,7 @@ impl<'a> Run<'a> {
             result => return result,
         };
         match solver::fill_from_tiles(problem, spare / 2) {
-            Ok(()) => solver::reshuffle(problem, [0; 2], &lattice.whole()),
+            Ok(()) => solver::reshuffle(problem),
             Err(Trouble::Stopped) => Err(Trouble::Stopped),
             Err(_) if is_large => {
                 self.clear()?;

@@ -65,7 +65,11 @@ impl Model {
     }
 }
 
-fn run_on_threads(model: &Model, options: &Options, mut control: Control) -> Result<Output, Error> {
+pub(super) fn run_on_threads(
+    model: &Model,
+    options: &Options,
+    mut control: Control,
+) -> Result<Output, Error> {
     let plan = Plan::new(&model.0, options, &control).map_err(|error| control.explain(error))?;
     let threads = options.threads;
     let is_large =

@@ -3,7 +3,6 @@
 
 mod briefing;
 mod cell_limits;
-mod chunk;
 mod context;
 mod control;
 mod cuts;
@@ -30,9 +29,11 @@ mod tiling;
 mod validate;
 mod values;
 mod windows;
+mod world;
 
 pub use control::{Progress, Stats};
 pub use edit::Edit;
 pub use frame::Frame;
 pub use output::Output;
 pub use steps::Steps;
+pub use world::World;

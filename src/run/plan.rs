@@ -32,6 +32,8 @@ pub struct Plan {
     pub targets: Targets,
     /// Each with its constraint's number.
     pub anchors: Vec<(usize, Edge)>,
+    /// Each with its constraint's number.
+    pub world_pins: Vec<(usize, [i64; 3], ValueSet)>,
     pub goals: Vec<(usize, Constraint)>,
     /// The size of a block, and how often it may occur.
     pub repeat_limits: Vec<(Point, usize)>,
@@ -57,6 +59,7 @@ impl Fault {
             Anchor(_)
             | Border(_)
             | Pin { .. }
+            | WorldPin { .. }
             | Template(_)
             | TemplateAt { .. }
             | Allow { .. }
@@ -142,6 +145,7 @@ impl Plan {
             targets: mix.targets(),
             mix,
             anchors: Vec::new(),
+            world_pins: Vec::new(),
             goals: Vec::new(),
             repeat_limits: Vec::new(),
             faults: options.constraints.iter().map(Fault::of).collect(),
@@ -149,6 +153,9 @@ impl Plan {
         };
         for (index, constraint) in options.constraints.iter().enumerate() {
             match *constraint {
+                Constraint::WorldPin { at: (x, y), level, ref values } => {
+                    plan.world_pins.push((index, [x, y, level as i64], ValueSet::of(values)))
+                }
                 Constraint::Anchor(edge) => plan.anchors.push((index, edge)),
                 Constraint::Connect(_) | Constraint::Count { .. } => {
                     plan.goals.push((index, constraint.clone()))

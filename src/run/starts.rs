@@ -62,14 +62,10 @@ impl Bands {
         self.over(window).all(|(_, states)| bits::contains(states, state.into()))
     }
 
-    /// The bands over a window, each with its number.
-    pub fn over(&self, window: Point) -> impl Iterator<Item = (usize, &[u64])> {
-        let bands = self
-            .0
-            .iter()
-            .enumerate()
-            .filter(move |(_, band)| band.range.contains(&window[band.axis]));
-        bands.map(|(number, band)| (number, &band.states[..]))
+    /// The bands over a window, each with its constraint.
+    pub fn over(&self, window: Point) -> impl Iterator<Item = (Option<usize>, &[u64])> {
+        let bands = self.0.iter().filter(move |band| band.range.contains(&window[band.axis]));
+        bands.map(|band| (band.constraint, &band.states[..]))
     }
 }
 

@@ -8,7 +8,7 @@ use crate::limits::{
     MAX_BLOCK_SIDE, MAX_CELLS, MAX_DEPTH, MAX_EFFORT, MAX_SIDE, MAX_THREADS, MAX_TRACKED_CELLS,
 };
 use crate::model::Compiled;
-use crate::options::{Constraint, Options};
+use crate::options::{Constraint, Edge, Options};
 
 /// Keeps world coordinates far from overflow.
 const MAX_CHUNK: u64 = 1 << 40;
@@ -86,9 +86,19 @@ fn problem(
         options.constraints[..index].iter().any(|earlier| kind(earlier) == kind(constraint))
     };
     Some(match constraint {
-        _ if options.chunk.is_some() && !matches!(constraint, Weight { .. }) => {
-            "it cannot hold across the chunks of an endless world; only weights can, so drop it"
-                .into()
+        Pin { .. } if options.chunk.is_some() => "in an endless world, cells count from chunk 0,0; use a WorldPin".into(),
+        WorldPin { .. } if options.chunk.is_none() => "it needs an endless world; give a chunk, or use a Pin".into(),
+        _ if options.chunk.is_some() && !matches!(constraint, Weight { .. } | WorldPin { .. } | Anchor(Edge::Top | Edge::Bottom)) => {
+            "it cannot hold across the chunks of an endless world; only weights, pins and a ground or top can, so drop it".into()
+        }
+        Anchor(_) if options.chunk.is_some_and(|(_, y)| y != 0) => {
+            "it makes the world one chunk high; give the chunk's Y as 0".into()
+        }
+        WorldPin { at: (x, y), .. } if x.unsigned_abs().max(y.unsigned_abs()) > MAX_CHUNK => {
+            "it must lie within 2^40 cells of 0,0".into()
+        }
+        &WorldPin { at: (_, y), level, .. } if level >= size.depth || (options.constraints.iter().any(|other| matches!(other, Anchor(_))) && !(0..size.height as i64).contains(&y)) => {
+            format!("it lies above or below the world, whose chunks are {size}; rows and levels count from 0")
         }
         Anchor(_) if !model.is_learned() => {
             "a tile set has no sample to anchor to; use a border or pins".into()
@@ -135,6 +145,7 @@ fn problem(
         Border(values)
         | Connect(values)
         | Pin { values, .. }
+        | WorldPin { values, .. }
         | Allow { values, .. }
         | Weight { values, .. }
         | Count { values, .. }

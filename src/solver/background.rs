@@ -1,21 +1,19 @@
 //! Builds on a legal background instead of growing into the unknown.
 //!
 //! One small wrapping tile, repeated, is legal everywhere. Layers of blocks are then solved again
-//! on top of it; a block that fails keeps what was under it, so nothing can get stuck. Each block
-//! depends only on the layers below, which is what lets an endless world be made piece by piece.
+//! on top of it; a block that fails keeps what was under it, so nothing can get stuck.
 
-use std::sync::Mutex;
-
+use super::layers::{Layer, each_block};
 use super::{
-    Area, Field, Lattice, Mix, Mode, Point, Problem, Purpose, Random, Search, Task, Trouble, sweep,
+    Area, Field, Lattice, Mix, Mode, Problem, Purpose, Random, Search, Task, Trouble, sweep,
 };
 
-/// From one block of a layer to the next. One cell of that is a gap that the layer keeps.
-const PITCH: usize = 48;
-/// Each layer's offset. With three, every cell is inside a block of at least one.
-const LAYER_OFFSETS: [usize; 3] = [0, PITCH / 3, 2 * PITCH / 3];
-/// A cell depends on the background up to this far away.
-pub const LAYER_REACH: usize = LAYER_OFFSETS.len() * PITCH;
+/// With three, every cell is inside a block of at least one.
+pub const RESHUFFLING_LAYERS: [Layer; 3] = [
+    Layer { pitch: 48, sixths: 0 },
+    Layer { pitch: 48, sixths: 2 },
+    Layer { pitch: 48, sixths: -2 },
+];
 /// Failed blocks are split down to this side.
 const MIN_SIDE: usize = 8;
 /// Tile sides to try. Rigid rules wrap only at multiples of their period.
@@ -24,13 +22,17 @@ const TILE_SIDES: [usize; 16] = [48, 40, 42, 32, 36, 30, 44, 52, 34, 38, 46, 50,
 /// The search for a wrapping tile ends after some seconds.
 const MAX_TILE_WORK: u64 = 300_000_000;
 
-/// A wrapping tile as deep as the problem's field.
+/// A wrapping tile as deep as the problem's field, and as high if its restrictions bind y.
 pub fn wrapping_tile(problem: &Problem) -> Result<Field, Trouble> {
     let squares = TILE_SIDES.map(|side| [side, side]);
     let oblongs = TILE_SIDES.into_iter().flat_map(|width| TILE_SIDES.map(|height| [width, height]));
     let max_work = problem.monitor.work() + MAX_TILE_WORK;
-    let sizes =
-        squares.into_iter().chain(oblongs).take_while(|_| problem.monitor.work() < max_work);
+    let bound = problem.restrictions.binds_whole_axis()[1].then_some(problem.field.lattice.size[1]);
+    let sizes = squares
+        .into_iter()
+        .chain(oblongs)
+        .map(|[width, height]| [width, bound.unwrap_or(height)])
+        .take_while(|_| problem.monitor.work() < max_work);
     for (round, size) in sizes.enumerate() {
         match solve_tile(problem, size, round, None, None) {
             Err(Trouble::Stuck(_) | Trouble::Impossible(..)) => {}
@@ -94,7 +96,7 @@ fn solve_tiles(
 }
 
 /// A wrapping tile with the first column of `left` and the first row of `top`.
-fn solve_tile(
+pub fn solve_tile(
     problem: &Problem,
     [width, height]: [usize; 2],
     round: usize,
@@ -132,72 +134,15 @@ fn solve_tile(
     Err(Trouble::Stuck([0; 3]))
 }
 
-/// Solves the layers of blocks again, as far as they bear on `needed`.
-///
-/// `corner` is where the field's origin lies in the world, which places and seeds the blocks.
-pub fn reshuffle(problem: &Problem, corner: [i64; 2], needed: &Area) -> Result<(), Trouble> {
-    let lattice = problem.field.lattice;
-    let mut layers = Vec::new();
-    let mut needed = *needed;
-    for offset in LAYER_OFFSETS.into_iter().rev() {
-        let [columns, rows] =
-            [0, 1].map(|axis| spans(&lattice, axis, corner[axis], offset, &needed));
-        let block = |&(x, width): &(isize, usize), &(y, height): &(isize, usize)| {
-            let area = lattice.area(
-                [x, y, 0],
-                [x + width as isize, y + height as isize, lattice.size[2] as isize],
-            );
-            (area, [corner[0] + x as i64, corner[1] + y as i64])
-        };
-        let blocks: Vec<_> =
-            rows.iter().flat_map(|row| columns.iter().map(|column| block(column, row))).collect();
-        if let (Some((first, _)), Some((last, _))) = (blocks.first(), blocks.last()) {
-            let before: Point =
-                [0, 1, 2].map(|axis| needed.origin[axis].saturating_sub(first.origin[axis]) + 1);
-            let end = |area: &Area, axis: usize| area.origin[axis] + area.size[axis];
-            let after: Point =
-                [0, 1, 2].map(|axis| end(last, axis).saturating_sub(end(&needed, axis)) + 1);
-            needed = lattice.stretch(&needed, before, after);
-        }
-        layers.push(blocks);
-    }
-    let idle = Mutex::default();
-    for (layer, blocks) in layers.iter().rev().enumerate() {
-        let results = problem.each(&idle, blocks, |search, (area, place)| {
-            let mut random = Random::new(problem.seed, Purpose::Reshuffle, layer, *place);
-            replace_or_split(problem, search, area, &mut random)
-        });
-        results.into_iter().collect::<Result<(), _>>()?;
-        problem.monitor.advanced((layer + 1) as f64 / layers.len() as f64);
-    }
-    Ok(())
+/// Solves a field again, block by block.
+pub fn reshuffle(problem: &Problem) -> Result<(), Trouble> {
+    each_block(problem, &RESHUFFLING_LAYERS, |_, area, search, random| {
+        replace_or_split(problem, search, area, random)
+    })
 }
 
-/// The start and length of each block of a layer that meets `needed` along one axis.
-fn spans(
-    lattice: &Lattice,
-    axis: usize,
-    corner: i64,
-    offset: usize,
-    needed: &Area,
-) -> Vec<(isize, usize)> {
-    let length = lattice.size[axis];
-    if lattice.wrap[axis] {
-        let count = length.div_ceil(PITCH);
-        let start = |block: usize| block * length / count;
-        let span = |block| ((offset + start(block)) as isize, start(block + 1) - start(block) - 1);
-        return (0..count).map(span).filter(|span| span.1 > 0).collect();
-    }
-    let from = needed.origin[axis] as isize;
-    let first = from - (corner + from as i64 - offset as i64).rem_euclid(PITCH as i64) as isize;
-    let starts = (first..from + needed.size[axis] as isize).step_by(PITCH);
-    starts
-        .map(|start| (start, PITCH - 1))
-        .filter(|&(start, length)| start + length as isize > from)
-        .collect()
-}
-
-fn replace_or_split(
+/// Solves an area again, or failing that, its quarters.
+pub fn replace_or_split(
     problem: &Problem,
     search: &mut Search,
     area: &Area,
@@ -216,7 +161,8 @@ fn replace_or_split(
     Ok(())
 }
 
-fn replace(
+/// Returns whether it could solve the area again.
+pub fn replace(
     problem: &Problem,
     search: &mut Search,
     area: &Area,

@@ -14,21 +14,34 @@ const MISS: f32 = 0.1;
 const CLOSE_ENOUGH: f32 = 0.01;
 
 /// The layers that follow a draft, and then the one that transplants, if there are donors.
-fn layers(donors: Option<&Donors>) -> Vec<Layer> {
+pub fn following_layers(donors: Option<&Donors>) -> Vec<Layer> {
     let following =
-        PITCHES.into_iter().flat_map(|pitch| [0, 1, -1].map(|thirds| Layer { pitch, thirds }));
-    following.chain(donors.map(|donors| Layer { pitch: donors.sector_side(), thirds: 0 })).collect()
+        PITCHES.into_iter().flat_map(|pitch| [0, 2, -2].map(|sixths| Layer { pitch, sixths }));
+    following.chain(donors.map(|donors| Layer { pitch: donors.sector_side(), sixths: 0 })).collect()
 }
 
 pub fn follow(problem: &Problem, draft: Draft, donors: Option<&Donors>) -> Result<(), Trouble> {
     let problem = &Problem { draft: Some(draft), ..*problem };
-    let layers = layers(donors);
-    layers::each_block(problem, &layers, |layer, area, search, random| match donors {
-        Some(donors) if layer + 1 == layers.len() => {
-            Sector::new(problem, donors, *area).transplant(search, random)
-        }
-        _ => improve(problem, &draft, area, search, random),
+    layers::each_block(problem, &following_layers(donors), |layer, area, search, random| {
+        follow_block(problem, donors, layer, area, search, random)
     })
+}
+
+/// Does one block of the layer with this number, by the problem's draft.
+pub fn follow_block(
+    problem: &Problem,
+    donors: Option<&Donors>,
+    layer: usize,
+    area: &Area,
+    search: &mut Search,
+    random: &mut Random,
+) -> Result<(), Trouble> {
+    match donors.filter(|_| layer == 3 * PITCHES.len()) {
+        Some(donors) => Sector::new(problem, donors, *area).transplant(search, random),
+        None => {
+            problem.draft.map_or(Ok(()), |draft| improve(problem, &draft, area, search, random))
+        }
+    }
 }
 
 fn improve(

@@ -5,12 +5,12 @@ use std::sync::Mutex;
 
 use super::{Area, Lattice, Problem, Purpose, Random, Search, Trouble};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Layer {
     /// From one block to the next.
     pub pitch: usize,
-    /// How far the blocks are moved, in thirds of the pitch, from -1 to 1.
-    pub thirds: isize,
+    /// How far the blocks are moved, in sixths of the pitch, from -3 to 3.
+    pub sixths: isize,
 }
 
 /// Where a block starts and ends along one axis.
@@ -44,10 +44,10 @@ pub fn each_block(
 }
 
 /// Cuts a whole axis into blocks of about one size, with no sliver at an end.
-fn even_spans(lattice: &Lattice, axis: usize, Layer { pitch, thirds }: Layer) -> Vec<Span> {
+fn even_spans(lattice: &Lattice, axis: usize, Layer { pitch, sixths }: Layer) -> Vec<Span> {
     let length = lattice.size[axis] as isize;
     let count = ((length + pitch as isize / 2) / pitch as isize).max(1);
-    let seam = |block: isize| ((3 * block + thirds) * length).div_euclid(3 * count);
+    let seam = |block: isize| ((6 * block + sixths) * length).div_euclid(6 * count);
     let span = |block: isize| match lattice.wrap[axis] {
         true => (seam(block), seam(block + 1) - isize::from(count > 1)),
         false => (

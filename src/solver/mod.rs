@@ -13,6 +13,7 @@ mod follow;
 mod kernel;
 mod layers;
 mod looks;
+mod memory;
 mod mix;
 mod problem;
 mod random;
@@ -28,11 +29,16 @@ mod wave;
 mod tests;
 
 pub use area::{Area, Lattice, Point};
-pub use background::{LAYER_REACH, fill_from_tiles, reshuffle, wrapping_tile};
+pub use background::{
+    RESHUFFLING_LAYERS, fill_from_tiles, replace, replace_or_split, reshuffle, solve_tile,
+    wrapping_tile,
+};
 pub use cells::Cells;
 pub use field::Field;
-pub use follow::follow;
+pub use follow::{follow, follow_block, following_layers};
+pub use layers::Layer;
 pub use looks::{Looks, MAX_CHANNELS, distance};
+pub use memory::Memory;
 pub use mix::{Feedback, Mix, Targets};
 pub use problem::{Draft, Monitor, Problem, Restrictions, Wishes};
 pub use random::{Purpose, Random};

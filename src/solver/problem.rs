@@ -52,7 +52,7 @@ impl Problem<'_> {
     }
 
     /// Does jobs that touch separate areas, on several threads if the monitor allows it.
-    pub(super) fn each<J: Sync, R: Send>(
+    pub fn each<J: Sync, R: Send>(
         &self,
         idle: &Mutex<Vec<Search>>,
         jobs: &[J],

@@ -155,7 +155,7 @@ fn tiles_close_both_seams_of_a_prime_size() {
     fill_from_tiles(&problem, 1).unwrap();
     assert_legal();
     let tiled = field.clone();
-    reshuffle(&problem, [0; 2], &field.lattice.whole()).unwrap();
+    reshuffle(&problem).unwrap();
     assert_legal();
     assert!((0..103).all(|y| field.solved_row(y, 0).ne(tiled.solved_row(y, 0))));
 }

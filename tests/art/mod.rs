@@ -4,6 +4,7 @@ mod choice;
 mod maps;
 mod steering;
 mod textures;
+mod worlds;
 
 use std::fs;
 

@@ -128,6 +128,9 @@ fn loosening(request: &Request, failure: &Failure, constraint: &Constraint) -> V
         }
         Constraint::Weight { .. } => return vec![small_weights(request)],
         Constraint::Border(_) => "a --border value that can run all round a map, corners included",
+        Constraint::WorldPin { .. } => {
+            "moving the pins further from each other, or pinning other values"
+        }
         Constraint::Pin { .. } if is_alone() => "moving the pin, or pinning another value",
         Constraint::Pin { .. } => "moving the pins further from each other and from the edges",
         Constraint::Mask { .. } => "a smoother or wider --mask around that cell",

@@ -31,7 +31,10 @@ pub static SOLVING: Group = Group { heading: "Solving", keys: &[
         .bare("2", None),
     Key::new("chunk", "X,Y",
         "Make this piece, of --size, of the endless world that --seed selects",
-        Text(|to, text| put(&mut to.solving.chunk, values::chunk(text))))
+        Text(|to, text| {
+            to.steering.is_in_world = true;
+            put(&mut to.solving.chunk, values::chunk(text))
+        }))
         .dash(Dash::Any),
     Key::new("threads", "N",
         "Changes the speed, never the output [default: all cores]",

@@ -24,6 +24,7 @@ pub static STEERING: Group = Group { heading: HEADING, keys: &[
         "Fix one cell; 0,0 is top left. Z defaults to the lowest level that VALUE may stand on. \
         With --graph, write NODE=VALUE",
         Text(|to, text| push(&mut to.steering.pin, values::pin(text))))
+        .dash(Dash::Any)
         .repeats(),
     Key::new("sketch", "FILE",
         "A rough picture or map of any size, in the sample's values or near colours, to follow",

@@ -1,0 +1,80 @@
+//! Endless worlds. A cell depends on the seed and its place alone, not on the size of a chunk or on
+//! what was made before.
+
+mod backdrop;
+mod layers;
+mod piece;
+mod pins;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+pub use layers::fill;
+
+use super::control::{Control, OnProgress};
+use super::generate::run_on_threads;
+use super::output::Output;
+use super::validate::validate;
+use crate::error::Error;
+use crate::model::Model;
+use crate::options::Options;
+use crate::solver::{Memory, State};
+
+/// One endless world, which remembers the surroundings of the chunks that it made last.
+///
+/// That makes their neighbours cheap, takes at most about 32 MB, and never changes a cell. Clones
+/// share the memory, and may be used from several threads.
+#[derive(Clone)]
+pub struct World {
+    model: Model,
+    options: Options,
+    memories: Arc<Memories>,
+}
+
+#[derive(Default)]
+pub struct Memories {
+    backdrop: OnceLock<backdrop::Backdrop>,
+    states: Memory<State>,
+    pub patches: Memory<u32>,
+}
+
+impl Model {
+    /// The world whose chunks [`Model::generate`] makes with these options and any `chunk`.
+    pub fn world(&self, options: &Options) -> Result<World, Error> {
+        let options = Options { chunk: Some((0, 0)), ..options.clone() };
+        validate(&self.0, &options)?;
+        Ok(World { model: self.clone(), options, memories: Arc::default() })
+    }
+}
+
+impl World {
+    /// Makes the chunk that starts at `x` times the width and `y` times the height of the options' size.
+    pub fn chunk(&self, x: i64, y: i64) -> Result<Output, Error> {
+        let options = Options { chunk: Some((x, y)), ..self.options.clone() };
+        self.make(&options, None)
+    }
+
+    /// Whether these options ask for a chunk of this world.
+    #[cfg(feature = "job")]
+    pub(crate) fn holds(&self, options: &Options) -> bool {
+        let Options { chunk, timeout, .. } = self.options;
+        self.options == Options { chunk, timeout, ..options.clone() }
+    }
+
+    pub(crate) fn make(
+        &self,
+        options: &Options,
+        on_progress: Option<OnProgress>,
+    ) -> Result<Output, Error> {
+        let mut control = Control::new(options);
+        control.on_progress = on_progress;
+        control.memories = Some(self.memories.clone());
+        run_on_threads(&self.model, options, control)
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("World").field("options", &self.options).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,157 @@
+//! Boxes of a world, and fields that hold them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::solver::{Area, Field, Lattice, Memory, Point, Purpose, Random, State, Trouble};
+
+/// Columns and rows of the world. All levels belong to it.
+pub type Plot = [Range<i64>; 2];
+
+/// The shape of a world.
+#[derive(Clone, Copy)]
+pub struct Plane {
+    /// Of one chunk, whose height is the world's if that is bounded.
+    pub lattice: Lattice,
+    pub is_bounded: bool,
+}
+
+pub struct Piece {
+    pub corner: [i64; 2],
+    pub field: Field,
+}
+
+/// Squares that cover the world, or where that is bounded, columns.
+#[derive(Clone, Copy)]
+pub struct Squares {
+    /// Under which a memory keeps them.
+    pub key: usize,
+    pub pitch: i64,
+    pub offset: i64,
+    /// With a seed, rows are of uneven height, and each is moved sideways by chance.
+    pub uneven: Option<u64>,
+}
+
+impl Plane {
+    pub fn rows(&self, rows: Range<i64>) -> Range<i64> {
+        if self.is_bounded { 0..self.lattice.size[1] as i64 } else { rows }
+    }
+
+    pub fn grow(&self, [columns, rows]: &Plot, by: i64) -> Plot {
+        [columns.start - by..columns.end + by, self.rows(rows.start - by..rows.end + by)]
+    }
+
+    pub fn piece(&self, plot: &Plot) -> Piece {
+        let corner = corner(plot);
+        let [width, height] = plot.each_ref().map(|range| (range.end - range.start) as usize);
+        let tessellation = self.lattice.tessellation.counted_from(corner);
+        let size = [width, height, self.lattice.size[2]];
+        Piece { corner, field: Field::new(Lattice { size, tessellation, ..self.lattice }) }
+    }
+
+    pub fn squares_over(&self, squares: Squares, [columns, rows]: &Plot) -> Vec<Plot> {
+        let Squares { pitch, offset, uneven, .. } = squares;
+        // The top of a row, and where one of its squares starts.
+        let start = |row: i64| {
+            let mut random =
+                uneven.map(|seed| Random::new(seed, Purpose::Tile, squares.key, [row, i64::MIN]));
+            let mut shift = |range: i64| {
+                random.as_mut().map_or(0, |random| random.below(range as usize) as i64 - range / 2)
+            };
+            (offset + row * pitch + shift(pitch / 2), offset + shift(pitch))
+        };
+        let numbers = match self.is_bounded {
+            true => 0..=0,
+            false => {
+                (rows.start - offset).div_euclid(pitch) - 1
+                    ..=(rows.end - offset).div_euclid(pitch) + 1
+            }
+        };
+        let mut squares = Vec::new();
+        for number in numbers {
+            let (top, left) = start(number);
+            let row = self.rows(top..start(number + 1).0);
+            if row.start < rows.end && rows.start < row.end {
+                let first = columns.start - (columns.start - left).rem_euclid(pitch);
+                let lefts = (first..columns.end).step_by(pitch as usize);
+                squares.extend(lefts.map(|left| [left..left + pitch, row.clone()]));
+            }
+        }
+        squares
+    }
+
+    /// Puts a plot together from squares. Those that `memory` lacks are given to `make`, with a plot
+    /// around them all.
+    pub fn assemble(
+        &self,
+        (memory, squares): (&Memory<State>, Squares),
+        plot: &Plot,
+        make: impl FnOnce(&Plot, &[Plot]) -> Result<Piece, Trouble>,
+    ) -> Result<Piece, Trouble> {
+        let (mut held, mut missing) = (Vec::new(), Vec::new());
+        for square in self.squares_over(squares, plot) {
+            match memory.recall((squares.key, corner(&square))) {
+                Some(states) => held.push((square, states)),
+                None => missing.push(square),
+            }
+        }
+        if let Some(around) = missing.iter().cloned().reduce(|a, b| hull(&a, &b)) {
+            let made = make(&around, &missing)?;
+            for square in missing {
+                let states = made.read(&square);
+                memory.keep((squares.key, corner(&square)), &states);
+                held.push((square, states));
+            }
+        }
+        let piece = self.piece(plot);
+        held.iter().for_each(|(square, states)| piece.write(square, states));
+        Ok(piece)
+    }
+}
+
+impl Piece {
+    /// The part of a plot that lies in the piece.
+    pub fn area(&self, plot: &Plot) -> Area {
+        let lattice = self.field.lattice;
+        let local = |axis: usize, at: i64| {
+            (at - self.corner[axis]).clamp(0, lattice.size[axis] as i64) as isize
+        };
+        let low = [local(0, plot[0].start), local(1, plot[1].start), 0];
+        lattice.area(low, [local(0, plot[0].end), local(1, plot[1].end), lattice.size[2] as isize])
+    }
+
+    pub fn place(&self, [x, y, z]: Point) -> [i64; 3] {
+        [self.corner[0] + x as i64, self.corner[1] + y as i64, z as i64]
+    }
+
+    pub fn read(&self, plot: &Plot) -> Arc<[State]> {
+        let area = self.area(plot);
+        let mut states = Vec::with_capacity(area.cells());
+        self.field
+            .lattice
+            .for_each(&area, |at| states.push(self.field.get(at).unwrap_or_default()));
+        states.into()
+    }
+
+    /// `states` has one for each cell of the plot, which may reach beyond the piece.
+    pub fn write(&self, plot: &Plot, states: &[State]) {
+        let [width, height] = plot.each_ref().map(|range| range.end - range.start);
+        self.field.lattice.for_each(&self.area(plot), |at| {
+            let [x, y, z] = self.place(at);
+            let index = (z * height + y - plot[1].start) * width + x - plot[0].start;
+            self.field.set(at, Some(states[index as usize]));
+        });
+    }
+}
+
+pub fn corner(plot: &Plot) -> [i64; 2] {
+    [plot[0].start, plot[1].start]
+}
+
+pub fn hull(a: &Plot, b: &Plot) -> Plot {
+    [0, 1].map(|axis| a[axis].start.min(b[axis].start)..a[axis].end.max(b[axis].end))
+}
+
+pub fn meet(a: &Plot, b: &Plot) -> bool {
+    (0..2).all(|axis| a[axis].start < b[axis].end && b[axis].start < a[axis].end)
+}

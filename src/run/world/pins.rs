@@ -1,0 +1,114 @@
+//! Pins in the world's cells. Each group of them is first solved into the backdrop, and then held.
+
+use ahash::AHashMap;
+
+use super::piece::{Piece, Plane, Plot, hull, meet};
+use crate::error::Error;
+use crate::run::plan::Plan;
+use crate::run::starts::{Bands, Starts};
+use crate::run::values::ValueSet;
+use crate::solver::{Cells, Point, Restrictions, State, bits};
+
+/// How far around a group the backdrop may be solved again, in each try.
+pub const MARGINS: [i64; 6] = [4, 8, 8, 16, 16, 32];
+/// The cells in the plot of one group, on all levels.
+const MAX_GROUP_CELLS: i64 = 1 << 20;
+
+pub struct Pins {
+    /// What each window over a pin may be. Weights of 0 are part of that.
+    pub windows: AHashMap<[i64; 3], Vec<u64>>,
+    /// Plots around pins, too far apart for their widest margins to touch.
+    pub groups: Vec<Plot>,
+    /// What the weights of 0 leave to all other windows.
+    unbanned: Vec<u64>,
+    /// All constraints but those weights.
+    enabled: Vec<bool>,
+}
+
+impl Pins {
+    pub fn new(plan: &Plan, plane: Plane) -> Result<Self, Error> {
+        let (model, bans) = (&plan.model, &plan.limits.bans);
+        let mut over: AHashMap<[i64; 3], Vec<(usize, &ValueSet)>> = AHashMap::new();
+        let mut groups: Vec<Plot> = Vec::new();
+        for (_, at, values) in &plan.world_pins {
+            for (offset, step) in model.stencil.iter().enumerate() {
+                let by = model
+                    .tessellation
+                    .offset(at.map(|along| (along & 1) as usize), step.map(|by| -by));
+                over.entry([0, 1, 2].map(|axis| at[axis] + by[axis] as i64))
+                    .or_default()
+                    .push((offset, values));
+            }
+            let reach = model.width.max(model.height) as i64;
+            let mut group = plane.grow(&[at[0]..at[0] + 1, at[1]..at[1] + 1], reach);
+            let gap = 2 * MARGINS[MARGINS.len() - 1] + 1;
+            while let Some(near) =
+                groups.iter().position(|other| meet(&plane.grow(other, gap), &group))
+            {
+                group = hull(&group, &groups.swap_remove(near));
+            }
+            if group.iter().map(|range| range.end - range.start).product::<i64>()
+                * plane.lattice.size[2] as i64
+                > MAX_GROUP_CELLS
+            {
+                return Err(Error::Incompatible(
+                    "pins that lie close together are solved in one piece, which may have a million cells; leave 100 free cells between some of them",
+                ));
+            }
+            groups.push(group);
+        }
+        let allowed = |pinned: &[(usize, &ValueSet)]| {
+            let mut set = model.rules.all.clone();
+            let free = (0..model.span()).filter(|offset| pinned.iter().all(|pin| pin.0 != *offset));
+            let banned = free.flat_map(|offset| bans.iter().map(move |ban| (offset, &ban.values)));
+            for (offset, values) in banned.chain(pinned.iter().copied()) {
+                set.iter_mut()
+                    .zip(values.states(model, offset))
+                    .for_each(|(word, allowed)| *word &= allowed);
+            }
+            set
+        };
+        Ok(Self {
+            windows: over.into_iter().map(|(window, pinned)| (window, allowed(&pinned))).collect(),
+            unbanned: if groups.is_empty() { Vec::new() } else { allowed(&[]) },
+            groups,
+            enabled: (0..plan.faults.len())
+                .map(|index| bans.iter().all(|ban| ban.constraint != index))
+                .collect(),
+        })
+    }
+
+    /// Whether the anchors let a state stand in a window.
+    pub fn suits_edges(&self, bands: &Bands, window: Point, state: State) -> bool {
+        bands.over(window).all(|(constraint, states)| {
+            constraint.is_some_and(|index| !self.enabled[index])
+                || bits::contains(states, state.into())
+        })
+    }
+}
+
+/// The limits on a piece of the world.
+pub struct Pinned<'a> {
+    pub starts: Starts<'a>,
+    pub pins: &'a Pins,
+    pub piece: &'a Piece,
+}
+
+impl Restrictions for Pinned<'_> {
+    fn start(&self, cells: &mut Cells) {
+        let (area, first) = (cells.area, self.piece.place(cells.area.origin));
+        let plot = [0, 1].map(|axis| first[axis]..first[axis] + area.size[axis] as i64);
+        if !self.pins.groups.iter().any(|group| meet(group, &plot)) {
+            return self.starts.start(cells);
+        }
+        Starts { enabled: &self.pins.enabled, ..self.starts }.start(cells);
+        let mut cell = 0;
+        self.piece.field.lattice.for_each(&area, |at| {
+            cells.limit(
+                cell,
+                self.pins.windows.get(&self.piece.place(at)).unwrap_or(&self.pins.unbanned),
+            );
+            cell += 1;
+        });
+    }
+}

@@ -1,0 +1,64 @@
+//! Remembers pieces of an endless world. Each follows from its key alone, so forgetting costs only time.
+
+use std::sync::{Arc, Mutex};
+
+use ahash::AHashMap;
+
+/// The bytes in each of the two generations.
+const GENERATION_BYTES: usize = 8 << 20;
+
+/// A layer or pass, and a place in it.
+type Key = (usize, [i64; 2]);
+
+#[derive(Debug, Default)]
+pub struct Memory<T>(Mutex<Generations<T>>);
+
+/// What is used moves to the young generation. When that is full, the old one is dropped.
+#[derive(Debug, Default)]
+struct Generations<T> {
+    young: AHashMap<Key, Arc<[T]>>,
+    old: AHashMap<Key, Arc<[T]>>,
+    young_bytes: usize,
+}
+
+impl<T> Memory<T> {
+    pub fn recall(&self, key: Key) -> Option<Arc<[T]>> {
+        let mut generations = self.0.lock().ok()?;
+        if let Some(piece) = generations.old.remove(&key) {
+            generations.insert(key, piece);
+        }
+        generations.young.get(&key).cloned()
+    }
+
+    pub fn keep(&self, key: Key, piece: &Arc<[T]>) {
+        if let Ok(mut generations) = self.0.lock() {
+            generations.insert(key, piece.clone());
+        }
+    }
+}
+
+impl<T> Generations<T> {
+    fn insert(&mut self, key: Key, piece: Arc<[T]>) {
+        if self.young_bytes >= GENERATION_BYTES {
+            (self.old, self.young_bytes) = (std::mem::take(&mut self.young), 0);
+        }
+        self.young_bytes += size_of_val(&*piece) + 64;
+        self.young.insert(key, piece);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_in_use_is_kept() {
+        let (memory, piece) = (Memory::default(), Arc::from(vec![0_u8; GENERATION_BYTES / 4]));
+        for x in 0..40 {
+            memory.keep((0, [x, 0]), &piece);
+            assert!(memory.recall((0, [0, 0])).is_some());
+        }
+        assert!(memory.recall((0, [1, 0])).is_none());
+        assert!(Arc::strong_count(&piece) <= 9);
+    }
+}
