@@ -25,7 +25,7 @@ pub fn spare_work(cells: usize) -> u64 {
     let cells = cells as u64;
     // The share for each cell is some ten solves of it, so a large run cannot cost much more
     // for failing than for succeeding.
-    (20_000_000 + cells * 50_000).min(160_000_000) + cells * 800
+    (20_000_000 + cells * 50_000).min(120_000_000) + cells * 800
 }
 
 /// A field in which every rule and constraint holds.
@@ -158,12 +158,12 @@ impl<'a> Run<'a> {
             Err(jam @ Trouble::Stuck(_)) => jam,
             result => return result,
         };
-        match solver::fill_from_tiles(problem, spare / 2) {
+        match solver::fill_from_tiles(problem, if is_large { spare / 4 } else { spare / 2 }) {
             Ok(()) => solver::reshuffle(problem),
             Err(Trouble::Stopped) => Err(Trouble::Stopped),
             Err(_) if is_large => {
                 self.clear()?;
-                solver::sweep(problem, spare)
+                solver::sweep(problem, spare / 2)
             }
             Err(_) => Err(jam),
         }

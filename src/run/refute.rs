@@ -7,7 +7,7 @@ use super::starts::Starts;
 use crate::error::{Cause, Error, Failure};
 use crate::options::Constraint;
 use crate::solver::{
-    Area, Cells, Mix, Mode, Problem, Purpose, Random, Restrictions, Search, Task, Trouble,
+    Area, Cells, Feedback, Mix, Mode, Monitor, Problem, Purpose, Random, Restrictions, Search, Targets, Task, Trouble,
 };
 
 /// The options of a whole field are held at once, so only up to this many words of them.
@@ -64,16 +64,23 @@ pub fn by_search(run: &Run, seed: u64, budget: u64) -> Result<bool, Error> {
     let mut search = Search::default();
     let goals = &goals::compile(run.plan);
     let task = Task::new(Mode::Prove, run.field.lattice.whole(), budget);
-    let solve = |search: &mut Search, starts: &Starts| {
+    let mut random = Random::new(seed, Purpose::Proof, 0, [-1; 2]);
+    let mut solve = |search: &mut Search, starts: &Starts, task: &Task, is_scattered: bool| {
         let problem = Problem { restrictions: &WithGoals { starts, goals }, ..run.problem() };
-        search.solve(
-            &problem,
-            &task,
-            &mut Mix::new(problem.targets),
-            &mut Random::new(seed, Purpose::Proof, 0, [-1; 2]),
-        )
+        let scattered = is_scattered.then(|| scattered(problem.rules.states, &mut random));
+        let mut mix = Mix::new(scattered.as_ref().unwrap_or(problem.targets));
+        search.solve(&problem, task, &mut mix, &mut random)
     };
-    match solve(&mut search, run.starts) {
+    let mut result = solve(&mut search, run.starts, &task, false);
+    // One long search stays where the weights sent it first. Short ones with other weights do not.
+    let cells = run.plan.picture.cells() as u64;
+    let short = Task { budget: 4 * cells * cells * goals.len() as u64, ..task };
+    let max_work = run.control.work() + budget;
+    while matches!(result, Err(Trouble::Stuck(_))) && run.control.work() < max_work {
+        run.note(100 + run.plan.model.rules.states)?;
+        result = solve(&mut search, run.starts, &short, true);
+    }
+    match result {
         Ok(()) => {
             search.commit(&run.problem());
             Ok(true)
@@ -82,11 +89,17 @@ pub fn by_search(run: &Run, seed: u64, budget: u64) -> Result<bool, Error> {
         Err(Trouble::Stopped) => Err(Error::Cancelled),
         Err(Trouble::Impossible(..)) => {
             let blamed = explain::blame(run, budget, |starts| {
-                matches!(solve(&mut search, starts), Err(Trouble::Impossible(..)))
+                matches!(solve(&mut search, starts, &task, false), Err(Trouble::Impossible(..)))
             });
             Err(Error::Impossible(Failure::new(Cause::Contradiction, None, blamed)))
         }
     }
+}
+
+/// Random weights, over several orders of magnitude.
+fn scattered(states: usize, random: &mut Random) -> Targets {
+    let weights: Vec<f64> = (0..states).map(|_| f64::from(1 << random.below(10))).collect();
+    Targets::new(&weights, &weights, Feedback::Off)
 }
 
 /// The starting limits together with the goals, over an area that is the whole field.

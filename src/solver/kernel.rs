@@ -108,7 +108,7 @@ impl Wave {
                 continue;
             }
             let options = scratch.load(self.set(cell), rules);
-            self.work += (2 + words / 4 + options / 4) as u64;
+            self.work += (2 + words / 2 + options) as u64;
             for direction in 0..directions {
                 let neighbour = self.neighbours[cell * directions + direction] as usize;
                 let allowed = &scratch.allowed[direction * words..][..words];

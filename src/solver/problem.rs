@@ -9,6 +9,9 @@ use super::{
 };
 use crate::options::Heuristic;
 
+/// About a quarter of a second.
+const LONG_TRY: u64 = 10_000_000;
+
 /// Everything that stays the same from one area to the next.
 #[derive(Clone, Copy)]
 pub struct Problem<'a> {
@@ -46,9 +49,12 @@ impl<F: Fn(Point) -> Option<State> + Sync> Wishes for F {
 }
 
 impl Problem<'_> {
-    /// The work that one try at so many cells may take: several times what an easy one needs.
+    /// The work that one try at so many cells may take: several times what an easy one needs,
+    /// and fewer times once that is long to wait.
     pub fn budget(&self, cells: usize) -> u64 {
-        (cells as u64 + 64) * 64 * (2 + self.rules.words as u64) / 3
+        let per_word = if self.rules.rows.is_empty() { 128 } else { 64 };
+        let ample = (cells as u64 + 64) * per_word * (2 + self.rules.words as u64) / 3;
+        ample.min(LONG_TRY.max(ample / 6))
     }
 
     /// Does jobs that touch separate areas, on several threads if the monitor allows it.
