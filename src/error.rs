@@ -107,7 +107,7 @@ pub struct Failure {
     pub cause: Cause,
     /// The cell in trouble, if the trouble has one place.
     pub at: Option<Position>,
-    /// What that cell could still have been.
+    /// What that cell could still have been, or the values that the cause speaks of.
     pub options: Vec<u32>,
     /// The neighbour that removed its last option.
     pub neighbour: Option<Position>,
@@ -135,6 +135,32 @@ pub enum Cause {
         /// The proved bound, or the closest count reached.
         nearest: usize,
     },
+    /// The failure's cell is too near another of its kind.
+    #[non_exhaustive]
+    Spacing {
+        /// The other cell.
+        other: Position,
+        /// How far apart they are.
+        nearest: usize,
+    },
+    /// The failure's cell is in a line that is too long.
+    #[non_exhaustive]
+    Run {
+        /// The line's length.
+        nearest: usize,
+    },
+    /// The length of a walk is out of reach.
+    #[non_exhaustive]
+    Path {
+        /// The proved bound, or the closest length reached.
+        nearest: usize,
+    },
+    /// No cell holds one of the failure's options, which a path or a gate needs.
+    Absent,
+    /// No walk that is allowed leads from the failure's cell to one of its options.
+    Unreached,
+    /// The failure's cell is a goal that can be reached without stepping on a door.
+    Unguarded,
     /// An endless world needs one wrapping tile, and none was found.
     NoWrappingTile,
     /// The work budget ran out.
@@ -176,6 +202,14 @@ impl fmt::Display for Failure {
             Cause::Clash => write!(f, "constraints demand different values")?,
             Cause::Disconnected { other } => write!(f, "no path leads from {other} to the cell")?,
             Cause::Count { nearest } => write!(f, "the count gets no closer than {nearest}")?,
+            Cause::Spacing { other, nearest } => {
+                write!(f, "{other} is only {nearest} from the cell")?
+            }
+            Cause::Run { nearest } => write!(f, "{nearest} cells are in a line")?,
+            Cause::Path { nearest } => write!(f, "the walk gets no closer than {nearest} steps")?,
+            Cause::Absent => write!(f, "none of the values {:?} occurs", self.options)?,
+            Cause::Unreached => write!(f, "the values {:?} are out of reach", self.options)?,
+            Cause::Unguarded => write!(f, "no door guards the goal")?,
             Cause::NoWrappingTile => write!(f, "the rules allow no wrapping tile to build on")?,
             Cause::WorkBudget => write!(f, "the work budget ran out")?,
             Cause::Timeout => write!(f, "the timeout passed")?,

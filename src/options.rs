@@ -151,6 +151,50 @@ pub enum Constraint {
         /// At most this many.
         max: usize,
     },
+    /// Any two cells holding these values are at least `distance` apart along x or along y,
+    /// across a wrapping seam too.
+    Spacing {
+        /// The values.
+        values: Vec<u32>,
+        /// 1 or more.
+        distance: usize,
+    },
+    /// No row or column has more than `length` of these values in a line, across a wrapping seam
+    /// too.
+    MaxRun {
+        /// The values.
+        values: Vec<u32>,
+        /// 1 or more.
+        length: usize,
+    },
+    /// Both ends occur, and the shortest walk from any of the one to any of the other has this
+    /// many steps. Steps go face to face.
+    Path {
+        /// One end.
+        from: Vec<u32>,
+        /// The other end.
+        to: Vec<u32>,
+        /// What can be walked on besides.
+        walkable: Vec<u32>,
+        /// At least this many steps.
+        min: usize,
+        /// At most this many steps.
+        max: usize,
+    },
+    /// All four occur. From every start, a key can be reached without stepping on a door, and a
+    /// goal can be reached, but none without stepping on a door.
+    Gate {
+        /// Where a player begins.
+        start: Vec<u32>,
+        /// What opens the doors.
+        key: Vec<u32>,
+        /// None of the other three.
+        door: Vec<u32>,
+        /// What the doors guard.
+        goal: Vec<u32>,
+        /// What can be walked on besides.
+        walkable: Vec<u32>,
+    },
     /// Redoes blocks that occur too often, as far as the rules allow. Blocks are counted at every
     /// position of every level; single-valued, fully pinned and partly masked ones are not.
     MaxRepeats {
@@ -164,6 +208,34 @@ pub enum Constraint {
 }
 
 impl Constraint {
+    /// The values that a walk visits, for the kinds that have one.
+    pub(crate) fn landmarks(&self) -> Vec<&[u32]> {
+        match self {
+            Self::Path { from, to, .. } => vec![from, to],
+            Self::Gate { start, key, door, goal, .. } => vec![start, key, door, goal],
+            _ => Vec::new(),
+        }
+    }
+
+    /// What makes no sense whatever the output and the rules, and the remedy.
+    pub(crate) fn flaw(&self) -> Option<&'static str> {
+        match self {
+            Self::Spacing { distance: 0, .. } => Some("the distance is 0; use 1 or more"),
+            Self::MaxRun { length: 0, .. } => {
+                Some("the length is 0; use 1 or more, or a count of 0")
+            }
+            Self::Path { min, max, .. } if min > max => {
+                Some("the lower bound is above the upper bound; swap them")
+            }
+            Self::Gate { start, key, door, goal, .. }
+                if [start, key, goal].into_iter().flatten().any(|value| door.contains(value)) =>
+            {
+                Some("the door is also the start, the key or the goal; give it a value of its own")
+            }
+            _ => None,
+        }
+    }
+
     /// The origin and the cells of either kind of template.
     pub(crate) fn template(&self) -> Option<(Position, &Grid<Option<u32>>)> {
         match self {

@@ -3,9 +3,9 @@
 use ahash::AHashMap;
 use bitvec::bitvec;
 
-use super::blocks;
 use super::report::{BrokenConstraint, Report};
 use super::scope::{Role, Scope, marked};
+use super::{blocks, levels};
 use crate::grid::{Position, Size};
 use crate::options::Constraint;
 
@@ -94,6 +94,18 @@ pub fn check(scope: &Scope, may_stand: impl Fn(u32, usize) -> bool, report: &mut
                     let at = None;
                     report.add_broken(BrokenConstraint { index, at, found });
                 }
+            }
+            Constraint::Spacing { values, distance } => {
+                report.add_found(index, levels::spacing(scope, values, *distance));
+            }
+            Constraint::MaxRun { values, length } => {
+                report.add_found(index, levels::run(scope, values, *length));
+            }
+            Constraint::Path { from, to, walkable, min, max } => {
+                report.add_found(index, levels::path(scope, [from, to], walkable, *min, *max));
+            }
+            Constraint::Gate { start, key, door, goal, walkable } => {
+                report.add_found(index, levels::gate(scope, [start, key, door, goal], walkable));
             }
             Constraint::MaxRepeats { width, height, limit } => {
                 let shape = Size::new(*width, *height);

@@ -7,6 +7,7 @@ mod catalogue;
 mod constraints;
 #[cfg(feature = "job")]
 mod graph;
+mod levels;
 mod pairs;
 mod report;
 mod scope;

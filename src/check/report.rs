@@ -46,9 +46,11 @@ pub struct BrokenConstraint {
     /// Its index in [`Options::constraints`](crate::Options::constraints).
     pub index: usize,
     /// The first cell or window at fault; for `Connect`, a cell of the second region. A `Count`
-    /// has no place.
+    /// has no place, nor has a `Path` with no walk, nor a `Gate` that lacks one of its four.
     pub at: Option<Position>,
-    /// The cells or windows at fault; for `Connect` the regions, and for `Count` the count.
+    /// The cells or windows at fault; for `Connect` the regions, and for `Count` the count. For
+    /// `Spacing`, `MaxRun` and `Path` it is the distance, the length and the steps. For `Gate` it
+    /// is which of the four, from 0, is absent, is out of reach or, as the door, fails to guard.
     pub found: usize,
 }
 
@@ -67,6 +69,12 @@ impl Report {
 
     pub(super) fn add_breach(&mut self, index: usize, at: Position) {
         self.add_broken(BrokenConstraint { index, at: Some(at), found: 1 });
+    }
+
+    pub(super) fn add_found(&mut self, index: usize, breach: Option<(Option<Position>, usize)>) {
+        if let Some((at, found)) = breach {
+            self.add_broken(BrokenConstraint { index, at, found });
+        }
     }
 
     pub(super) fn add_broken(&mut self, new: BrokenConstraint) {

@@ -162,6 +162,6 @@ fn mismatch(constraint: &Constraint, size: Size) -> Option<String> {
         {
             Some(format!("a block is {width}x{height}; use sides from 1 to {MAX_BLOCK_SIDE}"))
         }
-        _ => None,
+        _ => constraint.flaw().map(String::from),
     }
 }

@@ -1,6 +1,6 @@
 //! A job's keys as flags.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::marker::PhantomData;
 use std::path::PathBuf;
 
@@ -13,6 +13,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use crate::formats::Assets;
 use crate::job::Job;
 use crate::job::keys::{self, Dash, Group, Key, Setter};
+use crate::job::words;
 
 /// Help lists these first, and the others under their group.
 const EVERYDAY: [&str; 6] = ["output", "size", "periodic", "seed", "scale", "n"];
@@ -57,7 +58,14 @@ impl<T: Offer> FromArgMatches for Flags<T> {
         let is_typed =
             |key: &&Key| matches.value_source(key.name) == Some(ValueSource::CommandLine);
         for key in keys.filter(is_typed) {
-            for value in matches.get_raw(key.name).into_iter().flatten() {
+            let given: Vec<&OsStr> = matches.get_raw(key.name).into_iter().flatten().collect();
+            for words in given.chunks(key.words()) {
+                let value = match words {
+                    [only] => only.into(),
+                    _ => OsString::from(words::join(&Vec::from_iter(
+                        words.iter().map(|word| word.to_string_lossy()),
+                    ))),
+                };
                 (self.0.set(key.name, value))
                     .map_err(|problem| clap::Error::raw(ErrorKind::ValueValidation, problem))?;
             }
@@ -79,7 +87,7 @@ fn flag(key: &'static Key, is_complete: bool) -> Arg {
         flag = flag.num_args(0..=1).require_equals(true).default_missing_value(on);
     }
     flag.action(if key.repeats { ArgAction::Append } else { ArgAction::Set })
-        .value_name(key.placeholder)
+        .value_names(key.placeholder.split(' '))
         .value_parser(parser(key))
         .ignore_case(!(key.choices)().is_empty())
         .allow_hyphen_values(key.dash == Dash::Any)
@@ -89,6 +97,7 @@ fn flag(key: &'static Key, is_complete: bool) -> Arg {
 fn parser(key: &'static Key) -> ValueParser {
     match (key.choices)() {
         _ if key.is_path() => ValueParser::path_buf(),
+        _ if key.words() > 1 => ValueParser::string(),
         choices if !choices.is_empty() => PossibleValuesParser::new(choices).into(),
         _ => ValueParser::new(|text: &str| key.accept(OsStr::new(text)).map(|_| text.to_owned())),
     }

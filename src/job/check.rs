@@ -26,6 +26,8 @@ use crate::grid::{Grid, Position, Size};
 use crate::model::{Appearance, Fit, Model, Style, likeness};
 use crate::options::{Constraint, Options};
 
+const GATE_PARTS: [&str; 4] = ["start", "key", "door", "goal"];
+
 impl Job {
     /// Judges the picture or map `path` by this job's rules, wrapping and steering. The file may be
     /// of any size, and hold values that the input lacks.
@@ -211,21 +213,32 @@ impl Case<'_> {
     }
 
     fn breach(&self, &BrokenConstraint { index, at, found }: &BrokenConstraint) -> String {
+        let others = match found {
+            2.. => format!(", the first of {found} at fault"),
+            _ => String::new(),
+        };
         let problem = match (&self.options.constraints[index], at) {
+            (Constraint::Path { .. }, None) => "no walk joins the two".into(),
+            (Constraint::Gate { .. }, None) => format!("there is no {}", GATE_PARTS[found]),
             (_, None) => format!("the count is {found}"),
             (Constraint::Connect(_), Some(at)) => {
                 format!("there are {found} regions, the second at {}", self.source.place(at))
             }
-            (Constraint::Anchor(_), Some(at)) => format!("the window at {at} is out of place"),
-            (_, Some(at)) => format!("{} holds {}", self.source.place(at), self.name(at)),
+            (Constraint::Spacing { .. }, Some(at)) => format!("{at} is only {found} from another"),
+            (Constraint::MaxRun { .. }, Some(at)) => format!("{found} are in a line from {at}"),
+            (Constraint::Path { .. }, Some(at)) => {
+                format!("the shortest walk, to {at}, has {found} steps")
+            }
+            (Constraint::Gate { .. }, Some(at)) => match GATE_PARTS[found] {
+                "door" => format!("the goal at {at} can be reached without stepping on a door"),
+                part => format!("no {part} can be reached from the start at {at}"),
+            },
+            (Constraint::Anchor(_), Some(at)) => {
+                format!("the window at {at} is out of place{others}")
+            }
+            (_, Some(at)) => format!("{} holds {}{others}", self.source.place(at), self.name(at)),
         };
-        let is_tally =
-            at.is_some() && !matches!(self.options.constraints[index], Constraint::Connect(_));
-        let others = match found {
-            2.. if is_tally => format!(", the first of {found} at fault"),
-            _ => String::new(),
-        };
-        format!("{} does not hold: {problem}{others}", self.labels[index])
+        format!("{} does not hold: {problem}", self.labels[index])
     }
 
     fn hint(&self) -> String {

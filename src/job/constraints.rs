@@ -1,5 +1,6 @@
 //! Turns the steering keys into constraints.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -47,6 +48,7 @@ impl Constraints {
             "{size} is over the limit of {MAX_GUIDED_CELLS} cells for an output with a mask or layout; lower --size"
         );
         let mut constraints = Self { warnings: guides.warnings, ..Self::default() };
+        constraints.add_groups(steering, source.codec())?;
         constraints.add_edges(steering, source.codec(), terms)?;
         match steering.is_in_world {
             true => constraints.add_world_pins(steering, source)?,
@@ -84,6 +86,22 @@ impl Constraints {
         self.list.push(constraint);
     }
 
+    /// Groups constrain nothing, but their members must exist.
+    fn add_groups(&mut self, steering: &SteeringSettings, legend: &dyn Legend) -> Result<()> {
+        let names: BTreeSet<&str> = steering.group.iter().map(|entry| &*entry.value.0).collect();
+        for name in names {
+            let members = naming::values(legend, steering, name)?;
+            if legend.parse(name).is_ok_and(|own| own.iter().any(|value| !members.contains(value)))
+            {
+                self.warnings.push(format!(
+                    "{name} now means the group, and no longer the value of that name; give the group another name"
+                ));
+            }
+        }
+        self.recorded.extend(steering.group.iter().map(|entry| flag("group", &entry.text)));
+        Ok(())
+    }
+
     fn add_edges(
         &mut self,
         steering: &SteeringSettings,
@@ -100,7 +118,7 @@ impl Constraints {
             }
         }
         if !steering.border.is_empty() {
-            let (label, values) = joined("border", &steering.border, legend)?;
+            let (label, values) = joined("border", &steering.border, legend, steering)?;
             self.add(label, Constraint::Border(values));
         }
         Ok(())
@@ -116,7 +134,8 @@ impl Constraints {
                 }
                 None => pin.cell()?,
             };
-            let values = naming::values(legend, &pin.value.name).context(label.clone())?;
+            let values =
+                naming::values(legend, steering, &pin.value.name).context(label.clone())?;
             if !pin.value.has_level && source.graph().is_none() {
                 at.z = set.and_then(|set| lowest_level(set, &values)).unwrap_or(0);
             }
@@ -132,7 +151,8 @@ impl Constraints {
     fn add_world_pins(&mut self, steering: &SteeringSettings, source: &Source) -> Result<()> {
         for pin in &steering.pin {
             let (label, (at, level)) = (flag("pin", &pin.text), pin.world_cell()?);
-            let values = naming::values(source.codec(), &pin.value.name).context(label.clone())?;
+            let values =
+                naming::values(source.codec(), steering, &pin.value.name).context(label.clone())?;
             let lowest = || source.tile_set().and_then(|set| lowest_level(set, &values));
             let level = level.or_else(lowest).unwrap_or(0);
             self.add(label, Constraint::WorldPin { at, level, values });
@@ -199,7 +219,9 @@ impl Constraints {
             let (mut labels, mut values) = (Vec::new(), Vec::new());
             for allow in steering.allow.iter().filter(|allow| allow.value.0 == mark) {
                 let label = flag("allow", &allow.text);
-                values.extend(naming::values(legend, &allow.value.1).context(label.clone())?);
+                values.extend(
+                    naming::values(legend, steering, &allow.value.1).context(label.clone())?,
+                );
                 labels.push(label);
             }
             let allows = labels.join(" ");
@@ -220,17 +242,27 @@ impl Constraints {
     fn add_totals(&mut self, steering: &SteeringSettings, legend: &dyn Legend) -> Result<()> {
         for weight in &steering.weight {
             let (label, (value, factor)) = (flag("weight", &weight.text), weight.value.clone());
-            let values = naming::values(legend, &value).context(label.clone())?;
+            let values = naming::values(legend, steering, &value).context(label.clone())?;
             self.add(label, Constraint::Weight { values, factor });
         }
+        let (label, walkable) = joined("connect", &steering.connect, legend, steering)?;
         if !steering.connect.is_empty() {
-            let (label, values) = joined("connect", &steering.connect, legend)?;
-            self.add(label, Constraint::Connect(values));
+            self.add(label, Constraint::Connect(walkable.clone()));
         }
         for count in &steering.count {
             let (label, (value, min, max)) = (flag("count", &count.text), count.value.clone());
-            let values = naming::values(legend, &value).context(label.clone())?;
+            let values = naming::values(legend, steering, &value).context(label.clone())?;
             self.add(label, Constraint::Count { values, min, max });
+        }
+        let values_of = |name: &str| naming::values(legend, steering, name);
+        for (label, goal) in steering.levels.constraints(&walkable, values_of)? {
+            if matches!(&goal, Constraint::Gate { door, .. } if !door.iter().any(|value| walkable.contains(value)))
+            {
+                self.warnings.push(format!(
+                    "the door of {label} is not among the --connect values, so no floor can lie behind it; add it to them"
+                ));
+            }
+            self.add(label, goal);
         }
         for repeats in &steering.max_repeats {
             let (Size { width, height, .. }, limit) = repeats.value;
@@ -281,10 +313,15 @@ fn fitted<T: Copy>(
 }
 
 /// The label and the values of a flag whose repeats add up to one constraint.
-fn joined(name: &str, texts: &[String], legend: &dyn Legend) -> Result<(String, Vec<u32>)> {
+fn joined(
+    name: &str,
+    texts: &[String],
+    legend: &dyn Legend,
+    steering: &SteeringSettings,
+) -> Result<(String, Vec<u32>)> {
     let mut values = Vec::new();
     for text in texts {
-        values.extend(naming::values(legend, text).with_context(|| flag(name, text))?);
+        values.extend(naming::values(legend, steering, text).with_context(|| flag(name, text))?);
     }
     let labels: Vec<String> = texts.iter().map(|text| flag(name, text)).collect();
     Ok((labels.join(" "), distinct(values)))

@@ -94,6 +94,14 @@ impl SearchFacts {
                 Self { other: Some(other.into()), ..named("disconnected") }
             }
             Cause::Count { nearest } => Self { nearest: Some(nearest), ..named("count") },
+            Cause::Spacing { other, nearest } => {
+                Self { other: Some(other.into()), nearest: Some(nearest), ..named("spacing") }
+            }
+            Cause::Run { nearest } => Self { nearest: Some(nearest), ..named("run") },
+            Cause::Path { nearest } => Self { nearest: Some(nearest), ..named("path") },
+            Cause::Absent => named("absent"),
+            Cause::Unreached => named("unreached"),
+            Cause::Unguarded => named("unguarded"),
             Cause::NoWrappingTile => named("no_wrapping_tile"),
             Cause::WorkBudget => named("work_budget"),
             Cause::Timeout => named("timeout"),

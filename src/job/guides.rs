@@ -47,7 +47,7 @@ impl Guides {
         }
         let mut warnings = Vec::new();
         let template = (steering.template.as_deref()).map(|path| {
-            read_template(assets, path, &steering.free, source, &mut warnings).context("--template")
+            read_template(assets, path, steering, source, &mut warnings).context("--template")
         });
         let mask = (steering.mask.as_deref()).map(|path| read_mask(assets, path).context("--mask"));
         let layout =
@@ -110,7 +110,7 @@ fn check_header(
 fn read_template(
     assets: &Assets,
     path: &Path,
-    markers: &[String],
+    steering: &SteeringSettings,
     source: &mut Source,
     warnings: &mut Vec<String>,
 ) -> Result<Grid<Option<u32>>> {
@@ -121,15 +121,18 @@ fn read_template(
         format_of(assets, path, None).unwrap_or(sample),
         Role::Template,
     )?;
-    let mut is_free: Vec<bool> =
-        (0..legend.len() as u32).map(|value| markers.is_empty() && legend.is_free(value)).collect();
-    for marker in markers {
-        for value in naming::values(legend, marker).with_context(|| format!("--free {marker}"))? {
+    let mut is_free: Vec<bool> = (0..legend.len() as u32)
+        .map(|value| steering.free.is_empty() && legend.is_free(value))
+        .collect();
+    for marker in &steering.free {
+        for value in
+            naming::values(legend, steering, marker).with_context(|| format!("--free {marker}"))?
+        {
             is_free[value as usize] = true;
         }
     }
     if let Source::Samples(samples) = source
-        && markers.is_empty()
+        && steering.free.is_empty()
     {
         let drawn = samples.grids.iter().flat_map(Grid::cells).copied();
         let learned: BTreeSet<u32> = drawn.filter(|&value| is_free[value as usize]).collect();

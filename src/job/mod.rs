@@ -21,6 +21,7 @@ pub mod generated;
 mod guides;
 mod inspect;
 pub mod keys;
+mod levels;
 mod naming;
 mod pixels;
 pub mod prepared;
@@ -39,6 +40,7 @@ mod twins;
 pub mod values;
 mod verdict;
 mod views;
+pub(crate) mod words;
 mod wrapping;
 
 pub use description::Job;

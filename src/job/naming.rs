@@ -1,15 +1,73 @@
 //! Finds the values that a flag names, and lists values for users to pick from.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
+use super::settings::SteeringSettings;
+use super::values::flag;
 use crate::formats::color::Color;
 use crate::formats::legend::{Kind, Legend};
 
 /// Enough for the whole palette of most pixel art.
 const LISTED: usize = 32;
 
-/// The values of a VALUE. A colour that the sample lacks is usually a near miss of a colour picker.
-pub fn values(legend: &dyn Legend, text: &str) -> Result<Vec<u32>> {
+/// The most numbers in a range.
+const MAX_RANGE: u32 = 1 << 16;
+
+/// The values of a VALUE, which may name a group. Within a group, its own name is a plain value.
+pub fn values(legend: &dyn Legend, steering: &SteeringSettings, text: &str) -> Result<Vec<u32>> {
+    let is_group = |name: &str| steering.group.iter().any(|entry| entry.value.0 == name);
+    if !is_group(text) {
+        return one_or_range(legend, text);
+    }
+    let (mut groups, mut done, mut values) = (vec![text], 0, Vec::new());
+    while let Some(&group) = groups.get(done) {
+        done += 1;
+        for entry in steering.group.iter().filter(|entry| entry.value.0 == group) {
+            let member = entry.value.1.as_str();
+            if member == group || !is_group(member) {
+                values.extend(
+                    one_or_range(legend, member).with_context(|| flag("group", &entry.text))?,
+                );
+            } else if !groups.contains(&member) {
+                groups.push(member);
+            }
+        }
+    }
+    ensure!(
+        !values.is_empty(),
+        "the group {text} holds only groups that hold it; add a value with --group"
+    );
+    values.sort_unstable();
+    values.dedup();
+    Ok(values)
+}
+
+/// A range, such as `30..35` or `Ground:30..35`, may span numbers that the input does not use.
+fn one_or_range(legend: &dyn Legend, text: &str) -> Result<Vec<u32>> {
+    one(legend, text).or_else(|error| {
+        let (layer, range) = text.split_at(text.rfind(':').map_or(0, |at| at + 1));
+        let bounds =
+            range.split_once("..").map(|(first, last)| (first.parse::<u32>(), last.parse::<u32>()));
+        let Some((Ok(first), Ok(last))) = bounds else { return Err(error) };
+        ensure!(
+            first <= last && last - first < MAX_RANGE,
+            "a range has from 1 to {MAX_RANGE} numbers, the lower one first"
+        );
+        let found =
+            (first..=last).filter_map(|number| legend.parse(&format!("{layer}{number}")).ok());
+        let mut values: Vec<u32> = found.flatten().collect();
+        ensure!(
+            !values.is_empty(),
+            "the input has no tile from {first} to {last}; `wavetile inspect` lists its values"
+        );
+        values.sort_unstable();
+        values.dedup();
+        Ok(values)
+    })
+}
+
+/// A colour that the sample lacks is usually a near miss of a colour picker.
+fn one(legend: &dyn Legend, text: &str) -> Result<Vec<u32>> {
     legend.parse(text).map_err(|error| {
         let palette = legend.palette().filter(|_| legend.kind() == Kind::Pixels);
         let (Some(palette), Ok(wanted)) = (palette, text.parse::<Color>()) else {

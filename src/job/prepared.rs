@@ -260,7 +260,8 @@ impl Prepared {
 
     /// The values that a name stands for: at least one.
     pub fn values(&self, name: &str) -> Result<Vec<u32>, Diagnostic> {
-        super::naming::values(self.source.codec(), name).map_err(Diagnostic::of)
+        super::naming::values(self.source.codec(), &self.settings.steering, name)
+            .map_err(Diagnostic::of)
     }
 
     /// Starts the job's timeout.

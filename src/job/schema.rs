@@ -37,6 +37,7 @@ fn property(key: &Key) -> Value {
         Setter::Switch(_) => json!({ "type": "boolean" }),
         Setter::Input(_) | Setter::Output(_) => json!({ "type": "string" }),
         Setter::Text(_) if !choices.is_empty() => json!({ "enum": choices }),
+        Setter::Text(_) if key.words() > 1 => json!({ "type": ["string", "number", "array"] }),
         Setter::Text(_) if key.bare.is_some() => json!({ "type": ["string", "number", "boolean"] }),
         Setter::Text(_) => json!({ "type": ["string", "number"] }),
     };

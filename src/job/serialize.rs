@@ -11,6 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::description::Job;
 use super::keys::{self, Key, Setter};
+use super::words;
 
 pub const VERSION: u64 = 1;
 /// Whole numbers beyond this are written as text, since JavaScript would round them.
@@ -193,7 +194,54 @@ impl<'de> de::Visitor<'de> for Values<'_> {
             return Err(de::Error::invalid_type(de::Unexpected::Other("list"), &self));
         }
         let Self { job, key, .. } = self;
+        if key.words() > 1 {
+            return add_words(job, key, items);
+        }
         while items.next_element_seed(Values { job, key, takes_list: false })?.is_some() {}
         Ok(())
     }
+}
+
+/// An item in the list of a key that takes several words.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a text, a whole number, or a list of those")]
+enum Item {
+    Word(Word),
+    Words(Vec<Word>),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Word {
+    Text(String),
+    Number(i64),
+}
+
+impl From<Word> for String {
+    fn from(word: Word) -> Self {
+        match word {
+            Word::Text(text) => text,
+            Word::Number(number) => number.to_string(),
+        }
+    }
+}
+
+/// Takes `["a b 1..9"]`, `[["a", "b", "1..9"]]` and `["a", "b", "1..9"]` alike.
+fn add_words<'de, A: de::SeqAccess<'de>>(
+    job: &mut Job,
+    key: &Key,
+    mut items: A,
+) -> Result<(), A::Error> {
+    let mut add = |text: String| job.add(key, text.as_ref()).map_err(de::Error::custom);
+    let mut loose = Vec::new();
+    while let Some(item) = items.next_element()? {
+        match item {
+            Item::Words(list) => {
+                add(words::join(&Vec::from_iter(list.into_iter().map(String::from))))?
+            }
+            Item::Word(Word::Text(text)) if words::split(&text).len() >= key.words() => add(text)?,
+            Item::Word(word) => loose.push(String::from(word)),
+        }
+    }
+    loose.chunks(key.words()).try_for_each(|list| add(words::join(list)))
 }

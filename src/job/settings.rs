@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::levels::LevelSettings;
 use super::values::{self, Pin, SizeSetting, Spelled};
 use crate::formats::Format;
 use crate::formats::tile_sets::Selection;
@@ -72,6 +73,8 @@ impl SolvingSettings {
 
 #[derive(Clone, Debug, Default)]
 pub struct SteeringSettings {
+    /// Names and their members.
+    pub group: Vec<Spelled<(String, String)>>,
     pub ground: bool,
     pub anchor: Vec<Edge>,
     pub border: Vec<String>,
@@ -88,6 +91,7 @@ pub struct SteeringSettings {
     pub weight: Vec<Spelled<(String, f64)>>,
     pub connect: Vec<String>,
     pub count: Vec<Spelled<(String, usize, usize)>>,
+    pub levels: LevelSettings,
     pub max_repeats: Vec<Spelled<(Size, usize)>>,
 }
 

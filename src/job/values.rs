@@ -22,7 +22,7 @@ pub struct Spelled<T> {
     pub value: T,
 }
 
-fn spelled<T>(text: &str, value: T) -> Parsed<Spelled<T>> {
+pub fn spelled<T>(text: &str, value: T) -> Parsed<Spelled<T>> {
     let text = text.to_owned();
     Ok(Spelled { text, value })
 }
@@ -284,20 +284,32 @@ pub fn weight(text: &str) -> Parsed<Spelled<(String, f64)>> {
 
 pub fn count(text: &str) -> Parsed<Spelled<(String, usize, usize)>> {
     const FORM: &str = "write VALUE=N or VALUE=MIN..MAX, where one bound may be left out";
-    let (value, range) = text.rsplit_once('=').ok_or(FORM)?;
-    let (min, max) = range.split_once("..").unwrap_or((range, range));
+    let (value, bounds) = text.rsplit_once('=').ok_or(FORM)?;
+    let (min, max) = range(bounds, FORM)?;
+    spelled(text, (value.to_owned(), min, max))
+}
+
+pub fn group(text: &str) -> Parsed<Spelled<(String, String)>> {
+    let parts = text.split_once('=').filter(|(name, _)| !name.is_empty());
+    let (name, value) = parts.ok_or("write NAME=VALUE")?;
+    spelled(text, (name.to_owned(), value.to_owned()))
+}
+
+/// `N` or `MIN..MAX`. `form` is the complaint about anything else.
+pub fn range(text: &str, form: &str) -> Parsed<(usize, usize)> {
+    let (min, max) = text.split_once("..").unwrap_or((text, text));
     if min.is_empty() && max.is_empty() {
-        return Err(FORM.into());
+        return Err(form.into());
     }
     let bound = |text: &str, open: usize| match text {
         "" => Ok(open),
-        _ => text.parse().map_err(|_| FORM),
+        _ => text.parse().map_err(|_| form),
     };
     let (min, max) = (bound(min, 0)?, bound(max, usize::MAX)?);
     if min > max {
         return Err(format!("the minimum is above the maximum; write {max}..{min}"));
     }
-    spelled(text, (value.to_owned(), min, max))
+    Ok((min, max))
 }
 
 pub fn max_repeats(text: &str) -> Parsed<Spelled<(Size, usize)>> {
@@ -308,11 +320,15 @@ pub fn max_repeats(text: &str) -> Parsed<Spelled<(Size, usize)>> {
 
 /// A flag with its value, quoted as a shell needs it.
 pub fn flag(name: &str, value: &str) -> String {
+    format!("--{name} {}", shell_word(value))
+}
+
+pub fn shell_word(value: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || ",.=/_-:".contains(c);
     if !value.is_empty() && value.chars().all(is_plain) {
-        format!("--{name} {value}")
+        value.to_owned()
     } else {
-        format!("--{name} '{}'", value.replace('\'', r"'\''"))
+        format!("'{}'", value.replace('\'', r"'\''"))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Meets the goals by local changes: the unmet ones take turns at proposing a block.
 
-use super::goals::{Keep, Proposal, RANKS};
+use super::goals::{self, Keep, Proposal, RANKS};
 use super::mender::{Mender, Shortfall, Trial};
 use crate::error::{Error, Failure};
 use crate::solver::Monitor;
@@ -24,6 +24,14 @@ pub fn meet_goals(
     patience: u64,
     manner: Manner,
 ) -> Result<Result<(), Miss>, Error> {
+    match pursue(mender, patience, manner)? {
+        Ok(()) if mender.take_up_walks()? => pursue(mender, patience, manner),
+        result => Ok(result),
+    }
+}
+
+/// The same for the goals that the mender follows now.
+fn pursue(mender: &mut Mender, patience: u64, manner: Manner) -> Result<Result<(), Miss>, Error> {
     let control = mender.run.control;
     let goals = mender.goals.len();
     let mut stall = Stall { manner, failures: 0, vetoes: vec![0; goals] };
@@ -80,9 +88,8 @@ impl Stall {
         goal: usize,
         proposal: &Proposal,
     ) -> Result<(), Error> {
-        let pins: Vec<_> = proposal.pins.iter().map(|(at, values)| (*at, &**values)).collect();
-        let targets = proposal.targets.as_deref().unwrap_or(&mender.run.plan.targets);
-        let Some(trial) = mender.attempt(&proposal.windows, &pins, targets)? else {
+        let rank = mender.goals[goal].rank();
+        let Some(trial) = mender.attempt_all(proposal, rank)? else {
             return Ok(());
         };
         if trial.misses[goal] < mender.goals[goal].miss() {
@@ -90,7 +97,7 @@ impl Stall {
                 *vetoes += usize::from(trial.misses[other] > mender.goals[other].miss());
             }
         }
-        let keep = self.keeps(mender, &trial, mender.goals[goal].rank() as usize, proposal.keep);
+        let keep = self.keeps(mender, &trial, rank as usize, proposal.keep);
         if mender.conclude(trial, keep) {
             mender.goals[goal].was_heeded();
         }
@@ -119,10 +126,13 @@ impl Stall {
         let unmet = (0..mender.goals.len()).min_by_key(urgency).unwrap_or_default();
         let mut failure = mender.goals[unmet].failure(&site);
         let most = self.vetoes.iter().copied().max().unwrap_or_default();
-        let clashing =
-            (0..self.vetoes.len()).filter(|&goal| goal != unmet && 4 * self.vetoes[goal] > most);
-        failure.constraints =
-            [unmet].into_iter().chain(clashing).map(|goal| site.plan.goals[goal].0).collect();
+        let goals = &site.plan.goals;
+        let clashes = |&goal: &usize| {
+            4 * self.vetoes[goal] > most || goals::are_rivals(&goals[unmet].1, &goals[goal].1)
+        };
+        let clashing = (0..self.vetoes.len()).filter(|&goal| goal != unmet).filter(clashes);
+        let named = [unmet].into_iter().chain(clashing).map(|goal| goals[goal].0);
+        failure.constraints.splice(..0, named);
         Miss { shortfall, failure }
     }
 }

@@ -1,8 +1,11 @@
 //! Changes a finished field one block at a time: solve the block again, ask the goals what that did
 //! to them, then keep it or take it back.
 
+use std::sync::Arc;
+
 use super::context::Run;
-use super::goals::{self, Change, Goal, Proposal, RANKS, Rank, Site, Turn};
+use super::goals::{self, Change, Changed, Goal, Proposal, RANKS, Rank, Site, Turn, View};
+use super::scarce::Scarce;
 use super::starts::Starts;
 use super::values::ValueSet;
 use crate::error::Error;
@@ -12,21 +15,26 @@ use crate::solver::{
 
 /// How far around a block to look for the paths that keep a region whole.
 const REGION_MARGIN: usize = 4;
+/// The margins added in turn to a proposal's later blocks, so as not to waste the earlier ones.
+const WIDENINGS: [usize; 3] = [0, 2, 4];
 
 pub struct Mender<'a> {
     pub run: Run<'a>,
     pub random: Random,
     /// In the plan's order.
     pub goals: Vec<Box<dyn Goal>>,
+    /// The goals that are not followed yet.
+    walks: Vec<Box<dyn Goal>>,
     /// A finished output shares its plan with its clones, so its unruled cells must stay.
     sets_unruled_cells: bool,
     search: Search,
+    scarce: Option<Arc<Scarce>>,
 }
 
-/// A block that has been solved again. The field holds the new version until it is concluded.
+/// Blocks that have been solved again. The field holds the new version until it is concluded.
+#[derive(Default)]
 pub struct Trial {
-    windows: Area,
-    old_states: Vec<Option<State>>,
+    old_states: Vec<(Area, Vec<Option<State>>)>,
     old_unruled: Vec<(Point, u32)>,
     change: Change,
     /// Each goal's miss if the trial is kept.
@@ -43,12 +51,21 @@ impl Trial {
 pub type Shortfall = [usize; RANKS];
 
 impl<'a> Mender<'a> {
-    /// Measures the whole field.
+    /// Measures the whole field, for all goals but the walks.
     pub fn survey(run: Run<'a>, seed: u64) -> Result<Self, Error> {
         let mut goals = goals::compile(run.plan);
+        let walks = goals.split_off(goals.partition_point(|goal| !goal.rank().is_walk()));
         goals.iter_mut().try_for_each(|goal| goal.survey(&site(&run)))?;
         let random = Random::new(seed, Purpose::Mend, 0, [0; 2]);
-        Ok(Self { run, random, goals, sets_unruled_cells: true, search: Search::default() })
+        Ok(Self {
+            run,
+            random,
+            goals,
+            walks,
+            sets_unruled_cells: true,
+            search: Search::default(),
+            scarce: Scarce::find(run.plan).map(Arc::new),
+        })
     }
 
     /// Takes up a finished output, of which only `area` will change.
@@ -62,7 +79,23 @@ impl<'a> Mender<'a> {
         for (goal, &memo) in goals.iter_mut().zip(memos) {
             goal.resume(&site(&run), memo, area)?;
         }
-        Ok(Self { run, random, goals, sets_unruled_cells: false, search: Search::default() })
+        Ok(Self {
+            run,
+            random,
+            goals,
+            walks: Vec::new(),
+            sets_unruled_cells: false,
+            scarce: None,
+            search: Search::default(),
+        })
+    }
+
+    /// Follows the walks too from now on. Returns whether there were any left.
+    pub fn take_up_walks(&mut self) -> Result<bool, Error> {
+        let (site, are_any) = (self.site(), !self.walks.is_empty());
+        self.walks.iter_mut().try_for_each(|walk| walk.survey(&site))?;
+        self.goals.append(&mut self.walks);
+        Ok(are_any)
     }
 
     pub fn memos(&self) -> Vec<usize> {
@@ -109,6 +142,49 @@ impl<'a> Mender<'a> {
         extra: &[(Point, &ValueSet)],
         targets: &Targets,
     ) -> Result<Option<Trial>, Error> {
+        let mut trial = Trial::default();
+        Ok(self.redo(&mut trial, windows, extra, targets)?.then(|| self.judge(trial)).flatten())
+    }
+
+    /// The same for the blocks that a goal of this rank proposes.
+    pub fn attempt_all(&mut self, proposal: &Proposal, rank: Rank) -> Result<Option<Trial>, Error> {
+        let plan = self.run.plan;
+        // Joining regions comes first, and anything may have to give way to it.
+        let scarce =
+            self.scarce.clone().filter(|_| rank > Rank::Regions && self.random.below(4) > 0);
+        let usual = scarce.as_ref().map_or(&plan.targets, |scarce| &scarce.targets);
+        let targets = proposal.targets.as_deref().unwrap_or(usual);
+        let (mut trial, mut pins) = (Trial::default(), Vec::new());
+        trial.change.is_thorough = rank.is_walk();
+        'blocks: for (number, block) in proposal.blocks.iter().enumerate() {
+            pins.extend(block.pins.iter().map(|(at, values)| (*at, &**values)));
+            if let Some(scarce) = &scarce {
+                pins.extend(scarce.standing(&self.site(), &block.windows, proposal));
+            }
+            for &margin in if number == 0 { &WIDENINGS[..1] } else { &WIDENINGS } {
+                if self.redo(
+                    &mut trial,
+                    &plan.lattice.grow(&block.windows, margin),
+                    &pins,
+                    targets,
+                )? {
+                    continue 'blocks;
+                }
+            }
+            self.take_back(&trial);
+            return Ok(None);
+        }
+        Ok(self.judge(trial))
+    }
+
+    /// Adds a block to a trial, if it can be solved.
+    fn redo(
+        &mut self,
+        trial: &mut Trial,
+        windows: &Area,
+        extra: &[(Point, &ValueSet)],
+        targets: &Targets,
+    ) -> Result<bool, Error> {
         let Run { plan, field, .. } = self.run;
         let starts = Starts { extra, ..*self.run.starts };
         let problem = Problem { restrictions: &starts, ..self.run.problem() };
@@ -117,30 +193,58 @@ impl<'a> Mender<'a> {
         match self.search.solve(&problem, &task, &mut Mix::new(targets), &mut self.random) {
             Ok(()) => {}
             Err(Trouble::Stopped) => return Err(Error::Cancelled),
-            Err(_) => return Ok(None),
+            Err(_) => return Ok(false),
         }
 
         let follows_regions = self.goals.iter().any(|goal| goal.rank() == Rank::Regions);
         let changed = plan.windows.area_under(windows);
-        let view = plan.picture.grow(&changed, if follows_regions { REGION_MARGIN } else { 0 });
+        let area = plan.picture.grow(&changed, if follows_regions { REGION_MARGIN } else { 0 });
         let mut old_states = Vec::with_capacity(windows.cells());
         field.lattice.for_each(windows, |at| old_states.push(field.get(at)));
-        let before = plan.values(field, &view);
+        let before = plan.values(field, &area);
         self.search.commit(&problem);
-        let old_unruled = self.redraw_unruled(&changed, extra);
-        let change = Change { view, before, after: plan.values(field, &view) };
+        trial.old_states.push((*windows, old_states));
+        trial.old_unruled.extend(self.redraw_unruled(&changed, extra));
+        let after = plan.values(field, &area);
+        let mut pairs = before.iter().zip(&after);
+        plan.picture.for_each(&area, |at| {
+            let differing = pairs.next().filter(|(before, after)| before != after);
+            trial.change.cells.extend(differing.map(|(&before, &after)| Changed {
+                at,
+                before,
+                after,
+            }));
+        });
+        trial.change.view = (trial.old_states.len() == 1).then_some(View { area, before, after });
+        self.site().spend(area.cells());
+        Ok(true)
+    }
 
+    /// Asks the goals, and takes the trial back if one refuses it.
+    fn judge(&mut self, mut trial: Trial) -> Option<Trial> {
         let site = self.site();
-        site.spend(view.cells());
-        let misses: Vec<_> = self.goals.iter_mut().map(|goal| goal.judge(&site, &change)).collect();
-        let is_refused = misses.contains(&None);
-        let misses = misses.into_iter().flatten().collect();
-        let trial = Trial { windows: *windows, old_states, old_unruled, change, misses };
-        if is_refused {
-            self.conclude(trial, false);
-            return Ok(None);
+        let misses = self.goals.iter_mut().map_while(|goal| goal.judge(&site, &trial.change));
+        trial.misses = misses.collect();
+        let judged = trial.misses.len();
+        if judged == self.goals.len() {
+            return Some(trial);
         }
-        Ok(Some(trial))
+        self.take_back(&trial);
+        self.goals[..=judged]
+            .iter_mut()
+            .for_each(|goal| goal.conclude(&site, &trial.change, false));
+        None
+    }
+
+    fn take_back(&self, trial: &Trial) {
+        let Run { plan, field, .. } = self.run;
+        for (windows, states) in trial.old_states.iter().rev() {
+            let mut states = states.iter().copied();
+            field.lattice.for_each(windows, |at| field.set(at, states.next().flatten()));
+        }
+        for &(at, value) in trial.old_unruled.iter().rev() {
+            plan.exemptions.set_unruled(at, value);
+        }
     }
 
     /// No solve decides the cells under no window, so those that are pinned are drawn here, and so
@@ -170,14 +274,7 @@ impl<'a> Mender<'a> {
     pub fn conclude(&mut self, trial: Trial, keep: bool) -> bool {
         let site = self.site();
         if !keep {
-            let mut states = trial.old_states.into_iter();
-            site.field
-                .lattice
-                .for_each(&trial.windows, |at| site.field.set(at, states.next().flatten()));
-            trial
-                .old_unruled
-                .iter()
-                .for_each(|&(at, value)| site.plan.exemptions.set_unruled(at, value));
+            self.take_back(&trial);
         }
         self.goals.iter_mut().for_each(|goal| goal.conclude(&site, &trial.change, keep));
         keep

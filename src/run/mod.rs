@@ -22,6 +22,7 @@ mod plan;
 mod refute;
 mod repeats;
 mod scan;
+mod scarce;
 mod starts;
 mod steps;
 mod targets;

@@ -64,7 +64,13 @@ impl Fault {
             | TemplateAt { .. }
             | Allow { .. }
             | Weight { factor: 0.0, .. } => Self::EmptiesCell,
-            Mask { .. } | Connect(_) | Count { .. } => Self::MissesGoal,
+            Mask { .. }
+            | Connect(_)
+            | Count { .. }
+            | Spacing { .. }
+            | MaxRun { .. }
+            | Path { .. }
+            | Gate { .. } => Self::MissesGoal,
             Weight { .. } | MaxRepeats { .. } => Self::None,
         }
     }
@@ -157,7 +163,8 @@ impl Plan {
                     plan.world_pins.push((index, [x, y, level as i64], ValueSet::of(values)))
                 }
                 Constraint::Anchor(edge) => plan.anchors.push((index, edge)),
-                Constraint::Connect(_) | Constraint::Count { .. } => {
+                Constraint::Mask { .. } => {}
+                _ if plan.faults[index] == Fault::MissesGoal => {
                     plan.goals.push((index, constraint.clone()))
                 }
                 Constraint::MaxRepeats { width, height, limit } => {
@@ -166,6 +173,8 @@ impl Plan {
                 _ => {}
             }
         }
+        // The mender takes up walks last.
+        plan.goals.sort_by_key(|(_, goal)| !goal.landmarks().is_empty());
         Ok(plan)
     }
 

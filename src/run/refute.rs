@@ -7,7 +7,8 @@ use super::starts::Starts;
 use crate::error::{Cause, Error, Failure};
 use crate::options::Constraint;
 use crate::solver::{
-    Area, Cells, Feedback, Mix, Mode, Monitor, Problem, Purpose, Random, Restrictions, Search, Targets, Task, Trouble,
+    Area, Cells, Feedback, Mix, Mode, Monitor, Problem, Purpose, Random, Restrictions, Search,
+    Targets, Task, Trouble,
 };
 
 /// The options of a whole field are held at once, so only up to this many words of them.

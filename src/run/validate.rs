@@ -12,6 +12,7 @@ use crate::options::{Constraint, Edge, Options};
 
 /// Keeps world coordinates far from overflow.
 const MAX_CHUNK: u64 = 1 << 40;
+const UNKNOWN_VALUE: &str = "the sample or tile set has no such value; name one that it has";
 
 pub fn validate(model: &Compiled, options: &Options) -> Result<(), Error> {
     let size = options.size;
@@ -85,6 +86,10 @@ fn problem(
         let kind = |of: &Constraint| of.template().is_none().then(|| std::mem::discriminant(of));
         options.constraints[..index].iter().any(|earlier| kind(earlier) == kind(constraint))
     };
+    if let Some(flaw) = constraint.flaw() {
+        return Some(flaw.into());
+    }
+    let is_unknown = |values: &[u32]| !values.iter().any(|&value| is_known(model, options, value));
     Some(match constraint {
         Pin { .. } if options.chunk.is_some() => "in an endless world, cells count from chunk 0,0; use a WorldPin".into(),
         WorldPin { .. } if options.chunk.is_none() => "it needs an endless world; give a chunk, or use a Pin".into(),
@@ -139,7 +144,14 @@ fn problem(
         MaxRepeats { limit: 0, .. } => {
             "every block occurs at least once; use a limit of 1 or more".into()
         }
-        Connect(_) | MaxRepeats { .. } if size.cells() > MAX_TRACKED_CELLS => {
+        Connect(_)
+        | MaxRepeats { .. }
+        | Spacing { .. }
+        | MaxRun { .. }
+        | Path { .. }
+        | Gate { .. }
+            if size.cells() > MAX_TRACKED_CELLS =>
+        {
             format!("it works on at most {MAX_TRACKED_CELLS} cells; use a smaller output")
         }
         Border(values)
@@ -149,10 +161,13 @@ fn problem(
         | Allow { values, .. }
         | Weight { values, .. }
         | Count { values, .. }
-            if !values.iter().any(|&value| is_known(model, options, value)) =>
+        | Spacing { values, .. }
+        | MaxRun { values, .. }
+            if is_unknown(values) =>
         {
-            "the sample or tile set has no such value; name one that it has".into()
+            UNKNOWN_VALUE.into()
         }
+        _ if constraint.landmarks().into_iter().any(is_unknown) => UNKNOWN_VALUE.into(),
         _ => return None,
     })
 }

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use ahash::AHashSet;
+
 use crate::model::Compiled;
 use crate::solver::bits;
 
@@ -12,13 +14,15 @@ pub struct ValueSet {
     inverted: bool,
     /// One set of states for each offset in a pattern, made on first use.
     states: OnceLock<Vec<u64>>,
+    /// The same for the states that could show one by a change of that cell alone.
+    convertible: OnceLock<Vec<u64>>,
 }
 
 impl ValueSet {
     pub fn of(values: &[u32]) -> Self {
         let mut listed = values.to_vec();
         listed.sort_unstable();
-        Self { listed, inverted: false, states: OnceLock::new() }
+        Self { listed, inverted: false, states: OnceLock::new(), convertible: OnceLock::new() }
     }
 
     pub fn except(values: &[u32]) -> Self {
@@ -71,6 +75,23 @@ impl ValueSet {
             sets
         });
         &sets[offset * words..][..words]
+    }
+
+    /// The states that differ from one of [`ValueSet::states`] at most at `offset`.
+    pub fn convertible(&self, model: &Compiled, offset: usize) -> &[u64] {
+        let sets = self.convertible.get_or_init(|| {
+            let convertible_at = |offset: usize| {
+                let rest = |state| {
+                    let (before, after) = model.pattern(state).split_at(offset);
+                    (before, &after[1..])
+                };
+                let holding = bits::members(self.states(model, offset));
+                let rests: AHashSet<_> = holding.into_iter().map(rest).collect();
+                model.rules.set_of(|state| rests.contains(&rest(state)))
+            };
+            (0..model.span()).flat_map(convertible_at).collect()
+        });
+        &sets[offset * model.rules.words..][..model.rules.words]
     }
 
     /// How many cells of each pattern hold one of the values.

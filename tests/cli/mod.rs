@@ -3,6 +3,8 @@
 mod explanations;
 mod exploring;
 mod files;
+mod levels;
+mod limits;
 mod pictures;
 #[cfg(target_os = "linux")]
 mod process;

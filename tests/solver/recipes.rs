@@ -27,6 +27,10 @@ pub enum Recipe {
     Connect(Vec<Spot>),
     Count { of: Spot, below: usize, above: usize },
     MaxRepeats(usize, usize, usize),
+    Spacing(Spot, usize),
+    MaxRun(Spot, usize),
+    Path { spots: [Spot; 3], min: usize, slack: usize },
+    Gate([Spot; 5]),
 }
 
 pub fn recipes() -> impl Strategy<Value = Vec<Recipe>> {
@@ -49,6 +53,11 @@ pub fn recipes() -> impl Strategy<Value = Vec<Recipe>> {
             above
         }),
         (1..=3_usize, 2..=3_usize, 1..9_usize).prop_map(|(w, h, k)| Recipe::MaxRepeats(w, h, k)),
+        (spot(), 1..4_usize).prop_map(|(of, distance)| Recipe::Spacing(of, distance)),
+        (spot(), 1..4_usize).prop_map(|(of, length)| Recipe::MaxRun(of, length)),
+        ([spot(), spot(), spot()], 0..4_usize, 0..3_usize)
+            .prop_map(|(spots, min, slack)| Recipe::Path { spots, min, slack }),
+        [spot(), spot(), spot(), spot(), spot()].prop_map(Recipe::Gate),
     ];
     vec(recipe, 1..5).prop_map(|mut recipes| {
         // The command line takes one mask and one template.
@@ -140,10 +149,25 @@ pub fn cook(
             }
         }
         Recipe::MaxRepeats(width, height, limit) => Constraint::MaxRepeats { width, height, limit },
+        Recipe::Spacing(of, distance) => {
+            Constraint::Spacing { values: vec![value_at(&of)], distance }
+        }
+        Recipe::MaxRun(of, length) => Constraint::MaxRun { values: vec![value_at(&of)], length },
+        Recipe::Path { spots, min, slack } => {
+            let [from, to, walkable] = spots.map(|spot| vec![value_at(&spot)]);
+            Constraint::Path { from, to, walkable, min, max: min + slack }
+        }
+        Recipe::Gate(spots) => {
+            let [start, key, door, goal, walkable] = spots.map(|spot| vec![value_at(&spot)]);
+            Constraint::Gate { start, key, door, goal, walkable }
+        }
     };
     let usable = recipes.iter().filter(|recipe| match recipe {
         Recipe::Anchor(_) => anchors,
         Recipe::Pin(spot) => finished[place(*spot, size)] != OUTSIDE,
+        Recipe::Gate([start, key, door, goal, _]) => {
+            ![start, key, goal].map(value_at).contains(&value_at(door))
+        }
         _ => true,
     });
     (usable.map(constraint).collect(), finished)

@@ -96,6 +96,15 @@ impl Request<'_> {
                 self.source.place(other)
             ),
             (Cause::Count { nearest }, _) => self.count_headline(failure, nearest, is_proved),
+            (
+                Cause::Spacing { .. }
+                | Cause::Run { .. }
+                | Cause::Path { .. }
+                | Cause::Absent
+                | Cause::Unreached
+                | Cause::Unguarded,
+                cell,
+            ) => self.level_headline(failure, &cell.unwrap_or_default(), is_proved),
             (Cause::NoWrappingTile, _) => {
                 "--chunk builds on a piece that wraps both ways, and these rules gave none".into()
             }
@@ -125,6 +134,27 @@ impl Request<'_> {
             format!("the closest found was {nearest}")
         };
         format!("the {}s that hold {what} must number {wanted}, but {reached}", self.unit())
+    }
+
+    fn level_headline(&self, failure: &Failure, cell: &str, is_proved: bool) -> String {
+        let what = self.any_of(&failure.options);
+        let fact = match failure.cause {
+            Cause::Spacing { other, nearest } => {
+                format!("{cell} and {other} are only {nearest} apart")
+            }
+            Cause::Run { nearest } => format!("{nearest} cells are in a line through {cell}"),
+            Cause::Path { nearest } if is_proved => {
+                let is_short = |goal: &Constraint| matches!(goal, Constraint::Path { min, .. } if nearest < *min);
+                let bound = if self.blamed(failure).any(is_short) { "at most" } else { "at least" };
+                format!("the shortest walk has {bound} {nearest} steps")
+            }
+            Cause::Path { nearest } => format!("the shortest walk has {nearest} steps"),
+            Cause::Absent if is_proved => format!("no cell can hold {what}"),
+            Cause::Absent => format!("no cell holds {what}"),
+            Cause::Unreached => format!("{what} cannot be reached from {cell}"),
+            _ => format!("the goal at {cell} can be reached without stepping on a door"),
+        };
+        if is_proved { fact } else { format!("in the closest output found, {fact}") }
     }
 
     /// What the cell could still have been, and who ruled that out.

@@ -48,7 +48,7 @@ pub fn debug_image(request: &Request, failure: &Failure) -> Result<Vec<u8>> {
         }
     }
     let other = match failure.cause {
-        Cause::Disconnected { other } => Some(other),
+        Cause::Disconnected { other } | Cause::Spacing { other, .. } => Some(other),
         _ => failure.neighbour,
     };
     for (at, color) in [(other, NEIGHBOUR), (failure.at, TROUBLE)] {

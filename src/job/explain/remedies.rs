@@ -43,7 +43,21 @@ pub fn suggest(request: &Request, failure: &Failure, is_proved: bool) -> Vec<Rem
                 add(small_weights(request));
             }
             add(advice("a wider range in --count, or another --size"));
+            let is_level_goal = |goal: &&Constraint| {
+                matches!(goal, Constraint::Spacing { .. } | Constraint::MaxRun { .. })
+            };
+            request
+                .blamed(failure)
+                .filter(is_level_goal)
+                .flat_map(|goal| loosening(request, failure, goal))
+                .for_each(add);
         }
+        Cause::Spacing { .. }
+        | Cause::Run { .. }
+        | Cause::Path { .. }
+        | Cause::Absent
+        | Cause::Unreached
+        | Cause::Unguarded => loosenings.for_each(add),
         Cause::NoWrappingTile => {
             add(Remedy::new("one large output instead of --chunk", edits().remove("chunk")));
             looser_rules(request).into_iter().for_each(add);
@@ -139,6 +153,12 @@ fn loosening(request: &Request, failure: &Failure, constraint: &Constraint) -> V
         }
         Constraint::Connect(_) => "more values in --connect",
         Constraint::Count { .. } => "a wider range in --count",
+        Constraint::Spacing { .. } => "a lower --spacing, or a larger --size",
+        Constraint::MaxRun { .. } => "a higher --max-run, or a sample with shorter lines",
+        Constraint::Path { .. } => "a wider range in --path, or another --size",
+        Constraint::Gate { .. } => {
+            "a sample that shows the door across a passage and the other three on open floor, or a larger --size"
+        }
         Constraint::MaxRepeats { .. } => return Vec::new(),
     };
     vec![Remedy::advice(advice)]

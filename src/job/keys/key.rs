@@ -118,6 +118,11 @@ impl Key {
         Self { excludes, ..self }
     }
 
+    /// How many words one value has.
+    pub fn words(&self) -> usize {
+        self.placeholder.split(' ').count()
+    }
+
     pub fn is_path(&self) -> bool {
         matches!(self.setter, Setter::Input(_) | Setter::Output(_))
     }

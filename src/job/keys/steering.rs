@@ -2,13 +2,17 @@
 
 use super::key::Setter::{Input, Text};
 use super::key::{Dash, Group, Key, push, put};
-use crate::job::values;
+use crate::job::{levels, values};
 
 const HEADING: &str =
     "Steering (a VALUE is '#rrggbb', a character, or a tile's number, id or type)";
 
 #[rustfmt::skip]
 pub static STEERING: Group = Group { heading: HEADING, keys: &[
+    Key::new("group", "NAME=VALUE",
+        "Repeat it to build a set, whose NAME then serves as a VALUE; tile numbers may be a range, 30..35",
+        Text(|to, text| push(&mut to.steering.group, values::group(text))))
+        .repeats(),
     Key::switch("ground",
         "Keep the sample's bottom at the output's bottom",
         |to| to.steering.ground = true),
@@ -63,6 +67,22 @@ pub static STEERING: Group = Group { heading: HEADING, keys: &[
         "How many cells hold VALUE; one number means exactly, and either bound may be left out",
         Text(|to, text| push(&mut to.steering.count, values::count(text))))
         .repeats().dash(Dash::Any),
+    Key::new("spacing", "VALUE=K",
+        "Any two such cells are at least K apart along x or along y",
+        Text(|to, text| push(&mut to.steering.levels.spacing, levels::limit(text))))
+        .repeats().dash(Dash::Any),
+    Key::new("max-run", "VALUE=K",
+        "No row or column has more than K such cells in a line",
+        Text(|to, text| push(&mut to.steering.levels.max_run, levels::limit(text))))
+        .repeats().dash(Dash::Any),
+    Key::new("path", "FROM TO MIN..MAX",
+        "Both values occur, and the shortest walk between them over the --connect values has that many steps",
+        Text(|to, text| push(&mut to.steering.levels.path, levels::path(text))))
+        .repeats().dash(Dash::Numbers).requires("connect"),
+    Key::new("gate", "START KEY DOOR GOAL",
+        "All four occur. From START, KEY can be reached without stepping on DOOR, and GOAL cannot",
+        Text(|to, text| push(&mut to.steering.levels.gate, levels::gate(text))))
+        .repeats().dash(Dash::Numbers).requires("connect"),
     Key::new("max-repeats", "WxH=K",
         "Redo blocks that occur more than K times, as far as the rules allow",
         Text(|to, text| push(&mut to.steering.max_repeats, values::max_repeats(text))))

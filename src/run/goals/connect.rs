@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::corridor::Corridors;
-use super::goal::{Change, Goal, Keep, Proposal, Rank, Site, Turn};
+use super::goal::{Block, Change, Goal, Keep, Proposal, Rank, Site, Turn};
 use super::prospects::Prospects;
 use super::regions::{self, NO_REGION, Regions, Rejoining};
 use crate::error::{Cause, Error, Failure};
@@ -24,7 +24,7 @@ pub struct Connect {
     walkable: Arc<ValueSet>,
     others: Arc<ValueSet>,
     regions: Regions,
-    judged: Option<Rejoining>,
+    judged: Option<Judged>,
     /// The cells of the regions still to visit in this round, and a cell of the one that stays.
     strays: Vec<Vec<u32>>,
     main: usize,
@@ -32,6 +32,12 @@ pub struct Connect {
     /// Where the corridor last proposed ends, if it is only a piece.
     tip: Option<usize>,
     corridors: Corridors,
+}
+
+/// The regions after a change.
+enum Judged {
+    Near(Area, Rejoining),
+    Whole(Regions),
 }
 
 impl Connect {
@@ -113,7 +119,7 @@ impl Connect {
         let pins = pinned.map(|&(at, _)| (at, self.walkable.clone())).collect();
         let may_drift = is_piece || turn.failures >= FAILURES_BEFORE_DRIFT;
         let keep = if may_drift { Keep::IfNoWorse } else { Keep::IfBetter };
-        Some(Proposal { windows, pins, targets: None, keep })
+        Some(Proposal::new(vec![Block { windows, pins }], keep))
     }
 
     /// Leaves nothing walkable around the region whose turn it is, but for the one that stays.
@@ -135,7 +141,7 @@ impl Connect {
             let is_erased = region.is_none() || (region == stray && region != main);
             pins.extend(is_erased.then(|| (at, self.others.clone())));
         });
-        Some(Proposal { windows, pins, targets: None, keep: Keep::IfBetter })
+        Some(Proposal::new(vec![Block { windows, pins }], Keep::IfBetter))
     }
 }
 
@@ -187,15 +193,40 @@ impl Goal for Connect {
     }
 
     fn judge(&mut self, site: &Site, change: &Change) -> Option<usize> {
+        let picture = site.plan.picture;
+        if change.flips(&self.walkable).next().is_none() {
+            return Some(self.miss());
+        }
         let holds = |&cell: &Option<u32>| self.walkable.holds(cell);
-        let (before, after) = (change.before.iter().map(holds), change.after.iter().map(holds));
-        self.judged = self.regions.foresee(&site.plan.picture, &change.view, before, after);
-        self.judged.as_ref().map(|rejoining| rejoining.count.saturating_sub(1))
+        self.judged = change.view.as_ref().and_then(|view| {
+            let (before, after) = (view.before.iter().map(holds), view.after.iter().map(holds));
+            Some(Judged::Near(
+                view.area,
+                self.regions.foresee(&picture, &view.area, before, after)?,
+            ))
+        });
+        if self.judged.is_none() && change.is_thorough {
+            let mut marked: Vec<_> =
+                (0..picture.cells()).map(|cell| self.regions.at(cell).is_some()).collect();
+            change.flips(&self.walkable).for_each(|(at, gains)| marked[picture.index(at)] = gains);
+            site.spend(picture.cells() / 4);
+            self.judged =
+                Some(Judged::Whole(Regions::of(regions::label(&picture, marked.into_iter()))));
+        }
+        let count = match self.judged.as_ref()? {
+            Judged::Near(_, rejoining) => rejoining.count,
+            Judged::Whole(regions) => regions.count,
+        };
+        Some(count.saturating_sub(1))
     }
 
-    fn conclude(&mut self, site: &Site, change: &Change, keep: bool) {
-        if let Some(rejoining) = self.judged.take().filter(|_| keep) {
-            self.regions.apply(&site.plan.picture, &change.view, rejoining);
+    fn conclude(&mut self, site: &Site, _: &Change, keep: bool) {
+        match self.judged.take().filter(|_| keep) {
+            Some(Judged::Near(area, change)) => {
+                self.regions.apply(&site.plan.picture, &area, change)
+            }
+            Some(Judged::Whole(regions)) => self.regions = regions,
+            None => {}
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::goal::{Change, Goal, Proposal, Rank, Site, Turn};
+use super::goal::{Block, Change, Goal, Keep, Proposal, Rank, Site, Turn};
 use super::prospects::{Chance, Prospects};
 use crate::error::{Cause, Error, Failure};
 use crate::run::values::ValueSet;
@@ -37,9 +37,8 @@ impl Count {
     }
 
     fn total_after(&self, change: &Change) -> usize {
-        let held =
-            |cells: &[Option<u32>]| cells.iter().filter(|&&cell| self.values.holds(cell)).count();
-        self.found + held(&change.after) - held(&change.before)
+        let follow = |found, (_, gains)| if gains { found + 1 } else { found - 1 };
+        change.flips(&self.values).fold(self.found, follow)
     }
 
     /// The fewest and most cells that can hold the values. The picture is cut into windows, and
@@ -143,19 +142,24 @@ impl Goal for Count {
     fn propose(&mut self, site: &Site, turn: &mut Turn) -> Option<Proposal> {
         let (plan, wants_more, is_welcome) = (site.plan, self.found < self.min, turn.is_welcome);
         let wanted = if wants_more { &self.values } else { &self.others };
-        let at = (turn.find_cell(site, |at| site.can_become(at, wanted) && is_welcome(at, wanted)))
+        let is_open = |at| site.can_become(at, wanted) && is_welcome(at, wanted);
+        let suited = (wants_more && turn.random.below(4) > 0)
+            .then(|| turn.suited_cell(site, wanted, is_open));
+        let at = (suited.flatten().or_else(|| turn.find_cell(site, is_open)))
             .or_else(|| turn.find_cell(site, |at| site.can_become(at, wanted)))?;
-        let mut proposal = Proposal::put(site, at, wanted, turn.margin());
+        let mut block = Block::put(site, at, wanted, turn.margin_for(site, at, wanted));
         // Half the time, the cells that are as wanted already stay so: the count can then only gain.
         if turn.random.below(2) == 0 && (!wants_more || self.miss() > 1) {
-            plan.picture.for_each(&plan.windows.area_under(&proposal.windows), |near| {
+            plan.picture.for_each(&plan.windows.area_under(&block.windows), |near| {
                 if wanted.holds(site.value(near)) {
-                    proposal.pins.push((near, wanted.clone()));
+                    block.pins.push((near, wanted.clone()));
                 }
             });
         }
         let is_strong = turn.failures >= FAILURES_BEFORE_CLUMPS && turn.random.below(3) == 0;
-        if is_strong || self.miss() > proposal.windows.cells() / 8 {
+        let is_far = self.miss() > block.windows.cells() / 8;
+        let mut proposal = Proposal::new(vec![block], Keep::IfNoWorse);
+        if is_strong || is_far {
             let boost = if is_strong { CLUMP_BOOST } else { BOOST };
             let factor = if wants_more { boost } else { 1.0 / boost };
             let slot = &mut self.boosted[usize::from(wants_more)][usize::from(is_strong)];

@@ -4,14 +4,18 @@ use std::sync::Arc;
 
 use super::prospects::Prospects;
 use crate::error::{Error, Failure};
+use crate::geometry::reverse;
 use crate::run::plan::Plan;
 use crate::run::scan::scan;
 use crate::run::values::ValueSet;
-use crate::solver::{Area, Field, Monitor, Point, Random, Targets};
+use crate::solver::{Area, Field, Monitor, Point, Random, Targets, bits};
+
+/// Beyond this, comparing all patterns at every offset would take longer than it saves.
+const MAX_COMPARED_CELLS: usize = 1 << 23;
 
 /// A goal measures how far it is from being met, follows changes, and proposes the next one.
 ///
-/// Failures name no constraints; the caller knows which goal it asked.
+/// Failures do not name the goal's own constraint; the caller knows which goal it asked.
 pub trait Goal: Sync {
     fn rank(&self) -> Rank;
 
@@ -61,9 +65,18 @@ pub trait Goal: Sync {
 pub enum Rank {
     Regions,
     Cells,
+    Gates,
+    Paths,
 }
 
-pub const RANKS: usize = Rank::Cells as usize + 1;
+impl Rank {
+    /// Walks are measured over the whole picture after each change, so they wait for all else.
+    pub fn is_walk(self) -> bool {
+        self >= Self::Gates
+    }
+}
+
+pub const RANKS: usize = Rank::Paths as usize + 1;
 
 /// The picture being mended.
 #[derive(Clone, Copy)]
@@ -92,6 +105,31 @@ impl Site<'_> {
         _ = self.monitor.note(work as u64);
     }
 
+    /// How many windows over a cell, or tiles beside it, are against its taking one of the values.
+    /// With none, it can most likely change alone.
+    pub fn misfit(&self, at: Point, values: &ValueSet) -> usize {
+        let Plan { model, lattice, windows, .. } = self.plan;
+        if model.patterns.len() * model.span() > MAX_COMPARED_CELLS {
+            return 1;
+        } else if model.span() > 1 {
+            let objects = |&(window, offset): &(Point, usize)| {
+                let state = self.field.get(window);
+                state.is_some_and(|state| {
+                    !bits::contains(values.convertible(model, offset), state.into())
+                })
+            };
+            return windows.over(at).filter(objects).count();
+        }
+        let mut scratch = Vec::new();
+        let objects = |&(direction, &step): &(usize, &_)| {
+            lattice.step(at, step).and_then(|next| self.field.get(next)).is_some_and(|next| {
+                let beside = model.rules.beside(next, reverse(direction), &mut scratch);
+                !bits::intersects(beside, values.states(model, 0))
+            })
+        };
+        model.rules.steps.iter().enumerate().filter(objects).count()
+    }
+
     /// Whether a cell holds none of the values, but may.
     pub fn can_become(&self, at: Point, values: &ValueSet) -> bool {
         let Plan { model, limits, .. } = self.plan;
@@ -107,9 +145,36 @@ impl Site<'_> {
     }
 }
 
-/// An area of the picture around all that changed, and its cells row by row.
+/// What solving some blocks again did to the picture.
+#[derive(Default)]
 pub struct Change {
-    pub view: Area,
+    /// In order. A cell in several blocks may change several times.
+    pub cells: Vec<Changed>,
+    /// If there was one block.
+    pub view: Option<View>,
+    /// Whether it is worth a look at the whole picture.
+    pub is_thorough: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Changed {
+    pub at: Point,
+    pub before: Option<u32>,
+    pub after: Option<u32>,
+}
+
+impl Change {
+    /// The cells that gain or lose the values, and whether they gain them.
+    pub fn flips(&self, values: &ValueSet) -> impl DoubleEndedIterator<Item = (Point, bool)> {
+        let flips =
+            self.cells.iter().filter(|cell| values.holds(cell.before) != values.holds(cell.after));
+        flips.map(|cell| (cell.at, values.holds(cell.after)))
+    }
+}
+
+/// An area of the picture around all that changed, and its cells row by row.
+pub struct View {
+    pub area: Area,
     pub before: Vec<Option<u32>>,
     pub after: Vec<Option<u32>>,
 }
@@ -131,6 +196,32 @@ impl Turn<'_> {
         margin(self.random, self.failures)
     }
 
+    /// The same, but mostly none for a cell that can take the values alone.
+    pub fn margin_for(&mut self, site: &Site, at: Point, values: &ValueSet) -> usize {
+        let is_alone = self.random.below(4 + self.failures / 4) < 3 && site.misfit(at, values) == 0;
+        if is_alone { 0 } else { self.margin() }
+    }
+
+    /// Of some random cells that pass `test`, the one whose surroundings suit the values best.
+    pub fn suited_cell(
+        &mut self,
+        site: &Site,
+        values: &ValueSet,
+        test: impl Fn(Point) -> bool,
+    ) -> Option<Point> {
+        let (picture, mut best) = (site.plan.picture, (usize::MAX, None));
+        for _ in 0..4 << self.random.below(6) {
+            let at = picture.point(self.random.below(picture.cells()));
+            site.spend(4);
+            match site.misfit(at, values) {
+                misfit if misfit >= best.0 || !test(at) => {}
+                0 => return Some(at),
+                misfit => best = (misfit, Some(at)),
+            }
+        }
+        best.1
+    }
+
     /// A random cell that passes `test`.
     pub fn find_cell(&mut self, site: &Site, test: impl Fn(Point) -> bool) -> Option<Point> {
         let picture = site.plan.picture;
@@ -149,24 +240,31 @@ pub fn margin(random: &mut Random, failures: usize) -> usize {
     1 + random.below(2 + (2 * failures).isqrt().min(14))
 }
 
-/// A block to solve again, with some cells of the picture pinned.
-pub struct Proposal {
+/// Windows to solve again, with some cells of the picture pinned.
+pub struct Block {
     pub windows: Area,
     pub pins: Vec<(Point, Arc<ValueSet>)>,
+}
+
+impl Block {
+    /// Makes one cell hold one of the values.
+    pub fn put(site: &Site, at: Point, values: &Arc<ValueSet>, margin: usize) -> Self {
+        let windows = site.plan.windows.over_area(&Area::cell(at), margin);
+        Self { windows, pins: vec![(at, values.clone())] }
+    }
+}
+
+/// Blocks to solve in turn, and to keep or take back together.
+pub struct Proposal {
+    pub blocks: Vec<Block>,
     /// In place of the plan's.
     pub targets: Option<Arc<Targets>>,
     pub keep: Keep,
 }
 
 impl Proposal {
-    /// Makes one cell hold one of the values.
-    pub fn put(site: &Site, at: Point, values: &Arc<ValueSet>, margin: usize) -> Self {
-        Self {
-            windows: site.plan.windows.over_area(&Area::cell(at), margin),
-            pins: vec![(at, values.clone())],
-            targets: None,
-            keep: Keep::IfNoWorse,
-        }
+    pub fn new(blocks: Vec<Block>, keep: Keep) -> Self {
+        Self { blocks, targets: None, keep }
     }
 }
 

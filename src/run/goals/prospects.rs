@@ -1,5 +1,6 @@
 //! What the cells of a picture may still hold, while a search has not decided them all.
 
+use crate::options::Constraint;
 use crate::run::plan::Plan;
 use crate::run::starts::Starts;
 use crate::run::values::ValueSet;
@@ -22,6 +23,12 @@ pub struct Chance {
 impl<'a> Prospects<'a> {
     pub fn new(starts: &'a Starts<'a>, cells: &'a Cells<'a>) -> Self {
         Self { plan: starts.plan, starts, cells }
+    }
+
+    /// The goals in force.
+    pub fn goals(&self) -> impl Iterator<Item = &Constraint> {
+        let enabled = self.plan.goals.iter().filter(|goal| self.starts.is_enabled(goal.0));
+        enabled.map(|(_, goal)| goal)
     }
 
     /// The states that a window may still take.
