@@ -1,0 +1,103 @@
+"""Turns arguments into a job. It knows how Python spells values, and nothing of their meaning."""
+
+import json
+import os
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from PIL import Image
+
+from . import _arrays, _native
+from ._errors import bad_usage
+
+StrPath: TypeAlias = str | os.PathLike[str]
+Input: TypeAlias = StrPath | _arrays.Array | Image.Image | Mapping[str, Any]
+Inputs: TypeAlias = Input | Sequence[Input] | Sequence[Sequence[int | str]] | None
+
+
+class Job:
+    def __init__(self, native: _native.Job) -> None:
+        self.native = native
+        self.form = _arrays.Form()
+        self.held = 0
+        """How many files it holds in memory."""
+
+    @staticmethod
+    def of(inputs: Inputs, file: StrPath | None, options: Mapping[str, Any]) -> "Job":
+        job = Job(_native.Job(None if file is None else os.fspath(file)))
+        job.update(options)
+        listed = _listed(inputs)
+        if listed:
+            job.update({"samples": None, "tiles": None})
+            job.form = _arrays.Form.of(listed[0])
+        for sample in listed:
+            job.native.add_input(job.path_of(sample, "sample"))
+        return job
+
+    def updated(self, options: Mapping[str, Any]) -> "Job":
+        job = Job(self.native.copy())
+        job.form, job.held = self.form, self.held
+        job.update(options)
+        return job
+
+    def update(self, options: Mapping[str, Any]) -> None:
+        keys = {key: self._plain(value, key) for key, value in options.items()}
+        self.native.update(json.dumps(keys))
+
+    def keys(self) -> dict[str, Any]:
+        return dict(json.loads(self.native.to_json()))
+
+    def seed(self) -> int:
+        """Its own, or else a random one."""
+        seed = self.keys().get("seed")
+        return secrets.randbits(32) if seed is None else int(seed)
+
+    def path_of(self, file: object, role: str) -> str:
+        if isinstance(file, str | os.PathLike):
+            return str(os.fspath(file))
+        if isinstance(file, Mapping):
+            return self.hold(role, "json", json.dumps(file).encode())
+        if isinstance(file, np.ndarray | Image.Image):
+            return self.hold(role, *_arrays.to_file(file))
+        raise bad_usage(f"{role} cannot be {file!r}; give a path, a numpy array or a PIL image")
+
+    def hold(self, role: str, extension: str, contents: bytes) -> str:
+        self.held += 1
+        path = f"<{role} {self.held}>.{extension}"
+        self.native.hold(path, contents)
+        return path
+
+    def _plain(self, value: object, key: str) -> object:
+        match value:
+            case np.ndarray() | np.generic() if value.ndim < 2:
+                return value.tolist()
+            case None | str() | int() | float():
+                return value
+            case range() if value and value.step == 1:
+                return f"{value[0]}..{value[-1]}"
+            case list() | tuple():
+                return [self._plain(item, key) for item in value]
+            case Mapping():
+                return {_spelled(left): self._plain(right, key) for left, right in value.items()}
+            case np.ndarray() | Image.Image() | os.PathLike():
+                return self.path_of(value, key)
+        if hasattr(value, "__array__"):
+            return self.path_of(np.asarray(value), key)
+        raise bad_usage(f"{key} cannot be {value!r}; write it as on the command line")
+
+
+def _listed(inputs: Any) -> list[Any]:
+    if inputs is None:
+        return []
+    is_list = isinstance(inputs, list | tuple)
+    if is_list and not all(isinstance(row, list | tuple) for row in inputs):
+        return [one for item in inputs for one in _listed(item)]
+    if is_list or (hasattr(inputs, "__array__") and not isinstance(inputs, Image.Image)):
+        return [np.asanyarray(inputs)]
+    return [inputs]
+
+
+def _spelled(left: object) -> str:
+    return ",".join(map(str, left)) if isinstance(left, tuple) else str(left)

@@ -1,0 +1,101 @@
+"""One result, as an array, an image or files."""
+
+import io
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+from PIL import Image
+
+from . import _native, _saving
+from ._arrays import Array
+from ._errors import bad_usage
+from ._job import Job, StrPath
+
+_NOTEBOOK_SIDE = 512
+"""A notebook enlarges a small picture up to this many pixels."""
+
+
+class Result:
+    """A legal and complete output.
+
+    `numpy.asarray` of it is rows x columns, with the channels last for a picture and the levels
+    first for a layered map.
+    """
+
+    def __init__(self, output: _native.Output, prepared: _native.Prepared, job: Job, seed: int):
+        self._output, self._prepared, self._job = output, prepared, job
+        self.seed = seed
+        """The seed that selected it."""
+
+    @property
+    def size(self) -> tuple[int, ...]:
+        """Width and height in cells, and the number of levels if there are several."""
+        return self._shape()[::-1]
+
+    @property
+    def names(self) -> list[str]:
+        """The name of each value: a colour, a character, or a tile's number or id."""
+        return self._prepared.names()
+
+    @property
+    def cells(self) -> NDArray[np.uint32]:
+        """For every cell, an index into `names`."""
+        return np.frombuffer(self._output.cells(), np.uint32).reshape(self._shape())
+
+    def image(self) -> Image.Image:
+        """The picture, at the job's `scale`. A map is drawn from its art."""
+        return Image.fromarray(self._rgba())
+
+    def encode(self, name: StrPath) -> dict[Path, bytes]:
+        """The file `name`, in the format of its extension, and any that it needs beside it."""
+        return {Path(path): contents for path, contents in self._output.encode(os.fspath(name))}
+
+    def save(self, path: StrPath) -> list[Path]:
+        """Writes what `encode` gives, and returns the paths."""
+        return _saving.save(self._output.encode(os.fspath(path)), self._job.native.requested())
+
+    def edit(
+        self, x: int, y: int, width: int, height: int, *, seed: int | None = None, pin: Any = None
+    ) -> None:
+        """Solves one box again, in place. No other cell changes, and the steering still holds."""
+        if min(x, y, width, height) < 0:
+            raise bad_usage("an edit's box cannot be negative; count from 0,0 at the top left")
+        job = self._job.updated({"seed": seed, "pin": pin})
+        self._output.edit((x, x + width), (y, y + height), job.seed(), job.keys().get("pin", []))
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        kind, form = self._prepared.kind(), self._job.form
+        if kind == "pixels" and len(self._shape()) == 2:
+            return np.asarray(form.picture(self._rgba(), self.names), dtype)
+        return np.asarray(form.table(self.names, kind == "characters")[self.cells], dtype)
+
+    def __repr__(self) -> str:
+        return f"<wavetile.Result {'x'.join(map(str, self.size))}, seed {self.seed}>"
+
+    def __str__(self) -> str:
+        if self._prepared.kind() != "characters":
+            return repr(self)
+        return self._output.encode("map.txt")[0][1].decode().removesuffix("\n")
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return {"text/plain": str(self)}
+
+    def _repr_png_(self) -> bytes | None:
+        if self._prepared.kind() == "characters":
+            return None
+        image, file = self.image(), io.BytesIO()
+        factor = max(1, _NOTEBOOK_SIDE // max(image.size))
+        size = (image.width * factor, image.height * factor)
+        image.resize(size, Image.Resampling.NEAREST).save(file, "PNG")
+        return file.getvalue()
+
+    def _shape(self) -> tuple[int, ...]:
+        shape = self._output.shape
+        return shape[1:] if shape[0] == 1 else shape
+
+    def _rgba(self) -> Array:
+        height, width, rgba = self._output.pixels()
+        return np.frombuffer(rgba, np.uint8).reshape(height, width, 4)
