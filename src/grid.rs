@@ -130,6 +130,10 @@ pub struct Grid<T = u32> {
     cells: Vec<T>,
 }
 
+pub(crate) fn have_levels(samples: &[Grid]) -> bool {
+    samples.iter().any(|sample| sample.size.depth > 1)
+}
+
 impl<T> Grid<T> {
     /// Wraps `cells`, or fails with [`Error::WrongCellCount`] if they do not fill `size` exactly.
     pub fn new(size: Size, cells: Vec<T>) -> Result<Self, Error> {

@@ -1,7 +1,7 @@
 //! How patterns are taken from samples.
 
 use crate::geometry::{Pose, Tessellation};
-use crate::grid::Axes;
+use crate::grid::{Axes, Size};
 
 /// The settings of [`Model::learn`](crate::Model::learn).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,6 +11,8 @@ pub struct Learning {
     pub width: usize,
     /// Pattern height.
     pub height: usize,
+    /// The levels of a pattern, for samples that have levels. Those turn about the vertical axis.
+    pub depth: usize,
     /// Which turned and mirrored copies of each window count too.
     pub symmetry: Symmetry,
     /// The axes along which the samples wrap.
@@ -29,12 +31,17 @@ impl Learning {
         Self {
             width: n,
             height: n,
+            depth: 1,
             symmetry: Symmetry::ALL,
             periodic: Axes::XY,
             orientations: Vec::new(),
             barred: None,
             tessellation: Tessellation::Square,
         }
+    }
+
+    pub(crate) fn shape(&self) -> Size {
+        Size::layered(self.width, self.height, self.depth)
     }
 
     pub(crate) fn bars(&self, window: &[u32]) -> bool {

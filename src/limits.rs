@@ -10,6 +10,8 @@ pub const MAX_CELLS: usize = 1 << 30;
 pub const MAX_SAMPLE_CELLS: usize = 1 << 24;
 /// Cells along one side of a pattern.
 pub const MAX_PATTERN_SIDE: usize = 16;
+/// Cells in a pattern with levels: 8 cubed.
+pub const MAX_PATTERN_CELLS: usize = 512;
 /// Patterns or tile variants in a model. A solved cell is stored in 16 bits.
 pub const MAX_PATTERNS: usize = 65_000;
 /// The highest `refine` effort.

@@ -64,7 +64,7 @@ pub enum Heuristic {
     Scanline,
 }
 
-/// A side of the output.
+/// A side of the output. If the samples have levels, the top is the highest and the bottom the lowest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Edge {
     /// Row 0.

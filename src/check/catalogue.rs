@@ -43,9 +43,9 @@ impl Sheet {
     }
 
     fn turn(&mut self, changes: &AHashMap<u32, u32>) {
-        let Size { width, height, .. } = self.grid.size();
-        self.grid = Grid::from_fn(Size::new(height, width), |at| {
-            let value = self.grid[Position::new(width - 1 - at.y, at.x)];
+        let Size { width, height, depth } = self.grid.size();
+        self.grid = Grid::from_fn(Size::layered(height, width, depth), |at| {
+            let value = self.grid[Position { x: width - 1 - at.y, y: at.x, z: at.z }];
             *changes.get(&value).unwrap_or(&value)
         });
         std::mem::swap(&mut self.periodic.x, &mut self.periodic.y);
@@ -54,7 +54,7 @@ impl Sheet {
     fn mirror(&mut self, changes: &AHashMap<u32, u32>) {
         let size = self.grid.size();
         self.grid = Grid::from_fn(size, |at| {
-            let value = self.grid[Position::new(size.width - 1 - at.x, at.y)];
+            let value = self.grid[Position { x: size.width - 1 - at.x, ..at }];
             *changes.get(&value).unwrap_or(&value)
         });
     }
@@ -68,19 +68,21 @@ impl Sheet {
     }
 }
 
-/// Shows `visit` each window of a flat grid, with its top left cell.
+/// Shows `visit` each window of a grid, with its first cell.
 fn each_window(grid: &Grid, shape: Size, periodic: Axes, mut visit: impl FnMut(Position, &[u32])) {
     let columns = starts(grid.size().width, shape.width, periodic.x);
     let rows = starts(grid.size().height, shape.height, periodic.y);
     let mut window = Vec::new();
-    for at in Size::new(columns, rows).positions() {
+    for at in
+        Size::layered(columns, rows, starts(grid.size().depth, shape.depth, periodic.z)).positions()
+    {
         read_window(grid, at, shape, &mut window);
         visit(at, &window);
     }
 }
 
 fn validate(samples: &[Grid], learning: &Learning) -> Result<(), Error> {
-    let pattern = Size::new(learning.width, learning.height);
+    let pattern = learning.shape();
     if pattern.width != pattern.height && learning.symmetry.turns() {
         return Err(Error::Incompatible(
             "patterns that are not square cannot turn; use symmetry 1 or 2",
@@ -91,8 +93,8 @@ fn validate(samples: &[Grid], learning: &Learning) -> Result<(), Error> {
     for (sample, size) in samples.iter().map(Grid::size).enumerate() {
         Board { size, periodic: learning.periodic, tessellation: learning.tessellation }
             .validate()?;
-        Error::check_range("a sample's depth", size.depth, 1, 1)?;
-        if size.width < pattern.width || size.height < pattern.height {
+        if size.width < pattern.width || size.height < pattern.height || size.depth < pattern.depth
+        {
             return Err(Error::SampleTooSmall { sample, size, pattern });
         }
     }
@@ -107,12 +109,15 @@ pub fn starts(length: usize, window: usize, wraps: bool) -> usize {
 /// Copies a window row by row, wrapping where it leaves the grid.
 pub fn read_window(grid: &Grid, at: Position, shape: Size, window: &mut Vec<u32>) {
     window.clear();
-    let height = grid.size().height;
-    for y in at.y..at.y + shape.height {
-        let row = grid.row(if y < height { y } else { y % height }, at.z);
-        match row.get(at.x..at.x + shape.width) {
-            Some(run) => window.extend_from_slice(run),
-            None => window.extend((at.x..at.x + shape.width).map(|x| row[x % row.len()])),
+    let Size { height, depth, .. } = grid.size();
+    let wrapped = |at: usize, length: usize| if at < length { at } else { at % length };
+    for z in at.z..at.z + shape.depth {
+        for y in at.y..at.y + shape.height {
+            let row = grid.row(wrapped(y, height), wrapped(z, depth));
+            match row.get(at.x..at.x + shape.width) {
+                Some(run) => window.extend_from_slice(run),
+                None => window.extend((at.x..at.x + shape.width).map(|x| row[x % row.len()])),
+            }
         }
     }
 }
@@ -120,6 +125,8 @@ pub fn read_window(grid: &Grid, at: Position, shape: Size, window: &mut Vec<u32>
 /// The distinct windows of the samples, numbered.
 pub struct Catalogue {
     pub shape: Size,
+    /// Whether the top and the bottom are those of levels.
+    has_levels: bool,
     pub numbers: AHashMap<Vec<u32>, usize>,
     pub counts: Vec<f64>,
 }
@@ -134,7 +141,7 @@ pub struct Anchoring {
 
 impl Catalogue {
     pub fn new(sheets: &[Sheet], learning: &Learning) -> Result<Self, Error> {
-        let shape = Size::new(learning.width, learning.height);
+        let shape = learning.shape();
         let mut numbers = AHashMap::<Vec<u32>, usize>::new();
         let mut counts = Vec::new();
         for sheet in sheets {
@@ -153,7 +160,8 @@ impl Catalogue {
                 return Err(Error::TooManyPatterns { limit: MAX_PATTERNS });
             }
         }
-        Ok(Self { shape, numbers, counts })
+        let has_levels = sheets.iter().any(|sheet| sheet.grid.size().depth > 1);
+        Ok(Self { shape, has_levels, numbers, counts })
     }
 
     pub fn values(&self) -> AHashSet<u32> {
@@ -168,30 +176,44 @@ impl Catalogue {
         let mut off_seam = along_edge.clone();
         for sheet in sheets {
             let size = sheet.grid.size();
-            let keeps_edge = [Pose(0), flip].contains(&sheet.pose);
-            let seam_is_level = upright == (sheet.pose.turns() % 2 == 0);
+            let keeps_edge = [Pose(0), flip].contains(&sheet.pose) || (upright && self.has_levels);
+            // The seam that was across that edge before the sample turned.
+            let seam = match self.axis(edge) {
+                2 => 2,
+                axis => axis ^ usize::from(sheet.pose.turns() % 2),
+            };
             sheet.windows(self.shape, |at, window| {
                 let number = self.numbers[window];
-                let crosses = if seam_is_level {
-                    at.y + self.shape.height > size.height
-                } else {
-                    at.x + self.shape.width > size.width
-                };
-                off_seam[number] |= !crosses;
-                along_edge[number] |= keeps_edge && touches(edge, at, self.shape, size);
+                off_seam[number] |= !self.crosses(seam, at, size);
+                along_edge[number] |= keeps_edge && self.touches(edge, at, size);
             });
         }
         Anchoring { along_edge, off_seam }
     }
-}
 
-/// Whether the window at `at` lies along an edge of a grid.
-pub fn touches(edge: Edge, at: Position, shape: Size, size: Size) -> bool {
-    match edge {
-        Edge::Top => at.y == 0,
-        Edge::Left => at.x == 0,
-        Edge::Bottom => at.y == size.height.saturating_sub(shape.height),
-        Edge::Right => at.x == size.width.saturating_sub(shape.width),
+    /// The axis that an edge ends.
+    pub fn axis(&self, edge: Edge) -> usize {
+        match edge {
+            Edge::Left | Edge::Right => 0,
+            Edge::Top | Edge::Bottom => 1 + usize::from(self.has_levels),
+        }
+    }
+
+    /// Whether the window at `at` reaches past the end of a grid's axis.
+    pub fn crosses(&self, axis: usize, at: Position, size: Size) -> bool {
+        at.to_array()[axis] + self.shape.to_array()[axis] > size.to_array()[axis]
+    }
+
+    /// Whether the window at `at` lies along an edge of a grid.
+    pub fn touches(&self, edge: Edge, at: Position, size: Size) -> bool {
+        match edge {
+            Edge::Bottom if self.has_levels => at.z == 0,
+            Edge::Top if self.has_levels => at.z == size.depth.saturating_sub(self.shape.depth),
+            Edge::Top => at.y == 0,
+            Edge::Left => at.x == 0,
+            Edge::Bottom => at.y == size.height.saturating_sub(self.shape.height),
+            Edge::Right => at.x == size.width.saturating_sub(self.shape.width),
+        }
     }
 }
 

@@ -21,9 +21,9 @@ pub use report::{BrokenConstraint, Misfit, Report};
 pub use tiles::check_tiles;
 
 use crate::error::Error;
-use crate::grid::{Grid, Size};
+use crate::grid::{Grid, Size, have_levels};
 use crate::learning::Learning;
-use crate::limits::MAX_PATTERN_SIDE;
+use crate::limits::{MAX_PATTERN_CELLS, MAX_PATTERN_SIDE};
 use crate::options::{Constraint, Options};
 use catalogue::{Catalogue, Sheet};
 use scope::Scope;
@@ -68,9 +68,14 @@ pub(crate) fn check_loosely(
 ) -> Result<Report, Error> {
     Error::check_range("the pattern width", learning.width, 1, MAX_PATTERN_SIDE)?;
     Error::check_range("the pattern height", learning.height, 1, MAX_PATTERN_SIDE)?;
-    if output.size().depth != 1 || options.periodic.z {
+    Error::check_range("the pattern depth", learning.depth, 1, MAX_PATTERN_SIDE)?;
+    let cells = learning.shape().cells();
+    Error::check_range("the number of cells in a pattern", cells, 1, MAX_PATTERN_CELLS)?;
+    if !have_levels(samples)
+        && (output.size().depth != 1 || options.periodic.z || learning.periodic.z)
+    {
         return Err(Error::Incompatible(
-            "samples give flat outputs, with no levels to stack or wrap; check a layered output against its tile set",
+            "flat samples give flat outputs, with no levels to stack or wrap; check a layered output against its tile set or layered samples",
         ));
     }
     let sheets = Sheet::all(samples, learning)?;
@@ -93,7 +98,7 @@ pub(crate) fn check_loosely(
     let scope = Scope::new(output, options, tessellation, |value| values.contains(&value))?;
 
     let mut report = windows::check(&scope, &catalogue, &sheets);
-    if (learning.width, learning.height) == (1, 1) {
+    if cells == 1 {
         let touching = catalogue::touching(&sheets, tessellation);
         pairs::check(
             &scope,
@@ -110,7 +115,10 @@ pub(crate) fn check_loosely(
 
 /// Adds what does not depend on the patterns.
 fn conclude(mut report: Report, scope: &Scope, sheets: &[Sheet]) -> Report {
-    report.verbatim = blocks::verbatim_share(scope, sheets, Size::new(8, 8));
+    // Blocks are flat, and say nothing of shapes that span levels.
+    if sheets.iter().all(|sheet| sheet.grid.size().depth == 1) {
+        report.verbatim = blocks::verbatim_share(scope, sheets, Size::new(8, 8));
+    }
     constraints::check(scope, |_, _| true, &mut report);
     report
 }

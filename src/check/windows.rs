@@ -3,10 +3,10 @@
 use ahash::AHashMap;
 use rayon::prelude::*;
 
-use super::catalogue::{Anchoring, Catalogue, Sheet, read_window, starts, touches};
+use super::catalogue::{Anchoring, Catalogue, Sheet, read_window, starts};
 use super::report::{Report, distance};
 use super::scope::{Role, Scope, is_exempt};
-use crate::grid::{Position, Size};
+use crate::grid::Position;
 use crate::options::{Constraint, Edge};
 
 struct Anchor {
@@ -51,10 +51,11 @@ pub fn check(scope: &Scope, catalogue: &Catalogue, sheets: &[Sheet]) -> Report {
     };
     // An output shorter than a pattern still has one window, which is cut off.
     let rows = starts(scope.size.height, catalogue.shape.height, scope.periodic.y).max(1);
-    let total = (0..rows)
+    let levels = starts(scope.size.depth, catalogue.shape.depth, scope.periodic.z).max(1);
+    let total = (0..rows * levels)
         .into_par_iter()
         .with_min_len(256)
-        .fold(empty, |tally, y| scan.row(y, tally))
+        .fold(empty, |tally, row| scan.row(row % rows, row / rows, tally))
         .reduce(empty, |mut tally, later| {
             tally.report.append(later.report);
             tally.strays += later.strays;
@@ -67,13 +68,14 @@ pub fn check(scope: &Scope, catalogue: &Catalogue, sheets: &[Sheet]) -> Report {
 }
 
 impl Scan<'_> {
-    fn row(&self, y: usize, mut tally: Tally) -> Tally {
+    fn row(&self, y: usize, z: usize, mut tally: Tally) -> Tally {
         let (scope, shape) = (self.scope, self.catalogue.shape);
         let cut_off = (scope.size.width < shape.width && !scope.periodic.x)
-            || (scope.size.height < shape.height && !scope.periodic.y);
+            || (scope.size.height < shape.height && !scope.periodic.y)
+            || (scope.size.depth < shape.depth && !scope.periodic.z);
         let (mut window, mut roles) = (Vec::new(), Vec::new());
         for x in 0..starts(scope.size.width, shape.width, scope.periodic.x).max(1) {
-            let at = Position::new(x, y);
+            let at = Position { x, y, z };
             if cut_off || !scope.all_free() {
                 self.read_roles(at, &mut roles);
                 if is_exempt(&roles) {
@@ -109,11 +111,12 @@ impl Scan<'_> {
             false => wraps.then(|| coordinate % length),
         };
         roles.clear();
-        for y in at.y..at.y + shape.height {
-            let y = place(y, scope.size.height, scope.periodic.y);
+        for (y, z) in (0..shape.depth).flat_map(|z| (0..shape.height).map(move |y| (y, z))) {
+            let y = place(at.y + y, scope.size.height, scope.periodic.y);
+            let row = y.zip(place(at.z + z, scope.size.depth, scope.periodic.z));
             roles.extend((at.x..at.x + shape.width).map(|x| {
-                let cell = place(x, scope.size.width, scope.periodic.x).zip(y);
-                cell.map_or(Role::Outside, |(x, y)| scope.role(Position::new(x, y)))
+                let cell = place(x, scope.size.width, scope.periodic.x).zip(row);
+                cell.map_or(Role::Outside, |(x, (y, z))| scope.role(Position { x, y, z }))
             }));
         }
     }
@@ -133,11 +136,11 @@ impl Scan<'_> {
         if matches.is_empty() {
             return report.add_misfit(at, None);
         }
-        let shape = self.catalogue.shape;
+        let catalogue = self.catalogue;
         for Anchor { index, edge, allows } in &self.anchors {
-            let allowed = if touches(*edge, at, shape, self.scope.size) {
+            let allowed = if catalogue.touches(*edge, at, self.scope.size) {
                 &allows.along_edge
-            } else if crosses(*edge, at, shape, self.scope.size) {
+            } else if catalogue.crosses(catalogue.axis(*edge), at, self.scope.size) {
                 continue;
             } else {
                 &allows.off_seam
@@ -146,12 +149,5 @@ impl Scan<'_> {
                 report.add_breach(*index, at);
             }
         }
-    }
-}
-
-fn crosses(edge: Edge, at: Position, shape: Size, size: Size) -> bool {
-    match edge {
-        Edge::Top | Edge::Bottom => at.y + shape.height > size.height,
-        Edge::Left | Edge::Right => at.x + shape.width > size.width,
     }
 }

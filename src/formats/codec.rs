@@ -83,7 +83,7 @@ impl Role {
     }
 }
 
-/// Writes a format that needs more than names and pictures: TMX, TMJ or VOX.
+/// Writes a format that needs more than names and pictures: TMX or TMJ.
 pub trait Exporter {
     /// Fails if a map of this size would be refused, so that this can come before solving.
     fn check_size(&self, size: Size, format: Format) -> Result<()>;

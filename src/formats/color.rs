@@ -95,6 +95,8 @@ pub struct Palette {
     pub entries: Vec<[u8; 4]>,
     /// Each value's place in `entries`. Values past the end have none.
     pub slots: Vec<Option<u8>>,
+    /// The chunks of a voxel sample that say what the entries are made of.
+    pub materials: Vec<u8>,
 }
 
 /// How a picture says that its numbers are to be shown. The default says nothing.

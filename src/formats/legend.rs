@@ -7,6 +7,7 @@ use image::RgbaImage;
 
 use super::cell_shape::{CellShape, Projection};
 use super::color::Palette;
+use super::vox::Voxels;
 use crate::{Grid, Output, Size};
 
 /// The names, colours and art of the values from 0 up.
@@ -39,6 +40,11 @@ pub trait Legend: Send + Sync {
     /// How to draw the values. `None` leaves it to the painter to pick distinct colours.
     fn art(&self) -> Result<Option<Art>> {
         Ok(None)
+    }
+
+    /// What the values are as voxels, if maps of them can be voxels.
+    fn voxels(&self) -> Option<Voxels> {
+        None
     }
 }
 

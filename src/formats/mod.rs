@@ -16,6 +16,7 @@ pub mod picture;
 pub mod picture_legend;
 mod png_writer;
 pub mod sliced;
+mod slips;
 mod sprites;
 pub mod stop;
 pub mod syntax;
@@ -24,6 +25,7 @@ pub mod text_file;
 pub mod text_legend;
 pub mod tile_sets;
 pub mod tiled;
+pub mod vox;
 pub mod writer;
 
 use std::fmt;

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, bail};
 use super::codec::{Codec, Role};
 use super::legend::{Kind, Legend};
 use super::table::{self, Levels};
-use super::{Assets, Format, list_some};
-use crate::{Grid, Position, Size};
+use super::vox::Voxels;
+use super::{Assets, Format, list_some, slips};
+use crate::{Grid, Size};
 
 /// What Tiled's CSV export writes for an empty cell.
 const TILED_EMPTY: &str = "-1";
@@ -32,18 +33,6 @@ impl NameLegend {
         self.names.push(name.to_owned());
         self.values.insert(name.to_owned(), value);
         value
-    }
-
-    /// The first cell that is no whole number, in a sample that otherwise consists of them.
-    fn stray_name(&self, grid: &Grid) -> Option<Position> {
-        let is_word: Vec<bool> = (0..self.len() as u32)
-            .map(|value| !self.is_free(value) && self.name(value).parse::<i64>().is_err())
-            .collect();
-        let size = grid.size();
-        let mut words = size.positions().filter(|&at| is_word[grid[at] as usize]);
-        let first = words.next()?;
-        // A header makes one row of them.
-        (words.count() < size.width && size.height > 2).then_some(first)
     }
 
     /// Spreadsheets save once-used rows and columns as empty fields, and blank lines too. They are
@@ -101,6 +90,10 @@ impl Legend for NameLegend {
         }
     }
 
+    fn voxels(&self) -> Option<Voxels> {
+        (self.levels == Levels::Any).then(|| Voxels::of_names(self))
+    }
+
     fn is_free(&self, value: u32) -> bool {
         ["", "?", TILED_EMPTY].contains(&self.names[value as usize].as_str())
     }
@@ -121,15 +114,8 @@ impl Codec for NameLegend {
         if role != Role::Sample {
             return Ok(grid);
         }
-        if let Some(stray) = self.stray_name(&grid) {
-            self.warnings.push(format!(
-                "{}: \"{}\" in row {}, column {} stands among tile numbers and is learned as a tile of its own; remove it if it is a title or a slip",
-                path.display(),
-                self.name(grid[stray]),
-                stray.y + 1,
-                stray.x + 1
-            ));
-        }
+        let slip = slips::warning(self, &grid);
+        self.warnings.extend(slip.map(|slip| format!("{}: {slip}", path.display())));
         if format == Format::Csv {
             grid = self.without_padding(grid, path)?;
         }

@@ -12,6 +12,7 @@ use super::color::{Color, ColorSpace, Palette};
 use super::legend::{Kind, Legend, Rows};
 use super::png_writer::{Encoding, PngWriter};
 use super::sprites::Sprites;
+use super::vox::Cubes;
 use crate::{Position, Size};
 
 /// Pixels along one side of a picture that is written.
@@ -31,12 +32,15 @@ enum Look {
     /// One pixel a cell.
     Colors(Palette),
     Sprites(Sprites),
+    Cubes(Cubes),
 }
 
 impl Painter {
     /// Draws the legend's present values, each pixel enlarged to `scale` by `scale`.
     pub fn new(legend: &dyn Legend, scale: u32) -> Result<Self> {
-        let look = if let Some(palette) = legend.palette() {
+        let look = if let Some(voxels) = legend.voxels().filter(|voxels| voxels.are_pictured) {
+            Look::Cubes(Cubes::new(voxels))
+        } else if let Some(palette) = legend.palette() {
             Look::Colors(palette)
         } else if let Some(art) = legend.art()? {
             Look::Sprites(Sprites::new(art))
@@ -75,11 +79,19 @@ impl Painter {
         match &self.look {
             Look::Colors(_) => CellShape::orthogonal((1, 1)),
             Look::Sprites(sprites) => sprites.art.shape(),
+            // Rows run from the back to the front, and each cell fills its box.
+            Look::Cubes(cubes) => {
+                let (width, height) = cubes.extent(Size::new(1, 1));
+                CellShape::orthogonal((width as u32, height as u32))
+            }
         }
     }
 
     /// The top left of the box around a cell of a map of `size`, before scaling.
     pub fn corner(&self, size: Size, at: Position) -> (u32, u32) {
+        if let Look::Cubes(cubes) = &self.look {
+            return cubes.corner(size, at);
+        }
         let (left, top) = self.shape().corner(size, at);
         (left as u32, top as u32)
     }
@@ -87,7 +99,10 @@ impl Painter {
     /// The picture's width and height after scaling, if it is within the limits for a PNG that
     /// is `streamed`, or else for a picture held in memory.
     pub fn dimensions(&self, size: Size, streamed: bool) -> Result<(u32, u32)> {
-        let (width, height) = self.shape().extent(size);
+        let ((width, height), streamed) = match &self.look {
+            Look::Cubes(cubes) => (cubes.extent(size), false),
+            _ => (self.shape().extent(size), streamed),
+        };
         let band = width.saturating_mul(self.cell().1.into());
         let [width, height] = [width, height].map(|side| side.saturating_mul(self.scale.into()));
         let limit = if streamed { MAX_STREAMED_PIXELS } else { MAX_HELD_PIXELS };
@@ -109,6 +124,7 @@ impl Painter {
             Look::Sprites(sprites) => write_sprites(map, sprites, |encoding| {
                 PngWriter::new(out, unscaled, self.scale, encoding, &self.color_space, notes)
             }),
+            Look::Cubes(_) => write_image_png(&self.paint(map)?, self.scale, notes, out),
         }
     }
 
@@ -116,6 +132,11 @@ impl Painter {
     pub fn paint(&self, map: &dyn Rows) -> Result<RgbaImage> {
         let (width, height) = self.dimensions(map.size(), false)?;
         let bytes = match &self.look {
+            Look::Cubes(cubes) => {
+                let mut canvas = RgbaImage::new(width / self.scale, height / self.scale);
+                cubes.draw(&mut canvas, map, (0, 0));
+                return Ok(canvas);
+            }
             Look::Sprites(sprites) => sprites.bands(map).flat_map(RgbaImage::into_raw).collect(),
             Look::Colors(palette) => (0..map.size().height)
                 .flat_map(|y| visible_row(map, y, &palette.colors))
@@ -129,6 +150,7 @@ impl Painter {
     /// Draws one value over `canvas`, before scaling, with its cell's top left at `left`, `top`.
     pub fn draw(&self, canvas: &mut RgbaImage, value: u32, left: u32, top: u32) {
         match &self.look {
+            Look::Cubes(cubes) => cubes.draw_value(canvas, value, (left, top)),
             Look::Sprites(sprites) => sprites.draw_value(canvas, value, left.into(), top.into()),
             Look::Colors(palette) => {
                 let color = palette.colors[value as usize];
@@ -143,6 +165,11 @@ impl Painter {
     pub fn swatch(&self, value: u32) -> RgbaImage {
         match &self.look {
             Look::Sprites(sprites) => sprites.cell(value),
+            Look::Cubes(cubes) => {
+                let mut canvas = RgbaImage::new(self.cell().0, self.cell().1);
+                cubes.draw_value(&mut canvas, value, (0, 0));
+                canvas
+            }
             Look::Colors(palette) => {
                 RgbaImage::from_pixel(1, 1, palette.colors[value as usize].rgba8().into())
             }

@@ -9,7 +9,9 @@ use super::codec::{Codec, Role};
 use super::color::{Color, Palette};
 use super::legend::{Kind, Legend};
 use super::picture::Picture;
-use super::{Assets, Format, list_some, table};
+use super::table::{self, Levels};
+use super::vox::{self, Voxels};
+use super::{Assets, Format, list_some};
 use crate::Grid;
 
 /// One value for each colour. Two entries of an indexed sample's palette stay two values even if
@@ -19,9 +21,17 @@ pub struct PictureLegend {
     palette: Palette,
     by_color: AHashMap<Color, u32>,
     by_slot: AHashMap<u8, u32>,
+    /// Whether the first sample is a voxel model.
+    is_voxels: bool,
+    warnings: Vec<String>,
 }
 
 impl PictureLegend {
+    /// An empty legend for the same kind of sample as `other`.
+    pub fn like(other: &dyn Legend) -> Self {
+        Self { is_voxels: other.voxels().is_some(), ..Self::default() }
+    }
+
     /// Turns pixels into values. The first picture's palette, if it has one, is kept for outputs.
     pub fn add(&mut self, picture: &Picture) -> Grid {
         match picture {
@@ -114,25 +124,50 @@ impl Legend for PictureLegend {
     fn palette(&self) -> Option<Palette> {
         Some(self.palette.clone())
     }
+
+    fn voxels(&self) -> Option<Voxels> {
+        self.is_voxels.then(|| Voxels::pictured(self.palette.clone()))
+    }
 }
 
 impl Codec for PictureLegend {
     fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
         match format {
+            _ if format.is_picture() && self.is_voxels && role == Role::Finished => bail!(
+                "{} is a view of voxels, which hides most of them; use the .vox, .csv or .json file",
+                path.display()
+            ),
             _ if format.is_picture() => {
                 Ok(self.add(&Picture::read(assets, path, role.max_cells())?))
             }
-            Format::Csv | Format::Json => table::read_flat(assets, path, format, role, |name| {
-                Ok(self.value_of_color(match name.trim() {
-                    "" => Color::CLEAR,
-                    name => name.parse()?,
-                }))
-            }),
+            Format::Vox => {
+                let scene = vox::read(assets, path, role.max_cells())?;
+                if self.palette.colors.is_empty() {
+                    (self.is_voxels, self.palette.materials) = (true, scene.materials);
+                }
+                self.warnings.extend(scene.warning);
+                Ok(self.add(&scene.picture))
+            }
+            Format::Csv | Format::Json => {
+                let levels = if self.is_voxels { Levels::Any } else { Levels::One };
+                let value_of = |name: &str| {
+                    Ok(self.value_of_color(match name.trim() {
+                        "" => Color::CLEAR,
+                        name => name.parse()?,
+                    }))
+                };
+                Ok(table::read(assets, path, format, (role, levels), value_of)?.0)
+            }
             _ => bail!(
-                "{} is {format}, but the sample is a picture; use a picture here too",
-                path.display()
+                "{} is {format}, but the sample is {kind}; use {kind} here too",
+                path.display(),
+                kind = if self.is_voxels { "a voxel model" } else { "a picture" }
             ),
         }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
     }
 
     fn blank(&mut self) -> u32 {

@@ -23,6 +23,14 @@ pub fn read_map(assets: &Assets, path: &Path) -> Result<String> {
 
 /// UTF-8, or what the file's byte order mark says.
 fn read_within(assets: &Assets, path: &Path, mebibytes: u64) -> Result<String> {
+    let bytes = read_bytes(assets, path, mebibytes)?;
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let name = path.display();
+    ensure!(!malformed && !text.contains('\0'), "{name} is not UTF-8 text; save it as UTF-8");
+    Ok(text.into_owned())
+}
+
+pub fn read_bytes(assets: &Assets, path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
     let (name, limit) = (path.display(), mebibytes << 20);
     let cannot_read = || format!("cannot read {name}; check the path");
     let too_long = || format!("{name} is over the limit of {mebibytes} MiB; use a smaller file");
@@ -32,7 +40,5 @@ fn read_within(assets: &Assets, path: &Path, mebibytes: u64) -> Result<String> {
     // A pipe states no length.
     file.input.take(limit + 1).read_to_end(&mut bytes).with_context(cannot_read)?;
     ensure!(bytes.len() as u64 <= limit, too_long());
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!malformed && !text.contains('\0'), "{name} is not UTF-8 text; save it as UTF-8");
-    Ok(text.into_owned())
+    Ok(bytes)
 }

@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use super::codec::{Codec, Role};
 use super::legend::{Kind, Legend};
 use super::table::{self, Levels};
+use super::vox::Voxels;
 use super::{Assets, Format, list_some};
 use crate::{Grid, Orientation};
 
@@ -158,6 +159,10 @@ impl Legend for TextLegend {
         }
     }
 
+    fn voxels(&self) -> Option<Voxels> {
+        (self.levels == Levels::Any).then(|| Voxels::of_names(self))
+    }
+
     fn is_free(&self, value: u32) -> bool {
         self.characters[value as usize] == '?'
     }
@@ -176,12 +181,12 @@ impl Codec for TextLegend {
         if role == Role::Sample {
             self.levels = Levels::of(&grid);
         }
-        let is_space = |value: &u32| self.characters[*value as usize] == ' ';
-        let ends_in_spaces = |row: &[u32]| {
-            let first = row.iter().position(is_space);
-            first.is_some_and(|first| first > 0 && row[first..].iter().all(is_space))
-        };
-        if role == Role::Sample && grid.cells().chunks(grid.size().width).all(ends_in_spaces) {
+        let is_space = |value: &&u32| self.characters[**value as usize] == ' ';
+        let rows = || grid.cells().chunks(grid.size().width);
+        let left = rows().map(|row| row.iter().take_while(is_space).count()).min();
+        let right = rows().map(|row| row.iter().rev().take_while(is_space).count()).min();
+        // A margin that was drawn on purpose is on both sides.
+        if role == Role::Sample && right > left {
             self.warnings.push(format!(
                 "{}: the spaces that end every row are learned as cells; remove them if they are not part of the map",
                 path.display()

@@ -10,7 +10,7 @@ use super::codec::{Codec, Export, Notes};
 use super::color::ColorSpace;
 use super::legend::Rows;
 use super::painter::{Painter, write_image_png};
-use super::{Assets, Format, list_some, table};
+use super::{Assets, Format, list_some, table, vox};
 use crate::Size;
 
 /// A file to write.
@@ -84,13 +84,19 @@ impl<'a> MapWriter<'a> {
                 "a Tiled map needs tiles with pictures; start from a Tiled map, a tile set or --tile-size, or write .csv"
             ),
             Format::Svg => bail!("SVG draws a --graph, and this is a grid; write .png instead"),
-            Format::Vox => bail!("only `wavetile tiles` writes VOX; write .json instead"),
+            Format::Vox => vox::check_size(size, &self.voxels()?)?,
             Format::Png | Format::Gif | Format::Bmp | Format::Webp | Format::Jpeg => {
                 let painter = self.painter()?;
                 check_picture(painter.dimensions(size, format == Format::Png)?, format)?;
             }
         }
         Ok(())
+    }
+
+    fn voxels(&self) -> Result<vox::Voxels> {
+        self.codec.voxels().context(
+            "VOX holds cubes, so it needs a sample with levels or a tile set, and no hexagons; write .png or .json",
+        )
     }
 
     fn painter(&self) -> Result<&Painter> {
@@ -130,6 +136,7 @@ impl<'a> MapWriter<'a> {
             Format::Txt => table::write_text(map, self.codec, out),
             Format::Csv => table::write_csv(map, self.codec, if is_tsv { "\t" } else { "," }, out),
             Format::Json => table::write_json(map, self.codec, out),
+            Format::Vox => Ok(out.write_all(&vox::encode(map, &self.voxels()?)?)?),
             Format::Png => self.painter()?.write_png(map, notes, out),
             format => {
                 let painter = self.painter()?;

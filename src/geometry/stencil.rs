@@ -1,18 +1,19 @@
 //! The cells that a pattern covers.
 
 use super::{Step, Tessellation};
+use crate::grid::Size;
 
 impl Tessellation {
     /// The steps from a window's place to each of its cells, in the order in which a pattern holds
     /// them. The first leads nowhere.
     ///
-    /// A square grid's window is a box, placed by its top left cell. A staggered grid's is `width`
+    /// A square grid's window is a box, placed by its lowest top left cell. A staggered grid's is `width`
     /// cells across in every direction, and placed by its middle: a square of diamonds, or a
     /// hexagon of hexagons.
-    pub fn stencil(self, width: usize, height: usize) -> Vec<Step> {
-        let (width, height) = (width as isize, height as isize);
+    pub fn stencil(self, shape: Size) -> Vec<Step> {
+        let width = shape.width as isize;
         let Some(stagger) = self.stagger() else {
-            return (0..height).flat_map(|y| (0..width).map(move |x| [x, y, 0])).collect();
+            return shape.positions().map(|at| at.to_array().map(|by| by as isize)).collect();
         };
         // Two slanted axes. Among hexagons, one step along each leads to a neighbour too.
         let slant = if stagger.axis == 1 { 1 } else { -1 };

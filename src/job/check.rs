@@ -22,7 +22,7 @@ use crate::error::Error;
 use crate::formats::Assets;
 use crate::formats::codec::Role;
 use crate::formats::legend::Kind;
-use crate::grid::{Grid, Position, Size};
+use crate::grid::{Grid, Position, Size, have_levels};
 use crate::model::{Appearance, Fit, Model, Style, likeness};
 use crate::options::{Constraint, Options};
 
@@ -59,13 +59,13 @@ fn check_file(settings: &Settings, assets: &Assets, path: &Path) -> Result<Verdi
         twins::merge_for(&mut source, file);
     }
     let format = format_of(assets, path, settings.output.format).ok().with_context(|| {
-        format!("cannot tell the format of {name}; end its name in .png, .txt, .csv, .json or .tmx, or give --format")
+        format!("cannot tell the format of {name}; end its name in .png, .txt, .csv, .json, .tmx or .vox, or give --format")
     })?;
     let output = &source.codec_mut().read(assets, path, format, Role::Finished)?;
     let size = output.size();
     ensure!(
-        size.depth == 1 || source.tile_set().is_some(),
-        "{name} has {} levels, but samples give flat outputs; check it against its tile set",
+        size.depth == 1 || source.tile_set().is_some() || source.default_size().depth > 1,
+        "{name} has {} levels, but flat samples give flat outputs; check it against its tile set or layered samples",
         size.depth
     );
     let guides = Guides::read(assets, steering, &mut source, Some(size))?;
@@ -122,7 +122,9 @@ impl Case<'_> {
             verdict = usual.ok().filter(Verdict::is_legal).unwrap_or(verdict);
         }
         let appearance = appearance::of(samples.codec.as_ref());
-        let likeness = likeness(self.output, &samples.grids, &samples.method.learning, &appearance);
+        let measure =
+            || likeness(self.output, &samples.grids, &samples.method.learning, &appearance);
+        let likeness = (!have_levels(&samples.grids)).then(measure).flatten();
         Ok(Verdict { likeness, ..verdict })
     }
 
@@ -139,7 +141,7 @@ impl Case<'_> {
                 None => (check_tiles(output, &legend.set, options), None),
             },
         };
-        let window = method.map(|method| Size::new(method.learning.width, method.learning.height));
+        let window = method.map(|method| method.learning.shape());
         let window = window.filter(|size| size.cells() > 1);
         let report = report.map_err(|error| match error {
             Error::InvalidConstraint { index, problem } => anyhow!("{}: {problem}", labels[index]),

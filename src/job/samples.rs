@@ -21,7 +21,7 @@ use crate::formats::sliced::SlicedPictures;
 use crate::formats::text_legend::TextLegend;
 use crate::formats::tiled::{self, TiledMaps};
 use crate::formats::{self, Assets, Format};
-use crate::grid::{Axes, Grid, Size};
+use crate::grid::{Axes, Grid, Size, have_levels};
 use crate::learning::{Learning, Symmetry};
 use crate::limits::{MAX_PATTERNS, MAX_SAMPLE_CELLS};
 use crate::model::{Fit, Model, Style};
@@ -63,13 +63,13 @@ pub fn codec_for(format: Format, given: &LearningSettings) -> Result<Box<dyn Cod
         return Ok(Box::new(SlicedPictures::new(tile)));
     }
     Ok(match format {
-        Format::Png | Format::Gif | Format::Bmp | Format::Webp | Format::Jpeg => {
+        Format::Png | Format::Gif | Format::Bmp | Format::Webp | Format::Jpeg | Format::Vox => {
             Box::new(PictureLegend::default())
         }
         Format::Txt => Box::new(TextLegend::default()),
         Format::Csv | Format::Json => Box::new(NameLegend::default()),
         Format::Tmx | Format::Tmj => Box::new(TiledMaps::new(&given.layer)),
-        Format::Vox | Format::Svg => {
+        Format::Svg => {
             bail!("{format} cannot be a sample; use a picture, text, CSV or a Tiled map")
         }
     })
@@ -103,7 +103,11 @@ impl Samples {
         let mut codec = codec_for(format, given)?;
         let mut grids = Vec::new();
         let mut cells = 0;
-        if let Some(cleaned) = given.cleaning.read(assets, paths, codec.kind() == Kind::Pixels)? {
+        if let Some(cleaned) = given.cleaning.read(
+            assets,
+            paths,
+            format.is_picture() && codec.kind() == Kind::Pixels,
+        )? {
             (codec, grids) = (Box::new(cleaned.0), cleaned.1);
         }
         for path in &paths[grids.len()..] {
@@ -114,10 +118,10 @@ impl Samples {
                 Role::Sample,
             )?;
             let (name, size) = (path.display(), grid.size());
+            let first = grids.first().map_or(size, Grid::size);
             ensure!(
-                size.depth == 1,
-                "{name} has {} levels, but a sample must be flat; keep one",
-                size.depth
+                (size.depth > 1) == (first.depth > 1),
+                "{name} is {size} and the first sample is {first}; give all samples levels, or none"
             );
             cells += size.cells();
             ensure!(
@@ -191,7 +195,7 @@ impl Samples {
     /// One line on what `auto` chose, if that is not the usual.
     pub fn note(&self) -> Option<String> {
         let Departure { usual, reasons } = self.departure.as_ref()?;
-        let plain = values::spell_pattern(usual.learning.width, usual.learning.height);
+        let plain = values::spell_pattern(usual.learning.shape());
         Some(format!(
             "chose {}, since {}; -n {plain} gives the plain rules",
             self.method.flags(),
@@ -210,7 +214,7 @@ impl Samples {
 }
 
 pub fn are_rows(grids: &[Grid]) -> bool {
-    grids.iter().all(|grid| grid.size().height == 1)
+    grids.iter().all(|grid| grid.size().height == 1) && !have_levels(grids)
 }
 
 /// The settings that are `given`, with the usual ones for this kind of sample.
@@ -223,6 +227,20 @@ pub fn learning(
     let is_tiles = codec.kind() == Kind::Tiles;
     let side = if is_tiles { 2 } else { 3 };
     let mut pattern = given.pattern.unwrap_or(Size::new(side, side));
+    let has_levels = have_levels(grids);
+    pattern.depth = given.pattern_depth.unwrap_or(if has_levels { pattern.width } else { 1 });
+    ensure!(
+        has_levels || (pattern.depth == 1 && given.periodic_input.is_none_or(|axes| !axes.z)),
+        Diagnostic::usage(
+            "the sample is flat; give -n at most two numbers, and --periodic-input no z"
+        )
+    );
+    if has_levels && given.pattern.is_none() {
+        let fit = |Size { width, height, depth }, room: Size| {
+            Size::layered(width.min(room.width), height.min(room.height), depth.min(room.depth))
+        };
+        pattern = grids.iter().map(Grid::size).fold(pattern, fit);
+    }
     let tessellation = codec.tessellation();
     if tessellation.stagger().is_some() {
         ensure!(
@@ -245,11 +263,11 @@ pub fn learning(
         }
         Some(symmetry) => symmetry,
         None if is_tiles || are_rows(grids) || is_sideways => Symmetry::NONE,
-        None if !is_square || !anchored.is_empty() => Symmetry::MIRROR,
+        None if !is_square || !(anchored.is_empty() || has_levels) => Symmetry::MIRROR,
         None => Symmetry::ALL,
     };
     let mut learning = Learning::new(pattern.width);
-    learning.height = pattern.height;
+    (learning.height, learning.depth) = (pattern.height, pattern.depth);
     learning.symmetry = symmetry;
     learning.tessellation = tessellation;
     if symmetry != Symmetry::NONE {
@@ -258,6 +276,7 @@ pub fn learning(
         learning.barred = codec.barred();
     }
     learning.periodic = given.periodic_input.unwrap_or_else(|| match codec.kind() {
+        _ if has_levels => wrapping::natural_axes(grids, &learning),
         Kind::Tiles => Axes::NONE,
         Kind::Pixels => Axes::XY,
         Kind::Characters => wrapping::natural_axes(grids, &learning),

@@ -27,6 +27,8 @@ pub struct Settings {
 pub struct LearningSettings {
     /// `None` is `auto`.
     pub pattern: Option<Size>,
+    /// With levels, `None` makes the pattern a cube.
+    pub pattern_depth: Option<usize>,
     pub fit: Fit,
     pub likeness: Option<u8>,
     pub symmetry: Option<Symmetry>,

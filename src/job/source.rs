@@ -160,7 +160,10 @@ impl Source {
         }
         match self {
             Self::Samples(samples) if samples.are_rows() => Size::new(DEFAULT_SIDE, 1),
-            Self::Samples(_) => Size::new(DEFAULT_SIDE, DEFAULT_SIDE),
+            Self::Samples(samples) => {
+                let depth = samples.grids.iter().map(|grid| grid.size().depth).max();
+                Size::layered(DEFAULT_SIDE, DEFAULT_SIDE, depth.unwrap_or(1))
+            }
             Self::Tiles { legend, .. } => {
                 Size::layered(DEFAULT_SIDE, DEFAULT_SIDE, legend.set.depth())
             }

@@ -11,6 +11,7 @@ use super::source::Source;
 use crate::formats::color::Color;
 use crate::formats::picture::{Header, Picture};
 use crate::formats::picture_legend::PictureLegend;
+use crate::formats::{Assets, Format, vox};
 
 /// Merges the twins unless `file` has the samples' palette. Returns a colour that was merged.
 pub fn merge_for(source: &mut Source, file: &Path) -> Option<Color> {
@@ -21,13 +22,13 @@ pub fn merge_for(source: &mut Source, file: &Path) -> Option<Color> {
     let mut seen = AHashSet::new();
     let twin = *palette.colors.iter().find(|&&color| !seen.insert(color))?;
     // A file that cannot be read is reported by whoever needs its contents.
-    if let Ok(Header { palette: Some(entries), .. }) = Header::read(&samples.assets, file) {
+    if let Some(entries) = entries_of(&samples.assets, file) {
         let is_kept = |slot: usize| entries.get(slot) == palette.entries.get(slot);
         if palette.slots.iter().flatten().all(|&slot| is_kept(slot.into())) {
             return None;
         }
     }
-    let mut legend = PictureLegend::default();
+    let mut legend = PictureLegend::like(samples.codec.as_ref());
     for grid in &mut samples.grids {
         *grid = legend.add(&Picture::Direct(grid.map(|&value| palette.colors[value as usize])));
     }
@@ -35,11 +36,18 @@ pub fn merge_for(source: &mut Source, file: &Path) -> Option<Color> {
     Some(twin)
 }
 
+fn entries_of(assets: &Assets, file: &Path) -> Option<Vec<[u8; 4]>> {
+    match Format::of(file) {
+        Some(Format::Vox) => vox::read_palette(assets, file).ok(),
+        _ => Header::read(assets, file).ok()?.palette,
+    }
+}
+
 /// The same, and returns what to tell the user.
 pub fn merge_for_template(source: &mut Source, template: &Path) -> Option<String> {
     let color = merge_for(source, template)?;
     Some(format!(
-        "{} lacks the sample's palette, which has {color} more than once, so those entries count as one and the output gets a new palette; to keep it, save the template as an indexed PNG with that palette",
+        "{} lacks the sample's palette, which has {color} more than once, so those entries count as one and the output gets a new palette; to keep it, save the template as an indexed PNG or a .vox file with that palette",
         template.display()
     ))
 }

@@ -80,14 +80,19 @@ pub fn rectangle(text: &str, max: usize) -> Parsed<Size> {
 /// The rules that are looser than any window, by their names for `-n`.
 pub const LOOSE_FITS: [(&str, Fit); 2] = [("pairs", Fit::Layers), ("soft", Fit::Soft)];
 
-/// The size is `None` for `auto`.
-pub fn pattern(text: &str) -> Parsed<(Option<Size>, Fit)> {
-    match one_of(&LOOSE_FITS, text) {
-        Ok(fit) => Ok((Some(Size::new(1, 1)), fit)),
-        Err(_) if text.eq_ignore_ascii_case("auto") => Ok((None, Fit::Windows)),
-        Err(_) => (rectangle(text, MAX_PATTERN_SIDE).map(|size| (Some(size), Fit::Windows)))
-            .map_err(|form| format!("{form}, or auto, pairs or soft")),
+/// The width and height are `None` for `auto`, and the depth unless several numbers give it.
+pub fn pattern(text: &str) -> Parsed<(Option<Size>, Option<usize>, Fit)> {
+    if let Ok(fit) = one_of(&LOOSE_FITS, text) {
+        return Ok((Some(Size::new(1, 1)), None, fit));
+    } else if text.eq_ignore_ascii_case("auto") {
+        return Ok((None, None, Fit::Windows));
     }
+    let is_within =
+        |given: &SizeSetting| given.size.to_array().iter().all(|&side| side <= MAX_PATTERN_SIDE);
+    let SizeSetting { size, axes } = size(text).ok().filter(is_within).ok_or(format!(
+        "write N, WxH or WxHxD, with numbers from 1 to {MAX_PATTERN_SIDE}, or auto, pairs or soft"
+    ))?;
+    Ok((Some(Size { depth: 1, ..size }), (axes > 1).then_some(size.depth), Fit::Windows))
 }
 
 /// `None` is `auto`.
@@ -98,8 +103,13 @@ pub fn likeness(text: &str) -> Parsed<Option<u8>> {
     whole(text, 0..=MAX_LIKENESS).map(Some).map_err(|form| format!("{form}, or auto"))
 }
 
-pub fn spell_pattern(width: usize, height: usize) -> String {
-    if width == height { width.to_string() } else { format!("{width}x{height}") }
+pub fn spell_pattern(shape: Size) -> String {
+    let Size { width, height, depth } = shape;
+    if width == height && [1, width].contains(&depth) {
+        width.to_string()
+    } else {
+        shape.to_string()
+    }
 }
 
 pub fn tile_size(text: &str) -> Parsed<Size> {
@@ -112,14 +122,10 @@ pub fn axes(text: &str) -> Parsed<Axes> {
         return Ok(Axes::NONE);
     }
     if text.is_empty() || !text.chars().all(|axis| "xyz".contains(axis)) {
-        return Err("write x, y, xy or none; layered outputs may add z".into());
+        return Err("write x, y, xy or none; with levels, z may be added".into());
     }
     let [x, y, z] = ['x', 'y', 'z'].map(|axis| text.contains(axis));
     Ok(Axes { x, y, z })
-}
-
-pub fn flat_axes(text: &str) -> Parsed<Axes> {
-    (axes(text).ok().filter(|axes| !axes.z)).ok_or("write x, y, xy or none".into())
 }
 
 pub fn spell_axes(axes: Axes) -> String {
@@ -155,10 +161,7 @@ pub const EDGES: [(&str, Edge); 4] =
     [("top", Edge::Top), ("bottom", Edge::Bottom), ("left", Edge::Left), ("right", Edge::Right)];
 
 pub fn readable_formats() -> Vec<(&'static str, Format)> {
-    Format::NAMES
-        .into_iter()
-        .filter(|&(_, format)| !matches!(format, Format::Vox | Format::Svg))
-        .collect()
+    Format::NAMES.into_iter().filter(|&(_, format)| format != Format::Svg).collect()
 }
 
 pub fn one_of<T: Copy>(choices: &[(&'static str, T)], text: &str) -> Parsed<T> {

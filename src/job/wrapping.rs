@@ -1,4 +1,4 @@
-//! Decides along which axes a text sample wraps when the user does not say.
+//! Decides along which axes a text sample, or one with levels, wraps when the user does not say.
 //!
 //! Wrapping a coast map would teach that its mountains border its sea, while not wrapping a
 //! walled dungeon would leave its rooms with no way to end.
@@ -30,18 +30,18 @@ pub fn natural_axes(grids: &[Grid], learning: &Learning) -> Axes {
     if is_loose { trial.periodic } else { Axes::XY }
 }
 
-/// Every 2x2 block. A grid one cell across repeats that cell.
+/// Every 2x2 block of each level. A grid one cell across repeats that cell.
 fn blocks(grid: &Grid, wrapping: Axes) -> impl Iterator<Item = [u32; 4]> {
     let size = grid.size();
     let next = |at: usize, side: usize, wraps| {
         (at + 1 < side || wraps || side == 1).then_some((at + 1) % side)
     };
-    size.positions().filter_map(move |Position { x, y, .. }| {
+    size.positions().filter_map(move |Position { x, y, z }| {
         let right = next(x, size.width, wrapping.x)?;
         let below = next(y, size.height, wrapping.y)?;
         Some(
             [(x, y), (right, y), (x, below), (right, below)]
-                .map(|(x, y)| grid[Position::new(x, y)]),
+                .map(|(x, y)| grid[Position { x, y, z }]),
         )
     })
 }

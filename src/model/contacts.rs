@@ -49,9 +49,13 @@ pub fn overlapping(patterns: &[u32], stencil: &[Step], steps: &[Step]) -> Vec<Co
 }
 
 /// Single values fit where they touch in a sample. `values` is in rising order.
-pub fn touching(samples: &[Grid], learning: &Learning, values: &[u32]) -> Vec<Contacts> {
+pub fn touching(
+    samples: &[Grid],
+    learning: &Learning,
+    values: &[u32],
+    steps: &[Step],
+) -> Vec<Contacts> {
     let tessellation = learning.tessellation;
-    let steps = tessellation.flat_steps();
     let mut pairs = AHashSet::new();
     for sample in samples {
         let lattice = staggered::lattice(sample, learning);

@@ -32,9 +32,10 @@ pub use {
 
 use crate::error::Error;
 use crate::geometry::{Links, Step, Tessellation};
-use crate::grid::{Axes, Grid};
+use crate::grid::{Axes, Grid, have_levels};
 use crate::learning::Learning;
 use crate::limits::MAX_PATTERNS;
+use crate::options::Edge;
 use crate::solver::{Contacts, Rules, State};
 
 /// Compiled rules. Build once, generate many times; clones share the rules.
@@ -52,7 +53,8 @@ pub struct Compiled {
     /// A pattern's size. On a staggered grid it is no box, and counts as one row.
     pub width: usize,
     pub height: usize,
-    /// Every pattern's values, row by row.
+    pub depth: usize,
+    /// Every pattern's values, row by row and then level by level.
     pub patterns: Vec<u32>,
     pub weights: Vec<f64>,
     /// The distinct values, in rising order.
@@ -68,7 +70,7 @@ pub struct Compiled {
 }
 
 impl Model {
-    /// Learns the overlapping patterns of flat samples.
+    /// Learns the overlapping patterns of samples. If those have levels, so may the outputs.
     pub fn learn(samples: &[Grid], learning: &Learning) -> Result<Self, Error> {
         Self::learn_styled(samples, learning, &Style::default())
     }
@@ -98,6 +100,7 @@ impl Model {
             stencil: vec![[0; 3]],
             width: 1,
             height: 1,
+            depth: 1,
             patterns: values.clone(),
             rules: Rules::new(&weights, contacts, steps),
             weights,
@@ -149,12 +152,13 @@ impl Compiled {
     ) -> Result<Self, Error> {
         let found = patterns::extract(samples, learning, limit)?;
         let tessellation = learning.tessellation;
-        let (stencil, steps) =
-            (tessellation.stencil(learning.width, learning.height), tessellation.flat_steps());
+        let (stencil, depth) = (tessellation.stencil(learning.shape()), learning.depth);
+        let steps =
+            if have_levels(samples) { tessellation.steps() } else { tessellation.flat_steps() };
         let height = if tessellation == Tessellation::Square { learning.height } else { 1 };
-        let width = stencil.len() / height;
+        let width = stencil.len() / (height * depth);
         let contacts = match style.fit {
-            _ if width * height > 1 => contacts::overlapping(&found.cells, &stencil, steps),
+            _ if stencil.len() > 1 => contacts::overlapping(&found.cells, &stencil, steps),
             Fit::Soft => contacts::any(found.cells.len(), steps.len()),
             Fit::Layers
                 if style.appearance.layers() > 1 && found.cells.len() <= layers::MAX_STACKS =>
@@ -162,12 +166,12 @@ impl Compiled {
                 let stack = |&value: &u32| &style.appearance.stacks[value as usize][..];
                 let stacks: Vec<_> = found.cells.iter().map(stack).collect();
                 layers::loosen(
-                    &contacts::touching(samples, learning, &found.cells),
+                    &contacts::touching(samples, learning, &found.cells, steps),
                     &stacks,
                     &found.weights,
                 )
             }
-            _ => contacts::touching(samples, learning, &found.cells),
+            _ => contacts::touching(samples, learning, &found.cells, steps),
         };
         let mut values = found.cells.clone();
         values.dedup();
@@ -179,6 +183,7 @@ impl Compiled {
             stencil,
             width,
             height,
+            depth,
             rules: Rules::new(&found.weights, contacts, steps),
             patterns: found.cells,
             weights: found.weights,
@@ -204,7 +209,31 @@ impl Compiled {
 
     /// The number of values in a pattern.
     pub fn span(&self) -> usize {
-        self.width * self.height
+        self.width * self.height * self.depth
+    }
+
+    pub fn shape(&self) -> [usize; 3] {
+        [self.width, self.height, self.depth]
+    }
+
+    /// The offset of a cell that lies so far from its window's first.
+    #[inline]
+    pub fn offset(&self, [x, y, z]: [usize; 3]) -> usize {
+        (z * self.height + y) * self.width + x
+    }
+
+    pub fn has_levels(&self) -> bool {
+        self.rules.steps.iter().any(|step| step[2] != 0)
+    }
+
+    /// The axis across an edge, and whether the edge is at its far end. Where there are levels, the
+    /// top and the bottom are theirs.
+    pub fn end_at(&self, edge: Edge) -> (usize, bool) {
+        match edge {
+            Edge::Left | Edge::Right => (0, edge == Edge::Right),
+            _ if self.has_levels() => (2, edge == Edge::Top),
+            _ => (1, edge == Edge::Bottom),
+        }
     }
 
     /// The offset of the value by which a pattern is known to a draft.

@@ -4,9 +4,9 @@ use ahash::AHashMap;
 
 use crate::error::Error;
 use crate::geometry::{Face, Pose};
-use crate::grid::{Grid, Size};
+use crate::grid::{Grid, Position, Size, have_levels};
 use crate::learning::Learning;
-use crate::limits::{MAX_PATTERN_SIDE, MAX_SAMPLE_CELLS};
+use crate::limits::{MAX_PATTERN_CELLS, MAX_PATTERN_SIDE, MAX_SAMPLE_CELLS};
 use crate::options::Edge;
 
 /// Where in the samples a pattern was seen, as anchors need to know.
@@ -28,8 +28,8 @@ impl Sighting {
     }
 
     /// The same sighting for a turned or mirrored copy, which is along only the edges that stay.
-    fn oriented(mut self, pose: Pose) -> Self {
-        let keeps = [Face::North, Face::West].map(|face| pose.moves(face) == face);
+    fn oriented(mut self, pose: Pose, top: Face) -> Self {
+        let keeps = [top, Face::West].map(|face| pose.moves(face) == face);
         (0..4).for_each(|edge| self.along[edge] &= keeps[edge / 2]);
         self
     }
@@ -83,9 +83,10 @@ pub fn extract(samples: &[Grid], learning: &Learning, limit: usize) -> Result<Fo
     if let Some(stagger) = learning.tessellation.stagger() {
         return super::staggered::extract(samples, learning, stagger, limit);
     }
+    let top = if have_levels(samples) { Face::Up } else { Face::North };
     let mut drawn = Tally::new(limit);
     for sample in samples {
-        tally_windows(sample, learning, &mut drawn)?;
+        tally_windows(sample, learning, top, &mut drawn)?;
     }
 
     let turner = Turner::new(learning);
@@ -93,9 +94,12 @@ pub fn extract(samples: &[Grid], learning: &Learning, limit: usize) -> Result<Fo
     let mut oriented = Vec::new();
     for (window, &(count, sighting)) in &drawn.0 {
         for pose in learning.symmetry.orientations() {
-            turner.window(window, learning.width, pose, &mut oriented);
+            oriented.clear();
+            for level in window.chunks(learning.width * learning.height) {
+                turner.add_level(level, learning.width, pose, &mut oriented);
+            }
             if !learning.bars(&oriented) {
-                all.add(&oriented, count, sighting.oriented(pose))?;
+                all.add(&oriented, count, sighting.oriented(pose, top))?;
             }
         }
     }
@@ -105,17 +109,21 @@ pub fn extract(samples: &[Grid], learning: &Learning, limit: usize) -> Result<Fo
 fn validate(samples: &[Grid], learning: &Learning) -> Result<(), Error> {
     Error::check_range("the pattern's width", learning.width, 1, MAX_PATTERN_SIDE)?;
     Error::check_range("the pattern's height", learning.height, 1, MAX_PATTERN_SIDE)?;
+    Error::check_range("the pattern's depth", learning.depth, 1, MAX_PATTERN_SIDE)?;
+    let pattern = learning.shape();
+    Error::check_range("the number of cells in a pattern", pattern.cells(), 1, MAX_PATTERN_CELLS)?;
     if learning.width != learning.height && learning.symmetry.turns() {
         return Err(Error::Incompatible(
             "a pattern that is not square cannot turn; use symmetry 1 or 2",
         ));
     }
-    if learning.periodic.z || samples.iter().any(|sample| sample.size().depth != 1) {
-        return Err(Error::Incompatible("samples are flat; use a tile set for several levels"));
+    if learning.periodic.z && !have_levels(samples) {
+        return Err(Error::Incompatible(
+            "a flat sample has no levels to wrap; wrap it in x and y at most",
+        ));
     }
-    let pattern = Size::new(learning.width, learning.height);
     for (sample, size) in samples.iter().map(Grid::size).enumerate() {
-        if size.width < pattern.width || size.height < pattern.height {
+        if !size.holds(Position::default(), pattern) {
             return Err(Error::SampleTooSmall { sample, size, pattern });
         }
     }
@@ -123,20 +131,34 @@ fn validate(samples: &[Grid], learning: &Learning) -> Result<(), Error> {
     Error::check_range("the number of sample cells", cells, 1, MAX_SAMPLE_CELLS)
 }
 
-fn tally_windows(sample: &Grid, learning: &Learning, tally: &mut Tally) -> Result<(), Error> {
-    let Size { width, height, .. } = sample.size();
-    let (last_x, last_y) = (width - learning.width, height - learning.height);
+fn tally_windows(
+    sample: &Grid,
+    learning: &Learning,
+    top: Face,
+    tally: &mut Tally,
+) -> Result<(), Error> {
+    let Size { width, height, depth } = sample.size();
+    let last = [width - learning.width, height - learning.height, depth - learning.depth];
+    let starts =
+        |length: usize, axis: usize, wraps: bool| 0..if wraps { length } else { last[axis] + 1 };
     let mut window = Vec::new();
-    for y in 0..if learning.periodic.y { height } else { last_y + 1 } {
-        let rows: Vec<_> =
-            (0..learning.height).map(|down| sample.row((y + down) % height, 0)).collect();
-        for x in 0..if learning.periodic.x { width } else { last_x + 1 } {
-            window.clear();
-            for row in &rows {
-                window.extend(row[x..].iter().chain(*row).take(learning.width));
+    for z in starts(depth, 2, learning.periodic.z) {
+        for y in starts(height, 1, learning.periodic.y) {
+            let rows = Size::layered(1, learning.height, learning.depth).positions();
+            let rows: Vec<_> =
+                rows.map(|by| sample.row((y + by.y) % height, (z + by.z) % depth)).collect();
+            let (is_top, is_bottom, is_whole) = match top {
+                Face::Up => (z == last[2], z == 0, z <= last[2]),
+                _ => (y == 0, y == last[1], y <= last[1]),
+            };
+            for x in starts(width, 0, learning.periodic.x) {
+                window.clear();
+                for row in &rows {
+                    window.extend(row[x..].iter().chain(*row).take(learning.width));
+                }
+                let along = [is_top, is_bottom, x == 0, x == last[0]];
+                tally.add(&window, 1, Sighting { along, off_seam: [is_whole, x <= last[0]] })?;
             }
-            let along = [y == 0, y == last_y, x == 0, x == last_x];
-            tally.add(&window, 1, Sighting { along, off_seam: [y <= last_y, x <= last_x] })?;
         }
     }
     Ok(())
@@ -160,10 +182,9 @@ impl Turner {
         self.0.get(&value).filter(|_| pose.is_mirrored()).map_or(value, |becomes| becomes.1)
     }
 
-    fn window(&self, window: &[u32], width: usize, pose: Pose, oriented: &mut Vec<u32>) {
+    fn add_level(&self, level: &[u32], width: usize, pose: Pose, oriented: &mut Vec<u32>) {
         let last = width - 1;
-        oriented.clear();
-        for y in 0..window.len() / width {
+        for y in 0..level.len() / width {
             oriented.extend((0..width).map(|x| {
                 let x = if pose.is_mirrored() { last - x } else { x };
                 let (x, y) = match pose.turns() {
@@ -172,7 +193,7 @@ impl Turner {
                     2 => (last - x, last - y),
                     _ => (y, last - x),
                 };
-                self.value(window[y * width + x], pose)
+                self.value(level[y * width + x], pose)
             }));
         }
     }

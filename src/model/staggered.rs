@@ -37,10 +37,10 @@ pub fn extract(
     Ok(tally.into_found())
 }
 
-/// Shows `visit` the cells and the values of each whole window of a flat sample, on any grid.
+/// Shows `visit` the cells and the values of each whole window of a sample, on any grid.
 pub fn each_window(sample: &Grid, learning: &Learning, mut visit: impl FnMut(&[Position], &[u32])) {
     let lattice = lattice(sample, learning);
-    let stencil = learning.tessellation.stencil(learning.width, learning.height);
+    let stencil = learning.tessellation.stencil(learning.shape());
     let (mut cells, mut window) = (Vec::new(), Vec::new());
     lattice.for_each(&lattice.whole(), |at| {
         cells.clear();

@@ -117,8 +117,9 @@ impl CellLimits {
 
     fn add_zone(&mut self, limit: Limit, marked: Option<Grid<bool>>) {
         let (model, depth) = (&self.model, self.picture.size[2]);
-        let is_everywhere =
-            depth == 1 || marked.as_ref().is_some_and(|cells| cells.size().depth > 1);
+        let is_everywhere = depth == 1
+            || model.is_learned()
+            || marked.as_ref().is_some_and(|cells| cells.size().depth > 1);
         let stands = |level| {
             let mut values = limit.values.members().unwrap_or_default().iter();
             values

@@ -8,6 +8,7 @@ mod control;
 mod cuts;
 mod drafted;
 mod edit;
+mod ends;
 mod exempt;
 mod explain;
 mod fill;

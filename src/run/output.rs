@@ -35,15 +35,17 @@ impl Output {
     pub fn row(&self, y: usize, z: usize) -> Vec<u32> {
         let (plan, width) = (&self.plan, self.size().width);
         let mut row = Vec::with_capacity(width);
-        let top = y.min(plan.lattice.size[1] - 1);
-        let windows = Area { origin: [0, top, z], size: [plan.lattice.size[0], 1, 1] };
+        let (top, level) = (y.min(plan.lattice.size[1] - 1), z.min(plan.lattice.size[2] - 1));
+        let windows = Area { origin: [0, top, level], size: [plan.lattice.size[0], 1, 1] };
         if self.size().contains(Position { x: 0, y, z })
             && !plan.exemptions.reach(&plan.lattice, &windows)
         {
-            let (values, span) =
-                (&plan.model.patterns[(y - top) * plan.model.width..], plan.model.span());
+            let (values, span) = (
+                &plan.model.patterns[plan.model.offset([0, y - top, z - level])..],
+                plan.model.span(),
+            );
             row.extend(
-                self.field.solved_row(top, z).map(|state| values[usize::from(state) * span]),
+                self.field.solved_row(top, level).map(|state| values[usize::from(state) * span]),
             );
         }
         row.extend((row.len()..width).filter_map(|x| self.get(Position { x, y, z })));

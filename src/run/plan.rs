@@ -6,6 +6,7 @@ use ahash::AHashMap;
 
 use super::cell_limits::CellLimits;
 use super::cuts::{Cuts, outline};
+use super::ends::PlainEnd;
 use super::exempt::Exemptions;
 use super::scan::scan;
 use super::targets::Tilted;
@@ -34,6 +35,8 @@ pub struct Plan {
     pub anchors: Vec<(usize, Edge)>,
     /// Each with its constraint's number.
     pub world_pins: Vec<(usize, [i64; 3], ValueSet)>,
+    /// The floor and the sky that a run tries first to keep.
+    pub plain_ends: Vec<PlainEnd>,
     pub goals: Vec<(usize, Constraint)>,
     /// The size of a block, and how often it may occur.
     pub repeat_limits: Vec<(Point, usize)>,
@@ -83,11 +86,26 @@ impl Plan {
         monitor: &dyn Monitor,
     ) -> Result<Self, Error> {
         validate(model, options)?;
-        Self::with_cuts(model, options, Cuts::Completed, monitor)
+        let plan = Self::with_cuts(model, options, Cuts::Completed, monitor)?;
+        Ok(Self { plain_ends: PlainEnd::all(model, options), ..plan })
+    }
+
+    /// The plan that asks only what is legal, if this one asks more.
+    pub fn loosened(
+        &self,
+        options: &Options,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Self>, Error> {
+        match self.with_open_cuts(options, monitor)? {
+            None if !self.plain_ends.is_empty() => {
+                Self::with_cuts(&self.model, options, Cuts::Completed, monitor).map(Some)
+            }
+            plan => Ok(plan),
+        }
     }
 
     /// The plan that asks nothing of hidden cells, if this one does.
-    pub fn loosened(
+    fn with_open_cuts(
         &self,
         options: &Options,
         monitor: &dyn Monitor,
@@ -152,6 +170,7 @@ impl Plan {
             mix,
             anchors: Vec::new(),
             world_pins: Vec::new(),
+            plain_ends: Vec::new(),
             goals: Vec::new(),
             repeat_limits: Vec::new(),
             faults: options.constraints.iter().map(Fault::of).collect(),
@@ -194,10 +213,12 @@ impl Plan {
     /// The window from which a free cell's value is read. A cell hemmed in by foreign values has none.
     #[inline]
     pub fn owner(&self, at: Point) -> Option<(Point, usize)> {
-        let window =
-            [at[0].min(self.lattice.size[0] - 1), at[1].min(self.lattice.size[1] - 1), at[2]];
+        let window = [0, 1, 2].map(|axis| at[axis].min(self.lattice.size[axis] - 1));
         if self.exemptions.is_present(&self.lattice, window) {
-            return Some((window, (at[1] - window[1]) * self.model.width + at[0] - window[0]));
+            return Some((
+                window,
+                self.model.offset([0, 1, 2].map(|axis| at[axis] - window[axis])),
+            ));
         }
         self.windows.over(at).find(|&(window, _)| self.exemptions.is_present(&self.lattice, window))
     }

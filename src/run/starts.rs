@@ -5,7 +5,6 @@ use ahash::AHashMap;
 use super::cuts::Cuts;
 use super::plan::Plan;
 use super::values::ValueSet;
-use crate::options::Edge;
 use crate::solver::{Area, Cells, Point, Restrictions, State, bits};
 
 /// Sets of states that hold for whole slices of the lattice.
@@ -38,10 +37,14 @@ impl Bands {
                 rules.set_of(|state| whole[state] == model.span()),
             );
         }
+        for end in &plan.plain_ends {
+            let level = if end.is_top { plan.lattice.size[2] - 1 } else { 0 };
+            add(None, 2, level..level + 1, rules.set_of(|state| end.allows(model, state)));
+        }
         for &(index, edge) in &plan.anchors {
-            let axis = usize::from(matches!(edge, Edge::Top | Edge::Bottom));
-            let last = plan.picture.size[axis].saturating_sub([model.width, model.height][axis]);
-            let along = if matches!(edge, Edge::Top | Edge::Left) { 0 } else { last };
+            let (axis, is_far) = model.end_at(edge);
+            let last = plan.picture.size[axis].saturating_sub(model.shape()[axis]);
+            let along = if is_far { last } else { 0 };
             add(
                 Some(index),
                 axis,
@@ -225,9 +228,9 @@ impl Restrictions for Starts<'_> {
     }
 
     fn sweeps_backward(&self) -> [bool; 2] {
-        let is_anchored = |edge| self.plan.anchors.iter().any(|anchor| anchor.1 == edge);
-        [[Edge::Left, Edge::Right], [Edge::Top, Edge::Bottom]]
-            .map(|[near, far]| is_anchored(far) && !is_anchored(near))
+        let Plan { anchors, model, .. } = self.plan;
+        let is_anchored = |end| anchors.iter().any(|anchor| model.end_at(anchor.1) == end);
+        [0, 1].map(|axis| is_anchored((axis, true)) && !is_anchored((axis, false)))
     }
 
     fn reach(&self) -> usize {

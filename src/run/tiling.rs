@@ -53,9 +53,13 @@ struct Tiling<'a> {
 }
 
 impl Tiling<'_> {
-    fn value(&self, [x, y, _]: Point) -> u32 {
-        let Size { width, height, .. } = self.sample.size();
-        self.sample[Position::new((x + self.shift.x) % width, (y + self.shift.y) % height)]
+    fn value(&self, [x, y, z]: Point) -> u32 {
+        let (Size { width, height, depth }, shift) = (self.sample.size(), self.shift);
+        self.sample[Position {
+            x: (x + shift.x) % width,
+            y: (y + shift.y) % height,
+            z: (z + shift.z) % depth,
+        }]
     }
 
     /// Sets one window of the field, or gives `None` if it would not be legal.

@@ -22,10 +22,9 @@ pub fn validate(model: &Compiled, options: &Options) -> Result<(), Error> {
     Error::check_range("the number of output cells", size.cells(), 1, MAX_CELLS)?;
     Error::check_range("the refine effort", options.refine.into(), 0, MAX_EFFORT.into())?;
     Error::check_range("the number of threads", options.threads, 0, MAX_THREADS)?;
-    let has_levels = model.rules.steps.iter().any(|step| step[2] != 0);
-    if !has_levels && (size.depth > 1 || options.periodic.z) {
+    if !model.has_levels() && (size.depth > 1 || options.periodic.z) {
         return Err(Error::Incompatible(
-            "only a tile set with U and D faces has levels; give a flat size, wrapping in x and y at most",
+            "only samples with levels, or a tile set with U and D faces, give levels; use a flat size, wrapping in x and y at most",
         ));
     }
     if let Some(stagger) = model.tessellation.stagger() {
@@ -96,13 +95,13 @@ fn problem(
         _ if options.chunk.is_some() && !matches!(constraint, Weight { .. } | WorldPin { .. } | Anchor(Edge::Top | Edge::Bottom)) => {
             "it cannot hold across the chunks of an endless world; only weights, pins and a ground or top can, so drop it".into()
         }
-        Anchor(_) if options.chunk.is_some_and(|(_, y)| y != 0) => {
+        Anchor(_) if !model.has_levels() && options.chunk.is_some_and(|(_, y)| y != 0) => {
             "it makes the world one chunk high; give the chunk's Y as 0".into()
         }
         WorldPin { at: (x, y), .. } if x.unsigned_abs().max(y.unsigned_abs()) > MAX_CHUNK => {
             "it must lie within 2^40 cells of 0,0".into()
         }
-        &WorldPin { at: (_, y), level, .. } if level >= size.depth || (options.constraints.iter().any(|other| matches!(other, Anchor(_))) && !(0..size.height as i64).contains(&y)) => {
+        &WorldPin { at: (_, y), level, .. } if level >= size.depth || (!model.has_levels() && options.constraints.iter().any(|other| matches!(other, Anchor(_))) && !(0..size.height as i64).contains(&y)) => {
             format!("it lies above or below the world, whose chunks are {size}; rows and levels count from 0")
         }
         Anchor(_) if !model.is_learned() => {

@@ -129,6 +129,8 @@ struct TileEntry {
     _images: IgnoredAny,
     #[serde(default, rename = "offset")]
     _offset: IgnoredAny,
+    #[serde(default, rename = "model")]
+    _model: IgnoredAny,
     #[serde(default, rename = "color", alias = "colour")]
     _color: IgnoredAny,
     #[serde(default, rename = "glyph")]

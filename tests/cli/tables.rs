@@ -195,5 +195,33 @@ fn a_free_marker_that_is_also_a_tile_draws_a_warning() {
 fn blank_lines_that_part_a_sample_evenly_are_levels() {
     let folder = scratch();
     folder.write("levels.csv", "1,1\n1,1\n\n0,2\n0,0\n\n0,3\n0,0\n");
-    folder.fails(1, "generate levels.csv -o a.csv", &["3 levels"]);
+    folder.run("generate levels.csv -o a.csv --size 4");
+    let out = folder.text("a.csv");
+    assert!(out.starts_with(&"1,1,1,1\n".repeat(4)) && out.split("\n\n").count() == 3, "{out}");
+}
+
+#[test]
+fn likely_slips_in_a_sample_draw_a_warning() {
+    let map = "grass,grass,sand\ngrass,sand,caf\u{e9}\nsand,caf\u{e9},sand\n";
+    for (name, text, warning) in [
+        ("a.csv", map.replacen("sand", "Sand", 1), Some("spelled differently")),
+        ("a.csv", map.replacen("sand", "sand.", 1), Some("spelled differently")),
+        ("a.csv", map.replacen("sand", "\u{ff53}and", 1), Some("spelled differently")),
+        ("a.csv", map.replacen('\u{e9}', "e\u{301}", 1), Some("spelled differently")),
+        ("a.csv", "1,1.0,1.0\n1E+00,1,1.0\n".to_owned(), Some("spelled differently")),
+        ("a.csv", format!("Level one,,\n{map}"), Some("title or a header")),
+        ("a.csv", format!("west,middle,east\n{map}"), Some("title or a header")),
+        ("a.csv", format!("sky,sky,sky\n{map}"), None),
+        ("a.csv", "a,A,a\nA,a,A\n".to_owned(), None),
+        ("a.txt", " o o  \n  o   \n".to_owned(), Some("spaces that end every row")),
+        ("a.txt", " o o \n  o  \n".to_owned(), None),
+    ] {
+        let folder = crate::runner::Folder::with(name, &text);
+        let said =
+            folder.run(&format!("generate {name} -n soft --likeness 0 --size 3 -o b.json")).stderr;
+        assert!(
+            warning.map_or(!said.contains("learned as"), |part| said.contains(part)),
+            "{text}{said}"
+        );
+    }
 }

@@ -113,11 +113,3 @@ fn a_colour_that_the_shell_took_for_a_comment_is_explained() {
 fn a_folder_is_no_sample() {
     scratch().fails(1, "generate . -o a.png", &["is a folder"]);
 }
-
-#[test]
-fn help_offers_vox_only_for_writing() {
-    let folder = scratch();
-    let offers =
-        |command: &str| folder.run(&format!("{command} --help")).text().matches("vox").count();
-    assert_eq!(["generate", "inspect", "check"].map(offers), [1, 0, 0]);
-}

@@ -1,9 +1,11 @@
-//! Hexagons, staggered maps and graphs.
+//! Hexagons, staggered maps, voxels and graphs.
 
 mod graph_files;
 mod graph_search;
 mod hexagons;
 mod staggered_search;
+mod vox_files;
+mod voxels;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -8,7 +8,7 @@ use proptest::sample::select;
 use proptest::test_runner::TestRunner;
 use wavetile::{Constraint, Error, Grid, Options, Size};
 
-use super::jobs::{Job, Rules, hexagon_jobs, noise, options, tiles};
+use super::jobs::{Job, Rules, hexagon_jobs, layered_noise, noise, options, tiles};
 use super::recipes::{FOREIGN, cook, recipes};
 use super::seeded;
 
@@ -53,6 +53,7 @@ fn tiny_jobs() -> impl Strategy<Value = (Rules, Options)> {
         (noise(3), sized(&six)),
         (tiles(2..=3, false, false), sized(&six)),
         (tiles(2..=3, false, true), sized(&[(3, 1, 2), (1, 2, 3), (1, 1, 4)])),
+        (layered_noise(2), sized(&[(2, 2, 2), (1, 2, 4), (3, 1, 3), (1, 1, 6), (3, 2, 1)])),
         hexagon_jobs(2..=3, (false, false), sized(&six)),
     ]
 }

@@ -109,6 +109,28 @@ pub fn noise(values: u32) -> impl Strategy<Value = Rules> {
         .prop_map(|(samples, learning)| Rules::Samples(samples, learning))
 }
 
+/// The same with levels, some of it on a floor or under an open sky.
+pub fn layered_noise(values: u32) -> impl Strategy<Value = Rules> {
+    let sample =
+        (sizes(3..=4, 3..=4), any::<[bool; 2]>()).prop_flat_map(move |(size, [floor, sky])| {
+            vec(prop_oneof![2 => Just(0), 1 => 0..values], size.width * size.height * size.depth)
+                .prop_map(move |cells| {
+                    let noise = Grid::new(size, cells).unwrap();
+                    Grid::from_fn(size, |at| match at.z {
+                        0 if floor => 1,
+                        z if sky && z + 1 == size.depth => 0,
+                        _ => noise[at],
+                    })
+                })
+        });
+    (sample, learning(), 1..=3_usize, any::<bool>()).prop_map(
+        |(sample, mut learning, depth, wraps)| {
+            (learning.depth, learning.periodic.z) = (depth, wraps);
+            Rules::Samples(vec![sample], learning)
+        },
+    )
+}
+
 /// Noise in which the values 1 to 4 are arrows that turn with the pattern.
 pub fn arrows() -> impl Strategy<Value = Rules> {
     noise(5).prop_map(|mut rules| {
@@ -227,7 +249,7 @@ pub fn options(sizes: impl Strategy<Value = Size>) -> impl Strategy<Value = Opti
 /// Any kind of rules, with an output of up to `side` cells a side.
 pub fn small_jobs(side: usize) -> impl Strategy<Value = (Rules, Options)> {
     let flat = prop_oneof![noise(3), arrows(), rectangles(), tiles(2..=6, true, false), pipes()];
-    let layered = prop_oneof![tiles(3..=8, true, true), pipes()];
+    let layered = prop_oneof![tiles(3..=8, true, true), pipes(), layered_noise(3)];
     prop_oneof![
         3 => (flat, options(sizes(1..=side, 1..=1))),
         1 => (layered, options(sizes(1..=side / 2, 2..=3))),

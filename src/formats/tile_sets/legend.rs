@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ahash::AHashMap;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::looks::Looks;
+use super::on_graph;
 use super::wang::Terrain;
-use super::{on_graph, vox};
 use crate::formats::codec::{Codec, Export, Exporter, Files, Role};
 use crate::formats::color::{Color, Palette};
 use crate::formats::graph::GraphFile;
 use crate::formats::legend::{Art, Drawing, Kind, Legend, Rows};
 use crate::formats::tiled;
+use crate::formats::vox::Voxels;
 use crate::formats::{Assets, Format, list_some};
 use crate::geometry::Tessellation;
 use crate::{Grid, Size, TileSet};
@@ -159,6 +160,18 @@ impl Legend for TileLegend {
         self.looks.cell.is_none().then(|| Palette { colors: self.colors(), ..Palette::default() })
     }
 
+    fn voxels(&self) -> Option<Voxels> {
+        if self.graph.is_some() || self.set.tessellation() != Tessellation::Square {
+            return None;
+        }
+        let Some(mut voxels) = self.looks.voxels.clone() else {
+            let palette = Palette { colors: self.colors(), ..Palette::default() };
+            return Some(Voxels { palette, ..Voxels::default() });
+        };
+        voxels.models.resize(self.len(), voxels.models[self.blank_value() as usize].clone());
+        Some(voxels)
+    }
+
     fn art(&self) -> Result<Option<Art>> {
         let shown = self.looks.sprites()?.into_iter().zip(&self.looks.air);
         let mut sprites: Vec<_> =
@@ -199,8 +212,7 @@ impl Codec for TileLegend {
     }
 
     fn exporter(&self, format: Format) -> Option<&dyn Exporter> {
-        (self.graph.is_some() || matches!(format, Format::Tmx | Format::Tmj | Format::Vox))
-            .then_some(self)
+        (self.graph.is_some() || matches!(format, Format::Tmx | Format::Tmj)).then_some(self)
     }
 }
 
@@ -209,18 +221,11 @@ impl Exporter for TileLegend {
         if let Some(graph) = &self.graph {
             return on_graph::check_format(graph, format);
         }
-        match format {
-            Format::Vox if self.tessellation() != Tessellation::Square => {
-                bail!("VOX holds cubes, and these tiles are hexagons; write .tmx, .png or .json")
-            }
-            Format::Vox => vox::check_size(size),
-            _ => tiled::check_size(size, size.depth),
-        }
+        tiled::check_size(size, size.depth)
     }
 
-    fn companion(&self, format: Format, path: &Path) -> Option<PathBuf> {
-        (self.terrain.is_none() && self.graph.is_none() && format != Format::Vox)
-            .then(|| tiled::atlas_path(path))
+    fn companion(&self, _: Format, path: &Path) -> Option<PathBuf> {
+        (self.terrain.is_none() && self.graph.is_none()).then(|| tiled::atlas_path(path))
     }
 
     fn export(&self, map: &dyn Rows, to: Export) -> Result<Files> {
@@ -230,9 +235,6 @@ impl Exporter for TileLegend {
                 self.write_nodes(graph, &map.row(0, 0), to.format)?,
             )]);
         }
-        match to.format {
-            Format::Vox => Ok(vec![(to.path.to_owned(), vox::encode(map, &self.colors())?)]),
-            _ => self.write_tiled(map, to),
-        }
+        self.write_tiled(map, to)
     }
 }

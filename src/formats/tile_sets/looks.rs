@@ -11,6 +11,7 @@ use crate::formats::color::Color;
 use crate::formats::legend::Sprite;
 use crate::formats::picture::PixelBudget;
 use crate::formats::table;
+use crate::formats::vox::Voxels;
 
 /// A cell's side in a Tiled map of a set that has no images.
 const PLAIN_CELL: u32 = 16;
@@ -35,6 +36,8 @@ pub struct Looks {
     /// The glyphs that the file gives.
     pub labels: Vec<Option<char>>,
     pub air: Vec<bool>,
+    /// If some tile has a model: those of all values, and then the blank's.
+    pub voxels: Option<Voxels>,
 }
 
 impl Looks {
@@ -54,6 +57,7 @@ impl Looks {
             glyphs: glyphs(set, &looks),
             labels: looks.iter().map(|look| look.glyph).collect(),
             air: looks.iter().map(|look| look.air).collect(),
+            voxels: None,
             sprites: looks.into_iter().map(|look| look.sprite).collect(),
         }
     }

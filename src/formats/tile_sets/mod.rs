@@ -6,12 +6,12 @@ pub mod job_list;
 mod legend;
 mod looks;
 mod maps;
+mod models;
 mod native;
 mod on_graph;
 mod pictures;
 #[cfg(feature = "cli")]
 pub mod schema;
-mod vox;
 mod wang;
 mod xml;
 

@@ -9,11 +9,13 @@ use serde::Deserialize;
 
 use super::TileLegend;
 use super::looks::{Look, Looks};
+use super::models::Models;
 use super::pictures::{Pictures, standing};
 use crate::TileSetBuilder;
 use crate::formats::cell_shape::{CellShape, Projection};
 use crate::formats::legend::Sprite;
 use crate::formats::syntax::{Document, Step, Syntax};
+use crate::formats::vox::Voxels;
 use crate::formats::{Assets, table, text_file};
 use crate::geometry::Stagger;
 use crate::tileset::Pose;
@@ -45,6 +47,7 @@ struct TileArt {
     image: Option<Source>,
     images: Option<Vec<Source>>,
     offset: Option<[i32; 2]>,
+    model: Option<String>,
     #[serde(alias = "colour")]
     color: Option<String>,
     glyph: Option<String>,
@@ -111,6 +114,7 @@ pub fn read(
         pictures: Pictures::new(assets),
     };
     let mut looks = Vec::with_capacity(set.variant_count());
+    let (mut models, mut posed) = (Models::new(), Vec::new());
     for (index, tile) in art.tiles.iter().enumerate() {
         // A node has no shape for an image to turn in.
         let pose = |&value: &u32| Pose(if set.needs_graph() { 0 } else { set.variant(value) });
@@ -120,7 +124,19 @@ pub fn read(
         let sprites = loader.sprites(tile, &poses).with_context(|| at(image_key))?;
         let glyphs = glyphs(tile.glyph.as_deref(), poses.len()).with_context(|| at("glyph"))?;
         let color = tile.color.as_deref().map(str::parse);
-        let color = color.transpose().with_context(|| at("color"))?;
+        let mut color = color.transpose().with_context(|| at("color"))?;
+        if let Some(name) = &tile.model {
+            ensure!(
+                !tile.air && stagger.is_none() && !set.needs_graph(),
+                "{}: only a square tile that is not air has a voxel model; remove it",
+                at("model")
+            );
+            let (own, commonest) =
+                models.load(assets, &loader.path(name), &poses).with_context(|| at("model"))?;
+            posed.extend(own.into_iter().map(Some));
+            color = color.or(sprites[0].is_none().then_some(commonest));
+        }
+        posed.resize(looks.len() + poses.len(), None);
         let air = tile.air;
         looks.extend(sprites.into_iter().zip(glyphs).map(|(sprite, glyph)| Look {
             sprite,
@@ -131,7 +147,10 @@ pub fn read(
     }
     let cell = loader.cell.or(stagger.map(|stagger| PLAIN_HEXAGONS[stagger.axis]));
     let shape = cell.map(|cell| loader.shape(cell)).transpose();
-    let looks = Looks::new(&set, looks, shape.with_context(|| place(None, "side_length"))?);
+    let has_images = looks.iter().any(|look| look.sprite.is_some());
+    let mut looks = Looks::new(&set, looks, shape.with_context(|| place(None, "side_length"))?);
+    let voxels = models.finish(posed, &looks.colors).with_context(|| path.display().to_string())?;
+    looks.voxels = voxels.map(|voxels| Voxels { are_pictured: !has_images, ..voxels });
     Ok(TileLegend::new(set, looks, None))
 }
 

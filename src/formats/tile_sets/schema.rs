@@ -76,6 +76,7 @@ fn tile() -> Value {
             },
             "air": { "type": "boolean", "description": "Invisible in every output" },
             "atlas": text("This tile's own atlas"),
+            "model": text("A MagicaVoxel file with its voxels"),
             "image": image,
             "images": { "type": "array", "items": image, "description": "One for each variant" },
             "offset": tuple(&json!({ "type": "integer" }), 2),

@@ -18,7 +18,7 @@ use super::settings::LearningSettings;
 use super::values;
 use crate::formats::codec::Codec;
 use crate::formats::legend::Kind;
-use crate::grid::{Axes, Grid, Size};
+use crate::grid::{Axes, Grid, Size, have_levels};
 use crate::learning::{Learning, Symmetry};
 use crate::model::{Fit, Model, Outlier, Variety};
 use crate::options::Edge;
@@ -27,6 +27,8 @@ use crate::options::Edge;
 const USUAL_LIKENESS: u8 = 3;
 /// More patterns than this come only from windows that hardly recur, and are slow to solve.
 const MAX_PATTERNS: usize = 10_000;
+/// With levels there are many times the cells to solve.
+const MAX_LAYERED_PATTERNS: usize = 4000;
 /// No sample that was drawn to recombine has as many, unless its windows recur often.
 const MANY_PATTERNS: usize = 1000;
 /// A map with more kinds of tile than this holds things, such as houses, and not just terrain.
@@ -59,16 +61,17 @@ impl Method {
     pub fn pattern_flag(&self) -> String {
         match self.fit {
             Fit::Windows => {
-                format!("-n {}", values::spell_pattern(self.learning.width, self.learning.height))
+                format!("-n {}", values::spell_pattern(self.learning.shape()))
             }
             loose => format!("-n {}", values::name_of(&values::LOOSE_FITS, loose)),
         }
     }
 
     pub fn flags(&self) -> String {
-        let Learning { width, height, symmetry, periodic, .. } = self.learning;
+        let Learning { symmetry, periodic, .. } = self.learning;
         let is_exact = self.fit == Fit::Windows;
-        let mut flags = if is_exact { format!("-n {width}x{height}") } else { self.pattern_flag() };
+        let mut flags =
+            if is_exact { format!("-n {}", self.learning.shape()) } else { self.pattern_flag() };
         flags += &format!(" --symmetry {}", values::spell_symmetry(symmetry));
         flags += &format!(" --periodic-input={}", values::spell_axes(periodic));
         flags.extend(
@@ -99,13 +102,13 @@ pub fn choose(
     intent: &Intent,
 ) -> Result<Choice> {
     let is_loose = given.fit != Fit::Windows;
-    let is_square = codec.tessellation().stagger().is_none();
+    let is_square = codec.tessellation().stagger().is_none() && !have_levels(grids);
     let likeness =
         given.likeness.or(((is_loose && is_square) || intent.has_sketch).then_some(USUAL_LIKENESS));
     ensure!(
         is_square || likeness.unwrap_or(0) == 0,
         Diagnostic::usage(
-            "--likeness and --sketch need a draft, which a hexagonal or staggered map cannot have; leave them out"
+            "--likeness and --sketch need a draft, which a hexagonal, staggered or layered sample cannot have; leave them out"
         )
     );
     ensure!(
@@ -129,17 +132,19 @@ pub fn choose(
     let pattern = Size::new(usual.learning.width, usual.learning.height);
     let is_roomy =
         |grid: &Grid| grid.size().width >= pattern.width && grid.size().height >= pattern.height;
-    let is_flat = grids.iter().all(|grid| grid.size().depth == 1);
     if given.pattern.is_some()
         || intent.is_classic
         || are_rows(grids)
-        || !is_flat
         || !grids.iter().all(is_roomy)
     {
         return Ok(Choice { method: usual, departure: None, model: None });
     }
 
-    let needs_draft = chooser.fit_to_samples(&usual.learning)?;
+    let needs_draft = if have_levels(grids) {
+        chooser.fit_to_levels(&usual.learning).map(|()| false)
+    } else {
+        chooser.fit_to_samples(&usual.learning)
+    }?;
     let method =
         chooser.method(likeness.or((needs_draft && is_square).then_some(USUAL_LIKENESS)))?;
     let model = chooser.model.take().filter(|(learning, _)| {
@@ -195,6 +200,25 @@ impl Chooser<'_> {
             });
         }
         Ok(true)
+    }
+
+    /// Shrinks the pattern until the model is quick to solve, and can fill a wide output.
+    fn fit_to_levels(&mut self, usual: &Learning) -> Result<()> {
+        for side in (1..usual.width.max(usual.height).max(usual.depth)).rev() {
+            let learning = self.learning()?;
+            let shape = learning.shape();
+            let reason = match self.survey(learning)? {
+                Some(variety) if variety.dead >= 0.5 => {
+                    format!("most of the sample's {shape} windows are dead ends")
+                }
+                Some(variety) if variety.patterns <= MAX_LAYERED_PATTERNS => break,
+                _ => format!("the sample's {shape} windows hardly recur"),
+            };
+            self.reasons.push(reason);
+            self.settings.pattern = Some(Size::new(usual.width.min(side), usual.height.min(side)));
+            self.settings.pattern_depth = Some(usual.depth.min(side));
+        }
+        Ok(())
     }
 
     fn loosen(&mut self, fit: Fit) {
@@ -331,7 +355,7 @@ pub fn endless_axes(grids: &[Grid], anchored: &[Edge]) -> Axes {
     let is_free = |edges: [Edge; 2]| !edges.iter().any(|edge| anchored.contains(edge));
     Axes {
         x: is_free([Edge::Left, Edge::Right]),
-        y: is_free([Edge::Top, Edge::Bottom]) && !are_rows(grids),
+        y: have_levels(grids) || (is_free([Edge::Top, Edge::Bottom]) && !are_rows(grids)),
         z: false,
     }
 }

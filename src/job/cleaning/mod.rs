@@ -40,7 +40,7 @@ impl Cleaning {
         ensure!(
             are_pixels,
             Diagnostic::usage(format!(
-                "{} is for pictures learned pixel by pixel, and this sample is made of tiles or characters; leave it out",
+                "{} is for pictures learned pixel by pixel, and this sample is made of tiles, characters or voxels; leave it out",
                 flags.trim()
             ))
         );

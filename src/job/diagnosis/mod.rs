@@ -13,6 +13,7 @@ use super::samples::Samples;
 use super::values::spell_pattern;
 use super::{auto, cleaning};
 use crate::formats::legend::Kind;
+use crate::grid::have_levels;
 use crate::learning::Learning;
 use crate::model::Model;
 
@@ -61,6 +62,9 @@ impl Defect {
 }
 
 pub fn diagnose(samples: &Samples, model: &Model) -> Vec<Finding> {
+    if have_levels(&samples.grids) {
+        return Vec::from_iter(rigid(samples, model));
+    }
     let misread = enlarged(samples).or_else(|| tiles::screenshot(samples));
     let unfit = tiles::atlas(samples).or_else(|| rigid(samples, model));
     [misread, unfit, side_view(samples)].into_iter().flatten().collect()
@@ -82,7 +86,7 @@ pub fn nouns(kind: Kind) -> &'static str {
 }
 
 pub fn pattern_flag(learning: &Learning) -> String {
-    format!("-n {}", spell_pattern(learning.width, learning.height))
+    format!("-n {}", spell_pattern(learning.shape()))
 }
 
 fn enlarged(samples: &Samples) -> Option<Finding> {

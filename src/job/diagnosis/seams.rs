@@ -23,7 +23,7 @@ impl Seam {
     /// The seam of `axes`, which is one axis, seen through windows of `shape`.
     pub fn measure(grids: &[Grid], learning: &Learning, shape: Size, axes: Axes) -> Self {
         let mut learning = learning.clone();
-        (learning.width, learning.height) = (shape.width, shape.height);
+        [learning.width, learning.height, learning.depth] = shape.to_array();
         learning.periodic = Axes::NONE;
         if shape.width != shape.height && learning.symmetry.turns() {
             learning.symmetry = Symmetry::MIRROR;

@@ -189,12 +189,10 @@ impl Request<'_> {
             return "which nothing can stand beside".into();
         }
         match self.source {
-            Source::Samples(samples)
-                if samples.method.learning.width * samples.method.learning.height > 1 =>
-            {
+            Source::Samples(samples) if samples.method.learning.shape().cells() > 1 => {
                 format!(
-                    "but no {}x{} window of the sample has that there and meets the demands below",
-                    samples.method.learning.width, samples.method.learning.height
+                    "but no {} window of the sample has that there and meets the demands below",
+                    samples.method.learning.shape()
                 )
             }
             Source::Tiles { .. } if self.options.size.depth > 1 => format!(

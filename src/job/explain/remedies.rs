@@ -206,7 +206,7 @@ fn looser_settings(
     learning: &Learning,
 ) -> impl Iterator<Item = (String, Edits)> {
     let Terms { pattern_size, symmetry, wrapping_input, .. } = request.terms;
-    let Learning { width, height, periodic, .. } = *learning;
+    let Learning { width, height, depth, periodic, .. } = *learning;
     let allows = |symmetry| request.source.codec().check_symmetry(symmetry).is_ok();
     let is_anchor = |constraint: &Constraint| matches!(constraint, Constraint::Anchor(_));
     let can_turn = width == height
@@ -218,8 +218,12 @@ fn looser_settings(
         _ => can_turn.then_some("all"),
     };
     let wraps = periodic.x && (periodic.y || request.options.size.height == 1);
-    let shorter = width.max(height) - 1;
-    let smaller = values::spell_pattern(width.min(shorter), height.min(shorter));
+    let shorter = width.max(height).max(depth) - 1;
+    let smaller = values::spell_pattern(crate::grid::Size::layered(
+        width.min(shorter),
+        height.min(shorter),
+        depth.min(shorter),
+    ));
     let set = |key, value: &str| Edits::default().set(key, value);
     let settings = [
         (shorter > 0).then(|| (format!("a smaller {pattern_size}"), set("n", &smaller))),

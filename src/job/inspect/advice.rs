@@ -3,7 +3,7 @@
 use super::learned::Learned;
 use crate::formats::legend::Kind;
 use crate::formats::list_some;
-use crate::grid::Axes;
+use crate::grid::{Axes, have_levels};
 use crate::job::diagnosis::{Seam, nouns, pattern_flag};
 use crate::job::values;
 use crate::learning::{Learning, Symmetry};
@@ -46,11 +46,15 @@ fn lacking(learned: &Learned) -> Option<String> {
 
 fn wrapping(learned: &Learned) -> Option<String> {
     let (assumed, [x, y]) = (learned.samples.method.learning.periodic, learned.seams);
-    let real = Axes { x: x.wraps(), y: y.wraps(), z: false };
+    let real = Axes { x: x.wraps(), y: y.wraps(), z: assumed.z };
     let flag = format!("--periodic-input={}", values::spell_axes(real));
     let is_cut = |seam: Seam, assumed: bool| assumed && seam.windows > 0 && !seam.wraps();
     if is_cut(x, assumed.x) || is_cut(y, assumed.y) {
-        let ground = if real == Axes::X { ", or --ground for a scene with a floor" } else { "" };
+        let ground = if real == Axes::X && !have_levels(&learned.samples.grids) {
+            ", or --ground for a scene with a floor"
+        } else {
+            ""
+        };
         return Some(format!(
             "the sample is read as wrapping, which teaches joins that it shows nowhere else; if you did not mean those, use {flag}{ground}"
         ));
@@ -67,7 +71,8 @@ fn wrapping(learned: &Learned) -> Option<String> {
 
 fn symmetry(learned: &Learned) -> Option<String> {
     let (given, patterns) = (&learned.samples.method.learning, learned.model.pattern_count());
-    let has_floor = learned.seams.map(Seam::wraps) == [true, false];
+    let has_floor =
+        learned.seams.map(Seam::wraps) == [true, false] && !have_levels(&learned.samples.grids);
     if given.symmetry.turns() {
         return has_floor.then(|| {
             "the sample wraps sideways only, like a scene with an up and a down; --symmetry mirror keeps it upright".to_owned()
@@ -88,6 +93,9 @@ fn pattern_size(learned: &Learned) -> Option<String> {
     let resized = |step: isize| {
         let (model, learning) = relearn(learned, |learning| {
             learning.width = learning.width.saturating_add_signed(step);
+            if have_levels(&samples.grids) {
+                learning.depth = learning.depth.saturating_add_signed(step);
+            }
             if !samples.are_rows() {
                 learning.height = learning.height.saturating_add_signed(step);
             }

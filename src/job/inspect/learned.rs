@@ -48,7 +48,7 @@ impl<'a> Learned<'a> {
     }
 
     pub fn shape(&self) -> Size {
-        Size::new(self.samples.method.learning.width, self.samples.method.learning.height)
+        self.samples.method.learning.shape()
     }
 
     pub fn dead_ends(&self) -> usize {
@@ -72,7 +72,7 @@ impl<'a> Learned<'a> {
 
 /// Single cells cross no seam, so pairs stand in for them.
 fn seams(samples: &Samples) -> [Seam; 2] {
-    let shape = Size::new(samples.method.learning.width, samples.method.learning.height);
+    let shape = samples.method.learning.shape();
     [(Axes::X, Size::new(2, 1)), (Axes::Y, Size::new(1, 2))].map(|(axes, pair)| {
         let shape = if shape.cells() == 1 { pair } else { shape };
         Seam::measure(&samples.grids, &samples.method.learning, shape, axes)

@@ -83,7 +83,9 @@ pub fn dead_ends(learned: &Learned) -> Result<RgbaImage> {
     let living: AHashSet<Vec<u32>> = living.map(|index| learned.model.pattern(index)).collect();
     let painter = Painter::new(samples.codec.as_ref(), 1)?;
     let sizes = samples.grids.iter().map(Grid::size);
-    let largest = sizes.fold(shape, |a, b| Size::new(a.width.max(b.width), a.height.max(b.height)));
+    let largest = sizes.fold(shape, |a, b| {
+        Size::layered(a.width.max(b.width), a.height.max(b.height), a.depth.max(b.depth))
+    });
     let labels: Vec<u32> = (1..=samples.grids.len() as u32).collect();
     sheet(&painter, largest, &labels, |place, scale| {
         let (grid, size) = (&samples.grids[place], samples.grids[place].size());

@@ -21,6 +21,7 @@ pub struct SamplesReport {
     reasons: Vec<String>,
     pattern_width: usize,
     pattern_height: usize,
+    pattern_depth: usize,
     symmetry: String,
     periodic_input: String,
     values: Vec<ValueEntry>,
@@ -38,6 +39,7 @@ struct SampleEntry {
     path: String,
     width: usize,
     height: usize,
+    depth: usize,
 }
 
 #[derive(Serialize)]
@@ -68,6 +70,7 @@ impl SamplesReport {
             path: path.to_string_lossy().into(),
             width: grid.size().width,
             height: grid.size().height,
+            depth: grid.size().depth,
         });
         let stranded: AHashSet<u32> = learned.stranded.iter().copied().collect();
         let values = learned.values.iter().map(|&(value, count)| ValueEntry {
@@ -99,6 +102,7 @@ impl SamplesReport {
                 .collect(),
             pattern_width: samples.method.learning.width,
             pattern_height: samples.method.learning.height,
+            pattern_depth: samples.method.learning.depth,
             symmetry: values::spell_symmetry(samples.method.learning.symmetry),
             periodic_input: values::spell_axes(samples.method.learning.periodic),
             values: values.collect(),

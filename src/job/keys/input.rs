@@ -31,9 +31,9 @@ pub static TILE_SET: Group = Group { heading: "Tile set", keys: &[
 #[rustfmt::skip]
 pub static LEARNING: Group = Group { heading: "Learning", keys: &[
     Key::new("n", "N",
-        "What must match the sample: windows of N or WxH; pairs of neighbours on each layer; or \
+        "What must match the sample: windows of N, WxH or WxHxD; pairs of neighbours on each layer; or \
         with soft, only its values [default: auto, the strictest that gives variety]",
-        Text(|to, text| values::pattern(text).map(|n| (to.learning.pattern, to.learning.fit) = n)))
+        Text(|to, text| values::pattern(text).map(|n| (to.learning.pattern, to.learning.pattern_depth, to.learning.fit) = n)))
         .short('n').long("pattern-size"),
     Key::new("likeness", "L",
         "How large the features that carry over are: 0 (only windows) to 5 [default: auto]",
@@ -43,9 +43,9 @@ pub static LEARNING: Group = Group { heading: "Learning", keys: &[
         [default: all; fewer for tiles, with --ground, and for art that has an up]",
         Text(|to, text| put(&mut to.learning.symmetry, values::symmetry(text)))),
     Key::new("periodic-input", "AXES",
-        "The sample wraps: x, y, xy or none [default: xy; for text and shaded art, where its \
+        "The sample wraps: x, y, xy, xyz or none [default: xy; for text, levels and shaded art, where its \
         edges fit; for tiles, none]",
-        Text(|to, text| put(&mut to.learning.periodic_input, values::flat_axes(text))))
+        Text(|to, text| put(&mut to.learning.periodic_input, values::axes(text))))
         .bare("xy", Some("none")),
     Key::new("tile-size", "WxH",
         "Cut pictures into tiles of this size, S or WxH, and learn over the tiles",

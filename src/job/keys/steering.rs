@@ -14,7 +14,7 @@ pub static STEERING: Group = Group { heading: HEADING, keys: &[
         Text(|to, text| push(&mut to.steering.group, values::group(text))))
         .repeats(),
     Key::switch("ground",
-        "Keep the sample's bottom at the output's bottom",
+        "Keep the sample's bottom at the output's bottom; with levels, that is the lowest",
         |to| to.steering.ground = true),
     Key::new("anchor", "EDGE",
         "The same for any edge",

@@ -48,7 +48,7 @@ impl Count {
         let (model, values) = (&plan.model, &*self.values);
         let occurrences = values.occurrences(model);
         let (mut fewest, mut most) = (0, 0);
-        let [width, height, _] = plan.picture.size;
+        let shape = model.shape();
         let shuns_itself = model.span() == 1 && model.is_square() && {
             let mut holding = (0..occurrences.len()).filter(|&state| occurrences[state] > 0);
             holding.all(|state| {
@@ -60,8 +60,8 @@ impl Count {
         };
         let mut left_may = false;
         plan.picture.for_each(&plan.picture.whole(), |at| {
-            let window = [at[0] - at[0] % model.width, at[1] - at[1] % model.height, at[2]];
-            let fits = window[0] + model.width <= width && window[1] + model.height <= height;
+            let window = [0, 1, 2].map(|axis| at[axis] - at[axis] % shape[axis]);
+            let fits = (0..3).all(|axis| window[axis] + shape[axis] <= plan.picture.size[axis]);
             let is_ruled = fits
                 && model.is_square()
                 && plan.exemptions.is_present(&plan.lattice, window)

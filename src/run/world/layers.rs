@@ -25,7 +25,7 @@ const PARTS: Squares = Squares { key: 0, pitch: 512, offset: 0, uneven: None };
 
 pub fn fill(run: &Run, (column, row): (i64, i64)) -> Result<(), Error> {
     let (plan, lattice) = (run.plan, run.field.lattice);
-    let plane = Plane { lattice, is_bounded: !plan.anchors.is_empty() };
+    let plane = Plane { lattice, is_bounded: !plan.anchors.is_empty() && !plan.model.has_levels() };
     let memories = run.control.memories.clone().unwrap_or_default();
     let drafting = plan.model.drafting.as_ref();
     let donors = drafting.and_then(|drafting| drafted::donors(run, drafting));

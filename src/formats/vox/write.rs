@@ -1,15 +1,15 @@
-//! Writes MagicaVoxel files: one voxel a cell, with north along +Y and levels along +Z.
+//! Writes MagicaVoxel files: one model, or a scene of several.
 
 use ahash::AHashMap;
 use anyhow::{Result, ensure};
 
+use super::Voxels;
 use crate::Size;
-use crate::formats::color::Color;
+use crate::formats::color::{Color, Palette};
 use crate::formats::legend::Rows;
 
 /// The format stores a coordinate in one byte, so larger maps become a scene of several models.
 const MODEL_SIDE: usize = 256;
-const MAX_COLORS: usize = 255;
 /// A chunk's length is a signed 32-bit number, and a voxel takes four bytes.
 const MAX_CELLS: usize = 1 << 28;
 
@@ -20,20 +20,20 @@ struct Block {
     voxels: Vec<u8>,
 }
 
-pub fn check_size(size: Size) -> Result<()> {
+pub fn check_size(map: Size, voxels: &Voxels) -> Result<()> {
+    let size = voxels.size(map);
     ensure!(
         size.cells() <= MAX_CELLS,
-        "a .vox file holds at most {MAX_CELLS} cells; use a smaller size"
+        "a .vox file holds at most {MAX_CELLS} cells, and this one would be {size}; use a smaller size"
     );
     Ok(())
 }
 
-/// The file for a map whose values have these colours. Clear is empty space.
-pub fn encode(map: &dyn Rows, colors: &[Color]) -> Result<Vec<u8>> {
-    let size = map.size();
-    check_size(size)?;
-    let (palette, indices) = palette(colors);
-    let blocks = blocks(map, &indices);
+pub fn encode(map: &dyn Rows, voxels: &Voxels) -> Result<Vec<u8>> {
+    check_size(map.size(), voxels)?;
+    let size = voxels.size(map.size());
+    let (mut entries, indices) = palette(&voxels.palette);
+    let blocks = blocks(map, voxels, &indices);
 
     let mut body = Vec::new();
     for block in &blocks {
@@ -42,40 +42,48 @@ pub fn encode(map: &dyn Rows, colors: &[Color]) -> Result<Vec<u8>> {
         chunk(&mut body, b"XYZI", &[&count[..], &block.voxels].concat());
     }
     scene(&mut body, &blocks, [size.width / 2, size.height / 2, 0]);
-    let mut entries = palette.concat();
-    entries.resize(4 * 256, 0);
-    chunk(&mut body, b"RGBA", &entries);
-    Ok([b"VOX ", &numbers(&[150])[..], b"MAIN", &numbers(&[0, body.len() as i32]), &body].concat())
+    // The chunk starts with index 1.
+    entries.rotate_left(1);
+    chunk(&mut body, b"RGBA", entries.as_flattened());
+    Ok(file(&[&body, &voxels.palette.materials]))
 }
 
-/// The palette, and each value's index: 0 for empty, else one more than its place in the palette.
-/// Colours beyond the palette's room take the nearest entry.
-fn palette(colors: &[Color]) -> (Vec<[u8; 4]>, Vec<u8>) {
-    let mut palette: Vec<[u8; 4]> = Vec::new();
+/// The file that holds these chunks.
+pub(super) fn file(chunks: &[&[u8]]) -> Vec<u8> {
+    let length: usize = chunks.iter().map(|bytes| bytes.len()).sum();
+    let header = [b"VOX ", &numbers(&[150])[..], b"MAIN", &numbers(&[0, length as i32])].concat();
+    [&[&header[..]], chunks].concat().concat()
+}
+
+/// The entries, and each colour's index among them, which is 0 for empty space. A sample's colours
+/// keep their indices. Others take those that are unused, and when none is left, the nearest.
+fn palette(palette: &Palette) -> (Vec<[u8; 4]>, Vec<u8>) {
+    let mut entries = palette.entries.clone();
+    entries.resize(256, [0; 4]);
+    let mut unused = (1..=u8::MAX).filter(|&index| !palette.slots.contains(&Some(index)));
     let mut known = AHashMap::new();
-    let mut index = |color: [u8; 4]| {
-        *known.entry(color).or_insert_with(|| {
-            if palette.len() < MAX_COLORS {
-                palette.push(color);
+    let index = |(value, &color): (usize, &Color)| match palette.slots.get(value) {
+        _ if color == Color::CLEAR => 0,
+        Some(&Some(index @ 1..)) => index,
+        _ => *known.entry(color).or_insert_with(|| {
+            let color = color.rgba8();
+            if let Some(index) = unused.next() {
+                entries[usize::from(index)] = color;
+                return index;
             }
-            let distance = |entry: &[u8; 4]| {
-                entry.iter().zip(color).map(|(&a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
+            let distance = |&index: &u8| {
+                let channels = entries[usize::from(index)].into_iter().zip(color);
+                channels.map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
             };
-            (1..=u8::MAX)
-                .zip(&palette)
-                .min_by_key(|(_, entry)| distance(entry))
-                .map_or(0, |(index, _)| index)
-        })
+            (1..=u8::MAX).min_by_key(distance).unwrap_or(1)
+        }),
     };
-    let indices = colors
-        .iter()
-        .map(|color| if *color == Color::CLEAR { 0 } else { index(color.rgba8()) })
-        .collect();
-    (palette, indices)
+    let indices = palette.colors.iter().enumerate().map(index).collect();
+    (entries, indices)
 }
 
-fn blocks(map: &dyn Rows, indices: &[u8]) -> Vec<Block> {
-    let size = map.size();
+fn blocks(map: &dyn Rows, voxels: &Voxels, indices: &[u8]) -> Vec<Block> {
+    let size = voxels.size(map.size());
     let extent = [size.width, size.height, size.depth];
     let [across, along, up] = extent.map(|side| side.div_ceil(MODEL_SIDE));
     let mut blocks: Vec<Block> = (0..across * along * up)
@@ -88,7 +96,7 @@ fn blocks(map: &dyn Rows, indices: &[u8]) -> Vec<Block> {
         .collect();
     for z in 0..size.depth {
         for y in 0..size.height {
-            let row = map.row(size.height - 1 - y, z);
+            let row = voxels.row(map, size.height - 1 - y, z);
             let first = (z / MODEL_SIDE * along + y / MODEL_SIDE) * across;
             for (x, value) in row.into_iter().enumerate() {
                 if let Some(&index @ 1..) = indices.get(value as usize) {
