@@ -65,12 +65,13 @@ impl Drafting {
     }
 }
 
-/// Every sample in every chosen orientation, those as drawn first.
+/// Every sample in every chosen orientation that its values allow, those as drawn first.
 pub fn posed(samples: &[Grid], learning: &Learning) -> Vec<Grid> {
     let turner = &Turner::new(learning);
     let poses = learning.symmetry.orientations();
     poses
         .flat_map(|pose| samples.iter().map(move |sample| oriented(sample, pose, turner)))
+        .filter(|sample| !learning.bars(sample.cells()))
         .collect()
 }
 
