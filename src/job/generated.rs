@@ -19,7 +19,7 @@ use crate::formats::legend::Rows;
 use crate::formats::painter::Painter;
 use crate::formats::stop::Stop;
 use crate::formats::writer::{Destination, MapWriter, enlarge};
-use crate::grid::Grid;
+use crate::grid::{Grid, Position};
 use crate::run::{Output, Progress, Stats};
 
 /// A legal and complete result.
@@ -77,6 +77,17 @@ impl Prepared {
     pub fn draw(&self, cells: &Grid) -> Result<Pixels, Diagnostic> {
         self.refuse_foreign_values(cells)?;
         self.paint(cells)
+    }
+
+    /// The left, top, width and height in pixels of the box around a cell in a result's picture.
+    /// Those of hexagons and diamonds overlap. The cell may lie beyond the result.
+    pub fn cell_box(&self, x: u16, y: u16) -> Result<[i64; 4], Diagnostic> {
+        self.refuse_graph()?;
+        let shape = Painter::new(self.source.codec(), 1).map_err(Diagnostic::of)?.shape();
+        let (left, top) = shape.corner(self.size(), Position::new(x.into(), y.into()));
+        let (width, height) = shape.footprint();
+        let scale = i64::from(self.settings.output.scale());
+        Ok([left, top, width.into(), height.into()].map(|pixels| pixels * scale))
     }
 
     /// The extensions of the formats that can hold this job's results.

@@ -15,6 +15,7 @@ const JOBS = [
   ["generate", "rooms.png", 768, "png"],
   ["generate", "village.png", 384, "png"],
   ["generate", "coast.png", 384, "png"],
+  ["generate", "shaded/cobbles.png", 256, "png"],
   ["generate", "maps/meadow.tmx", 384, "tmx"],
   ["tiles", "tilesets/dungeon/dungeon.json", 768, "csv"],
   ["tiles", "tilesets/terrain/terrain.json", 256, "vox"],

@@ -63,6 +63,7 @@ pub enum AskHeld {
     Inspect,
     Sheet,
     DeadEnds,
+    CellBox([u16; 2]),
     /// Cells follow, of this width, height and depth.
     Draw([usize; 3]),
     Check([usize; 3]),

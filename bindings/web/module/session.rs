@@ -66,6 +66,8 @@ impl Session {
             "handle": self.last_handle,
             "job": result.as_ref().map_or_else(|| prepared.job().clone(), Generated::job),
             "kind": prepared.kind(),
+            "rules": prepared.rules(),
+            "note": prepared.note(),
             "seed": result.as_ref().map_or(prepared.seed(), Generated::seed).to_string(),
             "size": { "width": size.width, "height": size.height, "depth": size.depth },
             "warnings": Vec::from_iter(prepared.warnings().iter().map(facts)),
@@ -123,6 +125,7 @@ fn ask_held(
         AskHeld::Inspect => Reply::report(prepared.inspect()?),
         AskHeld::Sheet => Reply::pictures([prepared.inspect()?.sheet()?]),
         AskHeld::DeadEnds => Reply::pictures([prepared.inspect()?.dead_ends()?]),
+        AskHeld::CellBox([x, y]) => Reply::of(prepared.cell_box(x, y)?),
         AskHeld::Draw(size) => Reply::pictures([prepared.draw(&grid_of(size, parts)?)?]),
         AskHeld::Check(size) => Reply::report(prepared.check(&grid_of(size, parts)?)?),
         AskHeld::Result(ask) => {

@@ -8,6 +8,8 @@ export interface Description {
   handle: number;
   job: JobFile;
   kind: Kind;
+  rules: string;
+  note: string | null;
   seed: string;
   size: Size;
   warnings: Diagnostic[];

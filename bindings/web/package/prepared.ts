@@ -19,11 +19,17 @@ export interface Chunk {
 export class Prepared extends Held {
   /** What the user should hear before generating. */
   readonly warnings: readonly types.Diagnostic[];
+  /** The learning flags in force, which is what `n: "auto"` chose. */
+  readonly rules: string;
+  /** One line on why `n: "auto"` left the usual rules, if it did. */
+  readonly note: string | null;
 
   /** @internal */
   constructor(home: Home, description: Description) {
     super(home, description);
     this.warnings = description.warnings;
+    this.rules = description.rules;
+    this.note = description.note;
   }
 
   /** Makes the result that the seed selects. It blocks, so a page should call it in a worker. */
@@ -86,6 +92,13 @@ export class Prepared extends Held {
   /** Draws any cells of this job's values, such as one alone for a palette. */
   draw(grid: types.Grid): types.Pixels {
     return this.pictures({ draw: [grid.width, grid.height, grid.depth] }, cellsOf(grid))[0];
+  }
+
+  /** The box around a cell in a result's picture, in pixels. Hexagons and diamonds overlap. */
+  cellBox(x: number, y: number): types.Box {
+    type Sides = [number, number, number, number];
+    const [left, top, width, height] = this.ask<Sides>({ cellBox: [x, y] }).value;
+    return { x: left, y: top, width, height };
   }
 
   /** Judges cells of this job's size and values, such as a result that was changed by hand. */

@@ -25,8 +25,12 @@ export interface Job {
   seed?: Seed | null;
   /** The output wraps: `true`, `"x"`, `"y"` or `"xy"`. */
   periodic?: boolean | string | null;
-  /** The pattern size. */
+  /** The pattern size, or `"auto"`, `"pairs"` or `"soft"`. */
   n?: number | string | readonly number[] | null;
+  /** How large the features that carry over are: 0 to 5, or `"auto"`. */
+  likeness?: number | string | null;
+  /** A rough picture or map for the output to follow. */
+  sketch?: string | null;
   /** `["3,4=#12a5b8"]` or `{ "3,4": "#12a5b8" }`. */
   pin?: OneOrMany<string> | Readonly<Record<string, string | number>> | null;
   [key: string]: JobValue | undefined;
@@ -48,6 +52,13 @@ export interface Cell {
   readonly x: number;
   readonly y: number;
   readonly z: number;
+}
+
+export interface Box {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
 }
 
 /** Values, which `Prepared.names` spells. Cell x, y, z is at `(z * height + y) * width + x`. */

@@ -1,16 +1,7 @@
 // A canvas of cells that pans, zooms and takes strokes, by mouse, touch and keyboard.
 
 import { contextOf } from "./dom.js";
-
-export interface Point {
-  x: number;
-  y: number;
-}
-
-export interface Box extends Point {
-  width: number;
-  height: number;
-}
+import { type Box, Layout, type Point } from "./layout.js";
 
 export interface Stroke {
   /** Gets every cell along the way, the first included. */
@@ -40,6 +31,7 @@ const PAN_STEP = 64;
 const MARGIN = 12;
 
 export class Stage {
+  layout = new Layout();
   /** Where the corner of cell 0,0 is, and a cell's width, in CSS pixels. */
   #view = { x: 0, y: 0, zoom: 1 };
   #home: Box = { x: 0, y: 0, width: 1, height: 1 };
@@ -156,10 +148,14 @@ export class Stage {
 
     const side = this.scene.brush();
     if (!this.#cursor || side === 0) return;
-    const reach = Math.floor(side / 2);
-    for (const [color, width] of [["#000a", 3.5] as const, ["#fff", 1.5] as const]) {
-      [context.strokeStyle, context.lineWidth] = [color, width * this.pixel];
-      context.strokeRect(this.#cursor.x - reach, this.#cursor.y - reach, side, side);
+    const [middle, { width, height }] = [
+      this.layout.middleOf(this.#cursor),
+      this.layout.boxOf(this.#cursor),
+    ];
+    const [wide, tall] = [width + side - 1, height + side - 1];
+    for (const [color, pixels] of [["#000a", 3.5] as const, ["#fff", 1.5] as const]) {
+      [context.strokeStyle, context.lineWidth] = [color, pixels * this.pixel];
+      context.strokeRect(middle.x - wide / 2, middle.y - tall / 2, wide, tall);
     }
   }
 
@@ -189,10 +185,10 @@ export class Stage {
 
   #cellAt(point: Point): Point {
     const { x, y, zoom } = this.#view;
-    return {
-      x: Math.floor((point.x - x) / zoom),
-      y: Math.floor((point.y - y) / (zoom * this.#aspect)),
-    };
+    return this.layout.cellAt({
+      x: (point.x - x) / zoom,
+      y: (point.y - y) / (zoom * this.#aspect),
+    });
   }
 
   #hideCursor(): void {
@@ -278,7 +274,8 @@ export class Stage {
     const { x, y, width, height } = this.visible;
     const beyond = (at: number, start: number, length: number) =>
       Math.min(0, at - start) + Math.max(0, at + 1 - start - length);
-    const [right, down] = [beyond(to.x, x, width), beyond(to.y, y, height)];
+    const box = this.layout.boxOf(to);
+    const [right, down] = [beyond(box.x, x, width), beyond(box.y, y, height)];
     const { zoom } = this.#view;
     if (right !== 0 || down !== 0) this.#pan(-right * zoom, -down * zoom * this.#aspect);
     this.#moveCursor(to);

@@ -139,6 +139,16 @@ test("bad input is refused by name", async () => {
   expect((await refusal(ROOMS, { "rooms.png": 7 })).message).toContain("rooms.png");
 });
 
+test("a graph is filled", async () => {
+  const files = samples("graphs/colours.toml", "graphs/provinces.json");
+  const result = (
+    await prepare({ tiles: "colours.toml", graph: "provinces.json" }, files)
+  ).generate();
+  const { nodes } = JSON.parse(Buffer.from(result.encode("out.json")["out.json"]));
+  const { edges } = JSON.parse(files["provinces.json"]);
+  expect(edges.filter(([from, to]) => !nodes[from] || nodes[from] === nodes[to])).toEqual([]);
+});
+
 test("a job file runs", async () => {
   const files = { ...FILES, "jobs/a.toml": 'samples = ["../rooms.png"]\noutput = ["a.png"]' };
   const prepared = await prepare(await loadJob("jobs/a.toml", files), files);

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 
-import { expect, FLOOR, lay, MEADOW, samples, test, WALL } from "./support/playground.js";
+import { expect, FLOOR, lay, MEADOW, REALM, samples, test, WALL } from "./support/playground.js";
 import { command } from "./support/programs.js";
 
 const tileSet = (name, extension) =>
@@ -24,6 +24,12 @@ const JOBS = {
     samples("rooms.png"),
   ],
   "a far chunk": [{ samples: "caves.png", size: 40, chunk: "-5000000000,7" }, samples("caves.png")],
+  "shaded art": [{ samples: "lava.png", size: 80, periodic: true }, samples("shaded/lava.png")],
+  "a sketch": [
+    { samples: "coast.png", size: 64, sketch: "sketch.png", likeness: 2 },
+    samples("coast.png", "steering/sketch.png"),
+  ],
+  hexagons: [{ samples: "realm.tmx", size: 24 }, REALM],
   "a text map": [{ samples: "dungeon.txt", size: "60x24" }, samples("maps/dungeon.txt")],
   "a Tiled map": [{ samples: "meadow.tmx", size: 32 }, MEADOW],
   "a sliced mock-up": [
@@ -36,7 +42,7 @@ const JOBS = {
 
 for (const [index, [name, [keys, files]]] of Object.entries(JOBS).entries()) {
   test(name, async ({ playground }) => {
-    const job = { ...keys, seed: String(7n ** BigInt(2 * index)) };
+    const job = { ...keys, seed: String(23n ** BigInt(index)) };
     const folder = lay({ ...files, "job.json": JSON.stringify(job) });
     command(folder, "run", "job.json", "-o", "cells.json");
     await playground.open(job, files);

@@ -1,5 +1,17 @@
+import { readFileSync } from "node:fs";
+
 import { BLACK, changes, CHESS, WHITE } from "./support/pictures.js";
-import { expect, FLOOR, MEADOW, ROOMS, samples, test } from "./support/playground.js";
+import {
+  expect,
+  FLOOR,
+  lay,
+  MEADOW,
+  REALM,
+  ROOMS,
+  samples,
+  test,
+  WALL,
+} from "./support/playground.js";
 
 const isNear = ([x, y], [atX, atY], reach) => Math.hypot(x - atX, y - atY) <= reach;
 
@@ -28,6 +40,45 @@ test("a part is kept as it is while the rest changes", async ({ playground }) =>
   const changed = changes(before, await playground.result());
   expect(changed.length).toBeGreaterThan(100);
   expect(changed.filter((cell) => isNear(cell, [20, 15], 6))).toEqual([]);
+});
+
+test("the output follows a sketch", async ({ playground }) => {
+  await playground.open({ samples: "rooms.png", size: "64x48", seed: 5 }, samples("rooms.png"));
+  const wallShare = async () => {
+    const cells = (await playground.result()).slice(12, 36).flatMap((row) => row.slice(8, 24));
+    return cells.filter((color) => color === WALL).length / cells.length;
+  };
+  const before = await wallShare();
+  await playground.steerWith("Sketch", WALL);
+  await playground.field("Brush").fill("25");
+  await playground.output.drag([16, 12], [16, 36]);
+  await playground.steerWith("Move");
+  expect(await wallShare()).toBeGreaterThan(Math.max(0.8, before));
+  await playground.press("Clear all marks");
+  expect(await wallShare()).toBe(before);
+});
+
+test("a mark lands on the hexagon under the pointer", async ({ playground }) => {
+  await playground.open({ samples: "realm.tmx", size: "20x12", seed: 1 }, REALM);
+  await playground.steerWith("Keep", "1");
+  // Columns are 12 pixels apart and rows 14, odd columns stand 7 lower, and the picture is 244x175.
+  const pixel = (x, y) => [(x * 20) / 244 - 0.5, (y * 12) / 175 - 0.5];
+  await playground.output.drag(pixel(12 * 3 + 8, 14 * 2 + 18));
+  await playground.output.drag(pixel(12 * 14 + 8, 14 * 9 + 3));
+  await playground.settle();
+  const folder = lay((await playground.download("Job and its files")).bytes);
+  expect(readFileSync(`${folder}/job.toml`, "utf8")).toContain('["3,2=1", "14,9=1"]');
+});
+
+test("a mark holds anywhere in an endless world", async ({ playground }) => {
+  await playground.open(ROOMS, samples("rooms.png"));
+  await playground.field("Endless").check();
+  await playground.settle();
+  await playground.steerWith("Keep", FLOOR);
+  await playground.output.drag([-6, -3], [6, -3]);
+  await playground.settle();
+  await playground.steerWith("Move");
+  expect(await playground.output.read(13, 1, [-6, -3])).toEqual([Array(13).fill(FLOOR)]);
 });
 
 const REDONE = {

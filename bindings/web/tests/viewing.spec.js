@@ -20,6 +20,10 @@ test("each setting does what its flag does", async ({ playground, page }) => {
   const flags = "--size 40x24 --periodic=x --seed 18446744073709551615";
   expect(await playground.result()).toEqual(byCommand(flags));
 
+  await playground.set("Likeness", "3");
+  expect(await playground.result()).toEqual(byCommand(`${flags} --likeness 3`));
+  await playground.set("Likeness", "Automatic");
+
   await expect(playground.field("Pattern size")).toBeHidden();
   await page.getByText("More settings").click();
   await playground.set("Pattern size", "2");
@@ -91,4 +95,15 @@ test("an endless world is dragged through, and is the command's", async ({ playg
   await expect.poll(() => output.read(48, 32, [96, 32])).toEqual(far);
   expect(colorsOf(far).length).toBeGreaterThan(1);
   expect(rowsOf((await playground.download("PNG")).bytes)).toEqual(far);
+});
+
+test("an endless side view is one row of pieces on the ground", async ({ playground }) => {
+  const job = { samples: "skyline.png", size: "48x40", seed: 2, ground: true, anchor: "top" };
+  await playground.open(job, samples("skyline.png"));
+  const ground = (await playground.result())[39];
+  await playground.field("Endless").check();
+  await playground.settle();
+  const [last, below] = await playground.output.read(64, 2, [-8, 39]);
+  expect(colorsOf(last)).toEqual(colorsOf(ground));
+  expect(colorsOf(below)).toEqual(["clear"]);
 });

@@ -1,16 +1,18 @@
 // The output: solves the project after each change, and shows the last good result.
 
 import { button, element, find, input } from "../dom.js";
-import { type Box, type Point, type Scene, Stage, type Stroke } from "../stage.js";
+import { type Box, Layout, type Point } from "../layout.js";
+import { type Scene, Stage, type Stroke } from "../stage.js";
 import type { History } from "../state/history.js";
 import { keyOf, type Project, revised } from "../state/project.js";
 import { Cancelled, Client } from "../worker/client.js";
 import type { Solution } from "../worker/tasks.js";
-import { drawMarks, drawOutline, drawTrouble } from "./overlays.js";
+import { Overlay } from "./overlays.js";
 import { Playback } from "./playback.js";
 import { Problems } from "./problems.js";
 import { steered, under } from "./steering.js";
 import { Tools } from "./tools.js";
+import { plainly } from "./wording.js";
 import { World } from "./world.js";
 
 export interface Shown {
@@ -46,7 +48,9 @@ export class OutputPanel implements Scene {
 
   /** The piece of an endless world that is in the middle of the view. */
   get chunk(): string | null {
-    return this.#world ? keyOf(this.#world.middle(this.#stage.visible)) : null;
+    return this.#world
+      ? keyOf(this.#world.middle(this.#stage.layout.cellsIn(this.#stage.visible)))
+      : null;
   }
 
   /** Returns whether it ended in its own right, and not because a newer solve began. */
@@ -79,28 +83,31 @@ export class OutputPanel implements Scene {
     if (!this.shown) return;
     const { solution } = this.shown;
     const picture = this.#playback.frame ?? solution.picture;
-    const pieces = this.#world?.look(visible) ?? this.#copies().map((box) => ({ box, picture }));
-    for (const piece of pieces) {
-      if (piece.picture) this.#stage.place(context, piece.picture, piece.box);
+    const { layout } = this.#stage;
+    const pieces =
+      this.#world?.look(layout.cellsIn(visible)) ?? this.#copies().map((box) => ({ box, picture }));
+    for (const { box, picture } of pieces) {
+      if (picture) this.#stage.place(context, picture, { ...box, ...layout.offsetOf(box) });
     }
     this.#showActivity();
 
     const { project } = this.history;
     const { brush, name } = this.#tools;
+    const overlay = new Overlay(context, this.#stage);
     if (brush === "sketch" || brush === "erase") {
-      drawMarks(context, project.sketch, solution, 0.2);
-      drawOutline(context, this.#stage, Object.keys(project.sketch), "#8fd3ff");
+      overlay.marks(project.sketch, solution, 0.2);
+      overlay.outline(Object.keys(project.sketch), "#8fd3ff");
     }
     if (brush) {
-      if (project !== this.shown.project) drawMarks(context, project.keep, solution, 0);
-      drawOutline(context, this.#stage, Object.keys(project.keep), "#fff");
+      if (project !== this.shown.project) overlay.marks(project.keep, solution, 0);
+      overlay.outline(Object.keys(project.keep), "#fff");
     }
     if (name !== undefined && (brush === "keep" || brush === "sketch")) {
       const wet = Object.fromEntries([...this.#brushed].map((key) => [key, name]));
-      drawMarks(context, wet, solution, 0);
+      overlay.marks(wet, solution, 0);
     }
-    drawOutline(context, this.#stage, this.#brushed, "#ffc857");
-    drawTrouble(context, this.#stage, this.problems.places);
+    overlay.outline(this.#brushed, "#ffc857");
+    overlay.trouble(this.problems.places);
   }
 
   startStroke(): Stroke | undefined {
@@ -158,17 +165,17 @@ export class OutputPanel implements Scene {
     const { project, solution } = shown;
     this.shown?.solution.picture.close();
     this.shown = shown;
+    this.#stage.layout = new Layout(solution.landmarks);
     const hears = { piece: () => this.#stage.redraw(), failure: this.#fail.bind(this) };
     this.#world = project.endless ? new World(project, solution, this.#client, hears) : undefined;
     this.problems.showSuccess(solution.warnings);
+    element("rules").textContent = plainly(solution.note ?? "");
     this.#tools.show(project, solution);
     this.#playback.reset(project.endless ? undefined : project);
     input("repeat").disabled = project.endless;
-    const { width, height, depth, milliseconds } = solution;
+    const { width, height, depth } = solution;
     const size = [width, height, ...(depth > 1 ? [depth] : [])].join(" × ");
-    element("status").textContent = project.endless
-      ? "Endless: drag to explore"
-      : `${size} in ${Math.ceil(milliseconds)} ms`;
+    element("status").textContent = project.endless ? "Endless: drag to explore" : size;
     this.#frame();
     this.onShown();
   }
@@ -184,6 +191,7 @@ export class OutputPanel implements Scene {
 
   #setSolving(isSolving: boolean): void {
     this.#isSolving = isSolving;
+    element("result").classList.toggle("solving", isSolving);
     element("result").ariaBusy = "true";
     if (!this.shown) this.#showActivity();
     this.#stage.redraw();

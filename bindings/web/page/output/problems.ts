@@ -3,7 +3,7 @@
 import { WavetileError } from "../../package/error.js";
 import type { Diagnostic, Remedy } from "../../package/index.js";
 import { element, input, make } from "../dom.js";
-import type { Point } from "../stage.js";
+import type { Point } from "../layout.js";
 import type { History } from "../state/history.js";
 import { baseName } from "../state/names.js";
 import { placeOf, revised, withEdits } from "../state/project.js";

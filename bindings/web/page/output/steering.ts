@@ -1,6 +1,6 @@
 // What each brush on the output does to the project.
 
-import type { Point } from "../stage.js";
+import type { Point } from "../layout.js";
 import { edited, type Frozen, keyOf, placeOf, type Project, revised } from "../state/project.js";
 import type { Solution } from "../worker/tasks.js";
 

@@ -1,6 +1,6 @@
 // The pieces of an endless world that are in view, made nearest the middle first.
 
-import type { Box, Point } from "../stage.js";
+import type { Box, Point } from "../layout.js";
 import { keyOf, type Project } from "../state/project.js";
 import type { Client } from "../worker/client.js";
 import type { Solution } from "../worker/tasks.js";
@@ -32,7 +32,7 @@ export class World {
     this.#isClosed = true;
   }
 
-  /** The piece in the middle of `visible`. */
+  /** The piece in the middle of these cells. */
   middle({ x, y, width, height }: Box): Point {
     const row = Math.floor((y + height / 2) / this.home.height);
     return {
@@ -41,7 +41,7 @@ export class World {
     };
   }
 
-  /** The pieces in view, each with its picture if it has been made. */
+  /** The pieces that hold these cells, from the back, each with its picture if it has been made. */
   look(visible: Box): { box: Box; picture: ImageBitmap | undefined }[] {
     const { width, height } = this.home;
     const span = (start: number, length: number, side: number) => {
@@ -52,11 +52,12 @@ export class World {
     const rows = this.project.job.ground ? [0] : span(visible.y, visible.height, height);
     const middle = this.middle(visible);
     const distance = ({ x, y }: Point) => Math.hypot(x - middle.x, y - middle.y);
-    this.#wanted = rows
-      .flatMap((y) => span(visible.x, visible.width, width).map((x) => ({ x, y })))
-      .sort((a, b) => distance(a) - distance(b));
+    const places = rows.flatMap((y) =>
+      span(visible.x, visible.width, width).map((x) => ({ x, y })),
+    );
+    this.#wanted = places.toSorted((a, b) => distance(a) - distance(b));
     void this.#work();
-    return this.#wanted.map((at) => ({
+    return places.map((at) => ({
       box: { x: at.x * width, y: at.y * height, width, height },
       picture: this.#pieces.get(keyOf(at)),
     }));

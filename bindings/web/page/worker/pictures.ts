@@ -2,6 +2,7 @@
 // the characters too.
 
 import type { Grid, Pixels, Prepared } from "../../package/index.js";
+import { type Box, LANDMARKS } from "../layout.js";
 
 const GLYPH = { width: 12, height: 22 };
 /** Beyond this the characters could not be read anyway. */
@@ -16,6 +17,28 @@ export async function pictureOf(prepared: Prepared, grid: Grid): Promise<ImageBi
   const isText = prepared.kind === "characters";
   const hasGlyphs = isText && grid.depth === 1 && grid.cells.length <= MAX_GLYPHS;
   return hasGlyphs ? withGlyphs(grid, prepared.names(), pixels) : bitmapOf(pixels);
+}
+
+/** The boxes that a `Layout` takes, or nothing if cells are squares. */
+export function landmarksOf(prepared: Prepared, picture: ImageBitmap): Box[] | undefined {
+  const [wide, tall] = [picture.width / prepared.width, picture.height / prepared.height];
+  const home = prepared.cellBox(0, 0);
+  if (prepared.kind !== "tiles" || (home.width === wide && home.height === tall)) return undefined;
+  return LANDMARKS.map(({ x, y }) => prepared.cellBox(x, y)).map(({ x, y, width, height }) => {
+    return { x: x / wide, y: y / tall, width: width / wide, height: height / tall };
+  });
+}
+
+/** These values side by side, where a row of cells would overlap or slope. */
+export async function stripOf(prepared: Prepared, values: number[]): Promise<ImageBitmap> {
+  const { width, height } = prepared.cellBox(0, 0);
+  const canvas = new OffscreenCanvas(width * values.length, height);
+  const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
+  for (const [index, value] of values.entries()) {
+    const cell = await bitmapOf(prepared.draw({ width: 1, height: 1, depth: 1, cells: [value] }));
+    context.drawImage(cell, index * width, 0, width, height);
+  }
+  return canvas.transferToImageBitmap();
 }
 
 function withGlyphs({ width, height, cells }: Grid, names: string[], colors: Pixels): ImageBitmap {

@@ -4,11 +4,12 @@ import { zipSync } from "fflate";
 
 import * as wavetile from "../../package/index.js";
 import type { Bytes, Diagnostic, JobFile, Prepared, Size } from "../../package/index.js";
+import type { Box } from "../layout.js";
 import { MAX_SWATCHES } from "../state/limits.js";
 import { JOB_FILE } from "../state/names.js";
 import { edited, forPage, inputOf, type Project } from "../state/project.js";
 import { open } from "./opening.js";
-import { bitmapOf, pictureOf } from "./pictures.js";
+import { bitmapOf, landmarksOf, pictureOf, stripOf } from "./pictures.js";
 import { ready } from "./preparing.js";
 import { using } from "./using.js";
 
@@ -19,8 +20,10 @@ export interface Solution extends Size {
   /** The values that can be painted, and a row of their pictures. */
   swatches: { names: string[]; strip: ImageBitmap };
   formats: string[];
+  note: string | null;
   warnings: readonly Diagnostic[];
-  milliseconds: number;
+  /** Nothing if cells are squares. */
+  landmarks: Box[] | undefined;
 }
 
 export interface Download {
@@ -58,26 +61,29 @@ export const tasks = {
   open,
 
   async solve(project: Project, onProgress: wavetile.OnProgress): Promise<Solution> {
-    const started = performance.now();
     const { plain, steered } = await ready(project);
     const made = project.endless ? steered.chunk(0, 0) : steered.generate({ onProgress });
-    const milliseconds = performance.now() - started;
     const { names, cells } = paintable(plain);
-    return using(made, async (result) => ({
-      width: result.width,
-      height: result.height,
-      depth: result.depth,
-      picture: await pictureOf(steered, result),
-      cells: result.cells,
-      names: steered.names(),
-      swatches: {
-        names,
-        strip: await pictureOf(plain, { width: cells.length, height: 1, depth: 1, cells }),
-      },
-      formats: steered.formats(),
-      warnings: steered.warnings,
-      milliseconds,
-    }));
+    return using(made, async (result) => {
+      const picture = await pictureOf(steered, result);
+      const landmarks = landmarksOf(steered, picture);
+      const strip = landmarks
+        ? await stripOf(plain, cells)
+        : await pictureOf(plain, { width: cells.length, height: 1, depth: 1, cells });
+      return {
+        width: result.width,
+        height: result.height,
+        depth: result.depth,
+        picture,
+        landmarks,
+        cells: result.cells,
+        names: steered.names(),
+        swatches: { names, strip },
+        formats: steered.formats(),
+        note: steered.note,
+        warnings: steered.warnings,
+      };
+    });
   },
 
   async chunk({ project, x, y }: { project: Project; x: number; y: number }) {
@@ -94,19 +100,11 @@ export const tasks = {
     const input = inputOf(project);
     // A template with no free cell comes back as it is.
     const job = project.job.tiles ? { tiles: input } : { samples: input, template: input, n: 1 };
-    return using(await wavetile.prepare(job, project.files), async (prepared) => {
-      if (!project.job.tiles) {
-        return using(prepared.generate(), (result) => pictureOf(prepared, result));
-      }
-      const { cells } = paintable(prepared);
-      const width = Math.ceil(Math.sqrt(cells.length));
-      const height = Math.ceil(cells.length / width);
-      const filled = Array.from(
-        { length: width * height },
-        (_, at) => cells[at % cells.length] ?? 0,
-      );
-      return pictureOf(prepared, { width, height, depth: 1, cells: filled });
-    });
+    return using(await wavetile.prepare(job, project.files), (prepared) =>
+      project.job.tiles
+        ? bitmapOf(prepared.sheet())
+        : using(prepared.generate(), (result) => pictureOf(prepared, result)),
+    );
   },
 
   /** One file, or an archive if it needs others beside it. */

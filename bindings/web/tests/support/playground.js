@@ -178,6 +178,7 @@ export function samples(...paths) {
 }
 
 export const MEADOW = samples("maps/meadow.tmx", "maps/meadow.tsx", "maps/meadow-tiles.png");
+export const REALM = samples("maps/realm.tmx", "maps/realm-tiles.png");
 export const ROOMS = { samples: "rooms.png", size: "48x32", seed: 5 };
 export const [WALL, FLOOR] = ["#1d1a2b", "#e8d5ae"];
 
