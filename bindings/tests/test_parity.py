@@ -25,6 +25,14 @@ JOBS = {
     "chunk": {"samples": "maps/dungeon.txt", "size": 16, "chunk": "-3,2"},
     "hexagons": {"samples": "maps/realm.tmx", "size": "14x10", "border": 1},
     "drafted": {"samples": "bricks.png", "size": 24, "n": "soft", "likeness": 2},
+    "goals": {
+        "samples": "rooms.png",
+        "size": 32,
+        "group": ["floor=#e8d5ae", "floor=#12a5b8", "floor=#e0502b"],
+        "connect": "floor",
+        "spacing": "#e0502b=6",
+        "path": ["#12a5b8 #e0502b 1..200"],
+    },
     "tile set": {"tiles": "tilesets/pipes/pipes.toml", "size": 140, "weight": "wall=0.5"},
     "levels": {"tiles": "tilesets/terrain/terrain.json", "size": 12, "seed": str(2**64 - 1)},
 }
