@@ -1,4 +1,9 @@
-"""What a call costs in each binding, against the library alone. docs/performance.md has the use."""
+"""What a call costs in each binding at 256x256, in CPU time, against the library alone.
+
+cargo build --release -p wavetile-c --lib --examples
+pip install ./bindings/python
+python bindings/tests/overhead.py
+"""
 
 import json
 import resource

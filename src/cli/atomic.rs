@@ -127,17 +127,18 @@ fn temporary_names() -> tempfile::Builder<'static, 'static> {
     builder
 }
 
+/// For a program about to end. No file is staged or moved while the result is held.
+pub fn remove_temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
+    let registered = lock(&TEMPORARY);
+    for path in registered.iter() {
+        let _ = fs::remove_file(path);
+    }
+    registered
+}
+
 fn create_beside(target: &Path) -> Result<(File, TempPath)> {
     static CLEAN_UP_ON_INTERRUPT: Once = Once::new();
-    CLEAN_UP_ON_INTERRUPT.call_once(|| {
-        signals::before_ending(|| {
-            let registered = lock(&TEMPORARY);
-            for path in registered.iter() {
-                let _ = fs::remove_file(path);
-            }
-            registered
-        });
-    });
+    CLEAN_UP_ON_INTERRUPT.call_once(|| signals::before_ending(remove_temporaries));
     let mut registered = lock(&TEMPORARY);
     // Unlike `tempfile`'s own files, this one gets the usual permissions.
     let file = temporary_names().make_in(folder_of(target), |path| File::create_new(path))?;

@@ -4,6 +4,7 @@ mod atomic;
 mod batch;
 mod batch_table;
 mod check;
+mod deadline;
 mod flags;
 mod generate;
 mod inspect;

@@ -8,6 +8,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::atomic::Transaction;
+use super::deadline::Deadline;
 use super::paths;
 use super::progress::Meter;
 use super::status::Status;
@@ -138,7 +139,7 @@ fn produce(
     if let Some((path, text)) = saved {
         files.file(path, &|out| Ok(out.write_all(text.as_bytes())?))?;
     }
-    production.run(&files, &meter, stop)?;
+    production.run(&Deadline { sink: &files, stop, prepared }, &meter, stop)?;
     let (stats, solving) = meter.finish();
     for warning in last_resorts(stats) {
         report::warning(&warning);

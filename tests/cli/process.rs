@@ -117,3 +117,14 @@ fn a_timeout_ends_the_wait_for_a_silent_input() {
     wait_until(|| run.0.try_wait().unwrap().is_some());
     assert_eq!(run.0.wait().unwrap().code(), Some(4));
 }
+
+#[test]
+fn a_timeout_ends_a_write_that_nobody_reads() {
+    let folder = scratch();
+    let before = folder.snapshot();
+    let mut command = folder.command("generate ponds.txt -o a.txt -o - --size 300 --timeout 2");
+    let mut run = Background(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+    wait_until(|| run.0.try_wait().unwrap().is_some());
+    assert_eq!(run.0.wait().unwrap().code(), Some(4));
+    assert!(before == folder.snapshot());
+}
