@@ -55,7 +55,8 @@ impl Options {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Heuristic {
-    /// Lowest weighted Shannon entropy first.
+    /// Lowest entropy first: weighted Shannon entropy, or while steering toward a sample's mix, a
+    /// rough count of the options, which is faster and comes closer.
     #[default]
     Entropy,
     /// Fewest remaining options first.

@@ -111,8 +111,10 @@ impl Wave {
             self.work += (2 + words / 2 + options) as u64;
             for direction in 0..directions {
                 let neighbour = self.neighbours[cell * directions + direction] as usize;
-                let allowed = &scratch.allowed[direction * words..][..words];
-                if !self.narrow(neighbour, allowed, cell) {
+                // A decided neighbour has narrowed this cell, or is about to.
+                if bits::has_several(self.set(neighbour))
+                    && !self.narrow(neighbour, scratch.beside(direction, rules), cell)
+                {
                     return Halt::Conflict;
                 }
             }
@@ -203,6 +205,8 @@ pub struct Scratch {
     classes: Vec<u32>,
     seen: Vec<bool>,
     allowed: Vec<u64>,
+    /// A bit for each direction in which `allowed` is worked out.
+    known: u32,
 }
 
 impl Scratch {
@@ -219,32 +223,46 @@ impl Scratch {
         options
     }
 
-    /// Fills `allowed` for `set`, and counts its options.
+    /// Turns to `set`, and counts its options.
     #[inline(always)]
     fn load(&mut self, set: &[u64], rules: &Rules) -> usize {
-        if self.set == set {
-            return self.members.len();
-        }
-        set.clone_into(&mut self.set);
-        self.members.clear();
-        bits::for_each(
-            set,
-            #[inline(always)]
-            |state| self.members.push(state),
-        );
-        self.allowed.clear();
-        self.allowed.resize(rules.words * rules.contacts.len(), 0);
-        for (side, allowed) in rules.contacts.iter().zip(self.allowed.chunks_mut(rules.words)) {
-            self.seen.resize(self.seen.len().max(side.partners.len()), false);
-            let classes = self.members.iter().map(|&state| side.class_of[state]);
-            let fresh = |&class: &u32| !std::mem::replace(&mut self.seen[class as usize], true);
-            self.classes.extend(classes.filter(fresh));
-            for class in self.classes.drain(..) {
-                self.seen[class as usize] = false;
-                let partners = &side.partners[class as usize];
-                partners.iter().for_each(|&partner| bits::insert(allowed, partner.into()));
-            }
+        if self.set != set {
+            set.clone_into(&mut self.set);
+            self.members.clear();
+            bits::for_each(
+                set,
+                #[inline(always)]
+                |state| self.members.push(state),
+            );
+            self.allowed.resize(rules.words * rules.contacts.len(), 0);
+            self.known = 0;
         }
         self.members.len()
+    }
+
+    /// The states allowed in one direction from the set that was loaded.
+    #[inline(always)]
+    fn beside(&mut self, direction: usize, rules: &Rules) -> &[u64] {
+        let allowed = &mut self.allowed[direction * rules.words..][..rules.words];
+        if self.known >> direction & 1 == 0 {
+            self.known |= 1 << direction;
+            let side = &rules.contacts[direction];
+            self.seen.resize(self.seen.len().max(side.partners.len()), false);
+            self.classes.resize(self.members.len(), 0);
+            let mut count = 0;
+            for &state in &self.members {
+                let class = side.class_of[state];
+                self.classes[count] = class;
+                count += usize::from(!std::mem::replace(&mut self.seen[class as usize], true));
+            }
+            allowed.fill(0);
+            for &class in &self.classes[..count] {
+                self.seen[class as usize] = false;
+                for &(index, word) in rules.packed[direction].of(class as usize) {
+                    allowed[index as usize] |= word;
+                }
+            }
+        }
+        allowed
     }
 }

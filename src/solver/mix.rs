@@ -5,7 +5,9 @@
 use super::{Looks, Random, State, bits, rules};
 
 /// A weight is scaled by `(1 + pull)^4`, where the pull is this many times the state's shortfall.
-const GAIN: f32 = 0.375;
+const GAIN: f32 = 0.875;
+/// For shares that the rules may not allow, a hard pull only cuts large shapes short.
+const WISHED_GAIN: f32 = 0.375;
 /// Making up for what happened long ago would leave one part of a picture bare and another crowded.
 const MEMORY: f32 = 4096.0;
 const MAX_PULL: f32 = 5.0;
@@ -50,7 +52,7 @@ pub struct Mix {
     gain: f32,
     /// Choices in a row that went to a state in surplus.
     glut: u32,
-    fears_floods: bool,
+    is_measured: bool,
     /// The tally is halved when it holds this many cells.
     memory: f32,
     cumulative: Vec<(f32, State)>,
@@ -71,8 +73,12 @@ impl Mix {
             entries: targets.weights.iter().zip(&targets.shares).map(entry).collect(),
             total: 0.0,
             glut: 0,
-            gain: if targets.feedback == Feedback::Off { 0.0 } else { GAIN },
-            fears_floods: targets.feedback == Feedback::Measured,
+            gain: match targets.feedback {
+                Feedback::Off => 0.0,
+                Feedback::Wished => WISHED_GAIN,
+                Feedback::Measured => GAIN,
+            },
+            is_measured: targets.feedback == Feedback::Measured,
             memory: MEMORY,
             cumulative: vec![(0.0, 0); targets.weights.len()],
         }
@@ -85,6 +91,11 @@ impl Mix {
             entry.count = entry.share * total + excess;
         }
         mix
+    }
+
+    /// Whether it steers toward the mix of a real grid.
+    pub(super) fn is_measured(&self) -> bool {
+        self.is_measured
     }
 
     /// The cells that hold a state, and at least 1.
@@ -163,7 +174,7 @@ impl Mix {
     /// Whether choice after choice has gone to states that there are far too many of.
     #[inline(always)]
     pub(super) fn is_flooding(&mut self) -> bool {
-        let floods = self.glut >= FLOOD && self.fears_floods;
+        let floods = self.glut >= FLOOD && self.is_measured;
         if floods {
             self.glut = 0;
         }

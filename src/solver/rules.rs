@@ -22,6 +22,32 @@ impl Contacts {
     }
 }
 
+/// The partners of each class, as those words of a set that are not 0.
+#[derive(Debug)]
+pub(super) struct Packed {
+    ends: Vec<u32>,
+    words: Vec<(u32, u64)>,
+}
+
+impl Packed {
+    fn new(side: &Contacts) -> Self {
+        let (mut ends, mut words) = (vec![0], Vec::new());
+        for partners in &side.partners {
+            let runs = partners.chunk_by(|a, b| a / 64 == b / 64);
+            words.extend(runs.map(|run| {
+                (u32::from(run[0] / 64), run.iter().fold(0, |word, state| word | 1 << (state % 64)))
+            }));
+            ends.push(words.len() as u32);
+        }
+        Self { ends, words }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, class: usize) -> &[(u32, u64)] {
+        &self.words[self.ends[class] as usize..self.ends[class + 1] as usize]
+    }
+}
+
 #[derive(Debug)]
 pub struct Rules {
     pub states: usize,
@@ -38,6 +64,8 @@ pub struct Rules {
     pub is_free: bool,
     /// The sets allowed beside each state, by state and then direction. Empty for large models.
     pub(super) rows: Vec<u64>,
+    /// For each direction. Empty if there are rows.
+    pub(super) packed: Vec<Packed>,
     /// Each state's `w` and `w log2 w`.
     pub(super) entropy_terms: Vec<[f32; 2]>,
 }
@@ -63,6 +91,11 @@ impl Rules {
             steps,
             has_dead_ends: contacts.iter().any(|side| (0..states).any(|s| side.of(s).is_empty())),
             is_free: contacts.iter().all(|side| (0..states).all(|s| side.of(s).len() == states)),
+            packed: if steps.is_empty() || tabled {
+                Vec::new()
+            } else {
+                contacts.iter().map(Packed::new).collect()
+            },
             contacts,
             all,
             rows,

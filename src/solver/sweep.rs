@@ -8,8 +8,8 @@ use super::{Area, Lattice, Mix, Mode, Point, Problem, Purpose, Random, Search, T
 const BLOCK_SIDE: usize = 64;
 /// Deep grids get narrower blocks, down to `MIN_BLOCK_SIDE`, to hold about this many cells.
 const BLOCK_CELLS: usize = 1 << 15;
-/// A cell with more words of options than this counts as several.
-const WORDS_PER_CELL: usize = 16;
+/// In a model too large for a table, each so many words of options count as a cell.
+const WORDS_PER_CELL: usize = 4;
 const MIN_BLOCK_SIDE: usize = 8;
 /// No area holds more words of options than this.
 const MAX_AREA_WORDS: usize = 1 << 23;
@@ -54,7 +54,9 @@ pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
 /// A length meant for blocks of `BLOCK_SIDE`, for the narrower blocks of a deep grid or a
 /// large model.
 fn scaled(length: usize, problem: &Problem) -> usize {
-    let bulk = problem.field.lattice.size[2] * problem.rules.words.div_ceil(WORDS_PER_CELL);
+    let cells =
+        if problem.rules.rows.is_empty() { problem.rules.words / WORDS_PER_CELL } else { 1 };
+    let bulk = problem.field.lattice.size[2] * cells.max(1);
     length * (BLOCK_CELLS / bulk).isqrt().clamp(MIN_BLOCK_SIDE, BLOCK_SIDE) / BLOCK_SIDE
 }
 
@@ -69,7 +71,7 @@ fn wavefronts(problem: &Problem) -> impl Iterator<Item = Vec<Block>> {
     let [mut columns, mut rows] = [width, height].map(|length| (length / side).max(1));
     let fits = |cells: usize| cells * depth <= MAX_AREA_WORDS / 2 / problem.rules.words;
     let [across, down] = restrictions.binds_whole_axis();
-    if (across || down) && fits(width * height) {
+    if across && down && fits(width * height) {
         (columns, rows) = (1, 1);
     }
     if down && fits(height * 2 * side) {
@@ -78,6 +80,9 @@ fn wavefronts(problem: &Problem) -> impl Iterator<Item = Vec<Block>> {
     if across && fits(width * (height / rows + side)) {
         columns = 1;
     }
+    // A single line of blocks grows both ways from its middle, or only one thread would have work.
+    let [middle_column, middle_row] = [(columns, rows, across), (rows, columns, down)]
+        .map(|(count, other, is_bound)| if other == 1 && !is_bound { count / 2 } else { 0 });
     let block = move |column: usize, row: usize| {
         let column = if backward[0] { columns - 1 - column } else { column };
         let row = if backward[1] { rows - 1 - row } else { row };
@@ -88,9 +93,23 @@ fn wavefronts(problem: &Problem) -> impl Iterator<Item = Vec<Block>> {
     };
     (0..columns + 2 * (rows - 1)).flat_map(move |diagonal| {
         let mut groups: Vec<(Vec<Block>, Vec<Area>)> = Vec::new();
-        let first_row = (diagonal + 1).saturating_sub(columns).div_ceil(2);
-        for row in first_row..rows.min(diagonal / 2 + 1) {
-            let block = block(diagonal - 2 * row, row);
+        let outward = |middle: usize, count: usize| {
+            let both = [
+                middle.checked_sub(diagonal),
+                Some(middle + diagonal).filter(|&at| diagonal > 0 && at < count),
+            ];
+            both.into_iter().flatten()
+        };
+        let places: Vec<_> = if middle_column > 0 {
+            outward(middle_column, columns).map(|column| (column, 0)).collect()
+        } else if middle_row > 0 {
+            outward(middle_row, rows).map(|row| (0, row)).collect()
+        } else {
+            let first_row = (diagonal + 1).saturating_sub(columns).div_ceil(2);
+            (first_row..rows.min(diagonal / 2 + 1)).map(|row| (diagonal - 2 * row, row)).collect()
+        };
+        for (column, row) in places {
+            let block = block(column, row);
             let claim = lattice.grow(&block.area, reach);
             let clear =
                 |claims: &[Area]| !claims.iter().any(|other| lattice.overlap(other, &claim));

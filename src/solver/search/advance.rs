@@ -45,13 +45,14 @@ impl Search {
             (2, 6) => self.advance_with::<2, 6>(stretch),
             (4, 6) => self.advance_with::<4, 6>(stretch),
             (8, 6) => self.advance_with::<8, 6>(stretch),
+            (16, 6) => self.advance_with::<16, 6>(stretch),
             _ => self.advance_with::<0, 0>(stretch),
         }
     }
 
     /// Propagates and chooses until something else must happen. `W` is the words in a set and `D`
     /// the directions; 0 leaves them to run time.
-    // A browser's compiler handles ten small functions better than one large one.
+    // A browser's compiler handles many small functions better than one large one.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn advance_with<const W: usize, const D: usize>(&mut self, stretch: &mut Stretch) -> Step {

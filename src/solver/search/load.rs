@@ -3,6 +3,7 @@
 use super::advance::{Step, Stretch};
 use super::{ABSENT, Search, UNDECIDED, WORK_PER_REPORT};
 use crate::geometry::reverse;
+use crate::options::Heuristic;
 use crate::solver::{
     Area, Cells, Lattice, Mix, Mode, Problem, Purpose, Random, Task, Trouble, bits,
 };
@@ -11,6 +12,8 @@ use crate::solver::{
 /// out almost nothing, and make up most revisions.
 const MIN_THRESHOLD: usize = 8;
 const MAX_THRESHOLD: usize = 36;
+/// Most rules need even less foresight, so a first try begins within these bounds.
+const BOLD_THRESHOLDS: (usize, usize) = (3, 12);
 
 /// The last starting sets that were propagated. Most blocks of a large grid start alike.
 #[derive(Default)]
@@ -54,11 +57,20 @@ impl Search {
             return Err(Trouble::Impossible(self.area, self.locate(problem, conflict)));
         }
 
-        self.wave.threshold = if task.eager {
+        // The rules of a sample have a solution with its mix, so a first try can risk more.
+        let is_bold = mix.is_measured() && !task.eager && task.stage == usize::MAX;
+        self.recovery.threshold = if task.eager {
             usize::MAX
         } else {
             (rules.states / 8).clamp(MIN_THRESHOLD, MAX_THRESHOLD)
         };
+        self.wave.threshold = match task.mode {
+            Mode::Extend if is_bold => {
+                (rules.states / 256).clamp(BOLD_THRESHOLDS.0, BOLD_THRESHOLDS.1)
+            }
+            _ => self.recovery.threshold,
+        };
+        self.agenda.order.is_rough = is_bold && problem.heuristic == Heuristic::Entropy;
         self.revise_cost = problem.restrictions.revise_cost(&task.area);
         if let Some(state) = task.sown {
             let mut only = vec![0; rules.words];

@@ -10,12 +10,15 @@ const UNRANKED: u8 = u8::MAX;
 /// for long, and their entropy would cost more than their propagation.
 const MAX_EXACT_OPTIONS: usize = 12;
 const STEPS_PER_BIT: f32 = 16.0;
-/// Above every exact rank, with room for the 16 powers of two of a count.
+/// Above every exact rank, with room for the 17 powers of two of a count.
 const FIRST_ROUGH_RANK: u32 = 96;
 
 pub struct Order {
     buckets: [Vec<u32>; BUCKETS],
     occupied: u128,
+    /// Whether every cell is ranked by its rough count. That is faster, and leaves more of the mix to
+    /// choices that can be steered, but meets more contradictions.
+    pub is_rough: bool,
     ranks: Vec<u8>,
     slots: Vec<u32>,
 }
@@ -25,6 +28,7 @@ impl Default for Order {
         Self {
             buckets: [const { Vec::new() }; BUCKETS],
             occupied: 0,
+            is_rough: false,
             ranks: Vec::new(),
             slots: Vec::new(),
         }
@@ -62,7 +66,10 @@ impl Order {
                 let set = &sets[cell as usize * words..][..words];
                 let options = bits::count(set);
                 *rank = match heuristic {
-                    _ if options > MAX_EXACT_OPTIONS => (FIRST_ROUGH_RANK + options.ilog2()) as u8,
+                    // Cells with two to five options are all alike.
+                    _ if self.is_rough || options > MAX_EXACT_OPTIONS => {
+                        (FIRST_ROUGH_RANK + (options + 2).ilog2()) as u8
+                    }
                     Heuristic::Entropy => (entropy(set, terms) * STEPS_PER_BIT) as u8,
                     _ => options as u8,
                 };

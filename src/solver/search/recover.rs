@@ -19,6 +19,8 @@ pub struct Recovery {
     complete: bool,
     keeps_all_levels: bool,
     has_repaired: bool,
+    /// Each contradiction raises the propagation threshold toward this.
+    pub threshold: usize,
     /// The most cells decided at once since the last repair.
     peak: usize,
     /// Contradictions since that peak.
@@ -58,6 +60,7 @@ impl Search {
             (self.recovery.peak, self.recovery.strikes) = (self.decided, 0);
         }
         self.recovery.strikes += 1;
+        self.wave.threshold += usize::from(self.wave.threshold < self.recovery.threshold);
 
         if proving && problem.field.links.is_some() && self.knots.note(&conflict) {
             // Starting over bans nothing, so the search stays complete.
