@@ -66,6 +66,17 @@ fn what_runs_to_the_edge_keeps_its_share_at_any_size() {
 }
 
 #[test]
+fn wishes_that_reach_far_leave_no_cell_unchecked() {
+    let folder = with_samples(&["maps/dungeon.txt", "rooms.png"]);
+    for seed in 0..4 {
+        for sample in ["dungeon.txt", "rooms.png"] {
+            folder.run(&format!("generate {sample} --likeness 3 -s 70 --seed {seed} -o out.json"));
+            folder.run(&format!("check out.json --against {sample}"));
+        }
+    }
+}
+
+#[test]
 fn a_layered_map_is_legal_under_every_likeness_and_thread_count() {
     let folder = with_samples(&["maps/meadow.tmx", "maps/meadow.tsx", "maps/meadow-tiles.png"]);
     for flags in ["-n pairs --likeness 1", "--periodic", "--likeness 5", "-n pairs --likeness 0"] {

@@ -20,7 +20,7 @@ impl Search {
             .for_each(&self.area, |at| self.wishes.push(draft.wishes.at(at).unwrap_or(UNDECIDED)));
     }
 
-    /// Leaves a conflict only if there was one before any wish was taken.
+    /// Leaves a conflict only if there was one before, or a wish could not be taken back.
     pub(super) fn adopt(&mut self, problem: &Problem, mix: &mut Mix, random: &mut Random) {
         if !self.propagate(problem, mix, random) {
             return;
@@ -37,15 +37,16 @@ impl Search {
             self.wave.decide(cell, self.wishes[cell]);
         }
         if !self.propagate(problem, mix, random) {
-            self.wave.conflict = None;
-            self.wave.undo(0);
+            self.retract();
         }
         waiting.retain(|&cell| bits::count(self.wave.set(cell as usize)) > 1);
         random.shuffle(&mut waiting);
         waiting.sort_by_key(|&cell| MAX_TRUST - trust[cell as usize]);
         let mut seen = vec![u32::MAX; trust.len()];
         for (cell, turn) in waiting.into_iter().map(|cell| cell as usize).zip(0..) {
-            if !self.may_have_wish(cell) || bits::count(self.wave.set(cell)) == 1 {
+            if self.wave.conflict.is_some() {
+                break;
+            } else if !self.may_have_wish(cell) || bits::count(self.wave.set(cell)) == 1 {
                 continue;
             }
             let state = self.wishes[cell];
@@ -54,17 +55,24 @@ impl Search {
             self.wave.decide(cell, state);
             self.effort.choices += 1;
             if !self.propagate(problem, mix, random) || self.robbed(&mut seen, turn) > MAX_ROBBED {
-                self.wave.conflict = None;
-                self.wave.undo(0);
+                self.retract();
             }
         }
         self.forget_trail();
     }
 
-    /// Returns whether it ended without a conflict.
+    /// Propagates to the end, and returns whether that came without a conflict.
     fn propagate(&mut self, problem: &Problem, mix: &mut Mix, random: &mut Random) -> bool {
-        self.advance(&mut Stretch { problem, mix, random, max_choices: 0, max_work: 0 })
+        self.advance(&mut Stretch { problem, mix, random, max_choices: 0, max_work: u64::MAX })
             != Step::Conflict
+    }
+
+    /// Takes the last wish back, unless the trail grew too long to be kept.
+    fn retract(&mut self) {
+        if !self.levels.is_empty() {
+            self.wave.conflict = None;
+            self.wave.undo(0);
+        }
     }
 
     fn may_have_wish(&self, cell: usize) -> bool {
