@@ -21,5 +21,5 @@ impl Manner {
     /// For a draft that the solver makes legal. Small patches recombine more, and wide empty
     /// ground takes high prices to keep in check.
     pub const MAP: Self =
-        Self { side: 6, stride: 2, span: 0.38, prices: [1.0, 0.7, 0.3], mingles: false };
+        Self { side: 6, stride: 2, span: 0.37, prices: [1.0, 0.3, 0.05], mingles: false };
 }

@@ -16,7 +16,7 @@ const CANDIDATES: usize = 12;
 /// A piece or place is judged by this many cells a side.
 const PROBES: usize = 4;
 /// A sector is done when no more than this share of its cells would have to change.
-const CLOSE_ENOUGH: f32 = 0.05;
+const CLOSE_ENOUGH: f32 = 0.065;
 /// What a piece must gain for each cell that the solver made up to fit it in.
 const INVENTION_COST: f32 = 0.8;
 /// What is left of the hope for a state after one cell of a piece has failed to bring it.
