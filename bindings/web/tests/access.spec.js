@@ -94,9 +94,10 @@ test.describe("on a phone", () => {
       .toEqual([Array(5).fill("#ff0000")]);
 
     await page.getByText("More settings").tap();
+    // The gallery and the values scroll sideways.
     const outside = await page.locator("button, input, select, textarea").evaluateAll((controls) =>
       controls
-        .filter((control) => !control.closest("#gallery"))
+        .filter((control) => !control.closest("#gallery, #values"))
         .filter((control) => control.getBoundingClientRect().right > 360)
         .map((control) => control.outerHTML),
     );
