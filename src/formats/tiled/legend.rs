@@ -33,7 +33,7 @@ pub struct TiledMaps {
     numbering: Numbering,
     stacks: Vec<Vec<u32>>,
     values: AHashMap<Vec<u32>, u32>,
-    /// The flips that each of the samples' values allows.
+    /// The flips that each value of the samples, and each flip of those, allows.
     freedoms: Vec<Freedom>,
     /// What a value becomes in a flip that it does not allow. No map holds or names this.
     barred: Option<u32>,
@@ -313,7 +313,7 @@ impl Codec for TiledMaps {
         let flips = Flips::new(&self.numbering, self.stacks.iter().flatten().copied());
         let drawn = self.stacks.len();
         let mut orientations = Vec::new();
-        let mut freedoms = self.freedoms.clone();
+        let mut freedoms = std::mem::take(&mut self.freedoms);
         // The list grows until it holds every flip of every stack.
         while let Some(stack) = self.stacks.get(orientations.len()).cloned() {
             let freedom = freedoms.get(orientations.len()).copied().unwrap_or_default();
@@ -330,6 +330,7 @@ impl Codec for TiledMaps {
                 (flip(freedom.turns, gid::turned), flip(freedom.mirrors, gid::mirrored));
             orientations.push(Orientation { value: orientations.len() as u32, turned, mirrored });
         }
+        self.freedoms = freedoms;
         let joins = |o: &Orientation| o.turned.min(o.mirrored) < drawn as u32;
         if !orientations[..drawn].iter().any(joins) {
             self.warn(
