@@ -52,13 +52,19 @@ impl<'a> TileSetReport<'a> {
         );
         let mut warnings = [legend.warnings(), set.warnings(set.depth())].concat();
         let file = legend.graph.as_deref();
+        let face_pairs = file.map(|file| file.graph.face_pairs());
+        let pairs = face_pairs.as_ref().map_or(0, Vec::len);
+        ensure!(
+            pairs * count <= 6 * MAX_VARIANTS,
+            "{count} variants across {pairs} pairs of faces are too many to list; inspect a part of the graph"
+        );
         warnings.extend(file.into_iter().flat_map(|file| graph::warnings(file, set)));
         Ok(Self {
             status: "ok",
             kind: "tile_set",
             grid: file.map_or_else(|| set.tessellation().to_string(), |_| "graph".into()),
             depth: set.depth(),
-            variants: Variants { set, face_pairs: file.map(|file| file.graph.face_pairs()) },
+            variants: Variants { set, face_pairs },
             graph: file.map(GraphReport::new),
             warnings,
         })
