@@ -55,6 +55,22 @@ fn a_large_graph_meets_its_counts_and_stays_connected() {
 }
 
 #[test]
+fn a_large_map_takes_four_colours() {
+    const SIDE: usize = 150;
+    let folder = scratch();
+    let inner = (0..SIDE * (SIDE - 1)).filter(|node| node % SIDE + 1 < SIDE);
+    let edges = inner.flat_map(|node| [1, SIDE, SIDE + 1].map(|step| [node, node + step]));
+    // In no useful order.
+    let nodes = (0..SIDE * SIDE).map(|node| node * 7919 % (SIDE * SIDE));
+    folder.write(
+        "g.json",
+        json!({ "nodes": Vec::from_iter(nodes), "edges": Vec::from_iter(edges) }).to_string(),
+    );
+    folder.run("tiles colours.toml --graph g.json -o a.json --seed 1");
+    folder.run("check a.json --against colours.toml --graph g.json");
+}
+
+#[test]
 fn check_and_inspect_speak_of_nodes() {
     let folder = scratch();
     folder.write("g.json", r#"{ "nodes": ["a", "b", "c", 4], "edges": [["a", "b"], ["b", "c"]] }"#);

@@ -252,8 +252,10 @@ impl Mender<'_> {
         ball.grow(links, nodes.len() + margin * nodes.len().isqrt());
         let count = ball.nodes.len();
         // What lies around shows which regions stay whole.
-        ball.surround(links, count);
-        ball.grow(links, 3 * count);
+        if self.goals.iter().any(|goal| matches!(goal.kind, Kind::Connect { .. })) {
+            ball.surround(links, count);
+            ball.grow(links, 3 * count);
+        }
         let before: Vec<State> = ball.nodes.iter().map(|&node| state(run, node)).collect();
 
         let aim = &self.goals[goal];
@@ -264,7 +266,7 @@ impl Mender<'_> {
             place < nodes.len() || (stays && aim.holds(before[place]) == *must_hold)
         });
         let pins: &Vec<_> = &pinned.map(|place| (ball.nodes[place], &wanted[..])).collect();
-        let patch = Patch { run, links, ball, count, pins };
+        let patch = Patch { run, links, ball, count, pins, heuristic: run.plan.options.heuristic };
         let Some(mut after) = patch.solve(&mut self.search, random)? else {
             return Ok(());
         };

@@ -9,8 +9,10 @@ use super::context::Run;
 use super::fill::spare_work;
 use super::{explain, refute};
 use crate::error::Error;
-use crate::geometry::Links;
+use crate::geometry::{Ball, Links};
+use crate::options::Heuristic;
 use crate::solver::{Mix, Mode, Monitor, Purpose, Random, Search, Task, Trouble};
+use patch::Patch;
 
 /// The work that the first complete search, and the first mending, may take: some milliseconds.
 const PATIENCE: u64 = 400_000;
@@ -26,6 +28,7 @@ pub fn fill(run: &Run, links: &Links) -> Result<(), Error> {
         let seed = Random::new(run.plan.options.seed, Purpose::Block, round, [-1; 2]).seed();
         let patience = (PATIENCE << round.min(10)).max(run.problem().budget(bulk));
         let solved = match solve(run, Mode::Extend, run.problem().budget(bulk), seed) {
+            Err(Trouble::Stuck(_)) if solve_as_front(run, links, seed)? => Ok(()),
             Err(Trouble::Stuck(_)) => solve(run, Mode::Prove, patience, seed),
             result => result,
         };
@@ -47,6 +50,28 @@ pub fn fill(run: &Run, links: &Links) -> Result<(), Error> {
         }
         round += 1;
     }
+}
+
+/// Decides the nodes breadth first, which leaves no holes to fill. The rim of a hole may allow
+/// nothing inside it, as when a large map is coloured. Returns whether it filled the field.
+fn solve_as_front(run: &Run, links: &Links, seed: u64) -> Result<bool, Error> {
+    let (random, count) = (&mut Random::new(seed, Purpose::Block, 1, [0; 2]), links.nodes());
+    let mut ball = Ball::default();
+    ball.clear(links);
+    let first = random.below(count);
+    for node in (first..count).chain(0..first) {
+        ball.add(node);
+        ball.grow(links, usize::MAX);
+    }
+    let patch = Patch { run, links, ball: &ball, count, pins: &[], heuristic: Heuristic::Scanline };
+    let Some(states) = patch.solve(&mut Search::default(), random)? else {
+        return Ok(false);
+    };
+    ball.nodes
+        .iter()
+        .zip(states)
+        .for_each(|(&node, state)| run.field.set([node, 0, 0], Some(state)));
+    Ok(true)
 }
 
 fn solve(run: &Run, mode: Mode, budget: u64, seed: u64) -> Result<(), Trouble> {

@@ -1,7 +1,8 @@
-//! Solves some nodes of a filled graph again, given the others.
+//! Solves some nodes of a graph afresh, given the others.
 
 use crate::error::Error;
 use crate::geometry::{Ball, Links};
+use crate::options::Heuristic;
 use crate::run::context::Run;
 use crate::solver::{
     Cells, Field, Mix, Mode, Problem, Random, Restrictions, Search, State, Task, Trouble,
@@ -15,6 +16,8 @@ pub struct Patch<'a> {
     pub count: usize,
     /// Nodes of the patch, each with the states that it must take.
     pub pins: &'a [(usize, &'a [u64])],
+    /// A scanline follows the ball's order.
+    pub heuristic: Heuristic,
 }
 
 impl Patch<'_> {
@@ -27,7 +30,12 @@ impl Patch<'_> {
         let links = self.links.among(self.ball, self.count);
         let bulk = self.count.max(links.count() / 4);
         let field = Field::linked(links.into());
-        let problem = Problem { field: &field, restrictions: self, ..self.run.problem() };
+        let problem = Problem {
+            field: &field,
+            restrictions: self,
+            heuristic: self.heuristic,
+            ..self.run.problem()
+        };
         let task = Task::new(Mode::Replace, field.lattice.whole(), problem.budget(bulk) / 2);
         match search.solve(&problem, &task, &mut Mix::new(problem.targets), random) {
             Ok(()) => search.commit(&problem),
