@@ -22,6 +22,7 @@ pub use manner::Manner;
 pub use sketch::Sketch;
 
 use crate::Grid;
+use crate::geometry::Tessellation;
 use crate::solver::{Looks, MAX_CHANNELS, Memory, Monitor, State};
 
 /// The length of an axis without end. It wraps, but no chunk is that far from another.
@@ -41,6 +42,8 @@ const SEAM_MARGIN: i64 = 4;
 #[derive(Debug)]
 pub struct Pyramid {
     samples: Vec<Grid<State>>,
+    /// Patches are matched by rows and columns on every grid, which is right within half a cell.
+    tessellation: Tessellation,
     looks: Looks,
     manner: Manner,
     levels: Vec<Level>,
@@ -90,6 +93,7 @@ impl Pyramid {
     /// `looks` has one for each state. `likeness` is from 1 to 5.
     pub fn new(
         samples: Vec<Grid<State>>,
+        tessellation: Tessellation,
         mut wraps: [bool; 2],
         looks: Looks,
         manner: Manner,
@@ -115,7 +119,7 @@ impl Pyramid {
             let scale = coarsest.map(|coarsest| libm::pow(coarsest, step as f64 / steps.max(1.0)));
             Level::new(&samples, wraps, &looks, side, scale)
         });
-        Self { levels: levels.collect(), samples, looks, manner, breadth }
+        Self { levels: levels.collect(), samples, tessellation, looks, manner, breadth }
     }
 
     pub fn samples(&self) -> &[Grid<State>] {

@@ -121,7 +121,7 @@ pub fn run(
     each(brief, &pieces, |piece| {
         let patches = [0, 1].map(|axis| last.axes[axis].patches_over(piece[axis].clone()));
         let canvas = last.canvas((last, &choices), &patches);
-        let states = pick(&canvas, &pyramid.samples, pyramid.manner.mingles);
+        let states = pick(&canvas, pyramid);
         for y in piece[1].clone() {
             let row = &states[(y - canvas.origin[1]) as usize * canvas.size[0]..];
             let [from, to] =

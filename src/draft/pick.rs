@@ -3,14 +3,17 @@
 
 use multiversion::multiversion;
 
+use super::Pyramid;
 use super::canvas::Canvas;
-use crate::grid::Grid;
+use crate::grid::Position;
 use crate::solver::{State, distance};
 
 /// The states of a canvas at full scale, row by row. A cell goes to the patch that agrees best with
-/// the others: as a whole and, if it `mingles`, in that very cell.
+/// the others: as a whole and, if the manner `mingles`, in that very cell.
 #[multiversion(targets("x86_64+avx2"))]
-pub fn pick(canvas: &Canvas, samples: &[Grid<State>], mingles: bool) -> Vec<State> {
+pub fn pick(canvas: &Canvas, pyramid: &Pyramid) -> Vec<State> {
+    let (samples, tessellation, mingles) =
+        (&pyramid.samples, pyramid.tessellation, pyramid.manner.mingles);
     let level = canvas.level;
     let ([width, height], channels) = (level.side, level.channels);
     let mut means = vec![0; canvas.sums.len()];
@@ -39,7 +42,8 @@ pub fn pick(canvas: &Canvas, samples: &[Grid<State>], mingles: bool) -> Vec<Stat
             let sample = &samples[source.sheet as usize];
             let size = sample.size();
             for y in 0..height {
-                let states = sample.row((source.at[1] as usize + y) % size.height, 0);
+                let line = (source.at[1] as usize + y) % size.height;
+                let states = sample.row(line, 0);
                 let best = &mut best[canvas.cell([column, row], y)..][..width];
                 for (x, best) in best.iter_mut().enumerate() {
                     let cost = mean_error
@@ -47,7 +51,15 @@ pub fn pick(canvas: &Canvas, samples: &[Grid<State>], mingles: bool) -> Vec<Stat
                         + off_centre(x, width)
                         + off_centre(y, height);
                     let from = source.at[0] as usize + x;
-                    let state = states[if from < size.width { from } else { from - size.width }];
+                    let from = if from < size.width { from } else { from - size.width };
+                    let mut state = states[from];
+                    let to = [canvas.starts[0][column] + x, canvas.starts[1][row] + y];
+                    if tessellation
+                        .is_shifted([0, 1].map(|axis| canvas.origin[axis] + to[axis] as i64))
+                    {
+                        let [x, y] = tessellation.copied([from, line], true, size.to_array());
+                        state = sample[Position::new(x, y)];
+                    }
                     *best = if cost < best.0 { (cost, state) } else { *best };
                 }
             }

@@ -120,6 +120,25 @@ impl Tessellation {
         step
     }
 
+    /// Whether a cell stands in a shifted line.
+    #[inline]
+    pub fn is_shifted(self, at: [i64; 2]) -> bool {
+        self.stagger().is_some_and(|stagger| stagger.shift((at[stagger.axis] & 1) as isize) == 1)
+    }
+
+    /// The cell to read in place of `from` when a box of a grid of `size` is copied. Moved by an odd
+    /// number of lines, a box keeps its shapes only if it also moves by half a cell.
+    #[inline]
+    pub fn copied(self, mut from: [usize; 2], lands_shifted: bool, size: [usize; 3]) -> [usize; 2] {
+        if let Some(Stagger { axis, .. }) = self.stagger()
+            && lands_shifted
+            && !self.is_shifted(from.map(|at| at as i64))
+        {
+            from[1 - axis] = (from[1 - axis] + 1).min(size[1 - axis] - 1);
+        }
+        from
+    }
+
     /// The same grid, with its rows and columns counted from another cell.
     #[inline]
     pub fn counted_from(mut self, origin: [i64; 2]) -> Self {

@@ -5,7 +5,7 @@ use ahash::AHashMap;
 use super::patterns::Turner;
 use super::realms::Realms;
 use super::style::Style;
-use super::{Compiled, embedding};
+use super::{Compiled, embedding, staggered};
 use crate::draft::{Layout, Manner, Pyramid};
 use crate::geometry::Pose;
 use crate::grid::{Grid, Position, Size};
@@ -37,8 +37,11 @@ impl Drafting {
         }
         let states: AHashMap<&[u32], State> =
             (0..model.rules.states).map(|state| (model.pattern(state), state as State)).collect();
-        let sheets: Vec<_> =
-            samples.iter().map(|sample| windows(model, &states, sample, wraps)).collect();
+        let sheet = |sample| match model.is_square() {
+            true => windows(model, &states, sample, wraps),
+            false => staggered::states(model, &states, sample, learning),
+        };
+        let sheets: Vec<_> = samples.iter().map(sheet).collect();
         let axes =
             [0, 1].map(|axis| samples.iter().any(|sample| sample.size().to_array()[axis] > 1));
         let realms = Realms::find(&model.rules, &model.weights, axes);
@@ -49,7 +52,7 @@ impl Drafting {
             Manner::MAP
         };
         Self {
-            pyramid: Pyramid::new(sheets, wraps, looks, manner, style.likeness),
+            pyramid: Pyramid::new(sheets, model.tessellation, wraps, looks, manner, style.likeness),
             value_looks,
             realms,
             layout,

@@ -238,6 +238,9 @@ impl Compiled {
 
     /// The offset of the value by which a pattern is known to a draft.
     pub fn middle(&self) -> usize {
+        if !self.is_square() {
+            return 0;
+        }
         (self.height - 1) / 2 * self.width + (self.width - 1) / 2
     }
 

@@ -20,9 +20,17 @@ pub struct Realms {
 impl Realms {
     /// Without a plain state, all are taken to be one realm. Only `axes` have any length.
     pub fn find(rules: &Rules, weights: &[f64], axes: [bool; 2]) -> Self {
-        let directions: Vec<usize> = (0..4).filter(|direction| axes[direction / 2]).collect();
+        // On a staggered grid the first four directions are the two slants, which serve as rows and
+        // columns.
+        let is_open = |&direction: &usize| {
+            let [x, y, _] = rules.steps[direction];
+            (x != 0 && axes[0]) || (y != 0 && axes[1])
+        };
+        let directions: Vec<usize> = (0..4).filter(is_open).collect();
         let fills = |&state: &State| {
-            directions.iter().all(|&direction| rules.allows(state, direction, state))
+            (0..rules.steps.len())
+                .filter(is_open)
+                .all(|direction| rules.allows(state, direction, state))
         };
         let mut candidates: Vec<State> = (0..rules.states as State).filter(fills).collect();
         candidates.sort_by(|&a, &b| weights[usize::from(b)].total_cmp(&weights[usize::from(a)]));

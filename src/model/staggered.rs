@@ -1,11 +1,14 @@
 //! Takes the windows of samples on hexagonal and other staggered grids.
 
+use ahash::AHashMap;
+
+use super::Compiled;
 use super::patterns::{Found, Sighting, Tally};
 use crate::error::Error;
 use crate::geometry::Stagger;
 use crate::grid::{Grid, Position, Size};
 use crate::learning::{Learning, Symmetry};
-use crate::solver::Lattice;
+use crate::solver::{Lattice, State};
 
 pub fn extract(
     samples: &[Grid],
@@ -53,6 +56,25 @@ pub fn each_window(sample: &Grid, learning: &Learning, mut visit: impl FnMut(&[P
             visit(&cells, &window);
         }
     });
+}
+
+/// The state of the window around each cell of a sample. Where the edge cuts that, the commonest
+/// state with the same value in its middle stands in.
+pub fn states(
+    model: &Compiled,
+    known: &AHashMap<&[u32], State>,
+    sample: &Grid,
+    learning: &Learning,
+) -> Grid<State> {
+    let mut by_weight: Vec<State> = (0..model.rules.states as State).collect();
+    by_weight
+        .sort_by(|&a, &b| model.weights[usize::from(a)].total_cmp(&model.weights[usize::from(b)]));
+    let commonest: AHashMap<u32, State> =
+        by_weight.iter().map(|&state| (model.value(state, 0), state)).collect();
+    let mut states =
+        sample.map(|value| commonest.get(value).or(by_weight.last()).copied().unwrap_or_default());
+    each_window(sample, learning, |cells, window| states[cells[0]] = known[window]);
+    states
 }
 
 /// Whether shifted lines alternate across the seams.

@@ -51,7 +51,7 @@ impl Model {
     /// For each pattern, whether it can stand deep inside an output, but not amid the commonest
     /// ground: it belongs to another biome, or to a shape that can start but never end.
     pub(crate) fn outliers(&self, axes: Axes) -> Vec<Option<Outlier>> {
-        if !self.0.is_square() || self.0.has_levels() {
+        if self.0.has_levels() {
             return vec![None; self.0.rules.states];
         }
         let realms = Realms::find(&self.0.rules, &self.0.weights, [axes.x, axes.y]);

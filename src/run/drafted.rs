@@ -118,6 +118,7 @@ pub fn donors<'a>(run: &Run, drafting: &'a Drafting) -> Option<Donors<'a>> {
     let plan = run.plan;
     (plan.anchors.is_empty() && plan.options.guidance.sketch.is_none()).then(|| Donors {
         samples: drafting.pyramid.samples(),
+        tessellation: plan.model.tessellation,
         looks: drafting.pyramid.looks(),
         realms: &drafting.realms.of_state,
         has_edges: plan.options.chunk.is_none(),

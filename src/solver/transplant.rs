@@ -4,6 +4,7 @@
 //! Making a draft legal costs rigid things such as houses most, so they would be rarer than drawn.
 
 use super::{Area, Draft, Looks, Mix, Mode, Point, Problem, Random, Search, State, Task, Trouble};
+use crate::geometry::Tessellation;
 use crate::grid::{Grid, Position};
 
 const MIN_SECTOR_SIDE: usize = 64;
@@ -25,6 +26,7 @@ const HOPE_KEPT: f32 = 0.98;
 /// The samples, as states.
 pub struct Donors<'a> {
     pub samples: &'a [Grid<State>],
+    pub tessellation: Tessellation,
     pub looks: &'a Looks,
     /// Each state's realm. A sector keeps as much of each realm as it has.
     pub realms: &'a [Option<u8>],
@@ -164,9 +166,13 @@ impl<'a> Sector<'a> {
         random: &mut Random,
     ) -> Result<(), Trouble> {
         let (field, donor) = (self.problem.field, &self.donors.samples[piece.sample]);
+        let tessellation = self.donors.tessellation;
         let donated = |at: Point| {
             let [x, y, _] = field.lattice.local(&piece.to, at)?;
-            Some(donor[Position::new(piece.from[0] + x, piece.from[1] + y)])
+            let from = [piece.from[0] + x, piece.from[1] + y];
+            let is_shifted = field.lattice.tessellation.is_shifted([at[0] as i64, at[1] as i64]);
+            let [x, y] = tessellation.copied(from, is_shifted, donor.size().to_array());
+            Some(donor[Position::new(x, y)])
         };
         let wish = |at: Point| donated(at).or_else(|| field.get(at));
         let inside = Area {

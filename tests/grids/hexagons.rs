@@ -12,6 +12,9 @@ fn a_hexagonal_map_grows_in_its_own_form() {
     folder.run(&format!(
         "generate realm.tmx -o a.tmx -o a.tmj -o a.png --size 40x30 --seed 1 {steering}"
     ));
+    assert!(
+        folder.report(0, "inspect realm.tmx")["rules"].as_str().unwrap().contains("--likeness")
+    );
     let map = folder.json("a.tmj");
     let form = ["orientation", "staggeraxis", "staggerindex", "hexsidelength"].map(|key| &map[key]);
     assert_eq!(json!(form), json!(["hexagonal", "x", "odd", 8]));
@@ -41,6 +44,46 @@ fn an_infinite_map_keeps_its_neighbours_wherever_it_starts() {
     let patterns = |map: &str| folder.report(0, &format!("inspect {map} -n 2"))["patterns"].clone();
     assert_eq!(patterns("moved.tmx"), patterns("realm.tmx"));
     assert_eq!(patterns("realm.tmx moved.tmx"), patterns("realm.tmx"));
+}
+
+#[test]
+fn a_draft_copies_shapes_whole_in_every_stagger() {
+    let folder = scratch();
+    // Two cells that touch across a slant, far from the next two.
+    let cell = |x: usize, y: usize| match (x % 6, y % 6) {
+        (2, 2) => "4",
+        (3, 3) => "6",
+        _ => "1",
+    };
+    let cells = Vec::from_iter((0..24).flat_map(|y| (0..30).map(move |x| cell(x, y)))).join(",");
+    let realm = folder.text("realm.tmx").replace("\"odd\"", "\"even\"");
+    let (head, _) = realm.split_once("csv\">").unwrap();
+    for (orientation, axis) in
+        [("hexagonal", "x"), ("hexagonal", "y"), ("staggered", "x"), ("staggered", "y")]
+    {
+        let head =
+            head.replace("hexagonal", orientation).replace("axis=\"x", &format!("axis=\"{axis}"));
+        folder.write("pairs.tmx", format!("{head}csv\">{cells}</data></layer></map>"));
+        // No rule holds the two together here, so only the draft can.
+        folder.run("generate pairs.tmx -n soft -o a.tmx -o a.csv --size 60 --seed 1");
+        let (pairs, report) = (
+            folder.text("a.csv").matches('4').count(),
+            folder.attempt("check a.tmx --against pairs.tmx -n 1 --json").json(),
+        );
+        assert!(
+            pairs > 40 && 2 * report["illegal"].as_u64().unwrap() < pairs as u64,
+            "{orientation} {axis}: {pairs}, {report}"
+        );
+        for rules in
+            ["-n 1 --likeness 3", "-n 2 --likeness 3 --periodic", "-n 1 --likeness 2 --chunk -1,2"]
+        {
+            folder.run(&format!("generate pairs.tmx {rules} -o a.tmx --size 40 --seed 1"));
+            folder.run(&format!(
+                "check a.tmx --against pairs.tmx {}",
+                rules.split(" --chunk").next().unwrap()
+            ));
+        }
+    }
 }
 
 #[test]

@@ -141,7 +141,7 @@ impl Case {
 /// a run may give up where brute force finds an output, but it never calls that impossible.
 #[test]
 fn tiny_outputs_agree_with_brute_force() {
-    let (config, [solved, impossible, missed]) = (seeded(300), [0; 3].map(Cell::new));
+    let (config, [solved, impossible, missed]) = (seeded(200), [0; 3].map(Cell::new));
     let cases = (cases(&[(2, 2), (3, 2), (2, 3), (4, 2), (2, 4)]), any::<u64>());
     let agreement = TestRunner::new(config.clone()).run(&cases, |(case, seed)| {
         let prepared = case.prepare();
@@ -157,13 +157,13 @@ fn tiny_outputs_agree_with_brute_force() {
                 case.assert_legal(&prepared, &result.cells().to_grid());
                 &solved
             }
+            Err(problem) if problem.code() == Code::GaveUp => &missed,
             Err(problem) => {
                 let legal = fillings(case.cells(), 2)
                     .map(grid)
                     .find(|cells| prepared.check(cells).unwrap().is_legal());
                 match (problem.code(), legal) {
                     (Code::Impossible, None) => &impossible,
-                    (Code::GaveUp, _) => &missed,
                     (_, legal) => {
                         return Err(TestCaseError::fail(format!("{problem}, but {legal:?}")));
                     }

@@ -18,6 +18,7 @@ use super::settings::LearningSettings;
 use super::values;
 use crate::formats::codec::Codec;
 use crate::formats::legend::Kind;
+use crate::geometry::Tessellation;
 use crate::grid::{Axes, Grid, Size, have_levels};
 use crate::learning::{Learning, Symmetry};
 use crate::model::{Fit, Model, Outlier, Variety};
@@ -102,13 +103,13 @@ pub fn choose(
     intent: &Intent,
 ) -> Result<Choice> {
     let is_loose = given.fit != Fit::Windows;
-    let is_square = codec.tessellation().stagger().is_none() && !have_levels(grids);
+    let can_draft = !have_levels(grids);
     let likeness =
-        given.likeness.or(((is_loose && is_square) || intent.has_sketch).then_some(USUAL_LIKENESS));
+        given.likeness.or(((is_loose && can_draft) || intent.has_sketch).then_some(USUAL_LIKENESS));
     ensure!(
-        is_square || likeness.unwrap_or(0) == 0,
+        can_draft || likeness.unwrap_or(0) == 0,
         Diagnostic::usage(
-            "--likeness and --sketch need a draft, which a hexagonal, staggered or layered sample cannot have; leave them out"
+            "--likeness and --sketch need a draft, which a layered sample cannot have; leave them out"
         )
     );
     ensure!(
@@ -145,8 +146,7 @@ pub fn choose(
     } else {
         chooser.fit_to_samples(&usual.learning)
     }?;
-    let method =
-        chooser.method(likeness.or((needs_draft && is_square).then_some(USUAL_LIKENESS)))?;
+    let method = chooser.method(likeness.or(needs_draft.then_some(USUAL_LIKENESS)))?;
     let model = chooser.model.take().filter(|(learning, _)| {
         method == Method { learning: learning.clone(), fit: Fit::Windows, likeness: 0 }
     });
@@ -304,6 +304,10 @@ impl Chooser<'_> {
             return Ok(Some(format!("{windows} hardly recur")));
         };
         let is_stiff = match self.codec.kind() {
+            // A window of hexagons must fit six others, so few ways are left before any side is forced.
+            _ if matches!(usual.tessellation, Tessellation::Hex(_)) => {
+                forced >= 0.4 || uniqueness >= 0.5
+            }
             Kind::Tiles => forced >= 0.4 || (uniqueness >= 0.5 && forced >= 0.2),
             _ => uniqueness >= 0.6 || (uniqueness >= 0.25 && patterns >= MANY_PATTERNS),
         };
@@ -336,13 +340,16 @@ impl Chooser<'_> {
         let outliers = model
             .share(&Vec::from_iter(outliers.iter().map(|outlier| outlier.is_some_and(counts))));
         let cells: usize = self.grids.iter().map(|grid| grid.cells().len()).sum();
+        // Without a draft, even plain terrain comes out in streaks along a staggered grid's slants.
+        let has_features = (kind == Kind::Tiles && self.codec.len() > FEW_TILES)
+            || usual.tessellation.stagger().is_some();
         Ok(if outliers >= MAX_OUTLIERS {
             Some("part of the sample could crowd out the rest")
         } else if variety.patterns >= MANY_PATTERNS && variety.uniqueness >= 0.15 {
             Some("the sample's shapes are larger than a window")
         } else if things::have_one_length(self.grids) {
             Some("the sample's shapes have a size that no window spans")
-        } else if kind == Kind::Tiles && self.codec.len() > FEW_TILES && cells >= LEAST_MAP_CELLS {
+        } else if has_features && cells >= LEAST_MAP_CELLS {
             Some("the map's features are larger than a window")
         } else {
             None
