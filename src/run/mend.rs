@@ -1,16 +1,18 @@
 //! Meets the goals by local changes: the unmet ones take turns at proposing a block.
 
-use super::goals::{self, Keep, Proposal, RANKS};
+use super::goals::{self, Keep, Proposal, RANKS, Rank};
 use super::mender::{Mender, Shortfall, Trial};
 use crate::error::{Error, Failure};
 use crate::solver::Monitor;
 
 /// Turns without coming nearer, after which a restless try begins to take losses.
 const FAILURES_BEFORE_LOSSES: usize = 16;
+/// Turns after which a region may be cut off for a gain elsewhere, to be joined again another way.
+const FAILURES_BEFORE_CUTS: usize = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Manner {
-    /// Never moves away from the goals.
+    /// Takes no loss without a gain.
     Steady,
     /// Once stalled, takes a loss of 1 with odds of 1 in this many, to get out of a dead end.
     Restless(usize),
@@ -36,9 +38,14 @@ fn pursue(mender: &mut Mender, patience: u64, manner: Manner) -> Result<Result<(
     let goals = mender.goals.len();
     let mut stall = Stall { manner, failures: 0, vetoes: vec![0; goals] };
     let (mut best, mut work_at_best) = (mender.shortfall(), control.work());
+    let mut before_cut = None;
     while let Some(first) = mender.shortfall().iter().position(|&miss| miss > 0) {
         if control.work() - work_at_best > patience {
-            return Ok(Err(stall.miss(mender)));
+            let nearer = before_cut.filter(|miss: &Miss| miss.shortfall < mender.shortfall());
+            return Ok(Err(nearer.unwrap_or_else(|| stall.miss(mender))));
+        }
+        if stall.failures == FAILURES_BEFORE_CUTS && stall.vetoes.iter().any(|&vetoes| vetoes > 0) {
+            before_cut = Some(stall.miss(mender));
         }
         for goal in 0..goals {
             let has_turn = mender.goals[goal].rank() as usize == first || stall.odds().is_some();
@@ -89,7 +96,7 @@ impl Stall {
         proposal: &Proposal,
     ) -> Result<(), Error> {
         let rank = mender.goals[goal].rank();
-        let Some(trial) = mender.attempt_all(proposal, rank)? else {
+        let Some(trial) = mender.attempt_all(proposal, rank, self.failures)? else {
             return Ok(());
         };
         if trial.misses[goal] < mender.goals[goal].miss() {
@@ -110,7 +117,10 @@ impl Stall {
             let total = |shortfall: Shortfall| shortfall.into_iter().fold(0, usize::saturating_add);
             return (total(now)..total(then)).all(|_| mender.random.below(odds) == 0);
         }
+        let [regions, cells] = [Rank::Regions, Rank::Cells].map(|rank| rank as usize);
+        let is_cut = [now[regions], then[regions]] == [0, 1] && then[cells] < now[cells];
         match keep {
+            _ if is_cut && self.manner == Manner::Steady => self.failures > FAILURES_BEFORE_CUTS,
             Keep::IfBetter => then[..=rank] < now[..=rank],
             Keep::IfNoWorse => then[..=rank] <= now[..=rank],
         }

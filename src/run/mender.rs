@@ -15,6 +15,8 @@ use crate::solver::{
 
 /// How far around a block to look for the paths that keep a region whole.
 const REGION_MARGIN: usize = 4;
+/// Looking at this many cells costs about as much as a turn, which is wasted if it is misjudged.
+const CELLS_PER_TURN: usize = 8192;
 /// The margins added in turn to a proposal's later blocks, so as not to waste the earlier ones.
 const WIDENINGS: [usize; 3] = [0, 2, 4];
 
@@ -146,19 +148,24 @@ impl<'a> Mender<'a> {
         Ok(self.redo(&mut trial, windows, extra, targets)?.then(|| self.judge(trial)).flatten())
     }
 
-    /// The same for the blocks that a goal of this rank proposes.
-    pub fn attempt_all(&mut self, proposal: &Proposal, rank: Rank) -> Result<Option<Trial>, Error> {
+    /// The same for the blocks that a goal of this rank proposes, after so many turns in vain.
+    pub fn attempt_all(
+        &mut self,
+        proposal: &Proposal,
+        rank: Rank,
+        failures: usize,
+    ) -> Result<Option<Trial>, Error> {
         let plan = self.run.plan;
-        // Joining regions comes first, and anything may have to give way to it.
-        let scarce =
-            self.scarce.clone().filter(|_| rank > Rank::Regions && self.random.below(4) > 0);
+        let scarce = self.scarce.clone().filter(|_| self.random.below(4) > 0);
         let usual = scarce.as_ref().map_or(&plan.targets, |scarce| &scarce.targets);
         let targets = proposal.targets.as_deref().unwrap_or(usual);
         let (mut trial, mut pins) = (Trial::default(), Vec::new());
-        trial.change.is_thorough = rank.is_walk();
+        trial.change.is_thorough =
+            rank.is_walk() || failures > plan.picture.cells() / CELLS_PER_TURN;
         'blocks: for (number, block) in proposal.blocks.iter().enumerate() {
             pins.extend(block.pins.iter().map(|(at, values)| (*at, &**values)));
-            if let Some(scarce) = &scarce {
+            // Joining regions comes first, and anything may have to give way to it.
+            if let Some(scarce) = scarce.as_ref().filter(|_| rank > Rank::Regions) {
                 pins.extend(scarce.standing(&self.site(), &block.windows, proposal));
             }
             for &margin in if number == 0 { &WIDENINGS[..1] } else { &WIDENINGS } {

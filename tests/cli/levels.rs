@@ -56,6 +56,15 @@ fn all_goals_hold_together() {
     assert_eq!(keys.len(), 6);
 }
 
+/// The sample's only small junction holds the value, so joining regions keeps adding it.
+#[test]
+fn a_count_is_met_where_its_value_holds_regions_together() {
+    let sample = include_str!("../../samples/maps/dungeon.txt")
+        .replace("#......###.########....#", "#......###.########..E.#");
+    let folder = Folder::with("crypt.txt", sample);
+    make(&folder, "-n 3 --size 96 --seed 1", "--connect . --connect + --connect E --count E=1");
+}
+
 #[test]
 fn walks_need_no_counts() {
     make(&crypt(), "--size 48 --seed 1", &format!("{FLOOR} --gate S K D E --path S E 30.."));
