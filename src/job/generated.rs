@@ -31,10 +31,7 @@ pub struct Generated {
 }
 
 impl Prepared {
-    /// Makes the result that `seed` selects. Pins name cells
-    /// of the world, and for those outside chunk 0,0 the job must have some `chunk`.
-    ///
-    /// The surroundings of recent pieces are remembered, as by a [`World`](crate::World).
+    /// Makes the result that `seed` selects.
     pub fn generate(&self, seed: u64) -> Result<Generated, Diagnostic> {
         self.generate_with(seed, &|_| ControlFlow::Continue(()))
     }
@@ -53,6 +50,9 @@ impl Prepared {
     }
 
     /// Makes one piece, of the job's size, of the endless world that `seed` selects.
+    ///
+    /// Pins name cells of the world, and for those outside chunk 0,0 the job must have some `chunk`.
+    /// The surroundings of recent pieces are remembered, as by a [`World`](crate::World).
     pub fn chunk(&self, seed: u64, x: i64, y: i64) -> Result<Generated, Diagnostic> {
         let mut job = self.job().clone();
         job.set("seed", seed.to_string())?.set("chunk", format!("{x},{y}"))?;
