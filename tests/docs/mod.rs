@@ -92,10 +92,10 @@ fn links_lead_somewhere() {
 }
 
 #[test]
-fn the_readme_states_the_distances_of_its_pictures() {
-    let readme = fs::read_to_string(root().join("README.md")).unwrap();
+fn the_manual_states_the_distances_of_its_pictures() {
+    let page = fs::read_to_string(root().join("docs/real-art.md")).unwrap();
     let folder = scratch();
-    for command in readme.lines().filter(|line| line.contains("-o mix-")) {
+    for command in page.lines().filter(|line| line.contains("-o mix-")) {
         let words: Vec<_> = command.split(' ').collect();
         let (sample, output) = (words[2], words[4]);
         let unscaled = command.replace("--scale 4", "");
@@ -104,6 +104,6 @@ fn the_readme_states_the_distances_of_its_pictures() {
         let report: serde_json::Value =
             serde_json::from_slice(&page::shell(&script, folder.path()).stdout).unwrap();
         let stated = format!(": {:.2} |", report["distance"].as_f64().unwrap());
-        assert!(readme.contains(&stated), "{output} should read {stated}");
+        assert!(page.contains(&stated), "{output} should read {stated}");
     }
 }
