@@ -57,8 +57,8 @@ fn a_world_has_no_lattice_and_no_endless_wall() {
 #[test]
 fn pins_name_cells_of_the_world() {
     let folder = with_samples(&["maps/dungeon.txt"]);
-    for rules in ["", "--likeness 3", "-n soft", "--weight +=0"] {
-        let flags = format!("{rules} --pin -1,-5=+ --pin 4,-12=# --pin 900,900=+");
+    for rules in ["", "--likeness 3", "-n soft", "--weight $=0"] {
+        let flags = format!("{rules} --pin -1,-5=$ --pin 4,-12=# --pin 900,900=$");
         let [west, east] = [-1, 0].map(|x| {
             folder.run(&format!(
                 "generate dungeon.txt {flags} -s 16 --seed 2 --chunk {x},-1 -o out.txt"
@@ -66,12 +66,12 @@ fn pins_name_cells_of_the_world() {
             folder.run(&format!("check out.txt --against dungeon.txt {flags} --chunk {x},-1"));
             Vec::from_iter(folder.text("out.txt").lines().map(String::from))
         });
-        assert!(west[11].ends_with('+') && east[4][4..].starts_with('#'), "{rules}");
+        assert!(west[11].ends_with('$') && east[4][4..].starts_with('#'), "{rules}");
         folder.write(
             "both.txt",
             String::from_iter(west.iter().zip(&east).map(|(a, b)| format!("{a}{b}\n"))),
         );
-        folder.run(&format!("check both.txt --against dungeon.txt {rules} --pin 15,11=+"));
+        folder.run(&format!("check both.txt --against dungeon.txt {rules} --pin 15,11=$"));
         folder.exits(
             5,
             &format!("check out.txt --against dungeon.txt {rules} --chunk 0,-1 --pin 4,-12=."),
