@@ -59,7 +59,7 @@ fn beside_peer(arguments: &Arguments) -> Result<()> {
         })?;
         let theirs = seconds(|seed| {
             let session = texture_synthesis::Session::builder()
-                .add_example(&sample)
+                .add_example(sample)
                 .output_size(texture_synthesis::Dims::square(arguments.size))
                 .tiling_mode(true)
                 .max_thread_count(1)
