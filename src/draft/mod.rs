@@ -27,6 +27,9 @@ use crate::solver::{Looks, MAX_CHANNELS, Memory, Monitor, State};
 
 /// The length of an axis without end. It wraps, but no chunk is that far from another.
 pub const ENDLESS: i64 = 1 << 48;
+/// Cells are picked a piece at a time, and those near a cut depend on where it is. So an endless
+/// draft must be asked for in whole squares of this side.
+pub const WORLD_PIECE_SIDE: i64 = 64;
 pub const MAX_LIKENESS: u8 = 5;
 /// What each likeness from 1 makes of a manner's span.
 const SPANS: [f64; MAX_LIKENESS as usize] = [0.3, 0.62, 1.0, 1.4, 2.0];

@@ -12,7 +12,7 @@ use super::level::{Level, Source};
 use super::matching::{Matching, Pull, improve};
 use super::pick::pick;
 use super::quota::Quota;
-use super::{Brief, Manner, Pyramid};
+use super::{Brief, ENDLESS, Manner, Pyramid, WORLD_PIECE_SIDE};
 use crate::solver::{Effort, MAX_CHANNELS, Purpose, Random, State};
 
 /// No block is wider than this, in cells of its level.
@@ -111,11 +111,12 @@ pub fn run(
         brief.monitor.advanced(pass.level.scale[0] * pass.level.scale[1] * 0.9);
     }
 
+    let side = if brief.size[0] == ENDLESS { WORLD_PIECE_SIDE } else { MAX_BLOCK as i64 };
     let pieces = boxes(&cells.map(|cells| {
         cells
             .clone()
-            .step_by(MAX_BLOCK)
-            .map(|start| start..cells.end.min(start + MAX_BLOCK as i64))
+            .step_by(side as usize)
+            .map(|start| start..cells.end.min(start + side))
             .collect()
     }));
     each(brief, &pieces, |piece| {

@@ -85,3 +85,19 @@ fn inspect_names_a_shape_that_never_ends() {
     folder.write("stairs.txt", format!("{staircase}.L----J.\n........\n"));
     assert!(folder.report(0, line)["unending"].is_null());
 }
+
+#[test]
+fn rooms_whose_corridors_never_end_need_no_draft() {
+    let plan = [
+        "###.####", "#....###", "#....###", "........", "#....###", "###.####", "###.####",
+        "###.####",
+    ];
+    let color =
+        |x: u32, y: u32| if plan[y as usize].as_bytes()[x as usize] == b'.' { 255 } else { 0 };
+    let folder = Folder::new();
+    folder.save(
+        "rooms.png",
+        &image::RgbaImage::from_fn(8, 8, |x, y| image::Rgba([color(x, y), 0, 0, 255])),
+    );
+    assert!(!rules(&folder, "rooms.png -s 8").contains("likeness"));
+}

@@ -89,3 +89,23 @@ fn a_layered_map_is_legal_under_every_likeness_and_thread_count() {
     });
     assert!(outputs[0] == outputs[1]);
 }
+
+#[test]
+fn a_wrapping_scene_is_not_all_ground() {
+    let hill = |x: usize| if (4..9).contains(&x) { 7 } else { 10 };
+    let cell = |x, y| {
+        if y < 3 {
+            'c'
+        } else if y < hill(x) {
+            '.'
+        } else {
+            '#'
+        }
+    };
+    let folder = Folder::with("cave.txt", text(14, 20, cell));
+    for seed in 0..4 {
+        let flags = "-n 3 --periodic-input --ground --periodic -s 32";
+        folder.run(&format!("generate cave.txt {flags} --seed {seed} -o out.txt"));
+        assert!(folder.text("out.txt").contains('.'), "seed {seed}");
+    }
+}

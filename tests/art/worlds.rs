@@ -29,6 +29,14 @@ fn what_a_world_remembers_changes_no_cell() {
 }
 
 #[test]
+fn a_draft_is_the_same_however_the_world_is_cut() {
+    let folder = with_samples(&["shaded/lava.png"]);
+    let large = chunk(&prepare(&folder, "lava.png", "size = 192"), 0, 0);
+    let small = chunk(&prepare(&folder, "lava.png", "size = 64"), 1, 1);
+    assert!((0..64).all(|row| small[row] == large[64 + row][64..128]));
+}
+
+#[test]
 fn a_world_has_no_lattice_and_no_endless_wall() {
     let cell = |x: usize, y: usize| match (x, y) {
         (19, 1..=4) => '6',

@@ -332,9 +332,11 @@ impl Chooser<'_> {
             return Ok(Some("a level's gaps and steps are longer than a window"));
         }
         let learning = self.learning()?;
+        let turns = learning.symmetry.turns();
         let variety = self.survey(learning)?;
         let (Some(variety), Some((_, model))) = (variety, &self.model) else { return Ok(None) };
-        let outliers = model.outliers(Axes::XY);
+        // What may turn is kept in no one order, so no part of it can crowd out another.
+        let outliers = if turns { Vec::new() } else { model.outliers(Axes::XY) };
         // Lines that cross a whole picture are the point of it, and a draft would leave them out.
         let counts = |outlier| kind != Kind::Pixels || outlier == Outlier::Biome;
         let outliers = model

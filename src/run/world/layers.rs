@@ -7,6 +7,7 @@ use super::Memories;
 use super::backdrop::Backdrop;
 use super::piece::{Piece, Plane, Plot, Squares, corner, meet};
 use super::pins::{MARGINS, Pinned, Pins};
+use crate::draft::WORLD_PIECE_SIDE;
 use crate::error::{Cause, Error, Failure};
 use crate::model::Drafting;
 use crate::run::context::Run;
@@ -18,7 +19,8 @@ use crate::solver::{
 /// On a plain backdrop. The second lies on the usual chunks, which then need no other block of it.
 /// The backdrop stays where their gaps cross, so the first is laid unevenly, lest that be a lattice.
 const ON_PLAIN: [Layer; 2] = [Layer { pitch: 32, sixths: 3 }, Layer { pitch: 32, sixths: 0 }];
-const WISHES: Squares = Squares { key: usize::MAX, pitch: 64, offset: 0, uneven: None };
+const WISHES: Squares =
+    Squares { key: usize::MAX, pitch: WORLD_PIECE_SIDE, offset: 0, uneven: None };
 const PIN_GROUPS: usize = usize::MAX - 1;
 /// A large chunk is made in parts, so that what one needs fits the memory.
 const PARTS: Squares = Squares { key: 0, pitch: 512, offset: 0, uneven: None };

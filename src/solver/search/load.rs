@@ -57,8 +57,10 @@ impl Search {
             return Err(Trouble::Impossible(self.area, self.locate(problem, conflict)));
         }
 
-        // The rules of a sample have a solution with its mix, so a first try can risk more.
-        let is_bold = mix.is_measured() && !task.eager && task.stage == usize::MAX;
+        // The rules of a sample have a solution with its mix, so a first try can risk more. Not with
+        // an anchor: there the least entropy marks the few choices that decide the whole picture.
+        let is_anchored = problem.restrictions.binds_whole_axis().contains(&true);
+        let is_bold = mix.is_measured() && !is_anchored && !task.eager && task.stage == usize::MAX;
         self.recovery.threshold = if task.eager {
             usize::MAX
         } else {
