@@ -19,6 +19,8 @@ def cells(seed):
 def test_another_thread_runs_during_a_solve_and_ctrl_c_ends_it():
     model = wavetile.Model(PIPES, size=4000, threads=1)
     main = threading.get_ident()
+    # A process started in the background inherits an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, signal.pthread_kill, [main, signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         model.generate()
