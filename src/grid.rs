@@ -186,7 +186,6 @@ impl<T> Grid<T> {
         self.size.contains(within).then(|| &self[within])
     }
 
-    #[cfg_attr(not(feature = "job"), allow(dead_code))]
     pub(crate) fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
         Grid { size: self.size, cells: self.cells.iter().map(convert).collect() }
     }

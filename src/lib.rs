@@ -1,6 +1,8 @@
 #![cfg_attr(feature = "job", doc = include_str!("../docs/library.md"))]
 #![cfg_attr(not(feature = "job"), doc = "Wave Function Collapse over grids of `u32` values.")]
 #![warn(missing_docs)]
+// Parts of the core serve only jobs. The default build still reports what nothing uses.
+#![cfg_attr(not(feature = "job"), allow(dead_code))]
 
 mod check;
 #[cfg(feature = "cli")]

@@ -2,7 +2,6 @@
 //! are on each grid and on a graph.
 
 mod face;
-#[cfg_attr(not(feature = "job"), allow(dead_code))]
 mod graph;
 mod pose;
 mod stencil;

@@ -21,7 +21,6 @@ impl Pose {
         Ring::SQUARE.is_mirrored(self)
     }
 
-    #[cfg_attr(not(feature = "job"), allow(dead_code))]
     pub fn heading(self) -> u8 {
         Ring::SQUARE.heading(self)
     }
@@ -31,7 +30,6 @@ impl Pose {
         *Face::SIDES.get(Ring::SQUARE.moves(self, face as usize)).unwrap_or(&face)
     }
 
-    #[cfg_attr(not(feature = "job"), allow(dead_code))]
     pub fn then(self, next: Self) -> Self {
         Ring::SQUARE.then(self, next)
     }

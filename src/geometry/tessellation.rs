@@ -18,7 +18,6 @@ pub enum Tessellation {
     Square,
     Hex(Stagger),
     /// Squares that stand on a corner.
-    #[cfg_attr(not(feature = "job"), allow(dead_code))]
     Diamond(Stagger),
 }
 

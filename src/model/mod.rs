@@ -118,19 +118,16 @@ impl Model {
     }
 
     /// A pattern's values, row by row.
-    #[cfg_attr(not(feature = "job"), allow(dead_code))]
     pub(crate) fn pattern(&self, index: usize) -> Vec<u32> {
         self.0.pattern(index).to_vec()
     }
 
     /// How often the samples show a pattern.
-    #[cfg_attr(not(feature = "job"), allow(dead_code))]
     pub(crate) fn weight(&self, index: usize) -> f64 {
         self.0.weights[index]
     }
 
     /// For each pattern, whether it can stand deep inside a grid that is endless along `axes`.
-    #[cfg_attr(not(feature = "job"), allow(dead_code))]
     pub(crate) fn survivors(&self, axes: Axes) -> Vec<bool> {
         self.0.rules.survivors([axes.x, axes.y, axes.z])
     }

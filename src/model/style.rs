@@ -2,7 +2,6 @@
 
 /// What must match the samples exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(not(feature = "job"), allow(dead_code))]
 pub enum Fit {
     /// Every window, or with 1x1 patterns every two neighbours.
     #[default]

@@ -25,7 +25,6 @@ pub struct TileSetBuilder {
 
 /// What is wrong with a description, with enough to find the place in its file.
 #[derive(Debug)]
-#[cfg_attr(not(feature = "job"), allow(dead_code))]
 pub(crate) struct Flaw {
     /// The index of the tile at fault, if it is one tile.
     pub tile: Option<usize>,

@@ -37,7 +37,6 @@ impl Model {
     }
 
     /// Compiles a tile set for one graph. An output is one row, with a cell for each node.
-    #[cfg_attr(not(feature = "job"), allow(dead_code))]
     pub(crate) fn from_graph(set: &TileSet, graph: &Graph) -> Result<Self, Error> {
         let most = MAX_GRAPH_WORDS / set.variant_count().div_ceil(64);
         Error::check_range("with this many tiles, the number of nodes", graph.nodes, 1, most)?;

@@ -169,7 +169,6 @@ impl TileSet {
     }
 
     /// The number and name of each face for which some variant has a rule.
-    #[cfg_attr(not(feature = "job"), allow(dead_code))]
     pub(crate) fn ruled_faces(&self) -> impl Iterator<Item = (usize, &str)> {
         let is_ruled = |&(face, _): &(usize, &str)| {
             self.variants.iter().any(|variant| variant.faces[face] != Side::default())
