@@ -9,7 +9,8 @@ use super::starts::Starts;
 use crate::error::{Cause, Error, Failure};
 use crate::grid::{Grid, Position};
 use crate::solver::{
-    Area, Conflict, Mix, Mode, Point, Problem, Purpose, Random, Search, Task, Trouble, bits,
+    Area, Conflict, Mix, Mode, Monitor, Point, Problem, Purpose, Random, Search, Task, Trouble,
+    bits,
 };
 
 const MAX_PARTIAL_CELLS: usize = 1 << 24;
@@ -17,6 +18,10 @@ const MAX_PARTIAL_CELLS: usize = 1 << 24;
 const BLAME_WORK: u64 = 40_000_000;
 /// The work for repeating a proof with fewer constraints.
 const REPROOF_WORK: u64 = 200_000;
+/// So many such proofs are made, whatever they cost.
+const MIN_REPROOFS: usize = 16;
+/// How far around a contradiction its cause is looked for first.
+const BLAME_RADIUS: usize = 8;
 /// How far around a stuck place the partial picture is filled in.
 const SKETCH_RADIUS: usize = 48;
 
@@ -96,40 +101,49 @@ pub fn trouble(run: &Run, trouble: Trouble) -> Error {
             Error::GaveUp(failure)
         }
         Trouble::Impossible(area, mut conflict) => {
-            let task = Task::new(Mode::Prove, area, REPROOF_WORK);
-            let mut blamed =
-                blame(run, REPROOF_WORK + area.cells() as u64 * 4, |starts| {
-                    match solve(&mut search, starts, &task) {
-                        Err(Trouble::Impossible(_, simpler)) => {
-                            conflict = simpler;
-                            true
-                        }
-                        _ => false,
-                    }
-                });
+            let near = run.field.lattice.grow(&Area::cell(conflict.cell), BLAME_RADIUS);
+            let mut fails = |starts: &Starts, area: Area| match solve(
+                &mut search,
+                starts,
+                &Task::new(Mode::Prove, area, REPROOF_WORK),
+            ) {
+                Err(Trouble::Impossible(_, simpler)) => {
+                    conflict = simpler;
+                    true
+                }
+                _ => false,
+            };
+            // Most causes lie close by, and a small proof is quick to repeat.
+            let is_local =
+                run.field.links.is_none() && near.cells() < area.cells() && fails(run.starts, near);
+            let mut blamed = blame(run, |starts| fails(starts, if is_local { near } else { area }));
             blamed.retain(|&index| run.plan.faults[index] == Fault::EmptiesCell);
             let mut failure = describe(run, &conflict);
             failure.constraints = blamed;
-            let _ = solve(&mut search, run.starts, &Task { budget: 0, ..task });
+            let _ = solve(&mut search, run.starts, &Task::new(Mode::Prove, area, 0));
             failure.partial = partial(run, &mut search);
             Error::Impossible(failure)
         }
     }
 }
 
-/// A few constraints that are enough to make `still_fails` true, each call of which costs `cost`.
+/// A few constraints that are enough to make `still_fails` true.
 ///
 /// Constraints are left out in ever smaller groups, and stay out if the failure does not need them.
-pub fn blame(run: &Run, cost: u64, mut still_fails: impl FnMut(&Starts) -> bool) -> Vec<usize> {
+pub fn blame(run: &Run, mut still_fails: impl FnMut(&Starts) -> bool) -> Vec<usize> {
     let mut enabled: Vec<bool> =
         run.plan.faults.iter().map(|&fault| fault != Fault::None).collect();
     let blamed =
         |enabled: &[bool]| (0..enabled.len()).filter(|&index| enabled[index]).collect::<Vec<_>>();
-    let mut calls_left = (BLAME_WORK / cost.max(1)).max(16);
+    let (max_work, mut calls) = (run.control.work() + BLAME_WORK, 0);
     let mut group_size = enabled.len().next_power_of_two();
     while group_size > 0 {
-        for group in blamed(&enabled).chunks(group_size).take(calls_left as usize) {
-            calls_left -= 1;
+        for group in blamed(&enabled).chunks(group_size) {
+            calls += 1;
+            let is_spent = calls > MIN_REPROOFS && run.control.work() >= max_work;
+            if is_spent || run.note(100 + enabled.len()).is_err() {
+                return blamed(&enabled);
+            }
             group.iter().for_each(|&index| enabled[index] = false);
             if !still_fails(&Starts { enabled: &enabled, ..*run.starts }) {
                 group.iter().for_each(|&index| enabled[index] = true);

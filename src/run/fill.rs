@@ -163,7 +163,9 @@ impl<'a> Run<'a> {
             Err(Trouble::Stopped) => Err(Trouble::Stopped),
             Err(_) if is_large => {
                 self.clear()?;
-                solver::sweep(problem, spare / 2)
+                // The same seed would only come to the same jam.
+                let seed = Random::new(problem.seed, Purpose::Rescue, 0, [-1; 2]).seed();
+                solver::sweep(&Problem { seed, ..*problem }, spare / 2)
             }
             Err(_) => Err(jam),
         }

@@ -3,7 +3,9 @@
 use super::context::Run;
 use super::explain;
 use super::goals::{self, Goal, Prospects};
+use super::plan::Plan;
 use super::starts::Starts;
+use super::values::ValueSet;
 use crate::error::{Cause, Error, Failure};
 use crate::options::Constraint;
 use crate::solver::{
@@ -19,12 +21,7 @@ const MAX_SEARCHED_CELLS: usize = 32 * 32;
 /// Fails if the limits on single cells already rule a goal out.
 pub fn at_start(run: &Run) -> Result<(), Error> {
     let (plan, lattice) = (run.plan, run.field.lattice);
-    for (index, goal) in &plan.goals {
-        if matches!(goal, Constraint::Count { min, .. } if *min > plan.picture.cells()) {
-            let cause = Cause::Count { nearest: plan.picture.cells() };
-            return Err(Error::Impossible(Failure::new(cause, None, vec![*index])));
-        }
-    }
+    by_arithmetic(plan)?;
     // Only limits on cells can wall a region off.
     let may_fail = |(_, goal): &(usize, Constraint)| {
         plan.limits.vary() || !matches!(goal, Constraint::Connect(_))
@@ -37,6 +34,7 @@ pub fn at_start(run: &Run) -> Result<(), Error> {
     let mut search = Search::default();
     let mut refute = |starts: &Starts| {
         let problem = Problem { restrictions: starts, ..run.problem() };
+        problem.monitor.note(words as u64)?;
         search.preview(&problem, &lattice.whole(), |cells| {
             WithGoals { starts, goals }.refutation(cells)
         })
@@ -44,7 +42,7 @@ pub fn at_start(run: &Run) -> Result<(), Error> {
     match refute(run.starts) {
         Ok(None) => Ok(()),
         Ok(Some(mut failure)) => {
-            let blamed = explain::blame(run, words as u64, |starts| {
+            let blamed = explain::blame(run, |starts| {
                 let found = refute(starts).ok().flatten();
                 found.map(|found| failure = found).is_some()
             });
@@ -55,6 +53,30 @@ pub fn at_start(run: &Run) -> Result<(), Error> {
         Err(proof @ Trouble::Impossible(..)) => Err(explain::trouble(run, proof)),
         Err(_) => Ok(()),
     }
+}
+
+/// Fails if a count asks for more cells than there are, or than another count allows.
+fn by_arithmetic(plan: &Plan) -> Result<(), Error> {
+    let counts = || {
+        plan.goals.iter().filter_map(|(index, goal)| match goal {
+            Constraint::Count { values, min, max } => Some((*index, values, *min, *max)),
+            _ => None,
+        })
+    };
+    let too_few = |nearest, blamed| {
+        Err(Error::Impossible(Failure::new(Cause::Count { nearest }, None, blamed)))
+    };
+    for (other, capped, _, max) in counts() {
+        let capped = ValueSet::of(capped);
+        for (index, values, min, _) in counts() {
+            if min > plan.picture.cells() {
+                return too_few(plan.picture.cells(), vec![index]);
+            } else if min > max && values.iter().all(|&value| capped.contains(value)) {
+                return too_few(max, vec![index, other]);
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Searches a small map completely, goals included. Returns whether it filled the field.
@@ -89,7 +111,7 @@ pub fn by_search(run: &Run, seed: u64, budget: u64) -> Result<bool, Error> {
         Err(Trouble::Stuck(_)) => Ok(false),
         Err(Trouble::Stopped) => Err(Error::Cancelled),
         Err(Trouble::Impossible(..)) => {
-            let blamed = explain::blame(run, budget, |starts| {
+            let blamed = explain::blame(run, |starts| {
                 matches!(solve(&mut search, starts, &task, false), Err(Trouble::Impossible(..)))
             });
             Err(Error::Impossible(Failure::new(Cause::Contradiction, None, blamed)))

@@ -108,13 +108,15 @@ impl Wave {
                 continue;
             }
             let options = scratch.load(self.set(cell), rules);
-            self.work += (2 + words / 2 + options) as u64;
+            self.work += (2 + words / 2) as u64;
             for direction in 0..directions {
                 let neighbour = self.neighbours[cell * directions + direction] as usize;
                 // A decided neighbour has narrowed this cell, or is about to.
-                if bits::has_several(self.set(neighbour))
-                    && !self.narrow(neighbour, scratch.beside(direction, rules), cell)
-                {
+                if !bits::has_several(self.set(neighbour)) {
+                    continue;
+                }
+                self.work += options as u64 / 2;
+                if !self.narrow(neighbour, scratch.beside(direction, rules), cell) {
                     return Halt::Conflict;
                 }
             }

@@ -57,6 +57,12 @@ impl Problem<'_> {
         ample.min(LONG_TRY.max(ample / 6))
     }
 
+    /// How far a search may pass its budget without a contradiction. With thousands of states,
+    /// propagating from every cell can take a minute and never meet one.
+    pub fn overrun(&self, cells: usize) -> u64 {
+        self.budget(cells).max(LONG_TRY)
+    }
+
     /// Does jobs that touch separate areas, on several threads if the monitor allows it.
     pub fn each<J: Sync, R: Send>(
         &self,

@@ -19,6 +19,7 @@ pub struct Task {
     pub eager: bool,
     /// A state that the middle cell of the area must take.
     pub sown: Option<State>,
+    /// The work after which a contradiction ends the search.
     pub budget: u64,
 }
 

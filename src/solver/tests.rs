@@ -60,25 +60,21 @@ fn wang_tiles(states: usize, directions: usize) -> (Rules, Targets) {
     )
 }
 
+fn unrestricted<'a>((rules, targets): &'a (Rules, Targets), field: &'a Field) -> Problem<'a> {
+    let (restrictions, monitor, heuristic) = (&Unrestricted, &Unrestricted, Heuristic::Entropy);
+    Problem { rules, field, restrictions, targets, monitor, heuristic, seed: 1, draft: None }
+}
+
 /// Everything that a search leaves behind, solved or not.
 fn trace(
     search: &mut Search,
-    (rules, targets): &(Rules, Targets),
+    model @ (rules, targets): &(Rules, Targets),
     side: usize,
     heuristic: Heuristic,
 ) -> (Vec<State>, u64) {
     let depth = if rules.steps.len() == 6 { 3 } else { 1 };
     let field = Field::new(Lattice { size: [side, side, depth], ..Lattice::default() });
-    let problem = Problem {
-        rules,
-        field: &field,
-        restrictions: &Unrestricted,
-        targets,
-        monitor: &Unrestricted,
-        heuristic,
-        seed: 1,
-        draft: None,
-    };
+    let problem = Problem { heuristic, ..unrestricted(model, &field) };
     let task = Task::new(Mode::Extend, field.lattice.whole(), 60_000);
     let _ = search.solve(
         &problem,
@@ -127,23 +123,13 @@ fn areas_wrap_at_seams_and_stop_at_edges() {
 
 #[test]
 fn tiles_close_both_seams_of_a_prime_size() {
-    let (rules, targets) = &wang_tiles(47, 4);
+    let model @ (rules, _) = &wang_tiles(47, 4);
     let field = &Field::new(Lattice {
         size: [101, 103, 1],
         wrap: [true, true, false],
         ..Lattice::default()
     });
-    let (restrictions, monitor) = (&Unrestricted, &Unrestricted);
-    let problem = Problem {
-        rules,
-        field,
-        restrictions,
-        targets,
-        monitor,
-        heuristic: Heuristic::Entropy,
-        seed: 1,
-        draft: None,
-    };
+    let problem = unrestricted(model, field);
     let assert_legal = || {
         field.lattice.for_each(&field.lattice.whole(), |at| {
             for (side, &step) in rules.contacts.iter().zip(rules.steps) {
@@ -158,4 +144,26 @@ fn tiles_close_both_seams_of_a_prime_size() {
     reshuffle(&problem).unwrap();
     assert_legal();
     assert!((0..103).all(|y| field.solved_row(y, 0).ne(tiled.solved_row(y, 0))));
+}
+
+/// Heights that differ by one at most: each choice narrows cells far away, and none ever fails.
+#[test]
+fn an_eager_search_ends_even_without_a_contradiction() {
+    let states: State = 1500;
+    let near = |state: State| Vec::from_iter(state.saturating_sub(1)..states.min(state + 2));
+    let side = |_| Contacts {
+        class_of: (0..states.into()).collect(),
+        partners: (0..states).map(near).collect(),
+    };
+    let (weights, steps) =
+        (vec![1.0; states.into()], crate::geometry::Tessellation::Square.steps());
+    let targets = Targets::new(&weights, &weights, Feedback::Off);
+    let model = (Rules::new(&weights, (0..4).map(side).collect(), &steps[..4]), targets);
+    let field = Field::new(Lattice { size: [160, 160, 1], ..Lattice::default() });
+    let (problem, mut search) = (unrestricted(&model, &field), Search::default());
+    let task = Task::new(Mode::Prove, field.lattice.whole(), 1000);
+    let random = &mut Random::new(1, Purpose::Proof, 0, [0; 2]);
+    let outcome = search.solve(&problem, &task, &mut Mix::new(&model.1), random);
+    assert!(matches!(outcome, Err(Trouble::Stuck(_))), "{outcome:?}");
+    assert!(search.work() < 11_000_000, "{}", search.work());
 }

@@ -41,6 +41,14 @@ fn an_unreachable_count_gives_the_bound() {
 }
 
 #[test]
+fn counts_that_contradict_each_other_are_both_named() {
+    let line = "generate ponds.txt -o a.txt --size 64 --group any=o --group any=~ --count any=..3";
+    let phrases = ["at least 5", "at most 3", "--count any=..3", "--count o=5"];
+    scratch().fails(3, &format!("{line} --count o=5"), &phrases);
+    scratch().run("generate ponds.txt -o a.txt --seed 1 --count o=..3 --count ~=5..");
+}
+
+#[test]
 fn walled_off_cells_are_both_named() {
     let folder = scratch();
     folder.write("wall.txt", "         L         \n".repeat(9));

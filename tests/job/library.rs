@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
 use wavetile::{Assets, Code, Generated, Grid, Job, Position, Prepared, Size};
@@ -214,4 +214,24 @@ fn a_file_in_memory_stands_before_the_disk() {
     let assets = Assets::disk().with(&path, "bb\nbb\n");
     let prepared = job(json!({ "samples": path, "n": 1 })).prepare(&assets).unwrap();
     assert_eq!(prepared.names(), ["b"]);
+}
+
+#[test]
+fn finding_the_pins_to_blame_takes_bounded_work() {
+    let assets =
+        Assets::memory([("village.png", &include_bytes!("../../samples/village.png")[..])]);
+    let pin = |step| format!("{},{}=#93c266", 29 + step, 24 + (17 * step + 28) / 57);
+    let keys = json!({ "samples": "village.png", "size": "132x72", "periodic": true, "threads": 1,
+        "pin": Vec::from_iter((0..58).map(pin)) });
+    let prepared = Job::new().update(&keys.to_string()).unwrap().prepare(&assets).unwrap();
+    // Progress is reported by work, not by time.
+    let reports = AtomicUsize::new(0);
+    let count = |_| {
+        reports.fetch_add(1, Ordering::Relaxed);
+        ControlFlow::Continue(())
+    };
+    let failure = serde_json::to_value(prepared.generate_with(3, &count).unwrap_err()).unwrap();
+    assert_eq!(failure["status"], "impossible");
+    assert_eq!(failure["constraints"].as_array().unwrap().len(), 4);
+    assert!(reports.load(Ordering::Relaxed) < 1000, "{reports:?}");
 }

@@ -214,6 +214,9 @@ impl Search {
             if self.wave.work >= max_work {
                 max_work = self.wave.work + WORK_PER_REPORT;
                 self.report(problem)?;
+                if task.eager && self.wave.work > task.budget + problem.overrun(task.area.cells()) {
+                    return Err(Trouble::Stuck(task.target.origin));
+                }
             }
         }
     }
