@@ -93,7 +93,7 @@ fn a_malformed_file_names_the_chunk_or_node_at_fault() {
         (file(&[dot(), chunk("XYZI", &numbers(&[i32::MAX]))]), "XYZI chunk at byte 64 is damaged"),
         (file(&[dot(), chunk("nGRP", &numbers(&[0]))]), "nGRP chunk at byte 64 is damaged"),
         (file(&[model([1, 1, 2], &[[0, 5, 0, 1]])]), "model 0 has a voxel at [0, 5, 0]"),
-        (file(&[model([9999, 9999, 9999], &[])]), "over the limit"),
+        (file(&[model([655_365, 5, 5], &[])]), "XYZI chunk at byte 44 is damaged"),
         (file(&[dot(), group(0, &[1, 2]), shape(1, 0), far]), "over the limit"),
         (file(&[dot(), group(0, &[0])]), "node 0 lies inside itself"),
         (file(&[dot(), group(0, &[8])]), "node 8 is missing"),
@@ -116,11 +116,8 @@ fn no_damage_to_one_byte_panics() {
     for (at, byte) in (0..whole.len() - 1024).flat_map(|at| [0, 3, 255].map(|byte| (at, byte))) {
         let mut bytes = whole.clone();
         bytes[at] = byte;
-        // A model of millions of empty cells is valid, and only slow.
-        if byte != 255 || !(32..44).contains(&at) {
-            let assets = wavetile::Assets::memory([(std::path::PathBuf::from("in.vox"), bytes)]);
-            refused += usize::from(job.prepare(&assets).is_err());
-        }
+        let assets = wavetile::Assets::memory([(std::path::PathBuf::from("in.vox"), bytes)]);
+        refused += usize::from(job.prepare(&assets).is_err());
     }
     assert!(refused > 100, "{refused}");
 }

@@ -14,6 +14,8 @@ const HEADER_BYTES: usize = 12;
 const MAX_CHUNKS: usize = 1 << 18;
 /// Of everything but voxels, which takes many times its size once it is parsed.
 const MAX_DESCRIPTION_BYTES: usize = 1 << 25;
+/// A voxel's coordinates are bytes.
+const MAX_MODEL_SIDE: u32 = 256;
 const REMEDY: &str = "save it again from MagicaVoxel";
 
 #[derive(Default)]
@@ -98,7 +100,11 @@ impl Contents {
                 .then(|| dot_vox::load_bytes(&file(&[before, chunk.whole])).ok())?
         };
         match chunk.id {
-            b"XYZI" => self.models.push(load(size?)?.models.pop()?),
+            b"XYZI" => {
+                let model = load(size?)?.models.pop()?;
+                let longest = model.size.x.max(model.size.y).max(model.size.z);
+                self.models.push((longest <= MAX_MODEL_SIDE).then_some(model)?);
+            }
             b"RGBA" if chunk.content.len() == 4 * 256 => {
                 self.palette = palette(&load(&[])?.palette)
             }
