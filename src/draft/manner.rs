@@ -1,4 +1,4 @@
-//! The two ways to draft. Their figures were tuned on shaded pixel art, photos and tile maps.
+//! The ways to draft. Their figures were tuned on shaded pixel art, photos and tile maps.
 
 #[derive(Clone, Copy, Debug)]
 pub struct Manner {
@@ -18,6 +18,8 @@ impl Manner {
     /// For a draft that is the output.
     pub const TEXTURE: Self =
         Self { side: 8, stride: 3, span: 0.55, prices: [0.3, 0.2, 0.05], mingles: true };
+    /// For several textures. Any border between two fits badly, so the larger would take over.
+    pub const MEDLEY: Self = Self { prices: [1.2, 0.3, 0.05], ..Self::TEXTURE };
     /// For a draft that the solver makes legal. Small patches recombine more, and wide empty
     /// ground takes high prices to keep in check.
     pub const MAP: Self =

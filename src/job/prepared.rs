@@ -171,7 +171,7 @@ impl Prepared {
             Vec::from_iter(source.codec().warnings().into_iter().map(Diagnostic::warning));
         warnings.extend(findings.iter().map(Finding::to_warning));
         let others = tile_set_warnings(&source, &settings).into_iter().chain(merged);
-        let others = others.chain(heuristic_warning(&settings, &model));
+        let others = others.chain(idle_solver_warning(&settings, &model));
         let others = others.chain(constraints.warnings).chain(seed_warning(&settings, &options));
         warnings.extend(others.map(Diagnostic::warning));
         Ok(Self {
@@ -372,11 +372,17 @@ fn tile_set_warnings(source: &Source, settings: &Settings) -> Vec<String> {
     warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect()
 }
 
-fn heuristic_warning(settings: &Settings, model: &Model) -> Option<String> {
-    let is_draft_alone = model.0.rules.is_free && model.0.drafting.is_some();
-    (is_draft_alone && settings.solving.heuristic != Heuristic::default()).then(|| {
-        "--heuristic orders the solver's choices, and under -n soft the draft makes them all; leave it out, or give -n a number".into()
-    })
+/// Under `-n soft` the draft makes all the choices.
+fn idle_solver_warning(settings: &Settings, model: &Model) -> Option<String> {
+    let idle = match settings.output.animate {
+        _ if !model.0.rules.is_free || model.0.drafting.is_none() => return None,
+        _ if settings.solving.heuristic != Heuristic::default() => "--heuristic orders",
+        Some(_) => "--animate shows",
+        None => return None,
+    };
+    Some(format!(
+        "{idle} the solver's choices, and under -n soft the draft makes them all; leave it out, or give -n a number"
+    ))
 }
 
 fn seed_warning(settings: &Settings, options: &Options) -> Option<String> {

@@ -194,10 +194,9 @@ impl Samples {
 
     /// One line on what `auto` chose, if that is not the usual.
     pub fn note(&self) -> Option<String> {
-        let Departure { usual, reasons } = self.departure.as_ref()?;
-        let plain = values::spell_pattern(usual.learning.shape());
+        let reasons = &self.departure.as_ref()?.reasons;
         Some(format!(
-            "chose {}, since {}; -n {plain} gives the plain rules",
+            "chose {}, since {}; a number after -n turns such choices off",
             self.method.flags(),
             reasons.join(", and ")
         ))

@@ -24,6 +24,11 @@ pub struct Drafting {
 
 impl Drafting {
     pub fn new(model: &Compiled, samples: &[Grid], learning: &Learning, style: &Style) -> Self {
+        let manner = match samples.len() {
+            _ if !model.rules.is_free || !style.appearance.is_pixels => Manner::MAP,
+            1 => Manner::TEXTURE,
+            _ => Manner::MEDLEY,
+        };
         let samples = posed(samples, learning);
         let (channels, value_looks) = embedding::embed(&samples, &model.values, &style.appearance);
         let middle = |state| model.find(model.value(state, model.middle())).unwrap_or_default();
@@ -46,11 +51,6 @@ impl Drafting {
             [0, 1].map(|axis| samples.iter().any(|sample| sample.size().to_array()[axis] > 1));
         let realms = Realms::find(&model.rules, &model.weights, axes);
         let layout = (realms.plains.len() > 1).then(|| Layout::new(&sheets, &realms.of_state));
-        let manner = if model.rules.is_free && style.appearance.is_pixels {
-            Manner::TEXTURE
-        } else {
-            Manner::MAP
-        };
         Self {
             pyramid: Pyramid::new(sheets, model.tessellation, wraps, looks, manner, style.likeness),
             value_looks,

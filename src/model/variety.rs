@@ -64,6 +64,12 @@ impl Model {
         realms.of_state.into_iter().zip(self.survivors(axes)).map(outlier).collect()
     }
 
+    /// Whether there is one plain ground, on which every shape can start and end.
+    pub(crate) fn stands_on_one_ground(&self) -> bool {
+        let realms = Realms::find(&self.0.rules, &self.0.weights, [true; 2]);
+        realms.plains.len() == 1 && !realms.of_state.contains(&None)
+    }
+
     /// For 1x1 patterns: whether the second value may stand against this face of the first.
     pub(crate) fn lets_touch(&self, face: Face, first: u32, second: u32) -> bool {
         let direction = self.0.tessellation.direction(face);

@@ -93,7 +93,9 @@ impl<'a> Sector<'a> {
         let mut work_left = self.problem.budget(self.area.cells()) * effort;
         // Less than a few samples' worth of cells cannot show everything, and should not try to.
         let crowding = (3.0 * self.donors.cells() as f32 / self.cells.max(1.0)).max(1.0);
-        let close_enough = CLOSE_ENOUGH * crowding / (effort as f32).sqrt();
+        // But bare ground is never close enough, however sparse the samples are.
+        let bare = 1.0 - self.problem.targets.shares.iter().copied().fold(0.0, f32::max);
+        let close_enough = (CLOSE_ENOUGH * crowding).min(bare / 2.0) / (effort as f32).sqrt();
         while work_left > 0 && self.distance() > close_enough {
             let piece = self.pick(random);
             self.fit(&piece, search, random)?;

@@ -6,7 +6,7 @@ fn rules(folder: &Folder, arguments: &str) -> String {
 }
 
 #[test]
-fn samples_that_recombine_keep_the_plain_rules_and_their_bytes() {
+fn samples_that_recombine_keep_the_usual_rules_and_their_bytes() {
     for name in ["caves.png", "coast.png", "maze.png", "rooms.png"] {
         let folder = with_samples(&[name]);
         let run = folder.run(&format!("generate {name} -s 24 --seed 1 -o auto.png"));
@@ -24,7 +24,7 @@ fn the_choice_is_told_and_its_flags_repeat_it() {
         folder.says(
             0,
             &format!("{line} -o auto.json"),
-            &[&format!("chose {chosen}"), "-n 3 gives"],
+            &[&format!("chose {chosen}"), "a number after -n"],
         );
         let flags = rules(&folder, &format!("{job} -s 9x12 --seed 2"));
         let run = folder.run(&format!("{line} {flags} -o given.json"));

@@ -109,3 +109,19 @@ fn a_wrapping_scene_is_not_all_ground() {
         assert!(folder.text("out.txt").contains('.'), "seed {seed}");
     }
 }
+
+#[test]
+fn a_small_output_of_a_sparse_map_is_not_bare() {
+    let hut = ["1223", "4556", "4556", "7889"];
+    let cell = |x: usize, y: usize| match (x % 9, y % 9) {
+        (column @ 2..6, row @ 2..6) if x < 27 && y < 18 => {
+            hut[row - 2].as_bytes()[column - 2] as char
+        }
+        _ => '0',
+    };
+    let folder = Folder::with("huts.csv", table(&text(50, 50, cell)));
+    for seed in 1..=6 {
+        folder.run(&format!("generate huts.csv --likeness 3 -s 32 --seed {seed} -o out.csv"));
+        assert!(share(&folder.text("out.csv"), "0") < 0.99, "seed {seed}");
+    }
+}

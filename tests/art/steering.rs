@@ -77,7 +77,8 @@ fn a_drafted_solve_can_be_recorded_without_changing_it() {
     let folder = with_samples(&["shaded/lava.png", "maps/level.txt", "maps/meadow.csv"]);
     for job in ["lava.png", "level.txt --ground", "meadow.csv"] {
         folder.run(&format!("generate {job} -s 24x12 --seed 1 -o plain.json"));
-        folder.run(&format!("generate {job} -s 24x12 --seed 1 -o seen.json --animate solve.gif"));
+        let line = format!("generate {job} -s 24x12 --seed 1 -o seen.json --animate solve.gif");
+        assert_eq!(folder.run(&line).stderr.contains("--animate shows"), job == "lava.png");
         assert_eq!(folder.json("plain.json"), folder.json("seen.json"), "{job}");
     }
 }

@@ -87,3 +87,51 @@ fn threads_change_no_byte_and_any_size_works() {
         folder.run(&format!("generate lava.png --seed 1 -o out.png -s {flags}"));
     }
 }
+
+#[test]
+fn two_textures_that_clash_both_appear() {
+    let folder = with_samples(&["shaded/cobbles.png", "shaded/lava.png"]);
+    let small = image::imageops::crop_imm(&folder.image("lava.png"), 0, 0, 24, 24).to_image();
+    folder.save("lava.png", &small);
+    let lava = HashSet::<Rgba<u8>>::from_iter(small.pixels().copied());
+    for seed in 1..=4 {
+        folder.run(&format!("generate cobbles.png lava.png -s 100 --seed {seed} -o out.png"));
+        let count = folder.image("out.png").pixels().filter(|pixel| lava.contains(pixel)).count();
+        assert!((400..3500).contains(&count), "seed {seed}: {count}");
+    }
+}
+
+#[test]
+fn enlarged_art_keeps_its_colours() {
+    let folder = with_samples(&["shaded/masonry.png"]);
+    let small = folder.image("masonry.png");
+    let (width, height) = small.dimensions();
+    let large = RgbaImage::from_fn(4 * width, 4 * height, |x, y| small[(x / 4, y / 4)]);
+    folder.save("large.png", &large);
+    folder.says(0, "generate large.png -s 96 --periodic --seed 1 -o out.png", &["--downscale 4"]);
+    let report = folder.report(0, "check out.png --against large.png --periodic");
+    assert!(report["distance"].as_f64().unwrap() < 0.2, "{report}");
+}
+
+#[test]
+fn sprites_come_out_whole_and_upright() {
+    let tree =
+        ["..###..", ".#ooo#.", "#ooooo#", "#ooooo#", ".#ooo#.", "..###..", "..|||..", "..|||.."];
+    let drawn = |x: u32, y: u32| Some(*tree.get(y as usize)?.as_bytes().get(x as usize)?);
+    let sample = RgbaImage::from_fn(32, 32, |x, y| {
+        let within = |(left, top)| drawn(x.checked_sub(left)?, y.checked_sub(top)?);
+        Rgba([[(2, 3), (20, 5), (9, 20)].into_iter().find_map(within).unwrap_or(b'.'), 0, 0, 255])
+    });
+    let folder = Folder::new();
+    folder.save("trees.png", &sample);
+    folder.says(0, "generate trees.png -s 96 --periodic --seed 1 -o out.png", &["sprites"]);
+    let output = folder.image("out.png");
+    let is_tree = |&(left, top, _): &(u32, u32, _)| {
+        let mut cells = (0..7).flat_map(|x| (0..8).map(move |y| (x, y)));
+        cells.all(|(x, y)| drawn(x, y) == Some(output[((left + x) % 96, (top + y) % 96)][0]))
+    };
+    let trees = output.enumerate_pixels().filter(is_tree).count();
+    let on_ground = |image: &RgbaImage| image.pixels().filter(|pixel| pixel[0] != b'.').count();
+    assert!((18..=36).contains(&trees), "{trees}");
+    assert_eq!(on_ground(&output), trees * on_ground(&sample) / 3);
+}

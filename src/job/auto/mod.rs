@@ -8,6 +8,8 @@ mod level;
 mod seams;
 mod things;
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Result, ensure};
 
 pub use level::is_side_view;
@@ -15,7 +17,7 @@ pub use level::is_side_view;
 use super::diagnostic::Diagnostic;
 use super::samples::{self, are_rows};
 use super::settings::LearningSettings;
-use super::values;
+use super::{cleaning, values};
 use crate::formats::codec::Codec;
 use crate::formats::legend::Kind;
 use crate::geometry::Tessellation;
@@ -40,6 +42,8 @@ const LEAST_MAP_CELLS: usize = 400;
 const MAX_OUTLIERS: f64 = 0.02;
 /// Wider windows could do little but copy a level.
 const MAX_PIT_WINDOW: usize = 7;
+/// Narrower windows let a trunk come off its tree, and wider ones keep sprites far apart.
+const SPRITE_WINDOWS: RangeInclusive<usize> = 5..=10;
 
 /// What the choice depends on, besides the samples and the learning settings.
 #[derive(Clone, Debug, Default)]
@@ -177,8 +181,16 @@ impl Chooser<'_> {
 
     /// Returns whether the samples need a draft.
     fn fit_to_samples(&mut self, usual: &Learning) -> Result<bool> {
+        let (side, is_pixels) = (usual.width, self.codec.kind() == Kind::Pixels);
+        let may_soften = is_pixels && self.settings.likeness != Some(0);
+        if may_soften && cleaning::evident_enlargement(self.grids) >= side {
+            self.reasons.push("the sample's dots are as large as a window".into());
+            self.loosen(Fit::Soft);
+            return Ok(true);
+        } else if is_pixels && self.suit_sprites(usual)? {
+            return Ok(false);
+        }
         let is_upright = self.stand_upright(usual);
-        let side = usual.width;
         let Some(stiffness) = self.stiffness(usual, side)? else {
             self.suit_level(usual);
             let reason = self.reason_to_draft(usual, is_upright)?;
@@ -187,17 +199,12 @@ impl Chooser<'_> {
         };
         self.reasons.insert(0, stiffness);
         self.settings.symmetry.get_or_insert(Symmetry::NONE);
-        let is_pixels = self.codec.kind() == Kind::Pixels;
         // Shades meet in nearly every way, so small windows would rule out little but cost much.
-        let is_shaded = is_pixels && self.codec.len() > 4 && self.settings.likeness != Some(0);
+        let is_shaded = may_soften && self.codec.len() > 4;
         if side > 2 && !is_shaded && self.stiffness(usual, 2)?.is_none() {
             self.settings.pattern = Some(Size::new(2, 2));
         } else {
-            self.loosen(if is_pixels && self.settings.likeness != Some(0) {
-                Fit::Soft
-            } else {
-                Fit::Layers
-            });
+            self.loosen(if may_soften { Fit::Soft } else { Fit::Layers });
         }
         Ok(true)
     }
@@ -256,6 +263,32 @@ impl Chooser<'_> {
             });
         }
         true
+    }
+
+    /// Keeps sprites whole and as drawn, by the widest windows that still let them stand apart.
+    /// Returns whether it did.
+    fn suit_sprites(&mut self, usual: &Learning) -> Result<bool> {
+        let is_open = self.intent.anchored.is_empty() && self.settings.likeness.unwrap_or(0) == 0;
+        let Some(ground) = things::ground(self.grids).filter(|_| is_open) else { return Ok(false) };
+        let patterns = self.survey_freely(usual, usual.width)?.map_or(usize::MAX, |it| it.patterns);
+        let Some(widest) = things::sprite_window(self.grids, ground, patterns) else {
+            return Ok(false);
+        };
+        let symmetry = self.settings.symmetry.unwrap_or(Symmetry::NONE);
+        let room = self.grids.iter().map(|grid| grid.size().width.min(grid.size().height)).min();
+        let widest = widest.clamp(*SPRITE_WINDOWS.start(), *SPRITE_WINDOWS.end());
+        for side in (usual.width + 1..=widest.min(room.unwrap_or(0))).rev() {
+            let learning = Learning { width: side, height: side, symmetry, ..usual.clone() };
+            if self.survey(learning)?.is_some()
+                && self.model.as_ref().is_some_and(|(_, model)| model.stands_on_one_ground())
+            {
+                self.settings.pattern = Some(Size::new(side, side));
+                self.settings.symmetry = Some(symmetry);
+                self.reasons.push("the sample shows sprites, which should stay whole".into());
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Lets a level on a ground go on sideways, with no pit wider than the samples' own.

@@ -145,6 +145,14 @@ pub fn enlargement(grids: &[Grid]) -> usize {
     factor
 }
 
+/// The same, or 1 for a tiny motif, which is more likely drawn in broad strokes than enlarged.
+pub fn evident_enlargement(grids: &[Grid]) -> usize {
+    let factor = enlargement(grids);
+    let least = factor * if factor == 2 { 5 } else { 3 };
+    let is_tiny = |grid: &Grid| grid.size().width.min(grid.size().height) < least;
+    if grids.iter().any(is_tiny) { 1 } else { factor }
+}
+
 fn gcd(a: usize, b: usize) -> usize {
     if b == 0 { a } else { gcd(b, a % b) }
 }

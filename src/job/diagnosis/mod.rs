@@ -93,18 +93,16 @@ fn enlarged(samples: &Samples) -> Option<Finding> {
     if samples.codec.kind() != Kind::Pixels {
         return None;
     }
-    let factor = cleaning::enlargement(&samples.grids);
+    let factor = cleaning::evident_enlargement(&samples.grids);
     let sizes = samples.grids.iter().map(|grid| grid.size());
     let shortest = sizes.map(|size| size.width.min(size.height)).min()? / factor;
     let pattern = samples.method.learning.width.max(samples.method.learning.height);
-    // A tiny motif in strokes two pixels wide is more likely drawn so than enlarged.
-    let smallest = if factor == 2 { 5 } else { 3 };
-    (factor > 1 && shortest >= pattern.max(smallest)).then(|| {
+    (factor > 1 && shortest >= pattern).then(|| {
         let total = factor * samples.given.cleaning.downscale.map_or(1, usize::from);
         Finding {
             defect: Defect::Enlarged,
             message: format!(
-                "the sample is enlarged {factor} times, so patterns see little more than one of its dots; use --downscale {total}, and --scale {total} for an output as large"
+                "the sample is enlarged {factor} times, and the output will not keep its grid of dots; use --downscale {total}, and --scale {total} for an output as large"
             ),
             edits: Some(Edits::default().set("downscale", total)),
         }
