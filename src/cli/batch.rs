@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::atomic::Transaction;
 use super::batch_table::{self, Row};
-use super::progress::Bar;
+use super::progress::Progress;
 use super::report;
 use super::status::Status;
 use super::{flags, paths, seed};
@@ -76,7 +76,7 @@ impl Batch {
         let pool = pool.context("cannot start the threads; lower --threads")?;
 
         let shared = self.shared()?;
-        let (bar, finished) = (Bar::new(), AtomicUsize::new(0));
+        let (progress, finished) = (Progress::new(false), AtomicUsize::new(0));
         let run_job = |index: usize| {
             let entry = &jobs[index];
             let started = Instant::now();
@@ -86,12 +86,12 @@ impl Batch {
                 .run_one(&Order { entry, number: &number, shared: &shared, seed, folder })
                 .map_err(Diagnostic::of);
             let finished = finished.fetch_add(1, Ordering::Relaxed) + 1;
-            bar.show("jobs", finished as f64 / jobs.len() as f64);
+            progress.set("solving", finished as f64 / jobs.len() as f64);
             Row { entry, seed, result, time: started.elapsed() }
         };
         let rows: Vec<Row> =
             pool.install(|| (0..jobs.len()).into_par_iter().with_max_len(1).map(run_job).collect());
-        drop(bar);
+        drop(progress);
 
         for (number, row) in (1..).zip(&rows) {
             let job = format!("job {number} ({})", row.entry.name);

@@ -13,7 +13,7 @@ use crate::job::keys::{Group, LEARNING, STEERING, TILE_SET};
 use crate::job::values;
 
 const EXAMPLES: &str = "\
-Give the flags that the output was made with.
+Give the flags that the output was made with, or its job file.
 
 Examples:
   wavetile check texture.png --against sample.png --periodic
@@ -26,7 +26,7 @@ pub struct Check {
     /// The picture or map to check
     #[arg(value_name = "OUT")]
     output: PathBuf,
-    /// The samples, or one tile set
+    /// The samples, one tile set, or the job file that made it
     #[arg(long, value_name = "INPUT", required = true, num_args = 1..)]
     against: Vec<PathBuf>,
     /// The output must wrap seamlessly: x, y, xy or none, and z for levels; bare means xy

@@ -78,7 +78,6 @@ fn flag(key: &'static Key, is_complete: bool) -> Arg {
     let mut flag = Arg::new(key.name).long(key.long).short(key.short).help(key.help);
     if is_complete {
         flag = flag.required(key.name == "output").conflicts_with_all(key.excludes);
-        flag = key.requires.into_iter().fold(flag, Arg::requires);
     }
     if let Setter::Switch(_) = key.setter {
         return flag.action(ArgAction::SetTrue);
@@ -108,8 +107,14 @@ pub fn like(name: &str) -> ValueParser {
     parser(keys::find(name).expect("commands name only keys that exist"))
 }
 
-/// The job with inputs that may be samples or a tile set.
+/// The job with inputs that may be samples, a tile set, or a job file whose keys it overrides.
 pub fn with_inputs(job: &Job, assets: &Assets, paths: &[PathBuf]) -> Result<Job> {
+    if let [path] = paths
+        && let Ok(mut saved) = Job::load(assets, path)
+    {
+        saved.override_with(job);
+        return Ok(saved);
+    }
     let mut job = job.clone();
     for path in paths {
         job.add_input(assets, path)?;

@@ -22,7 +22,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Inspect {
-    /// Samples, or one tile set
+    /// Samples, one tile set, or a job file
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
     /// Draw the patterns under their frequencies, or a tile set's variants under their numbers

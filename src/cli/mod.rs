@@ -9,6 +9,7 @@ mod flags;
 mod generate;
 mod inspect;
 mod manual;
+mod meter;
 mod paths;
 mod pipeline;
 mod progress;
@@ -19,6 +20,7 @@ mod status;
 mod summary;
 mod watch;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -108,11 +110,7 @@ pub fn run_command_line() -> ExitCode {
             if !error.use_stderr() {
                 return ExitCode::SUCCESS;
             }
-            if is_cut_at_comment(&error) {
-                report::note(
-                    "A shell takes # for the start of a comment: write '#rrggbb' in quotes.",
-                );
-            }
+            tip(&error).inspect(|tip| report::note(tip));
             if json {
                 let text = error.to_string();
                 let message = text.split("\n\n").next().unwrap_or_default();
@@ -125,12 +123,22 @@ pub fn run_command_line() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-/// Whether a flag that takes a VALUE has none, as after an unquoted `--border #102030`.
-fn is_cut_at_comment(error: &clap::Error) -> bool {
+/// The way out of a slip that clap cannot know.
+fn tip(error: &clap::Error) -> Option<&'static str> {
     let fact = |kind| error.get(kind).map(ToString::to_string);
-    fact(ContextKind::InvalidValue).is_some_and(|value| value.is_empty())
-        && fact(ContextKind::InvalidArg)
-            .is_some_and(|flag| flag.ends_with("<VALUE>") || flag.contains("<VALUE="))
+    if fact(ContextKind::InvalidSubcommand).is_some_and(|word| Path::new(&word).is_file()) {
+        return Some("To grow a sample, write `wavetile generate` before it.");
+    }
+    let is_empty = fact(ContextKind::InvalidValue).is_some_and(|value| value.is_empty());
+    match fact(ContextKind::InvalidArg)?.as_str() {
+        "--seamless" | "--tileable" | "--wrap" => Some("An output tiles with --periodic."),
+        "--width" | "--height" => Some("The width and the height are given as --size WxH."),
+        // As after an unquoted `--border #102030`.
+        flag if is_empty && (flag.ends_with("<VALUE>") || flag.contains("<VALUE=")) => {
+            Some("A shell takes # for the start of a comment: write '#rrggbb' in quotes.")
+        }
+        _ => None,
+    }
 }
 
 #[cfg(test)]

@@ -9,8 +9,8 @@ use anyhow::Result;
 
 use super::atomic::Transaction;
 use super::deadline::Deadline;
+use super::meter::Meter;
 use super::paths;
-use super::progress::Meter;
 use super::status::Status;
 use super::summary::Summary;
 use super::watch::Watcher;
@@ -135,7 +135,8 @@ fn produce(
         report::note(note);
     }
 
-    let (files, meter, loading) = (Transaction::default(), Meter::new(), started.elapsed());
+    let (files, meter, loading) =
+        (Transaction::default(), Meter::new(shown.quiet), started.elapsed());
     if let Some((path, text)) = saved {
         files.file(path, &|out| Ok(out.write_all(text.as_bytes())?))?;
     }

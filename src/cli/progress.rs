@@ -1,99 +1,108 @@
-//! A progress bar that appears only on a terminal and once a run proves long, and a run's totals.
+//! Shows that a long run is alive: by a bar on a terminal, and by a line now and then in a log.
 
-use std::collections::BTreeMap;
 use std::io::IsTerminal;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::job::production::Observer;
-use crate::run::Stats;
+use super::report;
 
-const PATIENCE: Duration = Duration::from_millis(400);
+const BAR_INTERVAL: Duration = Duration::from_millis(250);
+const LOG_INTERVAL: Duration = Duration::from_secs(15);
 const STEPS: u64 = 1000;
 
-pub struct Bar {
-    /// When to appear; never, off a terminal.
-    due: Option<Instant>,
-    shown: OnceLock<ProgressBar>,
+/// A task, and the fraction of it that is done.
+type Standing = Mutex<(&'static str, f64)>;
+
+/// Shows nothing for a short run, and clears its bar when it is dropped.
+pub struct Progress {
+    standing: Arc<Standing>,
+    /// Dropping the sender ends the thread.
+    ticker: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
-impl Bar {
-    pub fn new() -> Self {
-        Self {
-            due: (std::io::stderr().is_terminal()).then(|| Instant::now() + PATIENCE),
-            shown: OnceLock::new(),
+impl Progress {
+    pub fn new(is_quiet: bool) -> Self {
+        match std::io::stderr().is_terminal() {
+            true => Self::start(draw_bar),
+            false if is_quiet => Self { standing: Arc::default(), ticker: None },
+            false => {
+                Self::start(|standing, ended| log(standing, ended, LOG_INTERVAL, report::note))
+            }
         }
     }
 
-    /// Shows that `fraction`, from 0 to 1, of the `task` is done.
-    pub fn show(&self, task: &'static str, fraction: f64) {
-        if self.due.is_none_or(|due| Instant::now() < due) {
-            return;
+    fn start(show: impl FnOnce(&Standing, &Receiver<()>) + Send + 'static) -> Self {
+        let standing = Arc::new(Mutex::new(("solving", 0.0)));
+        let (shared, (running, ended)) = (standing.clone(), mpsc::channel());
+        let thread = thread::Builder::new().spawn(move || show(&shared, &ended));
+        Self { standing, ticker: thread.ok().map(|thread| (running, thread)) }
+    }
+
+    /// `fraction`, from 0 to 1, of the `task` is done.
+    pub fn set(&self, task: &'static str, fraction: f64) {
+        *self.standing.lock().unwrap_or_else(PoisonError::into_inner) = (task, fraction);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some((running, thread)) = self.ticker.take() {
+            drop(running);
+            let _ = thread.join();
         }
-        let bar = self.shown.get_or_init(|| {
-            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}");
-            ProgressBar::new(STEPS).with_style(style.expect("the template is valid"))
-        });
+    }
+}
+
+fn every(
+    interval: Duration,
+    standing: &Standing,
+    ended: &Receiver<()>,
+    mut show: impl FnMut(&'static str, f64),
+) {
+    while ended.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
+        let (task, fraction) = *standing.lock().unwrap_or_else(PoisonError::into_inner);
+        show(task, fraction);
+    }
+}
+
+fn draw_bar(standing: &Standing, ended: &Receiver<()>) {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}");
+    let bar = ProgressBar::new(STEPS).with_style(style.expect("the template is valid"));
+    every(BAR_INTERVAL, standing, ended, |task, fraction| {
         bar.set_message(task);
         bar.set_position((fraction * STEPS as f64) as u64);
+    });
+    if !bar.message().is_empty() {
+        bar.finish_and_clear();
     }
 }
 
-impl Drop for Bar {
-    fn drop(&mut self) {
-        if let Some(bar) = self.shown.get() {
-            bar.finish_and_clear();
-        }
-    }
+fn log(standing: &Standing, ended: &Receiver<()>, interval: Duration, note: impl Fn(String)) {
+    let began = Instant::now();
+    every(interval, standing, ended, |task, fraction| {
+        let (percent, seconds) = ((fraction * 100.0) as u32, began.elapsed().as_secs());
+        note(format!("still {task}: {percent}% after {seconds} s"));
+    });
 }
 
-/// Shows a production's progress, and adds up what its results took.
-pub struct Meter {
-    bar: Bar,
-    totals: Mutex<Totals>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-#[derive(Default)]
-struct Totals {
-    /// When each result that is being solved was begun.
-    begun: BTreeMap<u32, Instant>,
-    stats: Stats,
-    solving: Duration,
-}
-
-impl Meter {
-    pub fn new() -> Self {
-        Self { bar: Bar::new(), totals: Mutex::default() }
-    }
-
-    /// Clears the bar, and gives the solver's counters and time.
-    pub fn finish(self) -> (Stats, Duration) {
-        let totals = self.totals.into_inner().unwrap_or_else(PoisonError::into_inner);
-        (totals.stats, totals.solving)
-    }
-}
-
-impl Observer for Meter {
-    fn progress(&self, task: &'static str, fraction: f64) {
-        self.bar.show(task, fraction);
-    }
-
-    fn solving(&self, index: u32) {
-        let mut totals = self.totals.lock().unwrap_or_else(PoisonError::into_inner);
-        totals.begun.insert(index, Instant::now());
-    }
-
-    fn solved(&self, index: u32, stats: Stats) {
-        let totals = &mut *self.totals.lock().unwrap_or_else(PoisonError::into_inner);
-        totals.solving += totals.begun.remove(&index).map_or(Duration::ZERO, |at| at.elapsed());
-        totals.stats.choices += stats.choices;
-        totals.stats.backtracks += stats.backtracks;
-        totals.stats.repairs += stats.repairs;
-        totals.stats.exempt_windows += stats.exempt_windows;
-        totals.stats.repeats_left += stats.repeats_left;
-        totals.stats.erased_regions += stats.erased_regions;
-        totals.stats.tiled |= stats.tiled;
+    #[test]
+    fn a_log_hears_from_a_run_that_stands_still() {
+        let (sender, lines) = mpsc::channel();
+        let progress = Progress::start(move |standing, ended| {
+            log(standing, ended, Duration::from_millis(1), |line| sender.send(line).unwrap());
+        });
+        progress.set("writing", 0.375);
+        let is_current = |line: &String| line.starts_with("still writing: 37% after ");
+        assert_eq!(lines.iter().filter(is_current).take(2).count(), 2);
+        drop(progress);
+        assert!(lines.iter().all(|line| is_current(&line)));
     }
 }

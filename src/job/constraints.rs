@@ -195,7 +195,7 @@ impl Constraints {
         let inside = fitted(&label, path, inside, false, size)?;
         if !inside.cells().contains(&false) {
             self.warnings.push(format!(
-                "{label} has no transparent or blank cell, so it masks nothing; erase the outside"
+                "{label} has no transparent, black or blank cell, so it masks nothing; erase the outside"
             ));
         }
         self.add_as(label, "--mask FILE".into(), Constraint::Mask { inside, outside });

@@ -151,7 +151,12 @@ fn read_template(
 fn read_mask(assets: &Assets, path: &Path) -> Result<Grid<bool>> {
     let inside = match format_of(assets, path, None).unwrap_or(Format::Txt) {
         format if format.is_picture() => {
-            Picture::read(assets, path, MAX_PIXELS)?.map(|color| color != Color::CLEAR)
+            let picture = Picture::read(assets, path, MAX_PIXELS)?;
+            let visible = picture.map(|color| color != Color::CLEAR);
+            let unless_black = || picture.map(|color| color.rgba8()[..3] != [0; 3]);
+            // Black and white is the other way to draw a mask, but all black is no outline.
+            let lit = (!visible.cells().contains(&false)).then(unless_black);
+            lit.filter(|lit| lit.cells().contains(&true)).unwrap_or(visible)
         }
         Format::Txt => read_drawing(assets, path)?.map(|character| !character.is_whitespace()),
         format => {

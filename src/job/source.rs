@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::auto::Intent;
+use super::description::Job;
 use super::diagnostic::Diagnostic;
 use super::samples::Samples;
 use super::settings::{LearningSettings, Settings};
@@ -69,7 +70,12 @@ impl Source {
             ))
         );
         let selection = settings.selection.clone();
-        let mut legend = tile_sets::open(assets, path, &selection)?;
+        let legend = tile_sets::open(assets, path, &selection);
+        ensure!(
+            legend.is_ok() || Job::load(assets, path).is_err(),
+            "{name} is a job, not a tile set; give it to `wavetile run`"
+        );
+        let mut legend = legend?;
         ensure!(
             settings.learning == LearningSettings::default(),
             Diagnostic::usage(format!(

@@ -90,7 +90,10 @@ fn a_mask_of_any_format_outlines_the_output() {
     let digits = |line: &str| line.replace(' ', "0,").replace('#', "1,") + "\n";
     folder.write("ring.csv", ring.lines().map(digits).collect::<String>());
     draw(ring).save(folder.path("ring.png")).unwrap();
-    for mask in ["ring.txt", "ring.csv", "ring.png"] {
+    let mut opaque = draw(ring);
+    opaque.pixels_mut().for_each(|pixel| pixel[3] = 255);
+    folder.save("on-black.png", &opaque);
+    for mask in ["ring.txt", "ring.csv", "ring.png", "on-black.png"] {
         let rows = folder.rows(&format!("ponds.txt --mask {mask}"));
         let outside = rows.concat().into_iter().map(|cell| cell == ' ');
         assert!(outside.eq(ring.replace('\n', "").chars().map(|cell| cell == ' ')), "{mask}");

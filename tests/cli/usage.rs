@@ -72,6 +72,7 @@ fn bad_usage_exits_2_with_json_too() {
         ("-o ./a.txt", "twice"),
         ("-o -", "standard output"),
         ("--chunk 0,0 --border .", "chunks"),
+        ("--path . o 5..9", "--path needs --connect"),
         ("--no-such-flag", "--no-such-flag"),
     ] {
         let line = format!("generate ponds.txt -o a.txt --json {flags}");
@@ -107,6 +108,14 @@ fn a_colour_that_the_shell_took_for_a_comment_is_explained() {
         folder.fails(2, &format!("generate ponds.png -o a.png {flag}"), &["in quotes"]);
     }
     assert!(!folder.exits(2, "generate ponds.png -o a.png --seed").stderr.contains("in quotes"));
+}
+
+#[test]
+fn a_likely_guess_is_pointed_to_the_right_word() {
+    let folder = scratch();
+    folder.fails(2, "generate ponds.png -o a.png --seamless", &["--periodic"]);
+    folder.fails(2, "generate ponds.png -o a.png --width 9", &["--size WxH"]);
+    folder.fails(2, "ponds.png -o a.png", &["wavetile generate"]);
 }
 
 #[test]

@@ -46,6 +46,18 @@ fn a_flag_replaces_all_values_of_its_key() {
 }
 
 #[test]
+fn a_job_stands_for_its_inputs_and_flags() {
+    let folder = scratch();
+    folder.run("run work/job.toml");
+    folder.run("check work/level.txt --against work/job.toml");
+    folder.says(5, "check work/level.txt --against work/job.toml --pin 4,4=.", &["4,4"]);
+    folder.write("empty.txt", "............\n".repeat(8));
+    folder.says(5, "check empty.txt --against work/job.toml", &["4,4=~"]);
+    folder.says(0, "inspect work/job.toml", &["ponds.txt", "-n 2x2"]);
+    folder.fails(1, "tiles work/job.toml -o a.txt", &["is a job", "wavetile run"]);
+}
+
+#[test]
 fn a_mistake_is_told_with_its_line() {
     let folder = scratch();
     for (line, phrase) in [

@@ -95,6 +95,9 @@ impl Folder {
     pub fn attempt(&self, line: &str) -> Run {
         let output = self.command(line).output().unwrap();
         let stderr = String::from_utf8(output.stderr).unwrap();
+        // A busy machine makes any run long enough for a progress line.
+        let lines = stderr.split_inclusive('\n').filter(|line| !line.starts_with("still "));
+        let stderr = lines.collect();
         Run { code: output.status.code().unwrap(), stdout: output.stdout, stderr }
     }
 

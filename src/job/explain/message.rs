@@ -10,6 +10,9 @@ use crate::job::diagnostic::{Cell, Code, Diagnostic, Facts, SearchFacts};
 use crate::job::source::Source;
 use crate::options::Constraint;
 
+/// A longer list says only that nothing was ruled out yet.
+const FEW_OPTIONS: usize = 16;
+
 pub fn explain(request: &Request, error: &Error) -> Diagnostic {
     let code = Code::of_engine(error);
     match error {
@@ -172,6 +175,13 @@ impl Request<'_> {
             (Some(options), Some(neighbour)) => Some(format!(
                 "that {unit} could still have been {options}, until its neighbour at {neighbour} ruled that out"
             )),
+            (Some(_), None)
+                if failure.options.len() > FEW_OPTIONS && !failure.constraints.is_empty() =>
+            {
+                Some(format!(
+                    "the demands below, on that {unit} and around it, rule out every value"
+                ))
+            }
             (Some(options), None) => Some(format!(
                 "that {unit} could only have been {options}, {}",
                 self.objection(failure)

@@ -171,7 +171,8 @@ fn freer_template(request: &Request, cells: &Grid<Option<u32>>) -> Vec<Remedy> {
     ];
     let corners = [cells.cells().first(), cells.cells().last()];
     if cells.size() != request.options.size || corners.contains(&Some(&None)) {
-        remedies.push(
+        remedies.insert(
+            1,
             "cropping a few cells off each side of a template that is extended: an edge can cut shapes so that they cannot go on",
         );
     }

@@ -31,8 +31,8 @@ pub static TILE_SET: Group = Group { heading: "Tile set", keys: &[
 #[rustfmt::skip]
 pub static LEARNING: Group = Group { heading: "Learning", keys: &[
     Key::new("n", "N",
-        "What must match the sample: windows of N, WxH or WxHxD; pairs of neighbours on each layer; or \
-        with soft, only its values [default: auto, the strictest that gives variety]",
+        "What must match the sample. N, WxH or WxHxD: windows of that size. pairs: neighbours on each \
+        layer. soft: only the values [default: auto, the strictest that gives variety]",
         Text(|to, text| values::pattern(text).map(|n| (to.learning.pattern, to.learning.pattern_depth, to.learning.fit) = n)))
         .short('n').long("pattern-size"),
     Key::new("likeness", "L",

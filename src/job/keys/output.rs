@@ -26,7 +26,7 @@ pub static OUTPUT: Group = Group { heading: "Output", keys: &[
         "Print one JSON object with the result or the failure",
         |to| to.output.json = true),
     Key::switch("quiet",
-        "Leave out the summary line; warnings and errors still show",
+        "Leave out the summary and progress lines; warnings and errors still show",
         |to| to.output.quiet = true)
         .short('q'),
 ] };

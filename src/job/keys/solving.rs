@@ -6,7 +6,7 @@ use crate::job::values;
 
 #[rustfmt::skip]
 pub static SOLVING: Group = Group { heading: "Solving", keys: &[
-    Key::new("size", "SIZE",
+    Key::new("size", "WxH",
         "Exact size of the output in pixels or tiles: S, WxH or WxHxD \
         [default: 48, or the size of the template, layout or mask]",
         Text(|to, text| put(&mut to.solving.size, values::size(text))))

@@ -45,7 +45,7 @@ pub static STEERING: Group = Group { heading: HEADING, keys: &[
         Text(|to, text| push(&mut to.steering.free, values::name(text))))
         .repeats().dash(Dash::Numbers).requires("template"),
     Key::new("mask", "FILE",
-        "Generate only inside this file's opaque or non-blank cells",
+        "Generate only where this file is drawn; the outside is transparent, blank or black",
         Input(|to, path| to.steering.mask = Some(path))),
     Key::new("layout", "FILE",
         "A text plan whose cells --allow restricts",
