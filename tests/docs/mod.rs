@@ -27,10 +27,16 @@ fn pages() -> Vec<PathBuf> {
     manual.chain(["README.md", "samples/README.md"].map(|name| root().join(name))).collect()
 }
 
-/// The targets of a page's links and pictures, without their fragments.
+/// The targets of a page's links and pictures.
 fn links(text: &str) -> impl Iterator<Item = &str> {
-    let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
-    targets.filter(|target| !target.is_empty() && !target.contains("://"))
+    let targets = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+    targets.filter(|target| !target.contains("://"))
+}
+
+/// What follows the `#` in a link to this line, if it is a heading.
+fn fragment(line: &str) -> Option<String> {
+    let title = line.strip_prefix('#')?.trim_start_matches('#').trim().to_lowercase();
+    Some(title.replace(' ', "-").replace(|it: char| !it.is_alphanumeric() && it != '-', ""))
 }
 
 #[test]
@@ -86,7 +92,15 @@ fn links_lead_somewhere() {
     for path in pages() {
         let text = fs::read_to_string(&path).unwrap();
         for target in links(&text) {
-            assert!(path.with_file_name(target).exists(), "{path:?} links to {target}");
+            let (name, section) = target.split_once('#').unwrap_or((target, ""));
+            let file = if name.is_empty() { path.clone() } else { path.with_file_name(name) };
+            let has_section =
+                |page: String| page.lines().filter_map(fragment).any(|it| it == section);
+            assert!(
+                file.exists()
+                    && (section.is_empty() || fs::read_to_string(file).is_ok_and(has_section)),
+                "{path:?} links to {target}"
+            );
         }
     }
 }
