@@ -111,8 +111,9 @@ impl Wave {
             self.work += (2 + words / 2) as u64;
             for direction in 0..directions {
                 let neighbour = self.neighbours[cell * directions + direction] as usize;
-                // A decided neighbour has narrowed this cell, or is about to.
-                if !bits::has_several(self.set(neighbour)) {
+                // A decided neighbour has narrowed this cell, or is about to. Two decided cells
+                // must not leave that to each other.
+                if options > 1 && !bits::has_several(self.set(neighbour)) {
                     continue;
                 }
                 self.work += options as u64 / 2;

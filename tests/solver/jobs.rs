@@ -109,7 +109,22 @@ pub fn noise(values: u32) -> impl Strategy<Value = Rules> {
         .prop_map(|(samples, learning)| Rules::Samples(samples, learning))
 }
 
-/// The same with levels, some of it on a floor or under an open sky.
+/// Smooth noise with more than 1,024 patterns, which the solver propagates in another way.
+pub fn clouds() -> impl Strategy<Value = Rules> {
+    const SIDE: usize = 28;
+    vec(0..16_u32, SIDE * SIDE).prop_map(|noise| {
+        let sample = Grid::from_fn(Size::new(SIDE, SIDE), |at| {
+            let near =
+                |step: usize| noise[(at.y + step / 5) % SIDE * SIDE + (at.x + step % 5) % SIDE];
+            (0..25).map(near).sum::<u32>() / 24
+        });
+        let mut learning = Learning::new(3);
+        (learning.symmetry, learning.periodic) = (Symmetry::ALL, Axes::XY);
+        Rules::Samples(vec![sample], learning)
+    })
+}
+
+/// Noise with levels, some of it on a floor or under an open sky.
 pub fn layered_noise(values: u32) -> impl Strategy<Value = Rules> {
     let sample =
         (sizes(3..=4, 3..=4), any::<[bool; 2]>()).prop_flat_map(move |(size, [floor, sky])| {

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use wavetile::Size;
 
-use super::jobs::{PATIENCE, large_jobs, options, rectangles, small_jobs};
+use super::jobs::{PATIENCE, clouds, large_jobs, options, rectangles, sizes, small_jobs};
 use super::seeded;
 
 #[test]
@@ -19,6 +19,21 @@ fn small_outputs_are_legal() {
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
     assert!(solved.get() >= 200, "only {} jobs had an output", solved.get());
+}
+
+#[test]
+fn outputs_of_large_models_are_legal() {
+    let solved = Cell::new(0);
+    let jobs = (clouds(), options(prop_oneof![sizes(1..=4, 1..=1), sizes(5..=40, 1..=1)]));
+    let outcome = TestRunner::new(seeded(60)).run(&jobs, |(rules, mut options)| {
+        options.timeout = PATIENCE;
+        let job = rules.compile();
+        let is_solved = job.solve(&options).is_ok();
+        solved.set(solved.get() + usize::from(is_solved && job.model.pattern_count() > 1024));
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    assert!(solved.get() >= 30, "only {} jobs had a large model and an output", solved.get());
 }
 
 proptest! {
