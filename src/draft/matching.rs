@@ -2,7 +2,7 @@
 //!
 //! Patches are compared in integers and priced with basic IEEE operations, so every CPU chooses alike.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use multiversion::multiversion;
 
@@ -26,8 +26,8 @@ pub struct Matching<'a> {
     pub zone: &'a dyn Fn([i64; 2]) -> Option<(u8, &'a Zones)>,
     /// How much each source lacks of what is sketched at this start, and the cost of one step of that.
     pub sketched: Option<(Sketched<'a>, f32)>,
-    /// The starts that a patch may have in a sheet, given the axis, its own start and the sheet's.
-    pub bounds: Option<&'a (dyn Fn(usize, i64, usize) -> RangeInclusive<i32> + Sync)>,
+    /// The nearest source that the patch at this start may have.
+    pub confine: Option<&'a dyn Fn([i64; 2], Source) -> Source>,
 }
 
 /// What the user wants a cell of the canvas to look like.
@@ -83,14 +83,8 @@ pub fn improve(
                     }
                 }
             }
-            if let Some(bounds) = matching.bounds {
-                for source in &mut candidates {
-                    for (axis, start) in start.into_iter().enumerate() {
-                        let range =
-                            bounds(axis, start, level.sheets[source.sheet as usize].starts[axis]);
-                        source.at[axis] = source.at[axis].clamp(*range.start(), *range.end());
-                    }
-                }
+            if let Some(confine) = matching.confine {
+                candidates.iter_mut().for_each(|source| *source = confine(start, *source));
             }
             let mut best = (f32::INFINITY, present);
             let lacks = lacks(start);

@@ -10,6 +10,7 @@ mod level;
 mod manner;
 mod matching;
 mod passes;
+mod period;
 mod pick;
 mod quota;
 mod sketch;
@@ -19,11 +20,12 @@ use std::ops::Range;
 pub use layout::Layout;
 use level::Level;
 pub use manner::Manner;
+pub use period::period_of;
 pub use sketch::Sketch;
 
 use crate::Grid;
 use crate::geometry::Tessellation;
-use crate::solver::{Looks, MAX_CHANNELS, Memory, Monitor, State};
+use crate::solver::{Looks, MAX_CHANNELS, Memory, Monitor, State, distance};
 
 /// The length of an axis without end. It wraps, but no chunk is that far from another.
 pub const ENDLESS: i64 = 1 << 48;
@@ -52,6 +54,8 @@ pub struct Pyramid {
     levels: Vec<Level>,
     /// The side of a square as large as an average sample.
     breadth: f64,
+    /// If the draft must keep one.
+    period: Option<[usize; 2]>,
 }
 
 /// What one draft is asked for.
@@ -82,11 +86,6 @@ impl Brief<'_> {
                 || self.layout.is_some()
                 || self.sketch.is_some())
     }
-
-    /// The draft's length. A margin keeps the ends apart where the output does not wrap.
-    fn extent(&self, axis: usize) -> i64 {
-        self.size[axis] + if self.wraps[axis] || self.is_bounded(axis) { 0 } else { SEAM_MARGIN }
-    }
 }
 
 /// What a cell should look like.
@@ -112,6 +111,14 @@ impl Pyramid {
         // An even width makes a row a whole number of SIMD lanes. One column is its own neighbour.
         let side = [(side[0] & !1).max(2), side[1]];
         wraps[0] |= least[0] == 1;
+        let apart = |a: State, b: State| distance(looks.of(a.into()), looks.of(b.into()));
+        let period = match &samples[..] {
+            [sample] if manner.keeps_period => period_of(sample, apart),
+            _ => None,
+        };
+        for axis in 0..2 {
+            wraps[axis] &= period.is_none_or(|period| least[axis] % period[axis] == 0);
+        }
         // The coarsest sample must still have room for different patches.
         let coarsest = [0, 1].map(|axis| {
             let room = if wraps[axis] { 1.1 } else { 1.4 };
@@ -122,7 +129,16 @@ impl Pyramid {
             let scale = coarsest.map(|coarsest| libm::pow(coarsest, step as f64 / steps.max(1.0)));
             Level::new(&samples, wraps, &looks, side, scale)
         });
-        Self { levels: levels.collect(), samples, tessellation, looks, manner, breadth }
+        Self { levels: levels.collect(), samples, tessellation, looks, manner, breadth, period }
+    }
+
+    /// A draft's length. A margin keeps the ends apart where the output does not wrap.
+    fn extent(&self, brief: &Brief, axis: usize) -> i64 {
+        if brief.wraps[axis] || brief.is_bounded(axis) {
+            return brief.size[axis];
+        }
+        let period = self.period.map_or(1, |period| period[axis] as i64);
+        (brief.size[axis] + SEAM_MARGIN + period - 1) / period * period
     }
 
     pub fn samples(&self) -> &[Grid<State>] {

@@ -10,6 +10,7 @@ use super::canvas::Canvas;
 use super::layout::Zones;
 use super::level::{Level, Source};
 use super::matching::{Matching, Pull, improve};
+use super::period::Phase;
 use super::pick::pick;
 use super::quota::Quota;
 use super::{Brief, ENDLESS, Manner, Pyramid, WORLD_PIECE_SIDE};
@@ -61,7 +62,7 @@ pub fn run(
     store: &(dyn Fn([i64; 2], &[State]) + Sync),
 ) -> Option<()> {
     let passes = schedule(pyramid, brief);
-    let last = passes.last()?;
+    let (last, phase) = (passes.last()?, Phase::new(pyramid, brief));
     // An output smaller than a patch is cut from the anchored end of one.
     let cut = [0, 1]
         .map(|axis| (last.axes[axis].cells - brief.size[axis]) * i64::from(brief.anchors[axis][1]));
@@ -97,7 +98,8 @@ pub fn run(
             let random = &mut Random::new(brief.seed, Purpose::Draft, index, pass.place(block));
             let numbers = match index.checked_sub(1) {
                 Some(before) => {
-                    pass.improve(pyramid, brief, (&passes[before], &choices), block, random)
+                    let before = (&passes[before], &choices);
+                    pass.improve(pyramid, (brief, phase.as_ref()), before, block, random)
                 }
                 None => {
                     (0..count(block)).map(|_| random.below(pass.level.patches) as u32).collect()
@@ -142,7 +144,8 @@ fn schedule<'a>(pyramid: &'a Pyramid, brief: &Brief) -> Vec<Pass<'a>> {
         let stride = level.side.map(|side| stride.min(side / 2).max(1));
         let breadth = level.scale.map(|scale| pyramid.breadth * scale);
         let axes = [0, 1].map(|axis| {
-            let cells = scaled(brief.extent(axis), (level.scale[axis] * 65536.0) as i64, 65536);
+            let cells =
+                scaled(pyramid.extent(brief, axis), (level.scale[axis] * 65536.0) as i64, 65536);
             let block = ((breadth[axis] * SAMPLES_PER_BLOCK) as usize).clamp(MIN_BLOCK, MAX_BLOCK);
             Axis::new(cells, !brief.is_bounded(axis), level.side[axis], stride[axis], block)
         });
@@ -238,7 +241,7 @@ impl Pass<'_> {
     fn improve(
         &self,
         pyramid: &Pyramid,
-        brief: &Brief,
+        (brief, phase): (&Brief, Option<&Phase>),
         before: (&Self, &Choices),
         block: &Ranges,
         random: &mut Random,
@@ -249,9 +252,19 @@ impl Pass<'_> {
             let from = around[axis].start;
             (block[axis].start - from) as usize..(block[axis].end - from) as usize
         });
-        let bounds = |axis: usize, start, starts| {
-            anchored(&self.axes[axis], brief.anchors[axis], start, starts)
+        let confine = |start: [i64; 2], source: Source| {
+            let sheet = &self.level.sheets[source.sheet as usize];
+            let along = |axis: usize| {
+                let (on, anchors, at) = (&self.axes[axis], brief.anchors[axis], source.at[axis]);
+                if let Some(phase) = phase.filter(|_| anchors == [false; 2]) {
+                    return phase.in_step((self.level, sheet), (axis, on), start[axis], at);
+                }
+                let range = anchored(on, anchors, start[axis], sheet.starts[axis]);
+                at.clamp(*range.start(), *range.end())
+            };
+            Source { at: [along(0), along(1)], ..source }
         };
+        let is_confined = phase.is_some() || brief.anchors.as_flattened().contains(&true);
         let allowed = |start: [i64; 2]| {
             let (layout, zones) = brief.layout.zip(self.zones.as_ref())?;
             let middle = [0, 1].map(|axis| start[axis] + self.axes[axis].side / 2);
@@ -276,9 +289,9 @@ impl Pass<'_> {
                 })
             }),
             price: self.price,
-            bounds: brief.anchors.as_flattened().contains(&true).then_some(&bounds),
+            confine: is_confined.then_some(&confine),
         };
-        let pulls = self.pulls(brief, &canvas);
+        let pulls = self.pulls(pyramid, brief, &canvas);
         improve(&matching, &mut canvas, &free, &pulls, random);
         let patches =
             free[1].clone().flat_map(|row| free[0].clone().map(move |column| [column, row]));
@@ -286,10 +299,10 @@ impl Pass<'_> {
     }
 
     /// The hints under each cell of a canvas, averaged.
-    fn pulls(&self, brief: &Brief, canvas: &Canvas) -> Vec<Pull> {
+    fn pulls(&self, pyramid: &Pyramid, brief: &Brief, canvas: &Canvas) -> Vec<Pull> {
         let Some(hints) = brief.hints else { return Vec::new() };
         let [columns, rows] = [0, 1].map(|axis| {
-            let (cells, full) = (self.axes[axis].cells, brief.extent(axis));
+            let (cells, full) = (self.axes[axis].cells, pyramid.extent(brief, axis));
             let under = |cell: i64| {
                 let cell = (canvas.origin[axis] + cell).rem_euclid(cells);
                 scaled(cell, full, cells)..scaled(cell + 1, full, cells)

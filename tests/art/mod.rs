@@ -2,6 +2,7 @@
 
 mod choice;
 mod maps;
+mod periods;
 mod steering;
 mod textures;
 mod worlds;

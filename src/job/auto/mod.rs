@@ -17,7 +17,8 @@ pub use level::is_side_view;
 use super::diagnostic::Diagnostic;
 use super::samples::{self, are_rows};
 use super::settings::LearningSettings;
-use super::{cleaning, values};
+use super::{appearance, cleaning, values};
+use crate::draft::period_of;
 use crate::formats::codec::Codec;
 use crate::formats::legend::Kind;
 use crate::geometry::Tessellation;
@@ -25,6 +26,7 @@ use crate::grid::{Axes, Grid, Size, have_levels};
 use crate::learning::{Learning, Symmetry};
 use crate::model::{Fit, Model, Outlier, Variety};
 use crate::options::Edge;
+use crate::solver::distance;
 
 /// The likeness that drafts are tuned for.
 const USUAL_LIKENESS: u8 = 3;
@@ -34,6 +36,8 @@ const MAX_PATTERNS: usize = 10_000;
 const MAX_LAYERED_PATTERNS: usize = 4000;
 /// No sample that was drawn to recombine has as many, unless its windows recur often.
 const MANY_PATTERNS: usize = 1000;
+/// A picture with more colours than this is shaded.
+const FEW_COLOURS: usize = 4;
 /// A map with more kinds of tile than this holds things, such as houses, and not just terrain.
 const FEW_TILES: usize = 16;
 /// A smaller map has no features for a draft to carry over.
@@ -148,7 +152,12 @@ pub fn choose(
     let needs_draft = if have_levels(grids) {
         chooser.fit_to_levels(&usual.learning).map(|()| false)
     } else {
-        chooser.fit_to_samples(&usual.learning)
+        let needs_draft = chooser.fit_to_samples(&usual.learning)?;
+        // Someone who draws a plain grid in a few colours expects the windows to shuffle it.
+        let is_drawn_for_windows = !needs_draft
+            && chooser.settings.pattern.is_none()
+            && chooser.codec.len() <= FEW_COLOURS;
+        Ok((!is_drawn_for_windows && chooser.suit_regular_pattern(given)) || needs_draft)
     }?;
     let method = chooser.method(likeness.or(needs_draft.then_some(USUAL_LIKENESS)))?;
     let model = chooser.model.take().filter(|(learning, _)| {
@@ -200,13 +209,33 @@ impl Chooser<'_> {
         self.reasons.insert(0, stiffness);
         self.settings.symmetry.get_or_insert(Symmetry::NONE);
         // Shades meet in nearly every way, so small windows would rule out little but cost much.
-        let is_shaded = may_soften && self.codec.len() > 4;
+        let is_shaded = may_soften && self.codec.len() > FEW_COLOURS;
         if side > 2 && !is_shaded && self.stiffness(usual, 2)?.is_none() {
             self.settings.pattern = Some(Size::new(2, 2));
         } else {
             self.loosen(if may_soften { Fit::Soft } else { Fit::Layers });
         }
         Ok(true)
+    }
+
+    /// Starts over with a draft alone if the sample has a period, since no window can keep one.
+    /// Returns whether it did.
+    fn suit_regular_pattern(&mut self, given: &LearningSettings) -> bool {
+        let is_open = self.codec.kind() == Kind::Pixels
+            && self.intent.anchored.is_empty()
+            && given.likeness != Some(0)
+            && given.symmetry.is_none_or(|symmetry| symmetry == Symmetry::NONE);
+        let ([grid], Some(palette), true) = (self.grids, self.codec.palette(), is_open) else {
+            return false;
+        };
+        let look = |value: u32| appearance::weighted(palette.colors[value as usize].rgba8());
+        let Some([width, height]) = period_of(grid, |a, b| distance(&look(a), &look(b))) else {
+            return false;
+        };
+        self.settings = given.clone();
+        self.reasons = vec![format!("the sample repeats every {width}x{height} pixels")];
+        self.loosen(Fit::Soft);
+        true
     }
 
     /// Shrinks the pattern until the model is quick to solve, and can fill a wide output.
