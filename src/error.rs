@@ -82,6 +82,17 @@ pub enum Error {
     /// A callback asked to stop.
     #[error("cancelled")]
     Cancelled,
+    /// The system will not give the memory that an output of this size takes.
+    #[error(
+        "a {size} output needs {megabytes} MB of memory, which the system refuses; choose a smaller size, or make it in chunks"
+    )]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The size asked for.
+        size: Size,
+        /// What its cells take, with those of its draft.
+        megabytes: usize,
+    },
 }
 
 impl Error {

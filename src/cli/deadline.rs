@@ -1,5 +1,5 @@
-//! Holds a write to the timeout when it cannot look at the clock: an encoder that takes a whole
-//! picture in one call, or a pipe that nobody reads.
+//! Holds work to the timeout when it cannot look at the clock: a slow file system, an encoder that
+//! takes a whole picture in one call, or a pipe that nobody reads.
 
 use std::io::Write;
 use std::path::Path;
@@ -14,7 +14,7 @@ use crate::formats::stop::Stop;
 use crate::formats::writer::Sink;
 use crate::job::{Diagnostic, Prepared};
 
-/// Time for a write to notice by itself.
+/// Time for the work to notice by itself.
 const GRACE: Duration = Duration::from_millis(50);
 
 /// A sink that ends the program, with no file changed, if a write outlasts the timeout.
@@ -26,25 +26,30 @@ pub struct Deadline<'a> {
 
 impl Sink for Deadline<'_> {
     fn file(&self, path: &Path, fill: &dyn Fn(&mut dyn Write) -> Result<()>) -> Result<()> {
+        self.hold(|| self.sink.file(path, fill))
+    }
+}
+
+impl Deadline<'_> {
+    /// Does other `work` under the same threat.
+    pub fn hold<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         // A watch must outlive a failed run.
         let watches = self.prepared.settings.output.watch;
         let Some(remaining) = self.stop.remaining().filter(|_| !watches) else {
-            return self.sink.file(path, fill);
+            return work();
         };
         thread::scope(|scope| {
-            let (_writing, ended) = mpsc::channel::<()>();
+            let (_working, ended) = mpsc::channel::<()>();
             thread::Builder::new().spawn_scoped(scope, move || {
                 let waited = ended.recv_timeout(remaining.saturating_add(GRACE));
                 if waited == Err(RecvTimeoutError::Timeout) {
                     self.give_up();
                 }
             })?;
-            self.sink.file(path, fill)
+            work()
         })
     }
-}
 
-impl Deadline<'_> {
     fn give_up(&self) {
         let Err(stopped) = self.stop.check() else { return };
         let _held = atomic::remove_temporaries();

@@ -121,10 +121,12 @@ fn produce(
     stop: &Stop,
     started: Instant,
 ) -> Result<()> {
-    let (production, shown) = (Production::new(prepared)?, &prepared.settings.output);
+    let (files, shown) = (Transaction::default(), &prepared.settings.output);
+    let deadline = Deadline { sink: &files, stop, prepared };
+    let production = deadline.hold(|| Production::new(prepared))?;
     let mut written = production.destinations.paths(prepared.source.codec());
     written.extend(saved.iter().map(|(path, _)| path.into()));
-    paths::check(&written, &assets.requested())?;
+    deadline.hold(|| paths::check(&written, &assets.requested()))?;
     let mut warnings: Vec<String> = prepared.warnings().iter().map(Diagnostic::to_string).collect();
     if shown.scale() > 1 && !production.destinations.has_picture() {
         warnings
@@ -135,12 +137,11 @@ fn produce(
         report::note(note);
     }
 
-    let (files, meter, loading) =
-        (Transaction::default(), Meter::new(shown.quiet), started.elapsed());
+    let (meter, loading) = (Meter::new(shown.quiet), started.elapsed());
     if let Some((path, text)) = saved {
         files.file(path, &|out| Ok(out.write_all(text.as_bytes())?))?;
     }
-    production.run(&Deadline { sink: &files, stop, prepared }, &meter, stop)?;
+    production.run(&deadline, &meter, stop)?;
     let (stats, solving) = meter.finish();
     for warning in last_resorts(stats) {
         report::warning(&warning);

@@ -108,11 +108,22 @@ impl Legend for NameLegend {
 
 impl Codec for NameLegend {
     fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
-        let (mut grid, doubt) =
-            table::read(assets, path, format, (role, self.levels), |name| Ok(self.value_of(name)))?;
+        let levels = self.levels;
+        // A text map shows an empty cell as a space.
+        let has_blanks = format == Format::Txt && !self.values.contains_key(" ");
+        let value_of = |name: &str| {
+            Ok(if has_blanks && name == " " { self.blank() } else { self.value_of(name) })
+        };
+        let (mut grid, doubt) = table::read(assets, path, format, (role, levels), value_of)?;
         self.warnings.extend(doubt);
         if role != Role::Sample {
             return Ok(grid);
+        }
+        if let Some(separator) = slips::foreign_separator(self, &grid) {
+            bail!(
+                "{}: its cells seem to be parted by {separator:?}; part them with commas, semicolons or tabs",
+                path.display()
+            );
         }
         let slip = slips::warning(self, &grid);
         self.warnings.extend(slip.map(|slip| format!("{}: {slip}", path.display())));

@@ -1,4 +1,4 @@
-//! Names in a table that are more likely slips than tiles. They are learned, with a warning.
+//! Names in a table that are more likely slips than tiles.
 
 use ahash::{AHashMap, AHashSet};
 
@@ -8,6 +8,17 @@ use crate::Grid;
 /// Tiles named `a` and `A`, or `tl` and `TL`, differ on purpose.
 const LEAST_WORD: usize = 3;
 
+/// The character that cuts every cell of a single column into equally many parts, three at least.
+pub fn foreign_separator(legend: &dyn Legend, sample: &Grid) -> Option<char> {
+    let first = *sample.cells().first().filter(|_| sample.size().width == 1)?;
+    ['|', ':', ' '].into_iter().find(|&separator| {
+        let parts =
+            |value| legend.name(value).split(separator).filter(|part| !part.is_empty()).count();
+        parts(first) >= 3 && sample.cells().iter().all(|&value| parts(value) == parts(first))
+    })
+}
+
+/// For names that are learned all the same.
 pub fn warning(legend: &dyn Legend, sample: &Grid) -> Option<String> {
     (word_among_numbers(legend, sample))
         .or_else(|| two_spellings(legend))

@@ -49,9 +49,14 @@ impl Guides {
         let template = (steering.template.as_deref()).map(|path| {
             read_template(assets, path, steering, source, &mut warnings).context("--template")
         });
-        let mask = (steering.mask.as_deref()).map(|path| read_mask(assets, path).context("--mask"));
-        let layout =
-            (steering.layout.as_deref()).map(|path| read_drawing(assets, path).context("--layout"));
+        let mut draw = |path: &Path| {
+            let drawing = read_drawing(assets, path)?;
+            warnings.extend(blank_edge(path, &drawing).filter(|_| room.is_none()));
+            Ok(drawing)
+        };
+        let mask = (steering.mask.as_deref())
+            .map(|path| read_mask(assets, path, &mut draw).context("--mask"));
+        let layout = (steering.layout.as_deref()).map(|path| draw(path).context("--layout"));
         let template = template.transpose()?;
         Ok(Self {
             guidance: sketch::guidance(assets, steering, template.as_ref(), source)?.into(),
@@ -148,7 +153,11 @@ fn read_template(
 }
 
 /// A mask is only an outline, so it may be of any format, whatever the sample's.
-fn read_mask(assets: &Assets, path: &Path) -> Result<Grid<bool>> {
+fn read_mask(
+    assets: &Assets,
+    path: &Path,
+    read_text: impl FnOnce(&Path) -> Result<Grid<char>>,
+) -> Result<Grid<bool>> {
     let inside = match format_of(assets, path, None).unwrap_or(Format::Txt) {
         format if format.is_picture() => {
             let picture = Picture::read(assets, path, MAX_PIXELS)?;
@@ -158,7 +167,7 @@ fn read_mask(assets: &Assets, path: &Path) -> Result<Grid<bool>> {
             let lit = (!visible.cells().contains(&false)).then(unless_black);
             lit.filter(|lit| lit.cells().contains(&true)).unwrap_or(visible)
         }
-        Format::Txt => read_drawing(assets, path)?.map(|character| !character.is_whitespace()),
+        Format::Txt => read_text(path)?.map(|character| !character.is_whitespace()),
         format => {
             let mut legend = codec_for(format, &LearningSettings::default())?;
             let grid = legend.read(assets, path, format, Role::Finished)?;
@@ -190,8 +199,26 @@ fn read_drawing(assets: &Assets, path: &Path) -> Result<Grid<char>> {
     );
     let mut cells = vec![' '; size.cells()];
     for (number, line) in lines() {
+        ensure!(
+            !line.contains('\t'),
+            "{}: line {number} has a tab, whose width depends on the editor; use spaces",
+            path.display()
+        );
         let row = &mut cells[(number - 1) * size.width..];
         row.iter_mut().zip(line.chars()).for_each(|(cell, mark)| *cell = mark);
     }
     Ok(Grid::new(size, cells)?)
+}
+
+/// Spaces that nobody sees would make the output larger than the drawing looks.
+fn blank_edge(path: &Path, drawing: &Grid<char>) -> Option<String> {
+    let size = drawing.size();
+    let is_blank = |cell: &char| cell.is_whitespace();
+    let mut last_column = drawing.cells()[size.width - 1..].iter().step_by(size.width);
+    (last_column.all(is_blank) || drawing.row(size.height - 1, 0).iter().all(is_blank)).then(|| {
+        format!(
+            "{} is {size} with the spaces at its right or its end, and that sets the output's size; remove them, or give --size",
+            path.display()
+        )
+    })
 }

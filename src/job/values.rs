@@ -161,7 +161,11 @@ pub const EDGES: [(&str, Edge); 4] =
     [("top", Edge::Top), ("bottom", Edge::Bottom), ("left", Edge::Left), ("right", Edge::Right)];
 
 pub fn readable_formats() -> Vec<(&'static str, Format)> {
-    Format::NAMES.into_iter().filter(|&(_, format)| format != Format::Svg).collect()
+    formats_but(Format::Svg)
+}
+
+pub fn formats_but(left_out: Format) -> Vec<(&'static str, Format)> {
+    Format::NAMES.into_iter().filter(|&(_, format)| format != left_out).collect()
 }
 
 pub fn one_of<T: Copy>(choices: &[(&'static str, T)], text: &str) -> Parsed<T> {

@@ -8,8 +8,9 @@ use ahash::{AHashMap, AHashSet};
 use crate::geometry::reverse;
 use crate::solver::{Contacts, State};
 
-/// Stacks are compared in pairs, so more than these keep the rules of whole stacks.
+/// Stacks are compared in pairs, and so are layers. More than these keep the rules of whole stacks.
 pub const MAX_STACKS: usize = 4096;
+pub const MAX_LAYERS: usize = 64;
 
 /// A tile with its layer.
 type Tile = (usize, u32);

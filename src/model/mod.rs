@@ -158,7 +158,8 @@ impl Compiled {
             _ if stencil.len() > 1 => contacts::overlapping(&found.cells, &stencil, steps),
             Fit::Soft => contacts::any(found.cells.len(), steps.len()),
             Fit::Layers
-                if style.appearance.layers() > 1 && found.cells.len() <= layers::MAX_STACKS =>
+                if (2..=layers::MAX_LAYERS).contains(&style.appearance.layers())
+                    && found.cells.len() <= layers::MAX_STACKS =>
             {
                 let stack = |&value: &u32| &style.appearance.stacks[value as usize][..];
                 let stacks: Vec<_> = found.cells.iter().map(stack).collect();

@@ -24,7 +24,7 @@ pub fn solve(
     if plan.model.rules.is_free {
         run.control.begin_phase(0.0..0.99);
         draw(run, drafting, problem.seed, problem.field)?;
-        if meet_limits(run, drafting, problem.field) {
+        if meet_limits(run, drafting, problem.field)? {
             return Ok(());
         }
         // Some cell can hold nothing, which the solver is able to explain.
@@ -44,7 +44,7 @@ pub fn solve(
     let plain = |[x, y, _]: Point| plains[usize::from(realm([x as i64, y as i64]))];
     if layout.is_some() {
         // A realm that is smaller than a patch in the samples would be drafted full of holes.
-        lattice.for_each(&lattice.whole(), |at @ [x, y, _]| {
+        problem.monitor.scan(&lattice, &lattice.whole(), |at @ [x, y, _]| {
             let own = realm([x as i64, y as i64]);
             let near = [[-RIM, 0], [RIM, 0], [0, -RIM], [0, RIM]];
             let near = near.map(|[dx, dy]| {
@@ -57,7 +57,7 @@ pub fn solve(
             {
                 wishes.set(at, plain(at));
             }
-        });
+        })?;
     }
     let is_placed = briefing::is_placed(plan, drafting);
     match plains.first().copied().flatten() {
@@ -67,7 +67,9 @@ pub fn solve(
                 && !plan.limits.vary()
                 && plan.exemptions.are_none() =>
         {
-            lattice.for_each(&lattice.whole(), |at| problem.field.set(at, Some(state)))
+            problem
+                .monitor
+                .scan(&lattice, &lattice.whole(), |at| problem.field.set(at, Some(state)))?
         }
         Some(_) if !is_placed => {
             sweep(&Problem { draft: Some(Draft { wishes: &plain, looks }), ..*problem })?
@@ -128,15 +130,15 @@ pub fn donors<'a>(run: &Run, drafting: &'a Drafting) -> Option<Donors<'a>> {
 
 /// Without rules between cells, each just takes the state nearest the draft's that it may have.
 /// Returns whether all had one.
-pub fn meet_limits(run: &Run, drafting: &Drafting, field: &Field) -> bool {
+pub fn meet_limits(run: &Run, drafting: &Drafting, field: &Field) -> Result<bool, Trouble> {
     let (plan, looks) = (run.plan, drafting.pyramid.looks());
     if !plan.limits.vary() && plan.limits.bans.is_empty() && plan.anchors.is_empty() {
-        return true;
+        return Ok(true);
     }
     // Most cells that need another state share their limits with the last that did.
     let mut stand_ins: AHashMap<(State, Vec<usize>), Option<State>> = AHashMap::new();
     let mut are_met = true;
-    field.lattice.for_each(&field.lattice.whole(), |at| {
+    run.problem().monitor.scan(&field.lattice, &field.lattice.whole(), |at| {
         let permits = |state: State| {
             plan.limits.permits(at, plan.model.value(state, 0)) && run.starts.bands.allow(at, state)
         };
@@ -158,6 +160,6 @@ pub fn meet_limits(run: &Run, drafting: &Drafting, field: &Field) -> bool {
             }
             _ => {}
         }
-    });
-    are_met
+    })?;
+    Ok(are_met)
 }

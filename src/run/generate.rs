@@ -16,7 +16,7 @@ use super::starts::{Bands, Starts};
 use crate::error::Error;
 use crate::model::Model;
 use crate::options::Options;
-use crate::solver::{Field, Monitor};
+use crate::solver::{Field, Monitor, State};
 
 impl Model {
     /// Makes one output. The same model, options and version always give the same one.
@@ -118,7 +118,21 @@ enum Source {
     Tiling(Error),
 }
 
+/// Asks for the memory of the output and its draft once in a way that may fail. Later on, a refusal
+/// would abort the program.
+fn check_memory(plan: &Plan) -> Result<(), Error> {
+    let has_wishes = plan.model.drafting.is_some() && !plan.model.rules.is_free;
+    let cells = plan.lattice.cells() * (1 + usize::from(has_wishes));
+    let mut trial = Vec::<State>::new();
+    let outcome = trial.try_reserve_exact(cells);
+    // The compiler may assume that memory which is never used was granted.
+    std::hint::black_box(trial);
+    let megabytes = cells / (1_000_000 / size_of::<State>());
+    outcome.map_err(|_| Error::OutOfMemory { size: plan.options.size, megabytes })
+}
+
 fn finish(plan: &Arc<Plan>, control: &Control, source: Source) -> Result<Output, Error> {
+    check_memory(plan)?;
     control.follow(plan);
     let bands = Bands::new(plan);
     let links = plan.model.links.clone();

@@ -52,6 +52,29 @@ fn a_dense_count_is_reached_at_ten_times_the_area() {
     }
 }
 
+#[cfg(target_os = "linux")]
+fn within_memory(folder: &Folder, flags: &str) -> std::process::Output {
+    let script = format!(
+        "ulimit -v 1200000; exec \"$0\" generate ponds.txt -o a.txt --seed 1 --threads 1 {flags}"
+    );
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_wavetile")]).current_dir(folder.root());
+    shell.output().unwrap()
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_output_or_a_draft_that_outgrows_the_memory_is_refused() {
+    for (job, need) in [("--size 32768", "2147 MB"), ("--size 20000 --likeness 3", "1599 MB")] {
+        let ended = within_memory(&scratch(), job);
+        assert_eq!(ended.status.code(), Some(1), "{job}: {ended:?}");
+        crate::runner::assert_mentions(
+            &String::from_utf8_lossy(&ended.stderr),
+            &[need, "smaller size"],
+        );
+    }
+}
+
 /// Without the timeout each of these would take minutes, and the template gigabytes.
 #[cfg(target_os = "linux")]
 #[test]
@@ -60,12 +83,7 @@ fn a_timeout_ends_huge_jobs_that_hold_little() {
     for job in
         ["--size 4096 --chunk 0,0", "--size 12000 --border .", "--size 12000 --template ponds.txt"]
     {
-        let script = format!(
-            "ulimit -v 1200000; exec \"$0\" generate ponds.txt -o a.txt --seed 1 --threads 1 --timeout 0.2 {job}"
-        );
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_wavetile")]).current_dir(folder.root());
-        let ended = shell.output().unwrap();
+        let ended = within_memory(&folder, &format!("--timeout 0.2 {job}"));
         assert_eq!(ended.status.code(), Some(4), "{job}: {ended:?}");
         assert!(String::from_utf8_lossy(&ended.stderr).contains("--timeout passed"));
     }

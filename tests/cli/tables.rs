@@ -225,3 +225,39 @@ fn likely_slips_in_a_sample_draw_a_warning() {
         );
     }
 }
+
+#[test]
+fn a_table_with_another_separator_is_refused_by_that_name() {
+    let folder = scratch();
+    for separator in [" ", "|", " | "] {
+        folder.write("in.csv", ponds_csv().replace(',', separator));
+        let named = format!("parted by '{}'", separator.trim().chars().next().unwrap_or(' '));
+        folder.fails(1, "generate in.csv -o out.csv", &["in.csv", &named, "commas"]);
+    }
+}
+
+#[test]
+fn empty_cells_read_back_from_text() {
+    let folder = scratch();
+    for empty in ["-1", ""] {
+        folder.write("in.csv", "1,_,1\n_,1,_\n1,_,1\n".replace('_', empty));
+        folder.run("generate in.csv -n 2 -s 4 --pin 0,0=1 -o out.txt");
+        assert_eq!(folder.text("out.txt"), "1 1 \n 1 1\n".repeat(2));
+        folder.run("check out.txt --against in.csv -n 2");
+    }
+}
+
+#[test]
+fn unseen_blanks_in_a_drawing_are_pointed_out() {
+    let folder = scratch();
+    for guide in ["--mask plan.txt", "--layout plan.txt --allow x=."] {
+        let line = format!("generate ponds.txt {guide} -o out.txt");
+        for (plan, size) in [("xxxx \nxxxx\nxxxx\n", "5x3"), ("xxxx\nxxxx\nxxxx\n  \n", "4x4")] {
+            folder.write("plan.txt", plan);
+            folder.says(0, &line, &[&format!("plan.txt is {size} with the spaces"), "--size"]);
+            assert!(!folder.run(&format!("{line} --size {size}")).stderr.contains("spaces"));
+        }
+        folder.write("plan.txt", "xxxx\n\txx\nxxxx\n");
+        folder.fails(1, &line, &["plan.txt", "line 2 has a tab"]);
+    }
+}

@@ -120,3 +120,15 @@ fn empty_cells_of_a_template_are_filled() {
     let text = folder.text("out.csv");
     assert!(text.starts_with("11+0,11+") && !text.contains("\n0+"), "{text}");
 }
+
+/// Comparing every layer with every other would take gigabytes here.
+#[test]
+fn a_map_of_a_thousand_layers_keeps_its_stacks_whole() {
+    let folder = scratch();
+    let layers: String =
+        (0..1000).map(|name| csv_layer(&name.to_string(), "1,2,1,2,1,2")).collect();
+    folder.write("deep.tmx", map("", MEADOW, &layers));
+    folder.generate("deep.tmx -n pairs -s 2x1 --pin 0,0=0:1 -o out.csv");
+    let [first, second] = ["1", "2"].map(|tile| [tile; 1000].join("+"));
+    assert_eq!(folder.text("out.csv"), format!("{first},{second}\n"));
+}

@@ -127,7 +127,10 @@ impl SamplesReport {
         if samples.given.pattern.is_none() {
             let why = match &self.reasons[..] {
                 [] => "kept the usual rules".to_owned(),
-                reasons => format!("left the usual rules, since {}", reasons.join(", and ")),
+                reasons => format!(
+                    "chose other rules than the usual ones, since {}",
+                    reasons.join(", and ")
+                ),
             };
             line("auto", why);
         }

@@ -18,7 +18,7 @@ pub static OUTPUT: Group = Group { heading: "Output", keys: &[
     Key::new("format", "FORMAT",
         "The format of every -o, whatever its extension",
         Text(|to, text| put(&mut to.output.format, values::one_of(&Format::NAMES, text))))
-        .choices(|| values::names(&Format::NAMES)),
+        .choices(|| values::names(&values::formats_but(Format::Jpeg))),
     Key::new("scale", "K",
         "Enlarge pictures K times, keeping pixels sharp [default: 1]",
         Text(|to, text| put(&mut to.output.scale, values::whole(text, 1..=MAX_SCALE)))),

@@ -54,6 +54,8 @@ pub fn fill(run: &Run, (column, row): (i64, i64)) -> Result<(), Error> {
     let start = [column * plan.picture.size[0] as i64, row * plan.picture.size[1] as i64];
     let whole = [0, 1].map(|axis| start[axis]..start[axis] + lattice.size[axis] as i64);
     let parts = plane.squares_over(PARTS, &whole);
+    let pinned = || plan.world_pins.iter().map(|pin| pin.0).collect();
+    let explain = |trouble| failure(trouble, Cause::Contradiction, pinned());
     for (index, part) in parts.iter().enumerate() {
         let part = [0, 1].map(|axis| {
             part[axis].start.max(whole[axis].start)..part[axis].end.min(whole[axis].end)
@@ -62,8 +64,7 @@ pub fn fill(run: &Run, (column, row): (i64, i64)) -> Result<(), Error> {
             Some(backdrop) => maker.layered(backdrop, &maker.layers(backdrop), &part),
             None => maker.wishes(&part),
         };
-        let pinned = || plan.world_pins.iter().map(|pin| pin.0).collect();
-        let made = made.map_err(|trouble| failure(trouble, Cause::Contradiction, pinned()))?;
+        let made = made.map_err(explain)?;
         let [left, top] = [0, 1].map(|axis| (made.corner[axis] - start[axis]) as usize);
         let inner = made.field.lattice;
         inner.for_each(&inner.whole(), |[x, y, z]| {
@@ -72,14 +73,11 @@ pub fn fill(run: &Run, (column, row): (i64, i64)) -> Result<(), Error> {
         run.control.begin_phase(0.0..1.0);
         run.control.advanced((index + 1) as f64 / parts.len() as f64);
     }
-    if let Some(drafting) = drafting.filter(|_| is_draft_alone)
-        && !(drafted::meet_limits(run, drafting, run.field) && maker.pin_freely(drafting, start))
-    {
-        return Err(Error::GaveUp(Failure::new(
-            Cause::Contradiction,
-            None,
-            plan.world_pins.iter().map(|pin| pin.0).collect(),
-        )));
+    if let Some(drafting) = drafting.filter(|_| is_draft_alone) {
+        let are_met = drafted::meet_limits(run, drafting, run.field).map_err(explain)?;
+        if !are_met || !maker.pin_freely(drafting, start) {
+            return Err(Error::GaveUp(Failure::new(Cause::Contradiction, None, pinned())));
+        }
     }
     Ok(())
 }
