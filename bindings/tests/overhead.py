@@ -15,7 +15,7 @@ from pathlib import Path
 from building import BUILT, DRIVERS, c_program, csharp_program, run
 
 CALLS = 40
-ROUNDS = 5
+ROUNDS = 15
 INPUTS = [{"samples": "samples/rooms.png"}, {"tiles": "samples/tilesets/pipes/pipes.toml"}]
 PYTHON = """
 import json, sys, numpy, wavetile

@@ -70,7 +70,7 @@ class Result:
         kind, form = self._prepared.kind(), self._job.form
         if kind == "pixels" and len(self._shape()) == 2:
             return np.asarray(form.picture(self._rgba(), self.names), dtype)
-        return np.asarray(form.table(self.names, kind == "characters")[self.cells], dtype)
+        return np.asarray(form.table(self.names, kind == "characters").take(self.cells), dtype)
 
     def __repr__(self) -> str:
         return f"<wavetile.Result {'x'.join(map(str, self.size))}, seed {self.seed}>"
