@@ -22,6 +22,8 @@ const MIN_BLOCK: usize = 24;
 /// A block's side, in breadths of a sample. Each block holds the samples' mix, so small ones would
 /// make the output the same everywhere.
 const SAMPLES_PER_BLOCK: f64 = 2.5;
+/// In an endless world each pass adds a rim of blocks around what is asked for, so they are smaller.
+const SAMPLES_PER_WORLD_BLOCK: f64 = 1.6;
 /// Random candidates for a patch at full scale, and at most.
 const DRAWS: f64 = 4.0;
 const MAX_DRAWS: f64 = 64.0;
@@ -138,6 +140,8 @@ pub fn run(
 /// The first pass scatters patches at random. Those after it improve them, level by level.
 fn schedule<'a>(pyramid: &'a Pyramid, brief: &Brief) -> Vec<Pass<'a>> {
     let Manner { stride, prices, .. } = pyramid.manner;
+    let samples =
+        if brief.size[0] == ENDLESS { SAMPLES_PER_WORLD_BLOCK } else { SAMPLES_PER_BLOCK };
     let mut passes = Vec::new();
     for (index, level) in pyramid.levels.iter().enumerate() {
         let is_last = index + 1 == pyramid.levels.len();
@@ -146,7 +150,7 @@ fn schedule<'a>(pyramid: &'a Pyramid, brief: &Brief) -> Vec<Pass<'a>> {
         let axes = [0, 1].map(|axis| {
             let cells =
                 scaled(pyramid.extent(brief, axis), (level.scale[axis] * 65536.0) as i64, 65536);
-            let block = ((breadth[axis] * SAMPLES_PER_BLOCK) as usize).clamp(MIN_BLOCK, MAX_BLOCK);
+            let block = ((breadth[axis] * samples) as usize).clamp(MIN_BLOCK, MAX_BLOCK);
             Axis::new(cells, !brief.is_bounded(axis), level.side[axis], stride[axis], block)
         });
         // A block smaller than a sample should not hold all of it. Coarser levels have seen to the mix.
