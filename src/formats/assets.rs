@@ -159,8 +159,10 @@ impl Assets {
         };
         let spelled = pathdiff::diff_paths(self.absolute(target), &folder);
         let physical = pathdiff::diff_paths(&real_target, &real_folder);
-        let relative = spelled.into_iter().chain(physical).find(resolves_both_ways);
-        relative.unwrap_or(real_target)
+        match spelled.into_iter().chain(physical).find(resolves_both_ways) {
+            Some(relative) if relative.as_os_str().is_empty() => ".".into(),
+            relative => relative.unwrap_or(real_target),
+        }
     }
 }
 

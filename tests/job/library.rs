@@ -235,3 +235,14 @@ fn finding_the_pins_to_blame_takes_bounded_work() {
     assert_eq!(failure["constraints"].as_array().unwrap().len(), 4);
     assert!(reports.load(Ordering::Relaxed) < 1000, "{reports:?}");
 }
+
+#[test]
+fn a_saved_job_names_its_own_folder_with_a_dot() {
+    for (name, folder) in [("job.toml", "."), ("maps/job.toml", "maps")] {
+        let mut job = Job::new();
+        job.set("samples", folder).unwrap();
+        let saved = job.to_file(&Assets::default(), name).unwrap();
+        assert!(saved.contains(r#"".""#), "{saved}");
+        Job::load(&Assets::default().with(name, saved.as_bytes()), name).unwrap();
+    }
+}
