@@ -140,7 +140,7 @@ pub fn run(
 /// The first pass scatters patches at random. Those after it improve them, level by level.
 fn schedule<'a>(pyramid: &'a Pyramid, brief: &Brief) -> Vec<Pass<'a>> {
     let Manner { stride, prices, .. } = pyramid.manner;
-    let samples =
+    let samples_per_block =
         if brief.size[0] == ENDLESS { SAMPLES_PER_WORLD_BLOCK } else { SAMPLES_PER_BLOCK };
     let mut passes = Vec::new();
     for (index, level) in pyramid.levels.iter().enumerate() {
@@ -150,7 +150,7 @@ fn schedule<'a>(pyramid: &'a Pyramid, brief: &Brief) -> Vec<Pass<'a>> {
         let axes = [0, 1].map(|axis| {
             let cells =
                 scaled(pyramid.extent(brief, axis), (level.scale[axis] * 65536.0) as i64, 65536);
-            let block = ((breadth[axis] * samples) as usize).clamp(MIN_BLOCK, MAX_BLOCK);
+            let block = ((breadth[axis] * samples_per_block) as usize).clamp(MIN_BLOCK, MAX_BLOCK);
             Axis::new(cells, !brief.is_bounded(axis), level.side[axis], stride[axis], block)
         });
         // A block smaller than a sample should not hold all of it. Coarser levels have seen to the mix.

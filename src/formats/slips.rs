@@ -23,6 +23,7 @@ pub fn warning(legend: &dyn Legend, sample: &Grid) -> Option<String> {
     (word_among_numbers(legend, sample))
         .or_else(|| two_spellings(legend))
         .or_else(|| header(legend, sample))
+        .or_else(|| remarks(legend, sample))
 }
 
 fn word_among_numbers(legend: &dyn Legend, sample: &Grid) -> Option<String> {
@@ -84,10 +85,31 @@ fn header(legend: &dyn Legend, sample: &Grid) -> Option<String> {
     let repeats = sample.size().height > 2 && 2 * seen.len() <= rest.len();
     let mut names = first.iter().filter(|&&value| !legend.is_free(value)).peekable();
     let title = legend.name(**names.peek()?);
-    let is_word = title.chars().count() >= LEAST_WORD && title.parse::<i64>().is_err();
-    (repeats && is_word && names.all(|&value| seen.insert(value))).then(|| {
+    (repeats && is_label(&title) && names.all(|&value| seen.insert(value))).then(|| {
         format!(
             "the names in row 1, such as \"{title}\", occur nowhere else and are learned as tiles; remove the row if it is a title or a header"
         )
     })
+}
+
+/// Words down the first or last column, beside a map of numbers or characters.
+fn remarks(legend: &dyn Legend, sample: &Grid) -> Option<String> {
+    let are_labels =
+        Vec::from_iter((0..legend.len() as u32).map(|value| is_label(&legend.name(value))));
+    let size = sample.size();
+    let mut labels = size.positions().filter(|&at| are_labels[sample[at] as usize]);
+    let first =
+        labels.next().filter(|at| size.width > 2 && (at.x == 0 || at.x + 1 == size.width))?;
+    let count = labels.try_fold(1, |count, at| (at.x == first.x).then_some(count + 1))?;
+    (count > 1 && 2 * count >= size.height).then(|| {
+        format!(
+            "only column {} holds words, such as \"{}\", and they are learned as tiles; remove the column if it holds labels or remarks",
+            first.x + 1,
+            legend.name(sample[first])
+        )
+    })
+}
+
+fn is_label(name: &str) -> bool {
+    name.chars().count() >= LEAST_WORD && name.parse::<i64>().is_err()
 }
