@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::control::Control;
 use super::plan::Plan;
-use super::starts::Starts;
+use super::plan::starts::Starts;
 use crate::error::Error;
 use crate::solver::{Draft, Field, Problem, Wishes};
 

@@ -1,11 +1,15 @@
 //! The stages that fill a field, in order, and the work that each may take.
 
+use super::constraints::Rank;
 use super::context::Run;
-use super::goals::Rank;
-use super::mend::{self, Manner, Miss};
-use super::mender::Mender;
+use super::drafted;
+use super::explain;
+use super::explain::refute;
 use super::plan::Plan;
-use super::{drafted, explain, refute, tiling, world};
+use super::repair::repairer::Repairer;
+use super::repair::{self, Manner, Miss};
+use super::tiling;
+use super::world;
 use crate::error::Error;
 use crate::solver::{self, Monitor, Problem, Purpose, Random, Restrictions, Trouble};
 
@@ -30,13 +34,13 @@ pub fn spare_work(cells: usize) -> u64 {
 
 /// A field in which every rule and constraint holds.
 pub struct Filled<'a> {
-    pub mender: Mender<'a>,
+    pub repairer: Repairer<'a>,
     pub erased_regions: usize,
 }
 
-impl<'a> From<Mender<'a>> for Filled<'a> {
-    fn from(mender: Mender<'a>) -> Self {
-        Self { mender, erased_regions: 0 }
+impl<'a> From<Repairer<'a>> for Filled<'a> {
+    fn from(repairer: Repairer<'a>) -> Self {
+        Self { repairer, erased_regions: 0 }
     }
 }
 
@@ -45,7 +49,7 @@ impl<'a> Run<'a> {
         let seed = self.plan.options.seed;
         if let Some(place) = self.plan.options.chunk {
             world::fill(&self, place)?;
-            return Ok(Mender::survey(self, seed)?.into());
+            return Ok(Repairer::survey(self, seed)?.into());
         }
         explain::find_clash(&self)?;
         refute::at_start(&self)?;
@@ -70,9 +74,9 @@ impl<'a> Run<'a> {
             } else {
                 Manner::Restless(4 << (round / 2 % 3 * 2))
             };
-            let mut mender = Mender::survey(self, seed)?;
-            let Err(mut miss) = mend::meet_goals(&mut mender, patience, manner)? else {
-                return Ok(mender.into());
+            let mut repairer = Repairer::survey(self, seed)?;
+            let Err(mut miss) = repair::meet_goals(&mut repairer, patience, manner)? else {
+                return Ok(repairer.into());
             };
             let miss = match nearest.take() {
                 Some(earlier) if earlier.shortfall <= miss.shortfall => earlier,
@@ -82,18 +86,18 @@ impl<'a> Run<'a> {
                 }
             };
             if refute::by_search(&self, seed, patience)? {
-                // The search leaves the cells under no window to the mender.
-                mender = Mender::survey(self, seed)?;
-                if mend::meet_goals(&mut mender, PATIENCE, Manner::Steady)?.is_ok() {
-                    return Ok(mender.into());
+                // The search leaves the cells under no window to the repairer.
+                repairer = Repairer::survey(self, seed)?;
+                if repair::meet_goals(&mut repairer, PATIENCE, Manner::Steady)?.is_ok() {
+                    return Ok(repairer.into());
                 }
             }
             if self.control.work() >= max_work {
-                let erased_regions = mender.shortfall()[Rank::Regions as usize];
+                let erased_regions = repairer.shortfall()[Rank::Regions as usize];
                 let is_met = miss.shortfall[Rank::Regions as usize] > 0
-                    && mend::meet_goals(&mut mender, patience, Manner::LastResort)?.is_ok();
+                    && repair::meet_goals(&mut repairer, patience, Manner::LastResort)?.is_ok();
                 return is_met
-                    .then_some(Filled { mender, erased_regions })
+                    .then_some(Filled { repairer, erased_regions })
                     .ok_or(Error::GaveUp(miss.failure));
             }
             self.clear().map_err(|_| Error::Cancelled)?;
@@ -106,8 +110,10 @@ impl<'a> Run<'a> {
         if !tiling::lay_sample(&self)? {
             return Ok(None);
         }
-        let mut mender = Mender::survey(self, self.plan.options.seed)?;
-        Ok(mend::meet_goals(&mut mender, PATIENCE, Manner::Steady)?.ok().map(|()| mender.into()))
+        let mut repairer = Repairer::survey(self, self.plan.options.seed)?;
+        Ok(repair::meet_goals(&mut repairer, PATIENCE, Manner::Steady)?
+            .ok()
+            .map(|()| repairer.into()))
     }
 
     pub(super) fn clear(&self) -> Result<(), Trouble> {

@@ -5,14 +5,14 @@ use std::sync::{Arc, Mutex};
 
 use super::context::Run;
 use super::control::{Control, Progress, Stats};
-use super::cuts::Cuts;
 use super::fill::{Filled, MIN_THREADED_SIDE};
 use super::frame::Frame;
 use super::graph;
 use super::output::Output;
 use super::plan::Plan;
-use super::repeats;
-use super::starts::{Bands, Starts};
+use super::plan::cuts::Cuts;
+use super::plan::starts::{Bands, Starts};
+use super::repair::repeats;
 use crate::error::Error;
 use crate::model::Model;
 use crate::options::Options;
@@ -145,13 +145,13 @@ fn finish(plan: &Arc<Plan>, control: &Control, source: Source) -> Result<Output,
         return Ok(Output { plan: plan.clone(), field, memos: Vec::new(), stats: control.stats() });
     }
     let tiled = matches!(source, Source::Tiling(_));
-    let Filled { mut mender, erased_regions } = match source {
+    let Filled { mut repairer, erased_regions } = match source {
         Source::Search => run.fill()?,
         Source::Tiling(error) => run.tile()?.ok_or(error)?,
     };
-    let repeats_left = repeats::reduce(&mut mender)?;
-    let memos = mender.memos();
-    drop(mender);
+    let repeats_left = repeats::reduce(&mut repairer)?;
+    let memos = repairer.memos();
+    drop(repairer);
     control.begin_phase(0.0..1.0);
     control.advanced(1.0);
     let exempt_windows = plan.exemptions.count;

@@ -2,12 +2,13 @@
 //!
 //! A graph is one area. Tries that repair alternate with ever longer complete searches.
 
-mod mend;
 mod patch;
+mod repair;
 
 use super::context::Run;
+use super::explain;
+use super::explain::refute;
 use super::fill::spare_work;
-use super::{explain, refute};
 use crate::error::Error;
 use crate::geometry::{Ball, Links};
 use crate::options::Heuristic;
@@ -37,7 +38,7 @@ pub fn fill(run: &Run, links: &Links) -> Result<(), Error> {
             Err(Trouble::Stuck(_)) if !is_last() => {}
             Err(trouble) => return Err(explain::trouble(run, trouble)),
             Ok(()) => {
-                let Err(failure) = mend::meet_goals(run, links, seed, patience)? else {
+                let Err(failure) = repair::meet_goals(run, links, seed, patience)? else {
                     return Ok(());
                 };
                 if refute::by_search(run, seed, 4 * patience)? {

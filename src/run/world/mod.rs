@@ -14,7 +14,7 @@ pub use layers::fill;
 use super::control::{Control, OnProgress};
 use super::generate::run_on_threads;
 use super::output::Output;
-use super::validate::validate;
+use super::plan::validate::validate;
 use crate::error::Error;
 use crate::model::Model;
 use crate::options::Options;

@@ -5,8 +5,8 @@ use ahash::AHashMap;
 use super::piece::{Piece, Plane, Plot, hull, meet};
 use crate::error::Error;
 use crate::run::plan::Plan;
-use crate::run::starts::{Bands, Starts};
-use crate::run::values::ValueSet;
+use crate::run::plan::starts::{Bands, Starts};
+use crate::run::plan::values::ValueSet;
 use crate::solver::{Cells, Point, Restrictions, State, bits};
 
 /// How far around a group the backdrop may be solved again, in each try.

@@ -1,4 +1,4 @@
-//! What the mender and the proofs need of a goal.
+//! What the repairer and the proofs need of a goal.
 
 use std::sync::Arc;
 
@@ -6,8 +6,8 @@ use super::prospects::Prospects;
 use crate::error::{Error, Failure};
 use crate::geometry::reverse;
 use crate::run::plan::Plan;
+use crate::run::plan::values::ValueSet;
 use crate::run::scan::scan;
-use crate::run::values::ValueSet;
 use crate::solver::{Area, Field, Monitor, Point, Random, Targets, bits};
 
 /// Beyond this, comparing all patterns at every offset would take longer than it saves.

@@ -3,7 +3,7 @@
 use super::goal::{Site, Turn};
 use super::regions::Regions;
 use crate::geometry::reverse;
-use crate::run::values::ValueSet;
+use crate::run::plan::values::ValueSet;
 use crate::solver::Point;
 
 const UNSEEN: u8 = u8::MAX;

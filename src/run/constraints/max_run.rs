@@ -9,7 +9,7 @@ use super::goal::{Block, Change, Goal, Keep, Proposal, Rank, Site, Turn};
 use super::prospects::Prospects;
 use crate::error::{Cause, Error, Failure};
 use crate::grid::Position;
-use crate::run::values::ValueSet;
+use crate::run::plan::values::ValueSet;
 use crate::solver::{Area, Lattice, Point};
 
 pub struct MaxRun {

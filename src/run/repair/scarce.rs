@@ -1,10 +1,10 @@
 //! Values of which a count allows only a few, such as the one key of a level. A block that is
 //! solved again for another reason should neither lose one nor gain one.
 
-use super::goals::{Proposal, Site};
-use super::plan::Plan;
-use super::values::ValueSet;
 use crate::options::Constraint;
+use crate::run::constraints::{Proposal, Site};
+use crate::run::plan::Plan;
+use crate::run::plan::values::ValueSet;
 use crate::solver::{Area, Point, Targets};
 
 /// A value is scarce if it has at least this many cells to each of its own.

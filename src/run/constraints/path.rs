@@ -6,7 +6,7 @@ use super::moves::Moves;
 use super::prospects::Prospects;
 use super::walk::{self, Flood};
 use crate::error::{Cause, Error, Failure};
-use crate::run::values::ValueSet;
+use crate::run::plan::values::ValueSet;
 use crate::solver::Point;
 
 const FROM: usize = 0;

@@ -8,7 +8,7 @@ use super::prospects::Prospects;
 use super::regions::{self, NO_REGION, Regions, Rejoining};
 use crate::error::{Cause, Error, Failure};
 use crate::grid::Position;
-use crate::run::values::ValueSet;
+use crate::run::plan::values::ValueSet;
 use crate::solver::{Area, Point};
 
 /// Tries that one stray region gets before the next has its turn.

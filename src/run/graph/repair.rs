@@ -5,9 +5,9 @@ use crate::error::{Cause, Error, Failure};
 use crate::geometry::{Ball, Links};
 use crate::grid::Position;
 use crate::options::Constraint;
+use crate::run::constraints::regions::{self, Regions, Rejoining};
 use crate::run::context::Run;
-use crate::run::goals::regions::{self, Regions, Rejoining};
-use crate::run::values::ValueSet;
+use crate::run::plan::values::ValueSet;
 use crate::solver::{Monitor, Purpose, Random, Search, State, bits};
 
 /// After this many turns in vain, a stray region may be erased in place of being joined.
@@ -71,7 +71,7 @@ struct Proposal {
     must_hold: bool,
 }
 
-struct Mender<'a> {
+struct Repairer<'a> {
     run: &'a Run<'a>,
     links: &'a Links,
     goals: Vec<Goal>,
@@ -92,19 +92,19 @@ pub fn meet_goals(
     let goals = run.plan.goals.iter().filter_map(|goal| survey(run, links, goal)).collect();
     let random = Random::new(seed, Purpose::Mend, 0, [0; 2]);
     let (search, ball) = Default::default();
-    let mut mender = Mender { run, links, goals, random, search, ball, failures: 0 };
-    let (mut best, mut work_at_best) = (mender.shortfall(), run.control.work());
-    while let Some(goal) = mender.unmet_goal() {
+    let mut repairer = Repairer { run, links, goals, random, search, ball, failures: 0 };
+    let (mut best, mut work_at_best) = (repairer.shortfall(), run.control.work());
+    while let Some(goal) = repairer.unmet_goal() {
         if run.control.work() - work_at_best > patience {
-            return Ok(Err(mender.failure(goal)));
+            return Ok(Err(repairer.failure(goal)));
         }
-        if let Some(proposal) = mender.propose(goal) {
-            mender.try_out(goal, &proposal)?;
+        if let Some(proposal) = repairer.propose(goal) {
+            repairer.try_out(goal, &proposal)?;
         }
-        run.note(100 + 4 * mender.ball.nodes.len())?;
-        mender.failures += 1;
-        if mender.shortfall() < best {
-            (best, work_at_best, mender.failures) = (mender.shortfall(), run.control.work(), 0);
+        run.note(100 + 4 * repairer.ball.nodes.len())?;
+        repairer.failures += 1;
+        if repairer.shortfall() < best {
+            (best, work_at_best, repairer.failures) = (repairer.shortfall(), run.control.work(), 0);
         }
     }
     Ok(Ok(()))
@@ -133,7 +133,7 @@ fn survey(run: &Run, links: &Links, (constraint, goal): &(usize, Constraint)) ->
     Some(Goal { constraint: *constraint, holding, others, kind })
 }
 
-impl Mender<'_> {
+impl Repairer<'_> {
     fn shortfall(&self) -> [usize; 2] {
         total(self.goals.iter().map(|goal| goal.miss(None)))
     }

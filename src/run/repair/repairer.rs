@@ -3,12 +3,14 @@
 
 use std::sync::Arc;
 
-use super::context::Run;
-use super::goals::{self, Change, Changed, Goal, Proposal, RANKS, Rank, Site, Turn, View};
 use super::scarce::Scarce;
-use super::starts::Starts;
-use super::values::ValueSet;
 use crate::error::Error;
+use crate::run::constraints::{
+    self, Change, Changed, Goal, Proposal, RANKS, Rank, Site, Turn, View,
+};
+use crate::run::context::Run;
+use crate::run::plan::starts::Starts;
+use crate::run::plan::values::ValueSet;
 use crate::solver::{
     Area, Mix, Mode, Point, Problem, Purpose, Random, Search, State, Targets, Task, Trouble,
 };
@@ -20,7 +22,7 @@ const CELLS_PER_TURN: usize = 8192;
 /// The margins added in turn to a proposal's later blocks, so as not to waste the earlier ones.
 const WIDENINGS: [usize; 3] = [0, 2, 4];
 
-pub struct Mender<'a> {
+pub struct Repairer<'a> {
     pub run: Run<'a>,
     pub random: Random,
     /// In the plan's order.
@@ -52,10 +54,10 @@ impl Trial {
 /// The misses of the goals, added up for each rank.
 pub type Shortfall = [usize; RANKS];
 
-impl<'a> Mender<'a> {
+impl<'a> Repairer<'a> {
     /// Measures the whole field, for all goals but the walks.
     pub fn survey(run: Run<'a>, seed: u64) -> Result<Self, Error> {
-        let mut goals = goals::compile(run.plan);
+        let mut goals = constraints::compile(run.plan);
         let walks = goals.split_off(goals.partition_point(|goal| !goal.rank().is_walk()));
         goals.iter_mut().try_for_each(|goal| goal.survey(&site(&run)))?;
         let random = Random::new(seed, Purpose::Mend, 0, [0; 2]);
@@ -77,7 +79,7 @@ impl<'a> Mender<'a> {
         memos: &[usize],
         area: &Area,
     ) -> Result<Self, Error> {
-        let mut goals = goals::compile(run.plan);
+        let mut goals = constraints::compile(run.plan);
         for (goal, &memo) in goals.iter_mut().zip(memos) {
             goal.resume(&site(&run), memo, area)?;
         }

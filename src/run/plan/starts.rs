@@ -2,8 +2,8 @@
 
 use ahash::AHashMap;
 
+use super::Plan;
 use super::cuts::Cuts;
-use super::plan::Plan;
 use super::values::ValueSet;
 use crate::solver::{Area, Cells, Point, Restrictions, State, bits};
 

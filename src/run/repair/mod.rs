@@ -1,8 +1,13 @@
 //! Meets the goals by local changes: the unmet ones take turns at proposing a block.
 
-use super::goals::{self, Keep, Proposal, RANKS, Rank};
-use super::mender::{Mender, Shortfall, Trial};
+pub(super) mod edit;
+pub(super) mod repairer;
+pub(super) mod repeats;
+pub(super) mod scarce;
+
+use self::repairer::{Repairer, Shortfall, Trial};
 use crate::error::{Error, Failure};
+use crate::run::constraints::{self, Keep, Proposal, RANKS, Rank};
 use crate::solver::Monitor;
 
 /// Turns without coming nearer, after which a restless try begins to take losses.
@@ -22,45 +27,49 @@ pub enum Manner {
 
 /// Gives the nearest miss once `patience` work has brought the goals no nearer.
 pub fn meet_goals(
-    mender: &mut Mender,
+    repairer: &mut Repairer,
     patience: u64,
     manner: Manner,
 ) -> Result<Result<(), Miss>, Error> {
-    match pursue(mender, patience, manner)? {
-        Ok(()) if mender.take_up_walks()? => pursue(mender, patience, manner),
+    match pursue(repairer, patience, manner)? {
+        Ok(()) if repairer.take_up_walks()? => pursue(repairer, patience, manner),
         result => Ok(result),
     }
 }
 
-/// The same for the goals that the mender follows now.
-fn pursue(mender: &mut Mender, patience: u64, manner: Manner) -> Result<Result<(), Miss>, Error> {
-    let control = mender.run.control;
-    let goals = mender.goals.len();
+/// The same for the goals that the repairer follows now.
+fn pursue(
+    repairer: &mut Repairer,
+    patience: u64,
+    manner: Manner,
+) -> Result<Result<(), Miss>, Error> {
+    let control = repairer.run.control;
+    let goals = repairer.goals.len();
     let mut stall = Stall { manner, failures: 0, vetoes: vec![0; goals] };
-    let (mut best, mut work_at_best) = (mender.shortfall(), control.work());
+    let (mut best, mut work_at_best) = (repairer.shortfall(), control.work());
     let mut before_cut = None;
-    while let Some(first) = mender.shortfall().iter().position(|&miss| miss > 0) {
+    while let Some(first) = repairer.shortfall().iter().position(|&miss| miss > 0) {
         if control.work() - work_at_best > patience {
-            let nearer = before_cut.filter(|miss: &Miss| miss.shortfall < mender.shortfall());
-            return Ok(Err(nearer.unwrap_or_else(|| stall.miss(mender))));
+            let nearer = before_cut.filter(|miss: &Miss| miss.shortfall < repairer.shortfall());
+            return Ok(Err(nearer.unwrap_or_else(|| stall.miss(repairer))));
         }
         if stall.failures == FAILURES_BEFORE_CUTS && stall.vetoes.iter().any(|&vetoes| vetoes > 0) {
-            before_cut = Some(stall.miss(mender));
+            before_cut = Some(stall.miss(repairer));
         }
         for goal in 0..goals {
-            let has_turn = mender.goals[goal].rank() as usize == first || stall.odds().is_some();
+            let has_turn = repairer.goals[goal].rank() as usize == first || stall.odds().is_some();
             if has_turn
-                && mender.goals[goal].miss() > 0
+                && repairer.goals[goal].miss() > 0
                 && let Some(proposal) =
-                    mender.ask(goal, stall.failures, manner == Manner::LastResort)
+                    repairer.ask(goal, stall.failures, manner == Manner::LastResort)
             {
-                stall.try_out(mender, goal, &proposal)?;
+                stall.try_out(repairer, goal, &proposal)?;
             }
         }
-        mender.run.note(10)?;
+        repairer.run.note(10)?;
         stall.failures += 1;
-        if mender.shortfall() < best {
-            (best, work_at_best, stall.failures) = (mender.shortfall(), control.work(), 0);
+        if repairer.shortfall() < best {
+            (best, work_at_best, stall.failures) = (repairer.shortfall(), control.work(), 0);
             stall.vetoes.fill(0);
         }
     }
@@ -91,31 +100,31 @@ impl Stall {
 
     fn try_out(
         &mut self,
-        mender: &mut Mender,
+        repairer: &mut Repairer,
         goal: usize,
         proposal: &Proposal,
     ) -> Result<(), Error> {
-        let rank = mender.goals[goal].rank();
-        let Some(trial) = mender.attempt_all(proposal, rank, self.failures)? else {
+        let rank = repairer.goals[goal].rank();
+        let Some(trial) = repairer.attempt_all(proposal, rank, self.failures)? else {
             return Ok(());
         };
-        if trial.misses[goal] < mender.goals[goal].miss() {
+        if trial.misses[goal] < repairer.goals[goal].miss() {
             for (other, vetoes) in self.vetoes.iter_mut().enumerate() {
-                *vetoes += usize::from(trial.misses[other] > mender.goals[other].miss());
+                *vetoes += usize::from(trial.misses[other] > repairer.goals[other].miss());
             }
         }
-        let keep = self.keeps(mender, &trial, rank as usize, proposal.keep);
-        if mender.conclude(trial, keep) {
-            mender.goals[goal].was_heeded();
+        let keep = self.keeps(repairer, &trial, rank as usize, proposal.keep);
+        if repairer.conclude(trial, keep) {
+            repairer.goals[goal].was_heeded();
         }
         Ok(())
     }
 
-    fn keeps(&self, mender: &mut Mender, trial: &Trial, rank: usize, keep: Keep) -> bool {
-        let (now, then) = (mender.shortfall(), mender.shortfall_after(trial));
+    fn keeps(&self, repairer: &mut Repairer, trial: &Trial, rank: usize, keep: Keep) -> bool {
+        let (now, then) = (repairer.shortfall(), repairer.shortfall_after(trial));
         if let Some(odds) = self.odds() {
             let total = |shortfall: Shortfall| shortfall.into_iter().fold(0, usize::saturating_add);
-            return (total(now)..total(then)).all(|_| mender.random.below(odds) == 0);
+            return (total(now)..total(then)).all(|_| repairer.random.below(odds) == 0);
         }
         let [regions, cells] = [Rank::Regions, Rank::Cells].map(|rank| rank as usize);
         let is_cut = [now[regions], then[regions]] == [0, 1] && then[cells] < now[cells];
@@ -127,18 +136,18 @@ impl Stall {
     }
 
     /// Names the first goal that is unmet, and those that most stood in its way.
-    fn miss(&self, mender: &mut Mender) -> Miss {
-        let (site, shortfall) = (mender.site(), mender.shortfall());
-        let urgency = |&goal: &usize| match &mender.goals[goal] {
+    fn miss(&self, repairer: &mut Repairer) -> Miss {
+        let (site, shortfall) = (repairer.site(), repairer.shortfall());
+        let urgency = |&goal: &usize| match &repairer.goals[goal] {
             goal if goal.miss() > 0 => goal.rank() as usize,
             _ => RANKS,
         };
-        let unmet = (0..mender.goals.len()).min_by_key(urgency).unwrap_or_default();
-        let mut failure = mender.goals[unmet].failure(&site);
+        let unmet = (0..repairer.goals.len()).min_by_key(urgency).unwrap_or_default();
+        let mut failure = repairer.goals[unmet].failure(&site);
         let most = self.vetoes.iter().copied().max().unwrap_or_default();
         let goals = &site.plan.goals;
         let clashes = |&goal: &usize| {
-            4 * self.vetoes[goal] > most || goals::are_rivals(&goals[unmet].1, &goals[goal].1)
+            4 * self.vetoes[goal] > most || constraints::are_rivals(&goals[unmet].1, &goals[goal].1)
         };
         let clashing = (0..self.vetoes.len()).filter(|&goal| goal != unmet).filter(clashes);
         let named = [unmet].into_iter().chain(clashing).map(|goal| goals[goal].0);

@@ -2,8 +2,8 @@
 
 use crate::options::Constraint;
 use crate::run::plan::Plan;
-use crate::run::starts::Starts;
-use crate::run::values::ValueSet;
+use crate::run::plan::starts::Starts;
+use crate::run::plan::values::ValueSet;
 use crate::solver::{Cells, Point, bits};
 
 pub struct Prospects<'a> {

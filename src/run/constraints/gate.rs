@@ -8,7 +8,7 @@ use super::prospects::Prospects;
 use super::regions::{self, NO_REGION};
 use super::walk::{self, Flood};
 use crate::error::{Cause, Error, Failure};
-use crate::run::values::ValueSet;
+use crate::run::plan::values::ValueSet;
 use crate::solver::{Lattice, Point};
 
 const START: usize = 0;

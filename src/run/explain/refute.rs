@@ -1,13 +1,13 @@
 //! Proves that a goal cannot be met, from the options that cells have left.
 
-use super::context::Run;
-use super::explain;
-use super::goals::{self, Goal, Prospects};
-use super::plan::Plan;
-use super::starts::Starts;
-use super::values::ValueSet;
 use crate::error::{Cause, Error, Failure};
 use crate::options::Constraint;
+use crate::run::constraints::{self, Goal, Prospects};
+use crate::run::context::Run;
+use crate::run::explain;
+use crate::run::plan::Plan;
+use crate::run::plan::starts::Starts;
+use crate::run::plan::values::ValueSet;
 use crate::solver::{
     Area, Cells, Feedback, Mix, Mode, Monitor, Problem, Purpose, Random, Restrictions, Search,
     Targets, Task, Trouble,
@@ -30,7 +30,7 @@ pub fn at_start(run: &Run) -> Result<(), Error> {
     if !plan.goals.iter().any(may_fail) || words > MAX_PREVIEW_WORDS {
         return Ok(());
     }
-    let goals = &goals::compile(plan);
+    let goals = &constraints::compile(plan);
     let mut search = Search::default();
     let mut refute = |starts: &Starts| {
         let problem = Problem { restrictions: starts, ..run.problem() };
@@ -85,7 +85,7 @@ pub fn by_search(run: &Run, seed: u64, budget: u64) -> Result<bool, Error> {
         return Ok(false);
     }
     let mut search = Search::default();
-    let goals = &goals::compile(run.plan);
+    let goals = &constraints::compile(run.plan);
     let task = Task::new(Mode::Prove, run.field.lattice.whole(), budget);
     let mut random = Random::new(seed, Purpose::Proof, 0, [-1; 2]);
     let mut solve = |search: &mut Search, starts: &Starts, task: &Task, is_scattered: bool| {

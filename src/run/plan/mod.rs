@@ -1,21 +1,31 @@
 //! A run's options, compiled: what the output must hold, and where each cell's value is read.
 
+pub(super) mod cell_limits;
+pub(super) mod cuts;
+pub(super) mod ends;
+pub(super) mod exempt;
+pub(super) mod starts;
+pub(super) mod targets;
+pub(super) mod validate;
+pub(super) mod values;
+pub(super) mod windows;
+
 use std::sync::{Arc, OnceLock};
 
 use ahash::AHashMap;
 
-use super::cell_limits::CellLimits;
-use super::cuts::{Cuts, outline};
-use super::ends::PlainEnd;
-use super::exempt::Exemptions;
-use super::scan::scan;
-use super::targets::Tilted;
-use super::validate::validate;
-use super::values::ValueSet;
-use super::windows::Windows;
+use self::cell_limits::CellLimits;
+use self::cuts::{Cuts, outline};
+use self::ends::PlainEnd;
+use self::exempt::Exemptions;
+use self::targets::Tilted;
+use self::validate::validate;
+use self::values::ValueSet;
+use self::windows::Windows;
 use crate::error::Error;
 use crate::model::Compiled;
 use crate::options::{Constraint, Edge, Options};
+use crate::run::scan::scan;
 use crate::solver::{Area, Field, Lattice, Monitor, Point, Targets};
 
 #[derive(Debug)]
@@ -192,7 +202,7 @@ impl Plan {
                 _ => {}
             }
         }
-        // The mender takes up walks last.
+        // The repairer takes up walks last.
         plan.goals.sort_by_key(|(_, goal)| !goal.landmarks().is_empty());
         Ok(plan)
     }

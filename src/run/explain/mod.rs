@@ -1,13 +1,15 @@
 //! Says why a run failed, in the picture's cells and values and the user's constraints.
 
-use super::cell_limits::Limit;
-use super::context::Run;
-use super::frame::Frame;
-use super::plan::Fault;
-use super::scan::scan;
-use super::starts::Starts;
+pub(super) mod refute;
+
 use crate::error::{Cause, Error, Failure};
 use crate::grid::{Grid, Position};
+use crate::run::context::Run;
+use crate::run::frame::Frame;
+use crate::run::plan::Fault;
+use crate::run::plan::cell_limits::Limit;
+use crate::run::plan::starts::Starts;
+use crate::run::scan::scan;
 use crate::solver::{
     Area, Conflict, Mix, Mode, Monitor, Point, Problem, Purpose, Random, Search, Task, Trouble,
     bits,

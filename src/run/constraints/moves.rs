@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::goal::{Block, Keep, Proposal, Site, Turn};
 use super::ground::{Ground, WALKABLE};
 use super::walk;
-use crate::run::values::ValueSet;
+use crate::run::plan::values::ValueSet;
 use crate::solver::Point;
 
 /// The longest wall or tunnel that one block builds.

@@ -1,14 +1,14 @@
 //! Solves one region of a finished output again.
 
-use super::context::Run;
-use super::control::{Control, OnProgress};
-use super::drafted;
-use super::mender::Mender;
-use super::output::Output;
-use super::starts::{Bands, Starts};
-use super::values::ValueSet;
+use super::repairer::Repairer;
 use crate::error::{Cause, Error, Failure};
 use crate::grid::{Position, Size};
+use crate::run::context::Run;
+use crate::run::control::{Control, OnProgress};
+use crate::run::drafted;
+use crate::run::output::Output;
+use crate::run::plan::starts::{Bands, Starts};
+use crate::run::plan::values::ValueSet;
 use crate::solver::{Area, Point, Purpose, Random};
 
 /// Tries at the whole region, and then at each pin, before moving on.
@@ -115,7 +115,7 @@ impl Output {
         let random =
             Random::new(edit.seed, Purpose::Edit, 0, [edit.origin.x as i64, edit.origin.y as i64]);
         let mut editor = Editor {
-            mender: Mender::resume(run, random, &self.memos, &region)
+            repairer: Repairer::resume(run, random, &self.memos, &region)
                 .map_err(|error| control.explain(error))?,
             region,
         };
@@ -125,13 +125,13 @@ impl Output {
             earlier.into_iter().for_each(|(at, state)| field.set(at, state));
             return Err(control.explain(error));
         }
-        self.memos = editor.mender.memos();
+        self.memos = editor.repairer.memos();
         Ok(())
     }
 }
 
 struct Editor<'a> {
-    mender: Mender<'a>,
+    repairer: Repairer<'a>,
     region: Area,
 }
 
@@ -157,7 +157,7 @@ impl Editor<'_> {
         }
         for _ in 0..=region.cells() / PIECE_SIDE {
             let at = [0, 1, 2]
-                .map(|axis| region.origin[axis] + self.mender.random.below(region.size[axis]));
+                .map(|axis| region.origin[axis] + self.repairer.random.below(region.size[axis]));
             self.redo(&self.piece(at, PIECE_SIDE / 2), pins)?;
         }
         Ok(())
@@ -174,18 +174,18 @@ impl Editor<'_> {
 
     /// Solves `cells` again, and keeps the result if the pins and all goals hold.
     fn redo(&mut self, cells: &Area, pins: &[(Point, &ValueSet)]) -> Result<bool, Error> {
-        let Run { plan, field, .. } = self.mender.run;
+        let Run { plan, field, .. } = self.repairer.run;
         let windows = plan.windows.over_area(cells, 0);
         let mut extra = pins.to_vec();
         plan.picture.for_each(&plan.windows.area_under(&windows), |at| {
             let fixed = plan.value(field, at).filter(|_| plan.picture.local(cells, at).is_none());
             extra.extend(fixed.and_then(|value| plan.single(value)).map(|single| (at, single)));
         });
-        let Some(trial) = self.mender.attempt(&windows, &extra, &plan.targets)? else {
+        let Some(trial) = self.repairer.attempt(&windows, &extra, &plan.targets)? else {
             return Ok(false);
         };
         let holds = pins.iter().all(|&(at, values)| values.holds(plan.value(field, at)));
         let keep = holds && trial.meets_goals();
-        Ok(self.mender.conclude(trial, keep))
+        Ok(self.repairer.conclude(trial, keep))
     }
 }

@@ -5,7 +5,7 @@ use super::prospects::Prospects;
 use crate::error::{Cause, Error, Failure};
 use crate::grid::Position;
 use crate::options::Constraint;
-use crate::run::values::ValueSet;
+use crate::run::plan::values::ValueSet;
 use crate::solver::{Area, Lattice, Point};
 use std::sync::Arc;
 

@@ -8,10 +8,10 @@ use bitvec::vec::BitVec;
 
 use super::cell_limits::CellLimits;
 use super::cuts::Cuts;
-use super::scan::scan;
 use super::windows::Windows;
 use crate::error::Error;
 use crate::model::Compiled;
+use crate::run::scan::scan;
 use crate::solver::{Area, Lattice, Monitor, Point};
 
 #[derive(Debug, Default)]

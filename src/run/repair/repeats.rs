@@ -4,10 +4,10 @@ use std::hash::Hash;
 
 use ahash::{AHashMap, RandomState};
 
-use super::goals::margin;
-use super::mender::Mender;
-use super::values::ValueSet;
+use super::repairer::Repairer;
 use crate::error::Error;
+use crate::run::constraints::margin;
+use crate::run::plan::values::ValueSet;
 use crate::solver::{Area, Lattice, Monitor, Point};
 
 /// Blocks are counted in bands, so that a run can be stopped between them.
@@ -32,10 +32,10 @@ struct Census {
 }
 
 /// Does what it can, and returns the occurrences that are still beyond their limits.
-pub fn reduce(mender: &mut Mender) -> Result<usize, Error> {
+pub fn reduce(repairer: &mut Repairer) -> Result<usize, Error> {
     let mut censuses = Vec::new();
-    for &(size, limit) in &mender.run.plan.repeat_limits {
-        censuses.push(Census::take(mender, size, limit)?);
+    for &(size, limit) in &repairer.run.plan.repeat_limits {
+        censuses.push(Census::take(repairer, size, limit)?);
     }
     censuses.retain(|census| census.places.cells() > 0);
     let excess = |censuses: &[Census]| censuses.iter().map(|census| census.excess).sum::<usize>();
@@ -46,7 +46,7 @@ pub fn reduce(mender: &mut Mender) -> Result<usize, Error> {
             break;
         }
         for which in 0..censuses.len() {
-            thin_out(mender, &mut censuses, which, pass)?;
+            thin_out(repairer, &mut censuses, which, pass)?;
         }
         idle_passes = if excess(&censuses) * 50 > before * 49 { idle_passes + 1 } else { 0 };
     }
@@ -55,47 +55,48 @@ pub fn reduce(mender: &mut Mender) -> Result<usize, Error> {
 
 /// One pass over the blocks of one census, in random order.
 fn thin_out(
-    mender: &mut Mender,
+    repairer: &mut Repairer,
     censuses: &mut [Census],
     which: usize,
     pass: usize,
 ) -> Result<(), Error> {
-    let (plan, places) = (mender.run.plan, censuses[which].places);
+    let (plan, places) = (repairer.run.plan, censuses[which].places);
     let mut order: Vec<u32> = (0..places.cells() as u32).collect();
-    mender.random.shuffle(&mut order);
+    repairer.random.shuffle(&mut order);
     let max_work =
-        mender.run.control.work() + WORK_PER_PASS + WORK_PER_CELL * places.cells() as u64;
+        repairer.run.control.work() + WORK_PER_PASS + WORK_PER_CELL * places.cells() as u64;
     for place in order.into_iter().map(|index| places.point(index as usize)) {
         let census = &censuses[which];
-        if census.excess == 0 || mender.run.control.work() > max_work {
+        if census.excess == 0 || repairer.run.control.work() > max_work {
             break;
         }
-        mender.run.note(0)?;
+        repairer.run.note(0)?;
         if !census
-            .prints(mender, &Area::cell(place))
+            .prints(repairer, &Area::cell(place))
             .iter()
             .any(|print| census.counts[print] > census.limit)
         {
             continue;
         }
-        let offset = census.size.map(|side| mender.random.below(side) as isize);
+        let offset = census.size.map(|side| repairer.random.below(side) as isize);
         let Some(at) = plan.picture.shift(place, offset) else {
             continue;
         };
-        let others = ValueSet::except(plan.value(mender.run.field, at).as_slice());
-        let windows = plan.windows.over_area(&Area::cell(at), margin(&mut mender.random, 2 * pass));
+        let others = ValueSet::except(plan.value(repairer.run.field, at).as_slice());
+        let windows =
+            plan.windows.over_area(&Area::cell(at), margin(&mut repairer.random, 2 * pass));
         let changed = plan.windows.area_under(&windows);
-        let prints = |mender: &mut Mender, censuses: &[Census]| -> Vec<_> {
+        let prints = |repairer: &mut Repairer, censuses: &[Census]| -> Vec<_> {
             censuses
                 .iter()
-                .map(|census| census.prints(mender, &census.places_over(&changed)))
+                .map(|census| census.prints(repairer, &census.places_over(&changed)))
                 .collect()
         };
-        let old = prints(mender, censuses);
-        let Some(trial) = mender.attempt(&windows, &[(at, &others)], &plan.targets)? else {
+        let old = prints(repairer, censuses);
+        let Some(trial) = repairer.attempt(&windows, &[(at, &others)], &plan.targets)? else {
             continue;
         };
-        let new = prints(mender, censuses);
+        let new = prints(repairer, censuses);
         let exchange =
             |censuses: &mut [Census], out: &[Vec<Print>], into: &[Vec<Print>]| -> isize {
                 censuses
@@ -106,7 +107,7 @@ fn thin_out(
                     .sum()
             };
         let helps = exchange(censuses, &old, &new) < 0 && trial.meets_goals();
-        if !mender.conclude(trial, helps) {
+        if !repairer.conclude(trial, helps) {
             exchange(censuses, &new, &old);
         }
     }
@@ -114,8 +115,8 @@ fn thin_out(
 }
 
 impl Census {
-    fn take(mender: &mut Mender, size: Point, limit: usize) -> Result<Self, Error> {
-        let picture = mender.run.plan.picture;
+    fn take(repairer: &mut Repairer, size: Point, limit: usize) -> Result<Self, Error> {
+        let picture = repairer.run.plan.picture;
         let along = |axis: usize| {
             if picture.wrap[axis] {
                 picture.size[axis]
@@ -130,9 +131,9 @@ impl Census {
         for z in (0..depth).filter(|_| width > 0) {
             for y in (0..height).step_by(rows) {
                 let band = Area { origin: [0, y, z], size: [width, rows.min(height - y), 1] };
-                let prints = census.prints(mender, &band);
+                let prints = census.prints(repairer, &band);
                 census.exchange(&[], &prints);
-                mender.run.note(0)?;
+                repairer.run.note(0)?;
             }
         }
         Ok(census)
@@ -145,8 +146,8 @@ impl Census {
     }
 
     /// The prints of the blocks that count, at these places.
-    fn prints(&self, mender: &mut Mender, places: &Area) -> Vec<Print> {
-        let (plan, field) = (mender.run.plan, mender.run.field);
+    fn prints(&self, repairer: &mut Repairer, places: &Area) -> Vec<Print> {
+        let (plan, field) = (repairer.run.plan, repairer.run.field);
         let [width, height, _] = self.size;
         let stride = places.size[0] + width - 1;
         let mut prints = Vec::new();
@@ -177,7 +178,7 @@ impl Census {
                 }
             }
         }
-        mender.site().spend(places.cells() * (2 + width * height / 8));
+        repairer.site().spend(places.cells() * (2 + width * height / 8));
         prints
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::goal::{Block, Change, Goal, Keep, Proposal, Rank, Site, Turn};
 use super::prospects::{Chance, Prospects};
 use crate::error::{Cause, Error, Failure};
-use crate::run::values::ValueSet;
+use crate::run::plan::values::ValueSet;
 use crate::solver::{Area, Targets, bits};
 
 /// How much the odds of the values change in a block that should hold more or fewer of them.

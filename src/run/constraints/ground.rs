@@ -6,7 +6,7 @@ use super::goal::{Change, Site};
 use super::prospects::Prospects;
 use crate::error::{Cause, Error, Failure};
 use crate::grid::Position;
-use crate::run::values::ValueSet;
+use crate::run::plan::values::ValueSet;
 use crate::solver::Lattice;
 
 /// A cell's marks: bit `k` for landmark `k`, and this.
