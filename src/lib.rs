@@ -30,7 +30,7 @@ pub use cli::run_command_line;
 pub use check::{BrokenConstraint, Misfit, Report, check_samples, check_tiles};
 pub use error::{Cause, Error, Failure};
 #[cfg(feature = "job")]
-pub use formats::{Assets, legend::Kind};
+pub use formats::{Assets, values::Kind};
 pub use grid::{Axes, Grid, Position, Size};
 #[cfg(feature = "job")]
 pub use job::{Code, Diagnostic, Generated, Inspection, Job, Pixels, Prepared, Remedy, Verdict};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::legend::{Legend, Rows};
+use super::values::{Legend, Rows};
 use super::{Assets, Format};
 use crate::geometry::Tessellation;
 use crate::grid::{Grid, Size};

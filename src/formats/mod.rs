@@ -1,30 +1,18 @@
 //! Files to grids of values and back. Nothing here knows about solving.
 
-pub mod animation;
 pub mod assets;
-pub mod blend;
-pub mod cell_shape;
 pub mod codec;
-pub mod color;
-pub mod contact_sheet;
+pub mod drawing;
 pub mod graph;
-mod hexagon;
-pub mod legend;
-pub mod name_legend;
-pub mod painter;
 pub mod picture;
-pub mod picture_legend;
-mod png_writer;
 pub mod sliced;
-mod slips;
-mod sprites;
 pub mod stop;
 pub mod syntax;
 pub mod table;
 pub mod text_file;
-pub mod text_legend;
 pub mod tile_sets;
 pub mod tiled;
+pub mod values;
 pub mod vox;
 pub mod writer;
 

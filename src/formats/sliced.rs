@@ -10,12 +10,11 @@ use ahash::AHashMap;
 use anyhow::{Context, Result, ensure};
 use image::{RgbaImage, imageops};
 
-use super::cell_shape::CellShape;
 use super::codec::{Codec, Export, Exporter, Files, Role};
-use super::legend::{Art, Drawing, Kind, Legend, Rows, Sprite};
+use super::drawing::Sprites;
 use super::picture::Picture;
-use super::sprites::Sprites;
 use super::tiled::{self, NewMap, TiledMaps, gid};
+use super::values::{Art, CellShape, Drawing, Kind, Legend, Rows, Sprite};
 use super::{Assets, Format, table};
 use crate::{Grid, Orientation, Position, Size, Symmetry};
 

@@ -7,9 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use image::{ImageFormat, RgbaImage};
 
 use super::codec::{Codec, Export, Notes};
-use super::color::ColorSpace;
-use super::legend::Rows;
-use super::painter::{Painter, write_image_png};
+use super::drawing::{Painter, write_image_png};
+use super::values::{ColorSpace, Rows, Voxels};
 use super::{Assets, Format, list_some, table, vox};
 use crate::Size;
 
@@ -93,7 +92,7 @@ impl<'a> MapWriter<'a> {
         Ok(())
     }
 
-    fn voxels(&self) -> Result<vox::Voxels> {
+    fn voxels(&self) -> Result<Voxels> {
         self.codec.voxels().context(
             "VOX holds cubes, so it needs a sample with levels or a tile set, and no hexagons; write .png or .json",
         )

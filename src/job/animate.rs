@@ -6,11 +6,11 @@ use std::ops::ControlFlow;
 use anyhow::{Result, ensure};
 use image::RgbaImage;
 
-use crate::formats::blend::{Blender, Undecided};
-use crate::formats::legend::Rows;
-use crate::formats::painter::Painter;
+use crate::formats::Format;
+use crate::formats::drawing::{Blender, Painter, Undecided};
+use crate::formats::picture::animation;
 use crate::formats::stop::Stop;
-use crate::formats::{Format, animation};
+use crate::formats::values::Rows;
 use crate::grid::{Position, Size};
 use crate::model::Model;
 use crate::options::Options;

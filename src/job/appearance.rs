@@ -4,8 +4,8 @@ use ahash::AHashMap;
 use image::RgbaImage;
 
 use crate::formats::codec::Codec;
-use crate::formats::legend::Kind;
-use crate::formats::painter::Painter;
+use crate::formats::drawing::Painter;
+use crate::formats::values::Kind;
 use crate::grid::Grid;
 use crate::limits::MAX_PATTERNS;
 use crate::model::Appearance;

@@ -21,7 +21,7 @@ use crate::check::{
 use crate::error::Error;
 use crate::formats::Assets;
 use crate::formats::codec::Role;
-use crate::formats::legend::Kind;
+use crate::formats::values::Kind;
 use crate::grid::{Grid, Position, Size, have_levels};
 use crate::model::{Appearance, Fit, Model, Style, likeness};
 use crate::options::{Constraint, Options};

@@ -13,7 +13,7 @@ use super::source::Source;
 use super::terms::Terms;
 use super::values::{self, flag};
 use crate::formats::Format;
-use crate::formats::legend::Legend;
+use crate::formats::values::Legend;
 use crate::geometry::Tessellation;
 use crate::grid::{Grid, Position, Size};
 use crate::options::{Constraint, Edge};

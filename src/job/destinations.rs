@@ -7,7 +7,7 @@ use super::settings::Settings;
 use super::source::Source;
 use crate::formats::Format;
 use crate::formats::codec::Codec;
-use crate::formats::legend::Kind;
+use crate::formats::values::Kind;
 use crate::formats::writer::Destination;
 
 const PICTURES: &[Format] = &[Format::Png, Format::Gif, Format::Bmp, Format::Webp];

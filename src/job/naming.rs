@@ -4,8 +4,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::settings::SteeringSettings;
 use super::values::flag;
-use crate::formats::color::Color;
-use crate::formats::legend::{Kind, Legend};
+use crate::formats::values::{Color, Kind, Legend};
 
 /// Enough for the whole palette of most pixel art.
 const LISTED: usize = 32;

@@ -17,10 +17,9 @@ use super::sinks::{Memory, Timed};
 use super::views::{Repeated, Tracked};
 use crate::error::Error;
 use crate::formats::assets::tidy;
-use crate::formats::contact_sheet::ContactSheet;
-use crate::formats::legend::Rows;
-use crate::formats::painter::{Painter, write_image_png};
+use crate::formats::drawing::{ContactSheet, Painter, write_image_png};
 use crate::formats::stop::Stop;
+use crate::formats::values::Rows;
 use crate::formats::writer::{Destination, MapWriter, Sink, enlarge};
 use crate::run::{Output, Stats};
 

@@ -12,8 +12,8 @@ use super::settings::SteeringSettings;
 use super::source::Source;
 use crate::formats::Assets;
 use crate::formats::codec::Role;
-use crate::formats::color::Color;
 use crate::formats::picture::{MAX_PIXELS, Picture};
+use crate::formats::values::Color;
 use crate::grid::{Grid, Position, Size};
 use crate::options::Guidance;
 

@@ -8,9 +8,8 @@ use std::path::Path;
 use ahash::AHashSet;
 
 use super::source::Source;
-use crate::formats::color::Color;
 use crate::formats::picture::{Header, Picture};
-use crate::formats::picture_legend::PictureLegend;
+use crate::formats::values::{Color, PictureLegend};
 use crate::formats::{Assets, Format, vox};
 
 /// Merges the twins unless `file` has the samples' palette. Returns a colour that was merged.

@@ -345,7 +345,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::formats::color::Color;
+    use crate::formats::values::Color;
 
     #[test]
     fn the_equals_sign_can_be_a_value() {

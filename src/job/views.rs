@@ -1,6 +1,6 @@
 //! Maps seen through something, without being copied.
 
-use crate::formats::legend::Rows;
+use crate::formats::values::Rows;
 use crate::grid::{Axes, Size};
 
 const REPEATS: usize = 3;

@@ -11,8 +11,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{GraphFile, name};
-use crate::formats::legend::Legend;
 use crate::formats::syntax::{Document, Syntax};
+use crate::formats::values::Legend;
 use crate::formats::{Assets, text_file};
 
 const FORM: &str = "{ \"nodes\": { NODE: VALUE, ... } }";

@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::{Result, bail};
 
 use super::{Figure, GraphFile, Point};
-use crate::formats::color::Color;
+use crate::formats::values::Color;
 
 /// The picture's longer side is this many pixels for each node along it, within these bounds.
 const NODE_PIXELS: f64 = 40.0;

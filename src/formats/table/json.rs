@@ -12,7 +12,7 @@ use super::levels::Gaps;
 use super::{Cells, join};
 use crate::Size;
 use crate::formats::LDTK_REMEDY;
-use crate::formats::legend::Rows;
+use crate::formats::values::Rows;
 
 #[derive(Deserialize)]
 struct Document<'a> {

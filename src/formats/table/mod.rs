@@ -19,7 +19,7 @@ pub use levels::Levels;
 pub use text::{is_cell, numbered};
 
 use super::codec::Role;
-use super::legend::{Legend, Rows};
+use super::values::{Legend, Rows};
 use super::{Assets, Format, text_file};
 use crate::Grid;
 

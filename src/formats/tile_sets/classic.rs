@@ -10,7 +10,7 @@ use super::legend::MAX_WARNINGS;
 use super::looks::{Look, Looks};
 use super::pictures::{Pictures, standing};
 use super::xml::{self, Element};
-use crate::formats::cell_shape::CellShape;
+use crate::formats::values::CellShape;
 use crate::formats::{Assets, text_file};
 use crate::tileset::{Pose, or_remedy, suggestion};
 use crate::{Face, Tile, TileSet};

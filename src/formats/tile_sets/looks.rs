@@ -6,12 +6,9 @@ use ahash::AHashSet;
 use image::RgbaImage;
 
 use crate::TileSet;
-use crate::formats::cell_shape::CellShape;
-use crate::formats::color::Color;
-use crate::formats::legend::Sprite;
 use crate::formats::picture::PixelBudget;
 use crate::formats::table;
-use crate::formats::vox::Voxels;
+use crate::formats::values::{CellShape, Color, Sprite, Voxels};
 
 /// A cell's side in a Tiled map of a set that has no images.
 const PLAIN_CELL: u32 = 16;

@@ -8,9 +8,9 @@ use anyhow::{Result, bail, ensure};
 use super::TileLegend;
 use super::wang::Terrain;
 use crate::formats::codec::{Codec, Export, Files, Role};
-use crate::formats::legend::{Legend, Rows};
 use crate::formats::table::{self, Levels};
 use crate::formats::tiled::{self, NewMap, Slots, TiledMaps, Tileset, gid};
+use crate::formats::values::{Legend, Rows};
 use crate::formats::{Assets, Format};
 use crate::{Grid, Position, Size};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ahash::AHashMap;
 use anyhow::{Result, ensure};
 
-use crate::formats::color::{Color, Palette};
+use crate::formats::values::{Color, Palette, Voxels};
 use crate::formats::{Assets, vox};
 use crate::grid::{Grid, Position, Size};
 use crate::tileset::Pose;
@@ -83,7 +83,7 @@ impl Models {
         mut self,
         models: Vec<Option<Arc<Grid>>>,
         colors: &[Color],
-    ) -> Result<Option<vox::Voxels>> {
+    ) -> Result<Option<Voxels>> {
         let Some(size) = self.size else { return Ok(None) };
         let mut blocks = AHashMap::<u32, Arc<Grid>>::new();
         let mut all = Vec::new();
@@ -96,7 +96,7 @@ impl Models {
             all.push(model.unwrap_or_else(|| blocks[&place].clone()));
         }
         let palette = Palette { colors: self.colors, ..Palette::default() };
-        Ok(Some(vox::Voxels { models: all, ..vox::Voxels::pictured(palette) }))
+        Ok(Some(Voxels { models: all, ..Voxels::pictured(palette) }))
     }
 }
 

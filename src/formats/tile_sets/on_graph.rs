@@ -6,10 +6,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::TileLegend;
 use crate::formats::codec::Role;
-use crate::formats::color::Color;
 use crate::formats::graph::svg::{self, Paint};
 use crate::formats::graph::{GraphFile, filling};
-use crate::formats::legend::Legend;
+use crate::formats::values::{Color, Legend};
 use crate::formats::{Assets, Format};
 use crate::grid::{Grid, Size};
 

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use image::{RgbaImage, imageops};
 
-use crate::formats::cell_shape::{CellShape, Projection};
-use crate::formats::legend::Sprite;
+use crate::formats::Assets;
+use crate::formats::drawing::hexagon;
 use crate::formats::picture::{Header, MAX_PIXELS, Picture, PixelBudget};
-use crate::formats::{Assets, hexagon};
+use crate::formats::values::{CellShape, Projection, Sprite};
 use crate::tileset::Pose;
 
 pub struct Pictures {

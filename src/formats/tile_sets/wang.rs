@@ -8,9 +8,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::TileLegend;
 use super::looks::{Look, Looks};
-use crate::formats::legend::Sprite;
 use crate::formats::picture::PixelBudget;
 use crate::formats::tiled::{Shelf, Tileset, Transformations, WangKind, WangSet, WangTile, gid};
+use crate::formats::values::Sprite;
 use crate::formats::{Assets, list_some};
 use crate::tileset::Pose;
 use crate::{Face, Tile, TileSet};

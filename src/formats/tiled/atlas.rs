@@ -11,7 +11,7 @@ use super::paths;
 use super::tileset::MAX_TILE_SIDE;
 use super::write::NewMap;
 use crate::formats::codec::{Export, Files};
-use crate::formats::legend::Sprite;
+use crate::formats::values::Sprite;
 
 /// 8192 squared.
 const MAX_ATLAS_PIXELS: u64 = 1 << 26;

@@ -9,9 +9,8 @@ use super::numbering::Numbering;
 use super::tileset::MAX_TILE_SIDE;
 use super::{blending, gid, orientation, write};
 use crate::Size;
-use crate::formats::cell_shape::{CellShape, Projection};
 use crate::formats::codec::Export;
-use crate::formats::legend::Drawing;
+use crate::formats::values::{CellShape, Drawing, Projection};
 
 #[derive(Default)]
 pub struct Form {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::element::Element;
 use super::tileset::MAX_TILE_SIDE;
-use crate::formats::cell_shape::Projection;
+use crate::formats::values::Projection;
 use crate::geometry::Stagger;
 use crate::grid::{Grid, Position, Size};
 

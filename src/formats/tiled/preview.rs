@@ -10,10 +10,9 @@ use image::imageops::{self, FilterType};
 use super::form::Form;
 use super::numbering::Numbering;
 use super::{Tileset, gid};
-use crate::formats::cell_shape::Projection;
-use crate::formats::hexagon;
-use crate::formats::legend::{Art, Sprite};
+use crate::formats::drawing::hexagon;
 use crate::formats::picture::PixelBudget;
+use crate::formats::values::{Art, Projection, Sprite};
 
 pub fn art(form: &Form, numbering: &Numbering, stacks: &[Vec<u32>]) -> Result<Art> {
     let mut seen = AHashSet::new();

@@ -10,7 +10,7 @@ use super::numbering::Numbering;
 use super::tileset::MAX_TILE_SIDE;
 use super::{Tileset, form, orientation};
 use crate::formats::Assets;
-use crate::formats::cell_shape::{CellShape, Projection};
+use crate::formats::values::{CellShape, Projection};
 
 pub struct Shelf {
     pub sets: Vec<Tileset>,

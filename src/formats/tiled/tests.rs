@@ -12,10 +12,9 @@ use tempfile::TempDir;
 use super::element::Element;
 use super::{NewMap, Shelf, TiledMaps, gid, write_over_tileset};
 use crate::Size;
-use crate::formats::cell_shape::CellShape;
 use crate::formats::codec::{Codec, Export, Exporter, Role};
-use crate::formats::legend::Legend;
-use crate::formats::painter::Painter;
+use crate::formats::drawing::Painter;
+use crate::formats::values::{CellShape, Legend};
 use crate::formats::{Assets, Format};
 
 const RICH: &str = include_str!("../../../tests/tiled/rich.tmx");

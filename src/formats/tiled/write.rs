@@ -9,8 +9,8 @@ use super::element::Element;
 use super::{Tileset, orientation, paths, to_json, xml};
 use crate::Size;
 use crate::formats::Format;
-use crate::formats::cell_shape::CellShape;
 use crate::formats::codec::{Export, Files, Notes};
+use crate::formats::values::CellShape;
 
 /// A map that has no sample to take its form from.
 pub struct NewMap<'a> {

@@ -3,17 +3,13 @@
 //! A file has north along +Y and levels along +Z, so its rows run against a map's.
 
 mod chunks;
-mod cubes;
 mod scene;
-mod voxels;
 mod write;
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
-pub use cubes::Cubes;
-pub use voxels::Voxels;
 pub use write::{check_size, encode};
 
 use super::picture::Picture;

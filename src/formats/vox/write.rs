@@ -3,10 +3,8 @@
 use ahash::AHashMap;
 use anyhow::{Result, ensure};
 
-use super::Voxels;
 use crate::Size;
-use crate::formats::color::{Color, Palette};
-use crate::formats::legend::Rows;
+use crate::formats::values::{Color, Palette, Rows, Voxels};
 
 /// The format stores a coordinate in one byte, so larger maps become a scene of several models.
 const MODEL_SIDE: usize = 256;

@@ -20,7 +20,7 @@ use super::settings::LearningSettings;
 use super::{appearance, cleaning, values};
 use crate::draft::period_of;
 use crate::formats::codec::Codec;
-use crate::formats::legend::Kind;
+use crate::formats::values::Kind;
 use crate::geometry::Tessellation;
 use crate::grid::{Axes, Grid, Size, have_levels};
 use crate::learning::{Learning, Symmetry};

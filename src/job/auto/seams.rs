@@ -1,6 +1,6 @@
 //! Along which axes a shaded picture wraps, which no exact window can tell.
 
-use crate::formats::color::Color;
+use crate::formats::values::Color;
 use crate::grid::{Axes, Grid, Position};
 
 /// The axes along which every sample's opposite edges differ hardly more than some two lines inside

@@ -10,10 +10,8 @@ use anyhow::{Result, ensure};
 use super::diagnostic::Diagnostic;
 use super::settings::Cleaning;
 use crate::formats::Assets;
-use crate::formats::color::Color;
-use crate::formats::legend::Legend;
 use crate::formats::picture::{Header, MAX_PIXELS, Picture};
-use crate::formats::picture_legend::PictureLegend;
+use crate::formats::values::{Color, Legend, PictureLegend};
 use crate::grid::{Grid, Position, Size};
 use crate::limits::MAX_SAMPLE_CELLS;
 

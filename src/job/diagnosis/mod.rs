@@ -12,7 +12,7 @@ use super::remedy::{Edits, Remedy};
 use super::samples::Samples;
 use super::values::spell_pattern;
 use super::{auto, cleaning};
-use crate::formats::legend::Kind;
+use crate::formats::values::Kind;
 use crate::grid::have_levels;
 use crate::learning::Learning;
 use crate::model::Model;

@@ -3,7 +3,7 @@
 use ahash::AHashSet;
 
 use super::{Defect, Finding};
-use crate::formats::legend::Kind;
+use crate::formats::values::Kind;
 use crate::grid::Grid;
 use crate::job::remedy::Edits;
 use crate::job::samples::Samples;

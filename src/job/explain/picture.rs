@@ -5,8 +5,7 @@ use image::{Rgba, RgbaImage};
 
 use super::request::Request;
 use crate::error::{Cause, Failure};
-use crate::formats::blend::{Blender, Undecided};
-use crate::formats::painter::{MAX_HELD_PIXELS, Painter, write_image_png};
+use crate::formats::drawing::{Blender, MAX_HELD_PIXELS, Painter, Undecided, write_image_png};
 use crate::formats::writer::enlarge;
 use crate::options::Constraint;
 

@@ -2,7 +2,7 @@
 
 use super::request::Request;
 use crate::error::{Cause, Failure};
-use crate::formats::legend::Kind;
+use crate::formats::values::Kind;
 use crate::grid::{Axes, Grid};
 use crate::job::remedy::{Edits, Remedy};
 use crate::job::source::Source;

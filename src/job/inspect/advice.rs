@@ -1,8 +1,8 @@
 //! Tips for samples that work, but could work better.
 
 use super::learned::Learned;
-use crate::formats::legend::Kind;
 use crate::formats::list_some;
+use crate::formats::values::Kind;
 use crate::grid::{Axes, have_levels};
 use crate::job::diagnosis::{Seam, nouns, pattern_flag};
 use crate::job::values;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use ahash::AHashSet;
 
-use crate::formats::legend::Kind;
+use crate::formats::values::Kind;
 use crate::grid::{Axes, Grid, Size};
 use crate::job::diagnosis::{Finding, Seam};
 use crate::job::samples::Samples;

@@ -5,9 +5,7 @@ use anyhow::{Context, Result};
 use image::{Rgba, RgbaImage};
 
 use super::learned::Learned;
-use crate::formats::blend::{Blender, Undecided};
-use crate::formats::contact_sheet::ContactSheet;
-use crate::formats::painter::Painter;
+use crate::formats::drawing::{Blender, ContactSheet, Painter, Undecided};
 use crate::formats::tile_sets::TileLegend;
 use crate::formats::writer::enlarge;
 use crate::grid::{Grid, Position, Size};

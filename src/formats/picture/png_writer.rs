@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use png::{BitDepth, ColorType};
 
-use super::color::ColorSpace;
+use crate::formats::values::ColorSpace;
 
 /// Compressed bytes gathered before they are written as one chunk.
 const CHUNK_BYTES: usize = 1 << 16;

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::formats::color::{Color, Palette};
-use crate::formats::legend::{Legend, Rows};
+use crate::formats::values::{Color, Legend, Palette, Rows};
 use crate::grid::{Grid, Size};
 
 /// The names by which a text or a table says that nothing is there.

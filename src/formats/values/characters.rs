@@ -5,11 +5,10 @@ use std::path::Path;
 use ahash::AHashMap;
 use anyhow::{Result, bail};
 
-use super::codec::{Codec, Role};
-use super::legend::{Kind, Legend};
-use super::table::{self, Levels};
-use super::vox::Voxels;
-use super::{Assets, Format, list_some};
+use crate::formats::codec::{Codec, Role};
+use crate::formats::table::{self, Levels};
+use crate::formats::values::{Kind, Legend, Voxels};
+use crate::formats::{Assets, Format, list_some};
 use crate::{Grid, Orientation};
 
 /// In each string, a quarter turn anticlockwise takes a character to the next, and the last to

@@ -1,14 +1,17 @@
 //! Decodes picture files.
 
+pub mod animation;
+pub mod png_writer;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use image::metadata::Orientation;
 use image::{ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
-use super::assets::{Assets, Input};
-use super::codec::MAX_READ_CELLS;
-use super::color::{Color, ColorSpace};
+use crate::formats::assets::{Assets, Input};
+use crate::formats::codec::MAX_READ_CELLS;
+use crate::formats::values::{Color, ColorSpace};
 use crate::{Grid, Position, Size};
 
 /// Pixels in a picture that is read.

@@ -5,8 +5,8 @@ use std::io::Write;
 use anyhow::{Context, Result};
 use image::RgbaImage;
 
-use super::Format;
-use super::writer::enlarge;
+use crate::formats::Format;
+use crate::formats::writer::enlarge;
 
 /// In hundredths of a second.
 const FRAME_DELAY: u16 = 5;

@@ -5,9 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use image::RgbaImage;
 
-use super::cell_shape::{CellShape, Projection};
-use super::color::Palette;
-use super::vox::Voxels;
+use crate::formats::values::{CellShape, Palette, Projection, Voxels};
 use crate::{Grid, Output, Size};
 
 /// The names, colours and art of the values from 0 up.

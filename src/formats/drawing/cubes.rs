@@ -2,9 +2,7 @@
 
 use image::RgbaImage;
 
-use super::Voxels;
-use crate::formats::color::Color;
-use crate::formats::legend::Rows;
+use crate::formats::values::{Color, Rows, Voxels};
 use crate::grid::{Grid, Position, Size};
 
 /// The light on the top, the south side and the east side, out of 256: in the open, and with

@@ -3,8 +3,7 @@
 use anyhow::{Result, ensure};
 use image::{Rgba, RgbaImage};
 
-use super::painter::MAX_HELD_PIXELS;
-use super::sprites::draw;
+use crate::formats::drawing::{MAX_HELD_PIXELS, draw};
 
 const PAPER: Rgba<u8> = Rgba([40, 42, 54, 255]);
 const INK: Rgba<u8> = Rgba([230, 230, 235, 255]);

@@ -5,11 +5,11 @@ use std::path::Path;
 use ahash::AHashMap;
 use anyhow::{Context, Result, bail};
 
-use super::codec::{Codec, Role};
-use super::legend::{Kind, Legend};
-use super::table::{self, Levels};
-use super::vox::Voxels;
-use super::{Assets, Format, list_some, slips};
+use super::typos;
+use crate::formats::codec::{Codec, Role};
+use crate::formats::table::{self, Levels};
+use crate::formats::values::{Kind, Legend, Voxels};
+use crate::formats::{Assets, Format, list_some};
 use crate::{Grid, Size};
 
 /// What Tiled's CSV export writes for an empty cell.
@@ -119,13 +119,13 @@ impl Codec for NameLegend {
         if role != Role::Sample {
             return Ok(grid);
         }
-        if let Some(separator) = slips::foreign_separator(self, &grid) {
+        if let Some(separator) = typos::foreign_separator(self, &grid) {
             bail!(
                 "{}: its cells seem to be parted by {separator:?}; part them with commas, semicolons or tabs",
                 path.display()
             );
         }
-        let slip = slips::warning(self, &grid);
+        let slip = typos::warning(self, &grid);
         self.warnings.extend(slip.map(|slip| format!("{}: {slip}", path.display())));
         if format == Format::Csv {
             grid = self.without_padding(grid, path)?;

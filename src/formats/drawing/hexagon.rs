@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 
-use super::cell_shape::CellShape;
+use crate::formats::values::CellShape;
 
 const SIN_60: f64 = 0.866_025_403_784_438_6;
 const COSINES: [f64; 6] = [1.0, 0.5, -0.5, -1.0, -0.5, 0.5];

@@ -2,8 +2,8 @@
 
 use ahash::{AHashMap, AHashSet};
 
-use super::legend::Legend;
 use crate::Grid;
+use crate::formats::values::Legend;
 
 /// Tiles named `a` and `A`, or `tl` and `TL`, differ on purpose.
 const LEAST_WORD: usize = 3;

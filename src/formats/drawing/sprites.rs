@@ -6,9 +6,8 @@ use std::ops::Range;
 use ahash::AHashSet;
 use image::RgbaImage;
 
-use super::cell_shape::{Line, Projection};
-use super::legend::{Art, Drawing, Rows, Sprite};
-use super::tiled;
+use crate::formats::tiled;
+use crate::formats::values::{Art, Drawing, Line, Projection, Rows, Sprite};
 use crate::{Grid, Position, Size};
 
 pub struct Sprites {

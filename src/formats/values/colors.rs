@@ -5,14 +5,14 @@ use std::path::Path;
 use ahash::AHashMap;
 use anyhow::{Result, bail, ensure};
 
-use super::codec::{Codec, Role};
-use super::color::{Color, Palette};
-use super::legend::{Kind, Legend};
-use super::picture::Picture;
-use super::table::{self, Levels};
-use super::vox::{self, Voxels};
-use super::{Assets, Format, list_some};
+use super::Voxels;
 use crate::Grid;
+use crate::formats::codec::{Codec, Role};
+use crate::formats::picture::Picture;
+use crate::formats::table::{self, Levels};
+use crate::formats::values::{Color, Kind, Legend, Palette};
+use crate::formats::vox;
+use crate::formats::{Assets, Format, list_some};
 
 /// One value for each colour. Two entries of an indexed sample's palette stay two values even if
 /// they hold the same visible colour, because a palette swap can tell them apart.

@@ -4,8 +4,7 @@ use ahash::AHashMap;
 use anyhow::Result;
 use image::RgbaImage;
 
-use super::painter::Painter;
-use super::sprites::draw;
+use crate::formats::drawing::{Painter, draw};
 use crate::{Position, Size};
 
 /// Blended cells remembered before starting afresh, in pixels.

@@ -6,13 +6,11 @@ use ahash::AHashMap;
 use anyhow::{Result, ensure};
 use image::RgbaImage;
 
-use super::cell_shape::CellShape;
-use super::codec::Notes;
-use super::color::{Color, ColorSpace, Palette};
-use super::legend::{Kind, Legend, Rows};
-use super::png_writer::{Encoding, PngWriter};
-use super::sprites::Sprites;
-use super::vox::Cubes;
+use super::cubes::Cubes;
+use crate::formats::codec::Notes;
+use crate::formats::drawing::Sprites;
+use crate::formats::picture::png_writer::{Encoding, PngWriter};
+use crate::formats::values::{CellShape, Color, ColorSpace, Kind, Legend, Palette, Rows};
 use crate::{Position, Size};
 
 /// Pixels along one side of a picture that is written.
