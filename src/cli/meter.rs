@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::progress::Progress;
-use crate::job::production::Observer;
+use crate::job::output::production::Observer;
 use crate::run::Stats;
 
 pub struct Meter {

@@ -7,7 +7,7 @@ use ahash::AHashSet;
 use anyhow::{Context, Result, ensure};
 
 use crate::formats::assets::folder_of;
-use crate::job::destinations;
+use crate::job::output::destinations;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;

@@ -18,18 +18,15 @@ use super::{report, seed};
 use crate::formats::Assets;
 use crate::formats::stop::Stop;
 use crate::formats::writer::Sink;
-use crate::job::generated::last_resorts;
-use crate::job::keys::Setter;
+use crate::job::keys::{self, Setter};
+use crate::job::output::generated::last_resorts;
+use crate::job::output::production::Production;
 use crate::job::prepared::FrontEnd;
-use crate::job::production::Production;
 use crate::job::settings::Settings;
 use crate::job::{Code, Diagnostic, Job, Prepared};
 
 /// Gives the job anew for every run, since a job file may have been edited.
 type Load<'a> = &'a dyn Fn(&Assets) -> Result<Job, Diagnostic>;
-
-/// The keys that concern one sitting at the terminal, and are no part of a recipe.
-const UNSAVED: [&str; 3] = ["json", "quiet", "watch"];
 
 /// In bytes: what a main thread usually has.
 const STACK: usize = 8 << 20;
@@ -107,8 +104,8 @@ fn prepare(job: &Job, assets: &Assets, seed: u64, stop: &Stop) -> Result<Prepare
 fn recipe(job: &Job, settings: &Settings, seed: u64) -> Result<Job, Diagnostic> {
     let mut job = job.clone();
     job.set("seed", settings.solving.seed.unwrap_or(seed).to_string())?;
-    for key in UNSAVED {
-        job.remove(key)?;
+    for key in keys::all().filter(|key| key.changes(keys::Part::Console)) {
+        job.remove(key.name)?;
     }
     Ok(job)
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::status::Status;
 use crate::formats::writer::Destination;
 use crate::job::Prepared;
-use crate::job::production::Production;
+use crate::job::output::production::Production;
 use crate::options::Constraint;
 use crate::run::Stats;
 

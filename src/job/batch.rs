@@ -9,8 +9,8 @@ use image::RgbaImage;
 
 use super::description::Job;
 use super::diagnostic::Diagnostic;
+use super::output::sinks::Timed;
 use super::prepared::{FrontEnd, Prepared};
-use super::sinks::Timed;
 use super::{terms, values};
 use crate::formats::Assets;
 use crate::formats::drawing::{Blender, Painter, Undecided, write_image_png};

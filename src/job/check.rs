@@ -8,13 +8,14 @@ use super::auto::Method;
 use super::constraints::Constraints;
 use super::description::Job;
 use super::diagnostic::{Cell, Diagnostic};
-use super::guides::Guides;
+use super::input::guides::Guides;
+use super::input::samples::{Samples, format_of};
+use super::input::source::Source;
+use super::input::{cleaning, duplicates, features};
 use super::prepared::Prepared;
-use super::samples::{Samples, format_of};
 use super::settings::Settings;
-use super::source::Source;
+use super::terms;
 use super::verdict::{BreachEntry, Legality, MisfitEntry, Verdict};
-use super::{appearance, cleaning, terms, twins};
 use crate::check::{
     BrokenConstraint, Fits, Misfit, Report, check_graph, check_loosely, check_tiles,
 };
@@ -56,7 +57,7 @@ fn check_file(settings: &Settings, assets: &Assets, path: &Path) -> Result<Verdi
     let (steering, name) = (&settings.steering, path.display());
     let mut source = Source::open(assets, settings)?;
     for file in steering.template.as_deref().into_iter().chain([path]) {
-        twins::merge_for(&mut source, file);
+        duplicates::merge_for(&mut source, file);
     }
     let format = format_of(assets, path, settings.output.format).ok().with_context(|| {
         format!("cannot tell the format of {name}; end its name in .png, .txt, .csv, .json, .tmx or .vox, or give --format")
@@ -121,7 +122,7 @@ impl Case<'_> {
             let usual = self.judge_by(name, Some(&departure.usual));
             verdict = usual.ok().filter(Verdict::is_legal).unwrap_or(verdict);
         }
-        let appearance = appearance::of(samples.codec.as_ref());
+        let appearance = features::of(samples.codec.as_ref());
         let measure =
             || likeness(self.output, &samples.grids, &samples.method.learning, &appearance);
         let likeness = (!have_levels(&samples.grids)).then(measure).flatten();

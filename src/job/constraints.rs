@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::diagnostic::Diagnostic;
-use super::guides::Guides;
+use super::input::guides::Guides;
+use super::input::source::Source;
 use super::naming;
 use super::settings::SteeringSettings;
-use super::source::Source;
 use super::terms::Terms;
 use super::values::{self, flag};
 use crate::formats::Format;

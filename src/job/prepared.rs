@@ -12,11 +12,12 @@ use super::description::Job;
 use super::diagnosis::{self, Finding};
 use super::diagnostic::Diagnostic;
 use super::explain::{self, Request};
-use super::guides::Guides;
+use super::input::duplicates;
+use super::input::guides::Guides;
+use super::input::source::Source;
 use super::settings::Settings;
-use super::source::Source;
 use super::terms::{self, Terms};
-use super::{twins, values};
+use super::values;
 use crate::error::Error;
 use crate::formats::Assets;
 use crate::formats::stop::Stop;
@@ -127,7 +128,7 @@ impl Prepared {
         let (timed, steering) = (assets.until(stop), &settings.steering);
         let mut source = Source::open(&timed, &settings)?;
         let merged = (steering.template.as_deref())
-            .and_then(|template| twins::merge_for_template(&mut source, template));
+            .and_then(|template| duplicates::merge_for_template(&mut source, template));
         stop.check()?;
         let model = source.model(front_end.terms)?;
         // Before the template is read, whose new values are no part of the samples.

@@ -21,6 +21,8 @@ pub struct Settings {
     pub solving: SolvingSettings,
     pub steering: SteeringSettings,
     pub output: OutputSettings,
+    /// The first key that is only for the other kind of input.
+    pub misplaced_key: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -7,6 +7,7 @@ mod grain;
 mod level;
 mod seams;
 mod things;
+pub mod wrapping;
 
 use std::ops::RangeInclusive;
 
@@ -15,9 +16,10 @@ use anyhow::{Result, ensure};
 pub use level::is_side_view;
 
 use super::diagnostic::Diagnostic;
-use super::samples::{self, are_rows};
+use super::input::samples::{self, are_rows};
+use super::input::{cleaning, features};
 use super::settings::LearningSettings;
-use super::{appearance, cleaning, values};
+use super::values;
 use crate::draft::period_of;
 use crate::formats::codec::Codec;
 use crate::formats::values::Kind;
@@ -228,7 +230,7 @@ impl Chooser<'_> {
         let ([grid], Some(palette), true) = (self.grids, self.codec.palette(), is_open) else {
             return false;
         };
-        let look = |value: u32| appearance::weighted(palette.colors[value as usize].rgba8());
+        let look = |value: u32| features::weighted(palette.colors[value as usize].rgba8());
         let Some([width, height]) = period_of(grid, |a, b| distance(&look(a), &look(b))) else {
             return false;
         };

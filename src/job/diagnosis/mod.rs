@@ -7,11 +7,12 @@ use ahash::AHashSet;
 
 pub use seams::Seam;
 
+use super::auto;
 use super::diagnostic::Diagnostic;
+use super::input::cleaning;
+use super::input::samples::Samples;
 use super::remedy::{Edits, Remedy};
-use super::samples::Samples;
 use super::values::spell_pattern;
-use super::{auto, cleaning};
 use crate::formats::values::Kind;
 use crate::grid::have_levels;
 use crate::learning::Learning;

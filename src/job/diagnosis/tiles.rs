@@ -5,8 +5,8 @@ use ahash::AHashSet;
 use super::{Defect, Finding};
 use crate::formats::values::Kind;
 use crate::grid::Grid;
+use crate::job::input::samples::Samples;
 use crate::job::remedy::Edits;
-use crate::job::samples::Samples;
 
 /// Largest first: a tile's quarters repeat too.
 const TILE_SIDES: [usize; 10] = [64, 48, 32, 24, 20, 16, 12, 10, 8, 6];

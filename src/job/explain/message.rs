@@ -7,7 +7,7 @@ use crate::error::{Cause, Error, Failure};
 use crate::formats::list_some;
 use crate::formats::values::Kind;
 use crate::job::diagnostic::{Cell, Code, Diagnostic, Facts, SearchFacts};
-use crate::job::source::Source;
+use crate::job::input::source::Source;
 use crate::options::Constraint;
 
 /// A longer list says only that nothing was ruled out yet.

@@ -1,8 +1,8 @@
 //! What a failed run was asked to do.
 
 use crate::error::Failure;
+use crate::job::input::source::Source;
 use crate::job::settings::Settings;
-use crate::job::source::Source;
 use crate::job::terms::Terms;
 use crate::options::{Constraint, Options};
 

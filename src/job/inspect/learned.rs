@@ -7,7 +7,7 @@ use ahash::AHashSet;
 use crate::formats::values::Kind;
 use crate::grid::{Axes, Grid, Size};
 use crate::job::diagnosis::{Finding, Seam};
-use crate::job::samples::Samples;
+use crate::job::input::samples::Samples;
 use crate::model::Model;
 
 pub struct Learned<'a> {

@@ -13,9 +13,9 @@ use std::fmt;
 use serde::Serialize;
 
 use super::diagnostic::Diagnostic;
-use super::pixels::Pixels;
+use super::input::source::Source;
+use super::output::pixels::Pixels;
 use super::prepared::Prepared;
-use super::source::Source;
 use crate::formats::tile_sets::TileLegend;
 use learned::Learned;
 use samples::SamplesReport;

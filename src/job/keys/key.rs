@@ -28,6 +28,37 @@ pub struct Key {
     pub dash: Dash,
     pub requires: Option<&'static str>,
     pub excludes: &'static [&'static str],
+    pub affects: &'static [Part],
+    /// The one kind of input that takes the key, if the other does not.
+    pub only_for: Option<InputKind>,
+    /// Whether it means something without rows and columns.
+    pub on_graphs: bool,
+    /// Whether it holds across the chunks of an endless world.
+    pub in_chunks: bool,
+}
+
+/// A part of the work that a key can change.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    /// What is read or learned. A change means preparing the job anew.
+    Model,
+    /// Which cells come out of the same model.
+    Cells,
+    /// How long the work takes, or may take.
+    Time,
+    /// The pictures that any caller can ask for.
+    Pictures,
+    /// The files that a whole run writes.
+    Files,
+    /// What the command prints, and when it ends. A saved job leaves these keys out.
+    Console,
+}
+
+/// Where the rules come from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum InputKind {
+    Samples,
+    TileSet,
 }
 
 /// Takes a value into the settings.
@@ -60,6 +91,8 @@ pub struct Group {
 }
 
 impl Key {
+    /// Where a key applies starts at the safe answer: changing it builds the model anew, and graphs
+    /// and endless worlds do not take it.
     pub const fn new(
         name: &'static str,
         placeholder: &'static str,
@@ -79,6 +112,10 @@ impl Key {
             dash: Dash::None,
             requires: None,
             excludes: &[],
+            affects: &[Part::Model],
+            only_for: None,
+            on_graphs: false,
+            in_chunks: false,
         }
     }
 
@@ -116,6 +153,26 @@ impl Key {
 
     pub const fn excludes(self, excludes: &'static [&'static str]) -> Self {
         Self { excludes, ..self }
+    }
+
+    pub const fn affects(self, affects: &'static [Part]) -> Self {
+        Self { affects, ..self }
+    }
+
+    pub const fn only_for(self, input: InputKind) -> Self {
+        Self { only_for: Some(input), ..self }
+    }
+
+    pub const fn on_graphs(self) -> Self {
+        Self { on_graphs: true, ..self }
+    }
+
+    pub const fn in_chunks(self) -> Self {
+        Self { in_chunks: true, ..self }
+    }
+
+    pub fn changes(&self, part: Part) -> bool {
+        self.affects.contains(&part)
     }
 
     /// How many words one value has.

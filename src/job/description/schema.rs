@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::description::Job;
-use super::keys::{self, Key, Setter};
-use super::serialize::VERSION;
+use crate::job::description::Job;
+use crate::job::description::serialize::VERSION;
+use crate::job::keys::{self, InputKind, Key, Setter};
 
 impl Job {
     /// The JSON Schema of job files, which names and describes every key.
@@ -50,5 +50,11 @@ fn property(key: &Key) -> Value {
         "" => key.help.into(),
         placeholder => format!("{placeholder}: {}", key.help).into(),
     };
+    property["x-applies"] = json!({
+        "samples": key.only_for != Some(InputKind::TileSet),
+        "tiles": key.only_for != Some(InputKind::Samples),
+        "graphs": key.on_graphs,
+        "chunks": key.in_chunks,
+    });
     property
 }

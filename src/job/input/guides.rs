@@ -6,17 +6,18 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::samples::{codec_for, format_of};
-use super::settings::{LearningSettings, SteeringSettings};
-use super::source::Source;
-use super::values::flag;
-use super::{naming, sketch};
 use crate::formats::Assets;
 use crate::formats::codec::Role;
 use crate::formats::picture::{Header, MAX_PIXELS, Picture};
 use crate::formats::values::Color;
 use crate::formats::{Format, table, text_file};
 use crate::grid::{Grid, Size};
+use crate::job::input::samples::{codec_for, format_of};
+use crate::job::input::sketch;
+use crate::job::input::source::Source;
+use crate::job::naming;
+use crate::job::settings::{LearningSettings, SteeringSettings};
+use crate::job::values::flag;
 use crate::options::Guidance;
 
 #[derive(Default)]

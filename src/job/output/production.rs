@@ -9,18 +9,18 @@ use ahash::AHashSet;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::animate::Recorder;
-use super::destinations::{self, Destinations};
-use super::diagnostic::Diagnostic;
-use super::prepared::Prepared;
-use super::sinks::{Memory, Timed};
-use super::views::{Repeated, Tracked};
 use crate::error::Error;
 use crate::formats::assets::tidy;
 use crate::formats::drawing::{ContactSheet, Painter, write_image_png};
 use crate::formats::stop::Stop;
 use crate::formats::values::Rows;
 use crate::formats::writer::{Destination, MapWriter, Sink, enlarge};
+use crate::job::diagnostic::Diagnostic;
+use crate::job::output::animation::Recorder;
+use crate::job::output::destinations::{self, Destinations};
+use crate::job::output::sinks::{Memory, Timed};
+use crate::job::output::views::{Repeated, Tracked};
+use crate::job::prepared::Prepared;
 use crate::run::{Output, Stats};
 
 /// Follows a production. Results are numbered from 0, and may be made side by side.

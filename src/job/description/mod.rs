@@ -1,15 +1,20 @@
 //! A job as it was asked for.
 
+mod file;
+mod schema;
+mod scripted;
+mod serialize;
+
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use super::diagnostic::Diagnostic;
-use super::keys::{self, Key, Setter};
-use super::remedy::Remedy;
-use super::settings::Settings;
-use super::values::Parsed;
 use crate::formats::{Assets, tile_sets};
+use crate::job::diagnostic::Diagnostic;
+use crate::job::keys::{self, InputKind, Key, Part, Setter};
+use crate::job::remedy::Remedy;
+use crate::job::settings::Settings;
+use crate::job::values::Parsed;
 
 /// What to make and from what, as plain data: values by name, and files by path.
 ///
@@ -18,7 +23,7 @@ use crate::formats::{Assets, tile_sets};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Job {
     /// By the key's name. No list is empty, and every value parses.
-    pub(super) values: BTreeMap<&'static str, Vec<OsString>>,
+    pub(in crate::job) values: BTreeMap<&'static str, Vec<OsString>>,
 }
 
 impl Job {
@@ -66,12 +71,12 @@ impl Job {
     /// Its keys that say what to write or print, which only [`Prepared::run`](crate::Prepared::run)
     /// or the command heed.
     pub fn output_keys(&self) -> Vec<&'static str> {
-        let keys = [&keys::OUTPUT, &keys::EXPLORING].into_iter().flat_map(|group| group.keys);
-        let given = keys.map(|key| key.name).filter(|name| self.values.contains_key(name));
-        given.filter(|name| !["scale", "debug-image"].contains(name)).collect()
+        let given = self.entries().map(|(key, _)| key);
+        let output = given.filter(|key| key.changes(Part::Files) || key.changes(Part::Console));
+        output.map(|key| key.name).collect()
     }
 
-    pub(super) fn add(&mut self, key: &Key, given: &OsStr) -> Parsed<()> {
+    pub(in crate::job) fn add(&mut self, key: &Key, given: &OsStr) -> Parsed<()> {
         let refuse = |problem| format!("{} cannot be {given:?}: {problem}", key.name);
         let value = key.accept(given).map_err(refuse)?;
         if !key.repeats {
@@ -90,13 +95,13 @@ impl Job {
     }
 
     /// Whether both read the same files into the same values and model. A guide may add values.
-    pub(super) fn shares_model_with(&self, other: &Self) -> bool {
+    pub(in crate::job) fn shares_model_with(&self, other: &Self) -> bool {
         let is_source = |key: &Key| keys::INPUT.keys.iter().any(|input| input.name == key.name);
         keys::all().all(|key| {
             let (mine, theirs) = (self.values.get(key.name), other.values.get(key.name));
             match key.setter {
                 Setter::Input(_) if !is_source(key) => mine.or(theirs).is_none(),
-                _ => mine == theirs || !keys::shapes_model(key),
+                _ => mine == theirs || !key.changes(Part::Model),
             }
         })
     }
@@ -110,6 +115,7 @@ impl Job {
     pub(crate) fn settings(&self) -> Result<Settings, Diagnostic> {
         let mut settings = Settings::default();
         let has = |name: &str| self.values.contains_key(name);
+        let input = if has("tiles") { InputKind::TileSet } else { InputKind::Samples };
         if cfg!(all(target_family = "wasm", target_os = "unknown")) && has("timeout") {
             return Err(Diagnostic::usage(
                 "--timeout needs a clock, and WebAssembly has none; leave it out, and cancel from the progress callback",
@@ -127,7 +133,11 @@ impl Job {
                     "--{name} does not go with --{other}; leave one out"
                 )));
             }
-            if has("graph") && !keys::suits_graphs(key) {
+            if key.only_for.is_some_and(|only| only != input) {
+                if values.iter().any(|value| value != "auto") {
+                    settings.misplaced_key.get_or_insert(name);
+                }
+            } else if has("graph") && input == InputKind::TileSet && !key.on_graphs {
                 return Err(Diagnostic::usage(format!(
                     "--{name} needs rows and columns, which a --graph lacks; leave one out"
                 )));

@@ -7,12 +7,12 @@ use std::path::PathBuf;
 use ahash::AHashMap;
 use anyhow::{Result, ensure};
 
-use super::diagnostic::Diagnostic;
-use super::settings::Cleaning;
 use crate::formats::Assets;
 use crate::formats::picture::{Header, MAX_PIXELS, Picture};
 use crate::formats::values::{Color, Legend, PictureLegend};
 use crate::grid::{Grid, Position, Size};
+use crate::job::diagnostic::Diagnostic;
+use crate::job::settings::Cleaning;
 use crate::limits::MAX_SAMPLE_CELLS;
 
 impl Cleaning {

@@ -2,21 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::auto::Intent;
-use super::description::Job;
-use super::diagnostic::Diagnostic;
-use super::samples::Samples;
-use super::settings::{LearningSettings, Settings};
-use super::terms::Terms;
-use super::values::flag;
 use crate::formats::codec::Codec;
 use crate::formats::graph::GraphFile;
 use crate::formats::tile_sets::{self, Selection, TileLegend};
 use crate::formats::values::ColorSpace;
 use crate::formats::{Assets, Format};
 use crate::grid::{Position, Size};
+use crate::job::auto::Intent;
+use crate::job::description::Job;
+use crate::job::diagnostic::Diagnostic;
+use crate::job::input::samples::Samples;
+use crate::job::settings::Settings;
+use crate::job::terms::Terms;
+use crate::job::values::flag;
 use crate::model::Model;
 use crate::tileset::TileSet;
 
@@ -42,13 +42,11 @@ impl Source {
             !settings.samples.is_empty(),
             Diagnostic::usage("the job has no input; give it \"samples\" or \"tiles\"")
         );
-        let selection = spell(&settings.selection);
-        ensure!(
-            selection.is_empty(),
-            Diagnostic::usage(format!(
-                "{selection} is for tile sets, and these are samples; leave it out"
-            ))
-        );
+        if let Some(key) = settings.misplaced_key {
+            bail!(Diagnostic::usage(format!(
+                "--{key} is for tile sets, and these are samples; leave it out"
+            )));
+        }
         let mut learning = settings.learning.clone();
         if settings.samples.iter().all(|path| Format::of(path).is_none()) {
             learning.input_format = learning.input_format.or(settings.output.format);
@@ -77,7 +75,7 @@ impl Source {
         );
         let mut legend = legend?;
         ensure!(
-            settings.learning == LearningSettings::default(),
+            settings.misplaced_key.is_none(),
             Diagnostic::usage(format!(
                 "{name} is a tile set, whose rules are not learned; leave out the learning flags"
             ))

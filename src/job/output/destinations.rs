@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::diagnostic::Diagnostic;
-use super::settings::Settings;
-use super::source::Source;
 use crate::formats::Format;
 use crate::formats::codec::Codec;
 use crate::formats::values::Kind;
 use crate::formats::writer::Destination;
+use crate::job::diagnostic::Diagnostic;
+use crate::job::input::source::Source;
+use crate::job::settings::Settings;
 
 const PICTURES: &[Format] = &[Format::Png, Format::Gif, Format::Bmp, Format::Webp];
 

@@ -7,10 +7,10 @@ use std::path::Path;
 
 use ahash::AHashSet;
 
-use super::source::Source;
 use crate::formats::picture::{Header, Picture};
 use crate::formats::values::{Color, PictureLegend};
 use crate::formats::{Assets, Format, vox};
+use crate::job::input::source::Source;
 
 /// Merges the twins unless `file` has the samples' palette. Returns a colour that was merged.
 pub fn merge_for(source: &mut Source, file: &Path) -> Option<Color> {

@@ -5,12 +5,12 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::description::Job;
-use super::diagnostic::Diagnostic;
-use super::keys::{self, Setter};
 use crate::formats::assets::{Assets, folder_of};
 use crate::formats::syntax::{Document, Syntax};
 use crate::formats::text_file;
+use crate::job::description::Job;
+use crate::job::diagnostic::Diagnostic;
+use crate::job::keys::{self, Setter};
 use crate::tileset::TileSetBuilder;
 
 impl Job {

@@ -7,27 +7,27 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 
-use super::animate::Recorder;
-use super::description::Job;
-use super::destinations;
-use super::diagnostic::Diagnostic;
-use super::pixels::Pixels;
-use super::prepared::Prepared;
-use super::sinks::{Memory, Timed};
 use crate::formats::Format;
 use crate::formats::drawing::Painter;
 use crate::formats::stop::Stop;
 use crate::formats::values::Rows;
 use crate::formats::writer::{Destination, MapWriter, enlarge};
 use crate::grid::{Grid, Position};
+use crate::job::description::Job;
+use crate::job::diagnostic::Diagnostic;
+use crate::job::output::animation::Recorder;
+use crate::job::output::destinations;
+use crate::job::output::pixels::Pixels;
+use crate::job::output::sinks::{Memory, Timed};
+use crate::job::prepared::Prepared;
 use crate::run::{Output, Progress, Stats};
 
 /// A legal and complete result.
 #[derive(Clone, Debug)]
 pub struct Generated {
-    pub(super) prepared: Prepared,
+    pub(in crate::job) prepared: Prepared,
     seed: u64,
-    pub(super) output: Output,
+    pub(in crate::job) output: Output,
 }
 
 impl Prepared {
@@ -98,7 +98,7 @@ impl Prepared {
         Format::NAMES.into_iter().filter(fits).map(|(name, _)| name).collect()
     }
 
-    pub(super) fn refuse_foreign_values(&self, cells: &Grid) -> Result<(), Diagnostic> {
+    pub(in crate::job) fn refuse_foreign_values(&self, cells: &Grid) -> Result<(), Diagnostic> {
         let count = self.source.codec().len();
         match cells.cells().iter().find(|&&value| value as usize >= count) {
             Some(value) => Err(Diagnostic::usage(format!(

@@ -9,9 +9,9 @@ use serde::de::{self, DeserializeSeed, IgnoredAny};
 use serde::ser::{self, SerializeMap};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::description::Job;
-use super::keys::{self, Key, Setter};
-use super::words;
+use crate::job::description::Job;
+use crate::job::keys::{self, Key, Setter};
+use crate::job::words;
 
 pub const VERSION: u64 = 1;
 /// Whole numbers beyond this are written as text, since JavaScript would round them.

@@ -4,11 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::auto::{self, Choice, Departure, Intent, Method};
-use super::diagnostic::Diagnostic;
-use super::settings::LearningSettings;
-use super::terms::Terms;
-use super::{appearance, cleaning, values, wrapping};
 use crate::error::Error;
 use crate::formats::codec::Codec;
 use crate::formats::codec::Role;
@@ -18,6 +13,13 @@ use crate::formats::tiled::{self, TiledMaps};
 use crate::formats::values::{ColorSpace, Kind, NameLegend, PictureLegend, TextLegend};
 use crate::formats::{self, Assets, Format};
 use crate::grid::{Axes, Grid, Size, have_levels};
+use crate::job::auto::wrapping;
+use crate::job::auto::{self, Choice, Departure, Intent, Method};
+use crate::job::diagnostic::Diagnostic;
+use crate::job::input::{cleaning, features};
+use crate::job::settings::LearningSettings;
+use crate::job::terms::Terms;
+use crate::job::values;
 use crate::learning::{Learning, Symmetry};
 use crate::limits::{MAX_PATTERNS, MAX_SAMPLE_CELLS};
 use crate::model::{Fit, Model, Style};
@@ -158,7 +160,7 @@ impl Samples {
         let Method { learning, fit, likeness } = &self.method;
         let is_plain = *fit == Fit::Windows && *likeness == 0;
         let appearance =
-            if is_plain { Default::default() } else { appearance::of(self.codec.as_ref()) };
+            if is_plain { Default::default() } else { features::of(self.codec.as_ref()) };
         let style = Style { fit: *fit, likeness: *likeness, appearance };
         Model::learn_styled(&self.grids, learning, &style).map_err(|error| match error {
             Error::SampleTooSmall { sample, size, pattern } => anyhow::anyhow!(

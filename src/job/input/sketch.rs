@@ -5,16 +5,16 @@ use std::path::Path;
 use ahash::AHashSet;
 use anyhow::{Context, Result, bail, ensure};
 
-use super::appearance::{Matcher, weighted};
-use super::diagnostic::Diagnostic;
-use super::samples::{Samples, format_of};
-use super::settings::SteeringSettings;
-use super::source::Source;
 use crate::formats::Assets;
 use crate::formats::codec::Role;
 use crate::formats::picture::{MAX_PIXELS, Picture};
 use crate::formats::values::Color;
 use crate::grid::{Grid, Position, Size};
+use crate::job::diagnostic::Diagnostic;
+use crate::job::input::features::{Matcher, weighted};
+use crate::job::input::samples::{Samples, format_of};
+use crate::job::input::source::Source;
+use crate::job::settings::SteeringSettings;
 use crate::options::Guidance;
 
 /// A sketch is rough, so no more of its rows and columns than this are looked at.
@@ -80,7 +80,7 @@ fn read(assets: &Assets, path: &Path, samples: &mut Samples) -> Result<Grid<Opti
         let is_foreign = |value: &&u32| !known.contains(value) && !is_blank(**value);
         let mut matcher = None;
         if let Some(&value) = values.cells().iter().find(is_foreign) {
-            if super::appearance::of(codec).quarters.is_empty() {
+            if crate::job::input::features::of(codec).quarters.is_empty() {
                 bail!(
                     "{} holds \"{}\", which the sample lacks; sketch in the sample's values, with ? or nothing where anything may go",
                     path.display(),

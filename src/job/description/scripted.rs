@@ -3,9 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::description::Job;
-use super::diagnostic::Diagnostic;
-use super::keys::{self, Key};
+use crate::job::description::Job;
+use crate::job::diagnostic::Diagnostic;
+use crate::job::keys::{self, Key};
 
 impl Job {
     /// Takes the keys of a JSON object in place of its own; `null` leaves a key out. On an error

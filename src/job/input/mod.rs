@@ -1,0 +1,9 @@
+//! Reads what a job names: its samples or tile set, and the files that steer it.
+
+pub mod cleaning;
+pub mod duplicates;
+pub mod features;
+pub mod guides;
+pub mod samples;
+mod sketch;
+pub mod source;

@@ -1,0 +1,9 @@
+//! Turns results into cells, pictures and files.
+
+mod animation;
+pub mod destinations;
+pub mod generated;
+pub mod pixels;
+pub mod production;
+pub mod sinks;
+mod views;
