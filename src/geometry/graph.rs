@@ -29,7 +29,7 @@ pub struct Joint {
 }
 
 impl Joint {
-    /// The near and the far face, from each end.
+    /// Returns the near and the far face, as seen from each end.
     pub fn both_ways(&self) -> [[u8; 2]; 2] {
         [self.faces, [self.faces[1], self.faces[0]]]
     }
@@ -111,7 +111,7 @@ impl Links {
     }
 }
 
-/// Nodes gathered breadth first. Using it again costs only as much as it held.
+/// A set of nodes that grows breadth first. Clearing it costs only as much as it holds.
 #[derive(Default)]
 pub struct Ball {
     pub nodes: Vec<usize>,

@@ -1,5 +1,4 @@
-//! The one home of geometry: a cell's faces, the ways in which it can lie, and who its neighbours
-//! are on each grid and on a graph.
+//! A cell's faces, its turns and mirrors, and its neighbours on each kind of grid and on a graph.
 
 mod face;
 mod graph;

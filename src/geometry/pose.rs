@@ -1,4 +1,4 @@
-//! The ways in which a tile or a pattern can lie.
+//! The ways to turn and mirror a tile or a pattern.
 
 use super::Face;
 

@@ -1,7 +1,7 @@
-//! How cells fill a grid, and so who is whose neighbour.
+//! How cells fill a grid, which decides their neighbours.
 //!
-//! Every grid is stored in rows and columns, as Tiled stores it. In a staggered grid every other
-//! row, or every other column, is shifted by half a cell.
+//! Every grid is stored in rows and columns, as Tiled stores it. In a staggered grid every other row,
+//! or every other column, is shifted by half a cell.
 
 use std::fmt;
 
@@ -21,7 +21,7 @@ pub enum Tessellation {
     Diamond(Stagger),
 }
 
-/// What its cells are, in the plural.
+/// Describes the cells, in the plural.
 impl fmt::Display for Tessellation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (cells, Stagger { axis, is_even }) = match *self {

@@ -9,7 +9,8 @@ use crate::grid::{Grid, Position};
 use crate::learning::Learning;
 use crate::solver::{Contacts, State};
 
-/// Two patterns fit when the strips in which they overlap are equal, so a strip is a class.
+/// Two patterns fit when the strips in which they overlap are equal, so each distinct strip is a
+/// class.
 pub fn overlapping(patterns: &[u32], stencil: &[Step], steps: &[Step]) -> Vec<Contacts> {
     let offsets: AHashMap<Step, usize> = stencil.iter().copied().zip(0..).collect();
     let mut contacts = Vec::new();

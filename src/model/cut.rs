@@ -12,11 +12,11 @@ use crate::solver::{Effort, Monitor, Rules};
 pub type Outline = Vec<bool>;
 
 impl Compiled {
-    /// A model whose states are what the patterns show through each outline, and the states of
-    /// each outline. Neighbours then agree on the cells that show, and on no others.
+    /// Builds a model whose states are what the patterns show through each outline, and returns it
+    /// with the states of each outline. Neighbours then need to agree only on the cells that show.
     ///
-    /// Each outline comes with its number of windows. `None` if there would be too many states, or
-    /// if the monitor stops the run.
+    /// Each outline comes with its number of windows. Returns `None` if there would be too many
+    /// states, or if the monitor stops the run.
     pub fn cut(
         &self,
         outlines: &[(Outline, usize)],

@@ -15,10 +15,10 @@ use crate::solver::{Looks, MAX_CHANNELS, State};
 #[derive(Debug)]
 pub struct Drafting {
     pub pyramid: Pyramid,
-    /// For each of the model's values, its bytes in the channels of the looks.
+    /// The feature vector of each of the model's values, one after another.
     value_looks: Vec<u8>,
     pub realms: Realms,
-    /// Only if there are several realms.
+    /// Where the biomes lie, if there are several.
     pub layout: Option<Layout>,
 }
 
@@ -59,7 +59,7 @@ impl Drafting {
         }
     }
 
-    /// How a value of the model looks.
+    /// Returns the feature vector of a value of the model.
     pub fn look(&self, model: &Compiled, value: u32) -> Option<[u8; MAX_CHANNELS]> {
         let (channels, mut look) = (self.pyramid.looks().channels(), [0; MAX_CHANNELS]);
         look[..channels]

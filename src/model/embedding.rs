@@ -1,7 +1,7 @@
-//! Gives each value a few bytes by which a draft compares it with others.
+//! Gives each value a feature vector, by which a draft compares it with others.
 //!
-//! A pixel has its colour. Anything else has the principal components of its picture, if it has one,
-//! of its own identity and of what it stands beside, so that variants of one tile end up close.
+//! A pixel's is its colour. Any other value's is the principal components of its picture, its identity
+//! and its usual neighbours, so that variants of one tile end up close.
 
 use super::Appearance;
 use crate::grid::Grid;
@@ -15,7 +15,7 @@ const DIMENSIONS: usize = PICTURE + 5 * SIGNATURE;
 
 type Features = [f64; DIMENSIONS];
 
-/// The channels, and that many bytes for each of `values`, which are in rising order.
+/// Returns the number of channels, and that many bytes for each of `values`, which must be sorted.
 pub fn embed(samples: &[Grid], values: &[u32], appearance: &Appearance) -> (usize, Vec<u8>) {
     if appearance.is_pixels {
         return (
@@ -41,7 +41,7 @@ pub fn embed(samples: &[Grid], values: &[u32], appearance: &Appearance) -> (usiz
     (MAX_CHANNELS, scores.iter().map(|score| (128.0 + score / largest * 127.0) as u8).collect())
 }
 
-/// Each value's features, and how often it occurs.
+/// Returns each value's descriptor, and how often the value occurs.
 fn describe(
     samples: &[Grid],
     values: &[u32],

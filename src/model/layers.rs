@@ -1,21 +1,21 @@
 //! Loosens which stacks of tiles may touch, so that a bush seen on grass may also stand by a road.
 //!
-//! Two stacks fit if the samples show their tiles side by side on every layer, and nothing is parted
-//! that they always show together across layers, such as a roof and its wall.
+//! Two stacks fit if the samples show their tiles side by side on every layer. Tiles on different
+//! layers that the samples always show together, such as a roof and its wall, must stay together.
 
 use ahash::{AHashMap, AHashSet};
 
 use crate::geometry::reverse;
 use crate::solver::{Contacts, State};
 
-/// Stacks are compared in pairs, and so are layers. More than these keep the rules of whole stacks.
+/// Stacks are compared in pairs, and so are layers. Above these limits, the rules are not loosened.
 pub const MAX_STACKS: usize = 4096;
 pub const MAX_LAYERS: usize = 64;
 
-/// A tile with its layer.
+/// The number of a layer, and a tile on it.
 type Tile = (usize, u32);
 
-/// `stacks` and `weights` have one for each state of `whole`.
+/// `whole` says which stacks touch in the samples. `stacks` and `weights` are indexed by its states.
 pub fn loosen(whole: &[Contacts], stacks: &[&[u32]], weights: &[f64]) -> Vec<Contacts> {
     let layers = stacks[0].len();
     let total: f64 = weights.iter().sum();

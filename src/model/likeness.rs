@@ -70,7 +70,7 @@ impl<'a> Block<'a> {
         &plane.bytes[((y + row) * plane.width + x) * plane.channels..][..BLOCK * plane.channels]
     }
 
-    /// Any distance from `limit` up may be given as `limit`.
+    /// Returns the distance between two crops, capped at `limit`.
     fn distance(self, other: Self, limit: u32) -> u32 {
         let add = |sum: u32, row| {
             Some(sum + distance(self.row(row), other.row(row))).filter(|&sum| sum < limit)
@@ -79,7 +79,8 @@ impl<'a> Block<'a> {
     }
 }
 
-/// The distance to the best match over the usual one. Vivid blocks have the most say.
+/// Divides the distance to the best match by that to an average one. Blocks of high contrast count
+/// most.
 fn unlikeness(probed: &[Plane], searched: &[Plane]) -> Option<f64> {
     let (probes, candidates) = (Block::all(probed), Block::all(searched));
     let (mut best, mut usual) = (0.0, 0.0);

@@ -63,7 +63,7 @@ pub struct Compiled {
     pub sightings: Vec<Sighting>,
     /// The levels that each tile is kept to. Empty if no tile is.
     pub levels: Vec<Option<Vec<usize>>>,
-    /// What it was learned from. Empty for a tile set.
+    /// The samples that it was learned from. Empty for a tile set.
     pub samples: Arc<[Grid]>,
     pub rules: Rules,
     pub drafting: Option<Drafting>,
@@ -214,7 +214,7 @@ impl Compiled {
         [self.width, self.height, self.depth]
     }
 
-    /// The offset of a cell that lies so far from its window's first.
+    /// Converts a position within a window to an offset within its pattern.
     #[inline]
     pub fn offset(&self, [x, y, z]: [usize; 3]) -> usize {
         (z * self.height + y) * self.width + x
@@ -224,8 +224,8 @@ impl Compiled {
         self.rules.steps.iter().any(|step| step[2] != 0)
     }
 
-    /// The axis across an edge, and whether the edge is at its far end. Where there are levels, the
-    /// top and the bottom are theirs.
+    /// Returns the axis across an edge, and whether the edge is at its far end. In a model with
+    /// levels, top and bottom mean the highest and lowest level.
     pub fn end_at(&self, edge: Edge) -> (usize, bool) {
         match edge {
             Edge::Left | Edge::Right => (0, edge == Edge::Right),
@@ -234,7 +234,7 @@ impl Compiled {
         }
     }
 
-    /// The offset of the value by which a pattern is known to a draft.
+    /// The offset of a pattern's middle value, which stands for the pattern in a draft.
     pub fn middle(&self) -> usize {
         if !self.is_square() {
             return 0;

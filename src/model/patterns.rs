@@ -12,9 +12,9 @@ use crate::options::Edge;
 /// Where in the samples a pattern was seen, as anchors need to know.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sighting {
-    /// Along each edge, in the order of [`Edge`].
+    /// Whether it was seen along each edge, in the order of [`Edge`].
     along: [bool; 4],
-    /// Somewhere that is not across the top and bottom seam, or the left and right one.
+    /// Whether it was ever seen without crossing the top-bottom seam, and the left-right seam.
     off_seam: [bool; 2],
 }
 
@@ -47,7 +47,7 @@ pub struct Found {
     pub sightings: Vec<Sighting>,
 }
 
-/// With the most patterns that it may hold.
+/// The count and sighting of each pattern, and the most patterns allowed.
 pub struct Tally(AHashMap<Box<[u32]>, (u64, Sighting)>, usize);
 
 impl Tally {

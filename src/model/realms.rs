@@ -1,24 +1,24 @@
-//! Sorts the states by where they are able to stand.
+//! Groups the states into biomes.
 //!
-//! A realm is a set of states that lead to each other along every row and column, so that its things
-//! can start and end anywhere. A sample's edge cuts off others: a wall that only runs out of the
-//! picture is in no realm, and snow that only lies above the grass is in a second one.
+//! A ground is a state that can fill a field alone. Its biome is the states of all shapes that can
+//! start and end on that ground. A wall that only ever runs out of the sample is in no biome, and snow
+//! that only lies above the grass is in a second one.
 
 use crate::solver::{Rules, State};
 
-/// A realm with less of the samples than this is not worth a place of its own.
+/// A biome that covers less of the samples than this is ignored.
 const LEAST_SHARE: f64 = 0.02;
 const MAX_REALMS: usize = 8;
 
 #[derive(Debug)]
 pub struct Realms {
     pub of_state: Vec<Option<u8>>,
-    /// For each realm, largest first, its commonest state that can fill a field alone.
+    /// The ground of each biome, largest biome first.
     pub plains: Vec<State>,
 }
 
 impl Realms {
-    /// Without a plain state, all are taken to be one realm. Only `axes` have any length.
+    /// If no state is a ground, all form one biome. `axes` says whether x and y have any length.
     pub fn find(rules: &Rules, weights: &[f64], axes: [bool; 2]) -> Self {
         // On a staggered grid the first four directions are the two slants, which serve as rows and
         // columns.
@@ -60,7 +60,7 @@ impl Realms {
     }
 }
 
-/// The states among `inside` that a shape on a ground of `home` can hold and still end on every side.
+/// Keeps those states of `inside` that occur in shapes which `home` can surround on every side.
 fn around(rules: &Rules, home: usize, directions: &[usize], mut inside: Vec<bool>) -> Vec<bool> {
     loop {
         let before = inside.clone();

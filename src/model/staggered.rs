@@ -58,8 +58,8 @@ pub fn each_window(sample: &Grid, learning: &Learning, mut visit: impl FnMut(&[P
     });
 }
 
-/// The state of the window around each cell of a sample. Where the edge cuts that, the commonest
-/// state with the same value in its middle stands in.
+/// Returns the state of the window around each cell of a sample. Where the edge cuts a window, the
+/// commonest state with the same middle value is used.
 pub fn states(
     model: &Compiled,
     known: &AHashMap<&[u32], State>,

@@ -15,7 +15,7 @@ pub enum Fit {
 #[derive(Clone, Debug, Default)]
 pub struct Style {
     pub fit: Fit,
-    /// How large the features that a draft carries over are, up to 5. With 0 there is no draft.
+    /// The size of the shapes that a draft carries over, from 1 to 5. With 0 there is no draft.
     pub likeness: u8,
     pub appearance: Appearance,
 }

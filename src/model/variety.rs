@@ -32,7 +32,7 @@ impl Model {
         }
     }
 
-    /// For outputs that have no end along `axes`.
+    /// Measures the model for outputs that are endless along `axes`.
     pub(crate) fn variety(&self, axes: Axes) -> Variety {
         let Compiled { rules, weights, .. } = &*self.0;
         let patterns = rules.states;

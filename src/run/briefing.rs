@@ -14,7 +14,8 @@ use crate::solver::{Field, Memory, Monitor, Point, State, Trouble, distance};
 /// How much a draft may favour a state over its share in the samples.
 const MAX_FAVOUR: f32 = 100.0;
 
-/// Drafts the windows in `cells` into a field of that size. `known` gives the values that cells are to keep, beyond the plan's.
+/// Drafts the windows in `cells` into a field of that size. `known` gives the values that cells must
+/// keep, besides those that the plan fixes.
 pub fn draft(
     (plan, drafting): (&Plan, &Drafting),
     (seed, monitor, memory): (u64, &dyn Monitor, Option<&Memory<u32>>),
@@ -65,7 +66,8 @@ pub fn draft(
     drafting.pyramid.draft(&brief, cells, &store).ok_or(Trouble::Stopped)
 }
 
-/// The commonest looks of a sketch that differ clearly, and the nearest of them for each value.
+/// Picks a sketch's paints: its commonest feature vectors that differ clearly. Also returns the
+/// nearest paint for each value.
 fn paints(
     sketch: &Grid<Option<u32>>,
     look: impl Fn(u32) -> Option<Hint>,
@@ -102,8 +104,9 @@ fn endless_axes(plan: &Plan) -> [bool; 2] {
     [is_world, is_world && plan.anchors.is_empty()]
 }
 
-/// Whether a ground or a sketch says where things go. Those could not be brought in a block at a
-/// time. A sketch does not if shapes that never end would then run through the whole output.
+/// Whether an anchor or a sketch says where things go. Such a draft must guide the first sweep, since
+/// it cannot be reached a block at a time. A sketch does not count if shapes that never end could then
+/// cross the whole output.
 pub fn is_placed(plan: &Plan, drafting: &Drafting) -> bool {
     let is_safe = || drafting.layout.is_some() || !drafting.realms.of_state.contains(&None);
     !plan.anchors.is_empty() || (plan.options.guidance.sketch.is_some() && is_safe())
@@ -131,12 +134,12 @@ fn favour(plan: &Plan, drafting: &Drafting) -> Vec<f32> {
     states.map(favour).collect()
 }
 
-/// The mean look of the values that a pin, a border or a layout leaves a cell.
+/// The mean feature vector of the values that a pin, a border or a layout allows in a cell.
 fn demanded_look(plan: &Plan, drafting: &Drafting, at: Point) -> Option<Hint> {
     let mut named: Option<&[u32]> = None;
     plan.limits.on(at, |limit| named = limit.values.members().or(named));
     let (mut sums, mut count) = ([0; crate::solver::MAX_CHANNELS], 0);
-    // A long list is no more telling than its start.
+    // The first few values are enough for a mean.
     for look in named?.iter().take(16).filter_map(|&value| drafting.look(&plan.model, value)) {
         sums.iter_mut().zip(look).for_each(|(sum, byte)| *sum += usize::from(byte));
         count += 1;

@@ -62,7 +62,7 @@ pub struct Control<'a> {
     backtracks: AtomicU64,
     repairs: AtomicU64,
     choices_at_last_frame: AtomicU64,
-    /// The part of the whole run that the current pass stands for, and the fraction reached.
+    /// The range of the whole run's progress that the current phase covers, and the fraction reached.
     phase: Mutex<(Range<f64>, f64)>,
     stop: OnceLock<Error>,
 }

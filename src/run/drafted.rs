@@ -7,7 +7,7 @@ use super::context::Run;
 use crate::model::Drafting;
 use crate::solver::{self, Area, Donors, Draft, Field, Point, Problem, State, Trouble};
 
-/// The shares of a run that the draft and then the backdrop take, roughly.
+/// The rough progress of a run after the draft, and after the background.
 const PHASES: [f64; 2] = [0.2, 0.3];
 /// Within this many cells of another realm, the draft shapes the border between the two.
 const RIM: i64 = 3;
@@ -85,7 +85,7 @@ fn draw(run: &Run, drafting: &Drafting, seed: u64, field: &Field) -> Result<(), 
     briefing::draft((run.plan, drafting), (seed, run.control, None), cells, None, field)
 }
 
-/// A fresh draft of some windows of a finished field, which goes on from the cells around `cells`.
+/// Drafts some windows of a finished field again, continuing from the cells around `cells`.
 pub fn redraw(
     run: &Run,
     seed: u64,
@@ -109,7 +109,7 @@ pub fn redraw(
     Ok(Some(wishes))
 }
 
-/// Each realm's plain state, unless a weight of 0 rules it out.
+/// Returns each biome's ground, unless a weight of 0 rules it out.
 pub fn plains(run: &Run, drafting: &Drafting) -> Vec<Option<State>> {
     let is_wanted = |&state: &State| run.plan.targets.shares[usize::from(state)] > 0.0;
     drafting.realms.plains.iter().map(|&state| Some(state).filter(is_wanted)).collect()
@@ -128,8 +128,8 @@ pub fn donors<'a>(run: &Run, drafting: &'a Drafting) -> Option<Donors<'a>> {
     })
 }
 
-/// Without rules between cells, each just takes the state nearest the draft's that it may have.
-/// Returns whether all had one.
+/// For a model without rules between cells: gives each cell the allowed state that is nearest to its
+/// target. Returns whether every cell had one.
 pub fn meet_limits(run: &Run, drafting: &Drafting, field: &Field) -> Result<bool, Trouble> {
     let (plan, looks) = (run.plan, drafting.pyramid.looks());
     if !plan.limits.vary() && plan.limits.bans.is_empty() && plan.anchors.is_empty() {

@@ -13,7 +13,7 @@ use crate::solver::{Area, Field};
 pub struct Output {
     pub(super) plan: Arc<Plan>,
     pub(super) field: Field,
-    /// What each goal remembers, so that edits need not look at the whole map.
+    /// A number that each goal saves, so that edits need not look at the whole map.
     pub(super) memos: Vec<usize>,
     pub(super) stats: Stats,
 }

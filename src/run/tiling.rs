@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::grid::{Grid, Position, Size};
 use crate::solver::{Point, State};
 
-/// The windows looked at while shifting a sample to suit the constraints: about half a second.
+/// The most windows tested while shifting a sample to suit the constraints: about half a second.
 const MAX_LOOKS: usize = 4_000_000;
 
 /// Fills the field with a repeated sample, if the rules and the limits on cells allow one.
@@ -18,7 +18,7 @@ pub fn lay_sample(run: &Run) -> Result<bool, Error> {
     let states: AHashMap<&[u32], State> = patterns.zip(0..State::MAX).collect();
     let mut looks = 0;
     for sample in model.samples.iter() {
-        // What spoils one shift tends to spoil the next.
+        // A window that rules out one shift tends to rule out the next, so those are tried first.
         let mut suspects = vec![[0; 3]];
         for shift in sample.size().positions() {
             let mut tiling = Tiling { run, states: &states, sample, shift, window: Vec::new() };

@@ -1,4 +1,4 @@
-//! A grid that may wrap, and boxes within it.
+//! The shape of a grid that may wrap, and boxes of cells within it.
 
 use std::array::from_fn;
 
@@ -35,7 +35,7 @@ impl Lattice {
         Area { origin: [0; 3], size: self.size }
     }
 
-    /// Where a coordinate lands after wrapping, if it is on the grid at all.
+    /// Wraps a coordinate. Returns `None` beyond an edge that does not wrap.
     #[inline]
     pub fn coordinate(&self, axis: usize, at: isize) -> Option<usize> {
         if (at as usize) < self.size[axis] {
@@ -55,7 +55,7 @@ impl Lattice {
         if is_broken { Err(Error::Incompatible(REFUSALS[axis])) } else { Ok(()) }
     }
 
-    /// From a cell to its neighbour, by direction.
+    /// The step from a cell to its neighbour in each direction.
     pub fn steps(&self) -> &'static [Step] {
         self.tessellation.steps()
     }
@@ -65,7 +65,7 @@ impl Lattice {
         self.shift(from, self.tessellation.offset(from, step))
     }
 
-    /// The cell so many columns, rows and levels away.
+    /// The cell that lies `by` columns, rows and levels away.
     #[inline]
     pub fn shift(&self, from: Point, by: [isize; 3]) -> Option<Point> {
         let along = |axis: usize| self.coordinate(axis, from[axis] as isize + by[axis]);
@@ -110,7 +110,7 @@ impl Lattice {
         Lattice { size: area.size, wrap, tessellation }
     }
 
-    /// The place on the grid of a point counted from `area`'s origin.
+    /// Converts a point relative to `area`'s origin into a point of the grid.
     #[inline]
     pub fn global(&self, area: &Area, local: Point) -> Point {
         from_fn(|axis| {
@@ -147,7 +147,7 @@ impl Lattice {
         }
     }
 
-    /// Steps forward from one coordinate to another, going round if need be.
+    /// Counts the steps forward from one coordinate to another, across the seam if necessary.
     #[inline]
     fn distance(&self, axis: usize, from: usize, to: usize) -> usize {
         if to >= from { to - from } else { to + self.size[axis] - from }

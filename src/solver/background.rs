@@ -1,14 +1,14 @@
-//! Builds on a legal background instead of growing into the unknown.
+//! Fills a field with a legal background, and then varies it. Rigid rules need this.
 //!
-//! One small wrapping tile, repeated, is legal everywhere. Layers of blocks are then solved again
-//! on top of it; a block that fails keeps what was under it, so nothing can get stuck.
+//! One small wrapping tile, repeated, is legal everywhere. Passes of blocks are then solved again on
+//! top of it. A block that fails keeps what was under it, so nothing can get stuck.
 
 use super::layers::{Layer, each_block};
 use super::{
     Area, Field, Lattice, Mix, Mode, Problem, Purpose, Random, Search, Task, Trouble, sweep,
 };
 
-/// With three, every cell is inside a block of at least one.
+/// Three offset passes put every cell inside at least one block.
 pub const RESHUFFLING_LAYERS: [Layer; 3] = [
     Layer { pitch: 48, sixths: 0 },
     Layer { pitch: 48, sixths: 2 },
@@ -19,10 +19,11 @@ const MIN_SIDE: usize = 8;
 /// Tile sides to try. Rigid rules wrap only at multiples of their period.
 const TILE_SIDES: [usize; 16] = [48, 40, 42, 32, 36, 30, 44, 52, 34, 38, 46, 50, 58, 62, 24, 12];
 
-/// The search for a wrapping tile ends after some seconds.
+/// The work allowed for finding a wrapping tile, which is a few seconds.
 const MAX_TILE_WORK: u64 = 300_000_000;
 
-/// A wrapping tile as deep as the problem's field, and as high if its restrictions bind y.
+/// Finds a wrapping tile with all the field's levels. If the restrictions bind the y axis, the tile
+/// has the field's height too.
 pub fn wrapping_tile(problem: &Problem) -> Result<Field, Trouble> {
     let squares = TILE_SIDES.map(|side| [side, side]);
     let oblongs = TILE_SIDES.into_iter().flat_map(|width| TILE_SIDES.map(|height| [width, height]));
@@ -80,7 +81,7 @@ pub fn fill_from_tiles(problem: &Problem, spare: u64) -> Result<(), Trouble> {
     Err(Trouble::Stuck([0; 3]))
 }
 
-/// The plain tile, the wider one, the taller one, and the one that is both.
+/// Solves four tiles: the basic one, a wider one, a taller one, and one that is both.
 fn solve_tiles(
     problem: &Problem,
     [width, height]: [usize; 2],
@@ -95,7 +96,7 @@ fn solve_tiles(
     Ok([plain, wide, tall, both])
 }
 
-/// A wrapping tile with the first column of `left` and the first row of `top`.
+/// Solves a wrapping tile that shares its first column with `left` and its first row with `top`.
 pub fn solve_tile(
     problem: &Problem,
     [width, height]: [usize; 2],
@@ -161,7 +162,7 @@ pub fn replace_or_split(
     Ok(())
 }
 
-/// Returns whether it could solve the area again.
+/// Solves an area again within its surroundings, and returns whether that succeeded.
 pub fn replace(
     problem: &Problem,
     search: &mut Search,

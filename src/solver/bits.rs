@@ -7,7 +7,7 @@ pub fn count(set: &[u64]) -> usize {
     set.iter().map(|word| word.count_ones() as usize).sum()
 }
 
-/// Whether it holds two states or more. It stops early in a large set.
+/// Whether the set holds two states or more. This is faster than counting a large set.
 #[inline(always)]
 pub fn has_several(set: &[u64]) -> bool {
     let mut found = 0;

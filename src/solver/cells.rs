@@ -13,7 +13,7 @@ pub struct Cells<'a> {
 }
 
 impl Cells<'_> {
-    /// The number of a point of the field, if it is in the area.
+    /// Returns the cell number of a point of the field, if the point is in the area.
     #[inline]
     pub fn find(&self, at: Point) -> Option<usize> {
         self.field.lattice.local(&self.area, at).map(|local| self.wave.shape.index(local))
@@ -30,7 +30,7 @@ impl Cells<'_> {
         self.wave.limit(cell, allowed);
     }
 
-    /// Makes a cell absent. Only for [`Restrictions::start`], before any limit.
+    /// Takes a cell out of the problem. Only `Restrictions::start` may, before it limits any cell.
     pub fn remove(&mut self, cell: usize) {
         self.wave.set_mut(cell).fill(0);
     }

@@ -14,7 +14,8 @@ const UNSOLVED: State = 0;
 #[derive(Debug)]
 pub struct Field {
     pub lattice: Lattice,
-    /// A graph's cells are one row, whose neighbours are these. Its only area is the whole.
+    /// The neighbours of each node, if the field is a graph. A graph is stored as one row of cells,
+    /// and is always solved as a whole.
     pub links: Option<Arc<Links>>,
     states: Vec<AtomicU16>,
 }

@@ -1,6 +1,6 @@
 //! Moves a solved field toward a draft: blocks are solved again, and kept if they come closer.
 //!
-//! The field is legal throughout, so this cannot fail, and nothing that is unable to end can start.
+//! The field stays legal throughout, so this cannot fail or start a shape that cannot be closed.
 
 use super::layers::{self, Layer};
 use super::transplant::{Donors, Sector};
@@ -8,12 +8,12 @@ use super::{Area, Draft, Mix, Mode, Problem, Random, Search, State, Task, Troubl
 
 /// Large blocks bring in whole features. Small ones fail less often, and mend what is left.
 const PITCHES: [usize; 2] = [32, 14];
-/// What a cell costs for not having its wish, on top of how different it looks.
+/// The cost of a cell that misses its target, on top of the distance between their features.
 const MISS: f32 = 0.1;
 /// A block that costs less than this for each cell is left alone.
 const CLOSE_ENOUGH: f32 = 0.01;
 
-/// The layers that follow a draft, and then the one that transplants, if there are donors.
+/// The passes that follow a draft. With donors, one more pass transplants from them.
 pub fn following_layers(donors: Option<&Donors>) -> Vec<Layer> {
     let following =
         PITCHES.into_iter().flat_map(|pitch| [0, 2, -2].map(|sixths| Layer { pitch, sixths }));
@@ -27,7 +27,7 @@ pub fn follow(problem: &Problem, draft: Draft, donors: Option<&Donors>) -> Resul
     })
 }
 
-/// Does one block of the layer with this number, by the problem's draft.
+/// Improves one block of the pass with this number, using the problem's draft.
 pub fn follow_block(
     problem: &Problem,
     donors: Option<&Donors>,

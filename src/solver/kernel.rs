@@ -6,7 +6,7 @@ use super::wave::{Conflict, Wave};
 use super::{Rules, State, bits};
 use crate::geometry::Links;
 
-/// Sets with more options than this are remembered, as open cells in a row tend to be equal.
+/// The result for a set with more options than this is cached, as open neighbours tend to be equal.
 const WIDE: usize = 24;
 
 /// The work after which the kernel for large models returns, so that a run can be stopped.
@@ -17,7 +17,7 @@ const MAX_STRETCH: u64 = 200_000;
 pub enum Halt {
     Settled,
     Conflict,
-    /// The trail is full, or the stretch was long.
+    /// The trail is full, or `MAX_BURST` work is done.
     Unfinished,
 }
 
@@ -111,8 +111,8 @@ impl Wave {
             self.work += (2 + words / 2) as u64;
             for direction in 0..directions {
                 let neighbour = self.neighbours[cell * directions + direction] as usize;
-                // A decided neighbour has narrowed this cell, or is about to. Two decided cells
-                // must not leave that to each other.
+                // A decided neighbour has narrowed this cell or is about to, so it can be skipped. If
+                // both are decided, each would skip the other, so they are compared.
                 if options > 1 && !bits::has_several(self.set(neighbour)) {
                     continue;
                 }
@@ -200,7 +200,7 @@ fn allowed_beside<const W: usize, const D: usize>(
     allowed
 }
 
-/// The sets allowed beside the set last seen by [`Wave::propagate_classed`].
+/// Caches the sets allowed beside the set that [`Wave::propagate_classed`] saw last.
 #[derive(Default)]
 pub struct Scratch {
     set: Vec<u64>,
@@ -226,7 +226,7 @@ impl Scratch {
         options
     }
 
-    /// Turns to `set`, and counts its options.
+    /// Makes `set` the current one, and counts its options.
     #[inline(always)]
     fn load(&mut self, set: &[u64], rules: &Rules) -> usize {
         if self.set != set {

@@ -1,5 +1,7 @@
-//! Goes over a solved field in layers of blocks. One cell is kept between the blocks of a layer, so
-//! each depends only on its place and on the layers before, and the next layer covers the gaps.
+//! Goes over a solved field in passes of blocks.
+//!
+//! A gap of one cell separates the blocks of a pass, so each depends only on its place and on the
+//! earlier passes. The next pass is offset to cover the gaps.
 
 use std::sync::Mutex;
 
@@ -7,7 +9,7 @@ use super::{Area, Lattice, Problem, Purpose, Random, Search, Trouble};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Layer {
-    /// From one block to the next.
+    /// The cells from the start of one block to the start of the next.
     pub pitch: usize,
     /// How far the blocks are moved, in sixths of the pitch, from -3 to 3.
     pub sixths: isize,

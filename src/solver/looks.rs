@@ -1,4 +1,4 @@
-//! A few bytes for each state, close together where states look or behave alike.
+//! A feature vector for each state: a few bytes that are close where states look or behave alike.
 
 use super::State;
 
@@ -36,7 +36,7 @@ impl Looks {
         &self.bytes[state * self.channels..][..self.channels]
     }
 
-    /// 0 for states that look the same, and 1 on average for two cells taken at random.
+    /// Returns 0 for states with equal features, and 1 on average for two random cells of a sample.
     #[inline]
     pub fn unlikeness(&self, a: State, b: State) -> f32 {
         self.unlikeness_to(a, self.of(b.into()))

@@ -1,4 +1,5 @@
-//! Remembers pieces of an endless world. Each follows from its key alone, so forgetting costs only time.
+//! A bounded cache for parts of an endless world. Each part follows from its key alone, so dropping
+//! one costs only time.
 
 use std::sync::{Arc, Mutex};
 
@@ -7,13 +8,13 @@ use ahash::AHashMap;
 /// The bytes in each of the two generations.
 const GENERATION_BYTES: usize = 8 << 20;
 
-/// A layer or pass, and a place in it.
+/// The number of a pass, and a place in the world.
 type Key = (usize, [i64; 2]);
 
 #[derive(Debug, Default)]
 pub struct Memory<T>(Mutex<Generations<T>>);
 
-/// What is used moves to the young generation. When that is full, the old one is dropped.
+/// An entry moves to the young generation when it is used. When that is full, the old one is dropped.
 #[derive(Debug, Default)]
 struct Generations<T> {
     young: AHashMap<Key, Arc<[T]>>,

@@ -1,24 +1,26 @@
-//! Weighted choice, steered so that the states decided so far approach a wanted mix.
+//! Weighted choice, steered so that the states decided so far approach the target mix.
 //!
-//! Only IEEE basic operations are used, in a fixed order, so every CPU chooses alike.
+//! Only IEEE basic operations are used, in a fixed order, so every CPU makes the same choices.
 
 use super::{Looks, Random, State, bits, rules};
 
 /// A weight is scaled by `(1 + pull)^4`, where the pull is this many times the state's shortfall.
 const GAIN: f32 = 0.875;
-/// For shares that the rules may not allow, a hard pull only cuts large shapes short.
+/// A gentler gain for shares that the rules may not allow, where a hard pull cuts large shapes short.
 const WISHED_GAIN: f32 = 0.375;
-/// Making up for what happened long ago would leave one part of a picture bare and another crowded.
+/// The tally is halved at this many cells. Making up for old choices would leave one part of a picture
+/// bare and another crowded.
 const MEMORY: f32 = 4096.0;
 const MAX_PULL: f32 = 5.0;
-/// This many choices in a row of states in surplus mean that one region is spreading unchecked.
+/// A flood is one region that spreads unchecked. It shows as this many choices in a row of states that
+/// are already too common.
 const FLOOD: u32 = 8;
-/// What a weight is multiplied by for the state that a draft wishes for.
+/// The factor on the weight of a cell's target state.
 const WISH_SWAY: f32 = 30.0;
-/// How fast a state loses favour as it looks less like the wish.
+/// How fast a state's weight falls as its features differ from the target's.
 const PICKINESS: f32 = 10.0;
 
-/// What a run aims for.
+/// The mix of states that a run aims for.
 #[derive(Clone, Debug)]
 pub struct Targets {
     pub weights: Vec<f32>,
@@ -30,7 +32,8 @@ pub struct Targets {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feedback {
     Off,
-    /// The shares are a wish that the rules may not allow, so a lasting surplus is normal.
+    /// The shares were declared, as a tile set's are. The rules may not allow them, so a lasting
+    /// surplus is normal.
     Wished,
     /// The shares were seen in a real grid, so a lasting surplus is a flood.
     Measured,
@@ -44,13 +47,13 @@ impl Targets {
     }
 }
 
-/// The running tally of one piece of work.
+/// Counts the states that one piece of work has decided, and makes its choices.
 pub struct Mix {
     entries: Vec<Entry>,
     total: f32,
     /// How hard a shortfall pulls. Zero is plain weighted choice.
     gain: f32,
-    /// Choices in a row that went to a state in surplus.
+    /// How many choices in a row went to a state that is already too common.
     glut: u32,
     is_measured: bool,
     /// The tally is halved when it holds this many cells.
@@ -84,7 +87,7 @@ impl Mix {
         }
     }
 
-    /// A tally of `total` cells that is off its target by `excess` for each state.
+    /// A tally of `total` cells, in which each state occurs `excess` times more than it should.
     pub(super) fn off_by(targets: &Targets, total: f32, excess: &[f32], gain: f32) -> Self {
         let mut mix = Self { total, gain, memory: f32::INFINITY, ..Self::new(targets) };
         for (entry, excess) in mix.entries.iter_mut().zip(excess) {
@@ -98,7 +101,7 @@ impl Mix {
         self.is_measured
     }
 
-    /// The cells that hold a state, and at least 1.
+    /// Returns how many cells hold a state, or 1 if none does.
     pub(super) fn count(&self, state: usize) -> f32 {
         self.entries[state].count.max(1.0)
     }
@@ -115,7 +118,7 @@ impl Mix {
         self.choose_swayed(set, |_| 1.0, random)
     }
 
-    /// Favours `wish`, and after it the states that look most like it.
+    /// Chooses with a bias toward `target`, and a weaker one toward states with similar features.
     #[inline(never)]
     pub(super) fn choose_near(
         &mut self,
@@ -129,7 +132,7 @@ impl Mix {
             if state == usize::from(wish) { WISH_SWAY } else { root * root * root }
         };
         let chosen = self.choose_swayed(set, sway, random);
-        // A draft has seen to the mix, and its wide plains are no flood.
+        // The draft already has the right mix, so its wide plain areas are not floods.
         self.glut = 0;
         chosen
     }

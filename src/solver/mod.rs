@@ -1,8 +1,8 @@
-//! The one solver. It knows cells, states, weights and who may touch whom, and nothing of pixels,
+//! The solver. It knows cells, states, weights and which states may touch, and nothing of pixels,
 //! patterns or sockets.
 //!
-//! Its single operation is [`Search::solve`]: decide an area of a [`Field`] given its
-//! surroundings. Sweeping, proving, refining and reshuffling are schedules of that operation.
+//! Its single operation is [`Search::solve`]: decide an area of a [`Field`] given its surroundings.
+//! Sweeping, proving, refining and reshuffling are schedules of that operation.
 
 mod area;
 mod background;

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::options::Heuristic;
 
-/// About a quarter of a second.
+/// The work of a long try, which is about a quarter of a second.
 const LONG_TRY: u64 = 10_000_000;
 
 /// Everything that stays the same from one area to the next.
@@ -25,7 +25,8 @@ pub struct Problem<'a> {
     pub draft: Option<Draft<'a>>,
 }
 
-/// A state wished for in each cell. The wishes need not be legal, and never cost a solution.
+/// A target state for each cell. Targets only bias choices, so they need not be legal and never rule
+/// out a solution.
 #[derive(Clone, Copy)]
 pub struct Draft<'a> {
     pub wishes: &'a dyn Wishes,
@@ -49,8 +50,8 @@ impl<F: Fn(Point) -> Option<State> + Sync> Wishes for F {
 }
 
 impl Problem<'_> {
-    /// The work that one try at so many cells may take: several times what an easy one needs,
-    /// and fewer times once that is long to wait.
+    /// Returns the work that one try at this many cells may take. That is several times what an easy
+    /// try needs, with a smaller factor for tries that are long anyway.
     pub fn budget(&self, cells: usize) -> u64 {
         let per_word = if self.rules.rows.is_empty() { 128 } else { 64 };
         let ample = (cells as u64 + 64) * per_word * (2 + self.rules.words as u64) / 3;
@@ -63,7 +64,8 @@ impl Problem<'_> {
         self.budget(cells).max(LONG_TRY)
     }
 
-    /// Does jobs that touch separate areas, on several threads if the monitor allows it.
+    /// Runs jobs that touch separate areas, on several threads if the monitor allows it. `idle` holds
+    /// searches to reuse.
     pub fn each<J: Sync, R: Send>(
         &self,
         idle: &Mutex<Vec<Search>>,
@@ -98,8 +100,8 @@ pub trait Restrictions: Sync {
         0
     }
 
-    /// Narrows or rejects the area after each propagation. It must draw its conclusions from
-    /// what it sees alone, so that backtracking has nothing of it to undo.
+    /// Narrows or rejects the area after each propagation. It must keep no state of its own, because
+    /// backtracking would not undo that.
     fn revise(&self, _cells: &mut Cells) {}
 
     /// For x and y, whether an edge limits what may stand at any distance from it. Blocks then
@@ -120,7 +122,7 @@ pub trait Restrictions: Sync {
     }
 }
 
-/// Follows a run from outside.
+/// Receives a run's progress, and says when it must stop.
 pub trait Monitor: Sync {
     /// Takes note of work done. `false` stops the run.
     fn proceed(&self, effort: Effort) -> bool;
@@ -128,7 +130,7 @@ pub trait Monitor: Sync {
     /// All the work noted so far. Threads do not change it, if it is read between their jobs.
     fn work(&self) -> u64;
 
-    /// The share of the current pass over the grid that is done.
+    /// Reports the share of the current phase that is done.
     fn advanced(&self, fraction: f64);
 
     fn allows_threads(&self) -> bool;

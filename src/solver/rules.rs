@@ -1,4 +1,4 @@
-//! The solver's whole knowledge of a model: weights, and who may touch whom.
+//! All that the solver knows of a model: the weights, and which states may touch.
 
 use super::{State, bits};
 use crate::geometry::Step;
@@ -7,7 +7,7 @@ use crate::geometry::Step;
 /// quadratic, so larger models go through their contact classes instead.
 const MAX_TABLE_WORDS: usize = 16;
 
-/// Who may stand on one side of whom. A model has one for each direction.
+/// The states allowed on one side of each state. A model has one such table for each direction.
 #[derive(Debug)]
 pub struct Contacts {
     /// Each state's class: states of one class accept the same neighbours on this side.
@@ -22,7 +22,7 @@ impl Contacts {
     }
 }
 
-/// The partners of each class, as those words of a set that are not 0.
+/// The partners of each class as a sparse bitset: the index and value of each word that is not 0.
 #[derive(Debug)]
 pub(super) struct Packed {
     ends: Vec<u32>,
@@ -64,7 +64,7 @@ pub struct Rules {
     pub is_free: bool,
     /// The sets allowed beside each state, by state and then direction. Empty for large models.
     pub(super) rows: Vec<u64>,
-    /// For each direction. Empty if there are rows.
+    /// One for each direction. Only models too large for `rows` have these.
     pub(super) packed: Vec<Packed>,
     /// Each state's `w` and `w log2 w`.
     pub(super) entropy_terms: Vec<[f32; 2]>,

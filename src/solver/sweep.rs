@@ -8,12 +8,12 @@ use super::{Area, Lattice, Mix, Mode, Point, Problem, Purpose, Random, Search, T
 const BLOCK_SIDE: usize = 64;
 /// Deep grids get narrower blocks, down to `MIN_BLOCK_SIDE`, to hold about this many cells.
 const BLOCK_CELLS: usize = 1 << 15;
-/// In a model too large for a table, each so many words of options count as a cell.
+/// In a model too large for a table, this many words of options count as one cell.
 const WORDS_PER_CELL: usize = 4;
 const MIN_BLOCK_SIDE: usize = 8;
 /// No area holds more words of options than this.
 const MAX_AREA_WORDS: usize = 1 << 23;
-/// The margin and stage side of each try that a block gets beside other blocks. The margins stay
+/// The margin and stage side of each try that a block gets while other blocks run. The margins stay
 /// under half a block, so that the blocks of one wavefront never meet.
 const NEAR_TRIES: [(usize, usize); 3] = [(22, usize::MAX), (22, 16), (28, 8)];
 /// How far a first try reaches into its margin, at most.
@@ -51,8 +51,7 @@ pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
     Ok(())
 }
 
-/// A length meant for blocks of `BLOCK_SIDE`, for the narrower blocks of a deep grid or a
-/// large model.
+/// Scales a length from blocks of `BLOCK_SIDE` to the narrower ones of a deep grid or a large model.
 fn scaled(length: usize, problem: &Problem) -> usize {
     let cells =
         if problem.rules.rows.is_empty() { problem.rules.words / WORDS_PER_CELL } else { 1 };
@@ -125,7 +124,7 @@ fn wavefronts(problem: &Problem) -> impl Iterator<Item = Vec<Block>> {
     })
 }
 
-/// Gives the number of the try that solved the block.
+/// Tries a block with each of `NEAR_TRIES`, and returns the number of the try that solved it.
 fn solve_near(
     problem: &Problem,
     search: &mut Search,

@@ -7,13 +7,13 @@ use super::{Area, Conflict, Point, State};
 pub struct Task {
     pub mode: Mode,
     pub area: Area,
-    /// The part of the area that must be decided. The rest only looks ahead.
+    /// The part of the area that must be decided. The rest is only propagated into, to look ahead.
     pub target: Area,
-    /// The target is decided in squares of this side, in reading order. Small squares leave no
-    /// holes to fill, but begin to streak.
+    /// The core is decided in stages: squares of this side, in reading order. Small squares leave no
+    /// holes to fill, but cause streaks.
     pub stage: usize,
-    /// With one stage, up to this many cells beyond the target are decided too, along a ragged
-    /// line. A straight one would show in the mix. It must fit in the area.
+    /// With one stage, up to this many cells beyond the core are decided too, along a ragged line. A
+    /// straight edge would be visible in the output. The fringe must fit in the area.
     pub fringe: usize,
     /// Propagate from every cell, however many options it has.
     pub eager: bool,

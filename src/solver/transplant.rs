@@ -1,7 +1,7 @@
-//! Brings back what following a draft has lost. A piece of a sample that is rich in lacking states
-//! is fitted in where states abound, and kept if the mix comes closer.
+//! Restores states that became too rare while following a draft. A box of a sample that is rich in
+//! them is fitted in where other states are too common, and kept if the mix comes closer.
 //!
-//! Making a draft legal costs rigid things such as houses most, so they would be rarer than drawn.
+//! Making a draft legal harms rigid shapes such as houses most, so they would be rarer than drawn.
 
 use super::{Area, Draft, Looks, Mix, Mode, Point, Problem, Random, Search, State, Task, Trouble};
 use crate::geometry::Tessellation;
@@ -10,17 +10,17 @@ use crate::grid::{Grid, Position};
 const MIN_SECTOR_SIDE: usize = 64;
 const MAX_SECTOR_SIDE: usize = 192;
 const SIDES: [usize; 4] = [7, 10, 14, 20];
-/// Cells around a piece that may change to meet it.
+/// The cells around a transplant that may change to fit it.
 const MARGIN: usize = 2;
-/// Pieces and places compared for one try.
+/// The boxes of the sample, and of the field, that are compared for one try.
 const CANDIDATES: usize = 12;
-/// A piece or place is judged by this many cells a side.
+/// A box is judged by a grid of this many cells a side.
 const PROBES: usize = 4;
 /// A sector is done when no more than this share of its cells would have to change.
 const CLOSE_ENOUGH: f32 = 0.065;
-/// What a piece must gain for each cell that the solver made up to fit it in.
+/// What a transplant must gain for each cell that the solver had to change to fit it in.
 const INVENTION_COST: f32 = 0.8;
-/// What is left of the hope for a state after one cell of a piece has failed to bring it.
+/// The factor on a state's priority for each cell of a failed transplant that held it.
 const HOPE_KEPT: f32 = 0.98;
 
 /// The samples, as states.
@@ -48,7 +48,7 @@ impl Donors<'_> {
     }
 }
 
-/// One stretch of the field, which aims at the samples' mix by itself.
+/// Transplants within one sector of the field, which aims at the samples' mix by itself.
 pub struct Sector<'a> {
     problem: &'a Problem<'a>,
     donors: &'a Donors<'a>,
@@ -56,7 +56,7 @@ pub struct Sector<'a> {
     cells: f32,
     /// How many more cells hold each state than should.
     excess: Vec<f32>,
-    /// Falls for a lacking state each time that a piece fails to bring it.
+    /// How much each rare state is sought. It falls whenever a transplant of that state fails.
     hope: Vec<f32>,
 }
 
@@ -91,7 +91,7 @@ impl<'a> Sector<'a> {
     pub fn transplant(mut self, search: &mut Search, random: &mut Random) -> Result<(), Trouble> {
         let effort = 1 + u64::from(self.donors.effort).pow(2);
         let mut work_left = self.problem.budget(self.area.cells()) * effort;
-        // Less than a few samples' worth of cells cannot show everything, and should not try to.
+        // A sector smaller than a few samples cannot show everything, so it may stay further off.
         let crowding = (3.0 * self.donors.cells() as f32 / self.cells.max(1.0)).max(1.0);
         // But bare ground is never close enough, however sparse the samples are.
         let bare = 1.0 - self.problem.targets.shares.iter().copied().fold(0.0, f32::max);
@@ -111,7 +111,7 @@ impl<'a> Sector<'a> {
         self.excess.iter().map(|excess| excess.abs()).sum::<f32>() / (2.0 * self.cells.max(1.0))
     }
 
-    /// From -1 for a state that lacks badly to 1 for one that abounds.
+    /// Ranges from -1 for a state that is far too rare to 1 for one that is far too common.
     fn surplus(&self, state: State) -> f32 {
         let excess = self.excess[usize::from(state)];
         excess / (excess.abs() + 3.0)
@@ -126,7 +126,7 @@ impl<'a> Sector<'a> {
         let size = [0, 1].map(|axis| {
             SIDES[random.below(SIDES.len())].min(lengths[axis]).min(self.area.size[axis])
         });
-        // Half the time an axis, and an end at which the piece lies against the edge of both sample and field.
+        // Half the time, try to move a box from an edge of the sample to the same edge of the field.
         let (axis, is_far) = (random.below(4), random.below(2) == 1);
         let is_flush = axis < 2
             && self.donors.has_edges

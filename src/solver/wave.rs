@@ -44,7 +44,7 @@ pub struct Wave {
     /// Cells with more options than this do not propagate.
     pub threshold: usize,
     pub conflict: Option<Conflict>,
-    /// Roughly in units of one small revision. Budgets count this, never time.
+    /// The work done, in units of about one small revision. Budgets count this, never time.
     pub work: u64,
 }
 
@@ -92,7 +92,7 @@ pub struct Trail {
 }
 
 impl Trail {
-    /// When the trail fills up decides which choices are forgotten, so it always starts alike.
+    /// The trail's length decides when old choices are forgotten, so it must always start the same.
     fn reset(&mut self, words: usize) {
         self.len = 0;
         self.resize(1024, words);

@@ -1,6 +1,6 @@
-//! Something legal that covers the whole world, for blocks to be solved on.
+//! A legal background that covers the whole world, for blocks to be solved on.
 //!
-//! Whatever in it is too large to be solved again would recur for ever, so the plainest is best.
+//! A shape in it that is too large to be solved again would recur for ever, so the plainest is best.
 
 use super::piece::{Piece, Plane, Plot};
 use crate::run::context::Run;
@@ -9,7 +9,7 @@ use crate::solver::{
     self, Feedback, Field, Lattice, Problem, Purpose, Random, Search, State, Targets, Trouble,
 };
 
-/// Plain tiles to choose from.
+/// How many plain tiles are solved, to choose the plainest.
 const TRIES: usize = 8;
 /// The side of the block that shows whether things can start and end on a plain tile.
 const TEST_SIDE: i64 = 31;
@@ -52,7 +52,8 @@ impl Backdrop {
         piece
     }
 
-    /// Not so if the sample's things only ever cross it, as the streets of a grid do.
+    /// Whether shapes can start and end on this background. They cannot if they only ever cross the
+    /// sample, as the streets of a grid do.
     fn bears_things(&self, problem: &Problem, plane: Plane) -> Result<bool, Trouble> {
         let block = [0..TEST_SIDE, plane.rows(0..TEST_SIDE)];
         let piece = self.lay(plane, &plane.grow(&block, 1));

@@ -1,5 +1,5 @@
-//! Builds a world from layers of blocks on a backdrop. A block that fails keeps what was under it,
-//! and each reads only the layer below, so any plot can be made by itself.
+//! Builds a world from passes of blocks on a background. A block that fails keeps what was under it,
+//! and each reads only the pass before, so any part can be made by itself.
 
 use std::sync::Mutex;
 
@@ -16,8 +16,9 @@ use crate::solver::{
     self, Donors, Draft, Layer, Monitor, Problem, Purpose, Random, Search, State, Trouble, bits,
 };
 
-/// On a plain backdrop. The second lies on the usual chunks, which then need no other block of it.
-/// The backdrop stays where their gaps cross, so the first is laid unevenly, lest that be a lattice.
+/// The passes for a plain background. The second lines up with chunks of the usual sizes, so those
+/// need no blocks of it from outside. The background shows where the gaps of both passes cross, so the
+/// first is laid unevenly to keep those places from forming a grid.
 const ON_PLAIN: [Layer; 2] = [Layer { pitch: 32, sixths: 3 }, Layer { pitch: 32, sixths: 0 }];
 const WISHES: Squares =
     Squares { key: usize::MAX, pitch: WORLD_PIECE_SIDE, offset: 0, uneven: None };
@@ -101,7 +102,7 @@ impl Maker<'_> {
         }
     }
 
-    /// The plot as the last of `layers` leaves it.
+    /// Returns a rectangle of the world as it is after `passes`.
     fn layered(
         &self,
         backdrop: &Backdrop,

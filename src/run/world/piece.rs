@@ -1,17 +1,17 @@
-//! Boxes of a world, and fields that hold them.
+//! Rectangles of a world, and fields that hold them.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::solver::{Area, Field, Lattice, Memory, Point, Purpose, Random, State, Trouble};
 
-/// Columns and rows of the world. All levels belong to it.
+/// A rectangle of the world, as ranges of columns and rows. It includes all levels.
 pub type Plot = [Range<i64>; 2];
 
 /// The shape of a world.
 #[derive(Clone, Copy)]
 pub struct Plane {
-    /// Of one chunk, whose height is the world's if that is bounded.
+    /// The lattice of one chunk. A bounded world is as high as that, and endless only sideways.
     pub lattice: Lattice,
     pub is_bounded: bool,
 }
@@ -21,10 +21,10 @@ pub struct Piece {
     pub field: Field,
 }
 
-/// Squares that cover the world, or where that is bounded, columns.
+/// A division of the world into squares, or of a bounded world into columns.
 #[derive(Clone, Copy)]
 pub struct Squares {
-    /// Under which a memory keeps them.
+    /// The key under which a cache stores the squares.
     pub key: usize,
     pub pitch: i64,
     pub offset: i64,
@@ -80,8 +80,8 @@ impl Plane {
         squares
     }
 
-    /// Puts a plot together from squares. Those that `memory` lacks are given to `make`, with a plot
-    /// around them all.
+    /// Puts a rectangle together from squares. Those that are not in `cache` are given to `make`, with
+    /// a rectangle around them all.
     pub fn assemble(
         &self,
         (memory, squares): (&Memory<State>, Squares),

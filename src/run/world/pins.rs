@@ -19,9 +19,9 @@ pub struct Pins {
     pub windows: AHashMap<[i64; 3], Vec<u64>>,
     /// Plots around pins, too far apart for their widest margins to touch.
     pub groups: Vec<Plot>,
-    /// What the weights of 0 leave to all other windows.
+    /// The states that weights of 0 allow in all other windows.
     unbanned: Vec<u64>,
-    /// All constraints but those weights.
+    /// For each constraint, whether it is not such a weight.
     enabled: Vec<bool>,
 }
 

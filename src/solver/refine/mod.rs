@@ -1,8 +1,8 @@
-//! Moves a solved field's mix toward the target: small blocks are solved again, and kept only if
-//! the mix comes closer.
+//! Moves a solved field toward the target mix: small blocks are solved again, and kept only if the mix
+//! comes closer.
 //!
-//! Each pass cuts the field into sectors that are refined apart. Every sector answers for its
-//! share of the whole field's error, so whatever the sectors gain, the field gains.
+//! Each pass cuts the field into sectors that are refined independently. Each sector is given a share
+//! of the whole field's error, so whatever the sectors gain, the field gains.
 
 mod moves;
 mod sector;
@@ -27,7 +27,7 @@ const EFFORTS: [(usize, f32, usize); 6] = [
 ];
 const FAR: f32 = 0.07;
 
-/// Effort 0 is a light touch that never lingers.
+/// Refines with an effort from 0 to 5. Effort 0 makes four passes at most.
 pub fn refine(problem: &Problem, effort: u8) -> Result<(), Trouble> {
     let lattice = problem.field.lattice;
     let (passes, close_enough, most_passes) = EFFORTS[usize::from(effort)];
@@ -58,7 +58,7 @@ pub fn refine(problem: &Problem, effort: u8) -> Result<(), Trouble> {
     Ok(())
 }
 
-/// The number of cells, and how many more of them hold each state than should.
+/// Returns the number of cells, and for each state how many more cells hold it than should.
 fn excess(problem: &Problem) -> Result<(f32, Vec<f32>), Trouble> {
     let lattice = problem.field.lattice;
     let mut counts = vec![0_u32; problem.rules.states];

@@ -1,11 +1,11 @@
 //! The kinds of block that refinement tries. Fine textures gain most from small blocks and large
-//! shapes from large ones, so work goes to the kinds that have paid lately.
+//! shapes from large ones, so work goes to the kinds that have gained most lately.
 
 use crate::solver::Random;
 
 const SIDES: [usize; 5] = [7, 10, 14, 20, 30];
 const KINDS: usize = 2 * SIDES.len();
-/// What is left of a record after one more pass.
+/// The factor by which a kind's past gain and work shrink with each pass.
 const FADE: f32 = 0.6;
 /// Makes a kind that has been left alone look worth another try.
 const PRIOR: f32 = 0.03;
@@ -18,8 +18,8 @@ impl Move {
         SIDES[self.0 / 2]
     }
 
-    /// Whether a lacking state is put in the block's middle first. Growth from the rim alone
-    /// seldom makes a feature that stands free.
+    /// Whether the block's middle is first seeded with a state that is too rare. Growing inward from
+    /// the rim seldom makes a free-standing shape.
     pub fn sows(self) -> bool {
         self.0 % 2 == 1
     }

@@ -17,7 +17,7 @@ pub struct Sector<'a> {
     mix: Mix,
     /// How many more cells hold each state than should.
     excess: Vec<f32>,
-    /// Room for what one block changes in that. All zero between blocks.
+    /// Scratch space for one block's changes to `excess`. It is all zero between blocks.
     changes: Vec<f32>,
 }
 
@@ -97,7 +97,7 @@ impl<'a> Sector<'a> {
         Area { origin: field.lattice.global(&self.area, origin), size }
     }
 
-    /// The most lacking, for its share, of a few random states.
+    /// Samples a few states, and returns the one that is furthest below its share.
     fn lacking_state(&mut self) -> State {
         let mut best = (f32::MAX, 0);
         for _ in 0..STATES_COMPARED {
@@ -109,8 +109,8 @@ impl<'a> Sector<'a> {
         best.1 as State
     }
 
-    /// Books the exchange and returns how much closer it brings the mix. An equal mix is taken
-    /// too: drifting sideways opens new ways down.
+    /// Replaces `old` by `new` in the counts unless that worsens the mix, and returns the gain. An
+    /// equally good mix is accepted, since it may lead to a better one.
     fn exchange_unless_worse(&mut self, old: &[State], new: &[State]) -> Option<f32> {
         old.iter().for_each(|&state| self.changes[usize::from(state)] -= 1.0);
         new.iter().for_each(|&state| self.changes[usize::from(state)] += 1.0);

@@ -1,14 +1,14 @@
-//! Takes over what it can of a draft before the search begins.
+//! Gives as many cells as possible their target state before the search begins.
 //!
-//! The cells furthest from any flaw go first, so the seams between the draft's pieces are left to
-//! the search. A cell is passed over if taking it would rob many others of their wish: that is the
-//! cut end of a wall, or half a house.
+//! A flaw is a target that is not allowed or does not fit its neighbour's. The cells furthest from any
+//! flaw go first, which leaves the seams between the draft's patches to the search. A target is
+//! skipped if taking it would rule out many other targets, as half a house would.
 
 use super::advance::{Step, Stretch};
 use super::{Level, Search, UNDECIDED};
 use crate::solver::{Draft, Lattice, Mix, Problem, Random, State, bits};
 
-/// Cells this far from a flaw are all trusted alike.
+/// A cell's clearance is its distance to the nearest flaw, counted up to this.
 const MAX_TRUST: u8 = 6;
 const BULK_TRUST: u8 = 4;
 const MAX_ROBBED: usize = 6;
@@ -20,7 +20,8 @@ impl Search {
             .for_each(&self.area, |at| self.wishes.push(draft.wishes.at(at).unwrap_or(UNDECIDED)));
     }
 
-    /// Leaves a conflict only if there was one before, or a wish could not be taken back.
+    /// Adopts the targets. A conflict remains only if there was one before, or if a target could not
+    /// be undone.
     pub(super) fn adopt(&mut self, problem: &Problem, mix: &mut Mix, random: &mut Random) {
         if !self.propagate(problem, mix, random) {
             return;
@@ -67,7 +68,7 @@ impl Search {
             != Step::Conflict
     }
 
-    /// Takes the last wish back, unless the trail grew too long to be kept.
+    /// Undoes the last target, unless the trail grew too long to be kept.
     fn retract(&mut self) {
         if !self.levels.is_empty() {
             self.wave.conflict = None;
@@ -79,7 +80,7 @@ impl Search {
         holds(self.wave.set(cell), self.wishes[cell])
     }
 
-    /// The cells that lost their wish since the trail was emptied.
+    /// Counts the cells whose target was ruled out since the trail was emptied.
     fn robbed(&self, seen: &mut [u32], turn: u32) -> usize {
         let (trail, words) = (&self.wave.trail, self.wave.words);
         let entries = trail.cells[..trail.len].iter().zip(trail.sets.chunks(words));
@@ -92,7 +93,7 @@ impl Search {
         entries.filter(is_robbed).count()
     }
 
-    /// Each cell's steps to the nearest wish that is impossible or does not fit its neighbour's.
+    /// Returns each cell's distance to the nearest flaw.
     fn trust(&self, problem: &Problem) -> Vec<u8> {
         let cells = self.wishes.len();
         let neighbours = |cell: usize| {

@@ -14,7 +14,7 @@ pub(super) enum Step {
     Pause,
 }
 
-/// What one stretch of the hot loop works with.
+/// The inputs of one call of the hot loop, and the limits at which it pauses.
 pub(super) struct Stretch<'a> {
     pub problem: &'a Problem<'a>,
     pub mix: &'a mut Mix,
@@ -88,7 +88,7 @@ impl Search {
                 return Step::Pause;
             }
             self.settle(words, stretch);
-            // The lowest entropy is where a flood goes on; the way out is among the open cells.
+            // A flood keeps growing at the cells of lowest entropy, so escape to the most open cell.
             let way_out =
                 stretch.mix.is_flooding().then(|| self.agenda.order.highest(stretch.random));
             let knot = if W == 0 { self.knottiest() } else { None };

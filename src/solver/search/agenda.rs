@@ -1,4 +1,4 @@
-//! The cells that must end up decided, and whose turn it is.
+//! The cells that must end up decided, and which of them comes next.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

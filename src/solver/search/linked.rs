@@ -7,8 +7,9 @@ use crate::solver::{Conflict, bits};
 /// Contradictions before a proof first starts over. Each next wait is half as long again.
 const FIRST_RESTART: u64 = 64;
 
-/// Where a proof has met contradictions. It decides those nodes first, and starts over now and
-/// then, so that it does not meet one knot again under every choice made elsewhere.
+/// Counts the contradictions that a proof has met at each node. The proof decides the worst nodes
+/// first and restarts now and then. Otherwise it would meet the same contradiction again under every
+/// choice made elsewhere.
 #[derive(Default)]
 pub struct Knots {
     /// The contradictions that each node has taken part in, and the nodes for which that is not 0.
@@ -16,7 +17,7 @@ pub struct Knots {
     nodes: Vec<usize>,
     since_restart: u64,
     patience: u64,
-    /// Room for a repair.
+    /// Scratch space for a repair.
     ball: Ball,
 }
 
@@ -29,7 +30,7 @@ impl Knots {
 
     /// Returns whether it is time to start over.
     pub fn note(&mut self, conflict: &Conflict) -> bool {
-        // A rejected area has no place.
+        // A conflict without options rejects the whole area, and belongs to no node.
         for node in
             [conflict.cell, conflict.source].into_iter().filter(|_| !conflict.options.is_empty())
         {

@@ -12,7 +12,7 @@ use crate::solver::{
 /// out almost nothing, and make up most revisions.
 const MIN_THRESHOLD: usize = 8;
 const MAX_THRESHOLD: usize = 36;
-/// Most rules need even less foresight, so a first try begins within these bounds.
+/// Most rules need even less propagation, so a first try starts with a threshold within these bounds.
 const BOLD_THRESHOLDS: (usize, usize) = (3, 12);
 
 /// The last starting sets that were propagated. Most blocks of a large grid start alike.
@@ -49,7 +49,7 @@ impl Search {
         for (state, set) in self.states.iter_mut().zip(self.wave.sets.chunks(rules.words)) {
             *state = if set.iter().all(|&word| word == 0) { ABSENT } else { UNDECIDED };
         }
-        // A replaced area learns more from its surroundings than from looking inward.
+        // A replaced area is narrowed mostly by its surroundings, so this would be wasted on it.
         if task.mode != Mode::Replace {
             self.propagate_starts(problem, task.mode, mix)?;
         }
@@ -57,8 +57,9 @@ impl Search {
             return Err(Trouble::Impossible(self.area, self.locate(problem, conflict)));
         }
 
-        // The rules of a sample have a solution with its mix, so a first try can risk more. Not with
-        // an anchor: there the least entropy marks the few choices that decide the whole picture.
+        // Rules learned from a sample are known to have a solution, so a first try can propagate less
+        // and rank cells roughly. With an anchor it cannot: there the lowest entropy marks the few
+        // choices that decide the whole picture.
         let is_anchored = problem.restrictions.binds_whole_axis().contains(&true);
         let is_bold = mix.is_measured() && !is_anchored && !task.eager && task.stage == usize::MAX;
         self.recovery.threshold = if task.eager {
@@ -191,7 +192,7 @@ impl Search {
             if let Some(state) = problem.field.get(at) {
                 self.agenda.want(cell);
                 let set = self.wave.set_mut(cell);
-                // Always so, as the cell was solved under these same restrictions.
+                // This always holds, since the cell was solved under the same restrictions.
                 if bits::contains(set, state.into()) {
                     for (index, word) in set.iter_mut().enumerate() {
                         *word = u64::from(index == usize::from(state) / 64) << (state % 64);

@@ -42,19 +42,19 @@ pub struct Search {
     /// Each cell's options before any choice, to which a repair returns it.
     starts: Vec<u64>,
     start_cache: StartCache,
-    /// What each cell was when it was last settled.
+    /// Each cell's state as of the last `settle`, or `UNDECIDED` or `ABSENT`.
     states: Vec<State>,
     decided: usize,
     /// The draft's state for each cell, if there is a draft.
     wishes: Vec<State>,
     agenda: Agenda,
     touched: Touched,
-    /// Room for the touched cells that turn out decided.
+    /// Scratch space for the touched cells that turn out to be decided.
     closed: Vec<u32>,
     levels: Vec<Level>,
     recovery: Recovery,
     knots: Knots,
-    /// What the monitor has not heard of yet, and the work that it has.
+    /// The effort not yet reported to the monitor, and the work that has been.
     effort: Effort,
     reported: u64,
     revise_cost: u64,

@@ -59,7 +59,7 @@ impl Order {
         if heuristic == Heuristic::Scanline {
             return;
         }
-        // Ranks are slow to come, so a batch of them is started before any is branched on.
+        // A rank takes long to compute, so a batch is computed before any of it is branched on.
         for batch in cells.chunks(BATCH) {
             let mut ranks = [0; BATCH];
             for (rank, &cell) in ranks.iter_mut().zip(batch) {
@@ -133,7 +133,7 @@ fn entropy(set: &[u64], terms: &[[f32; 2]]) -> f32 {
     log2(total) - weighted_logs / total
 }
 
-/// Within 0.01, from basic operations that round the same on every CPU.
+/// Approximates log2 within 0.01, using operations that round the same on every CPU.
 #[inline(always)]
 fn log2(value: f32) -> f32 {
     let raw = value.to_bits();

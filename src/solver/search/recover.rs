@@ -3,9 +3,9 @@
 use super::{ABSENT, Search, UNDECIDED};
 use crate::solver::{Area, Conflict, Mode, Point, Problem, Task, Trouble, bits};
 
-/// Contradictions without progress that are met by backtracking, before a repair.
+/// Backtracking handles this many contradictions without progress. The next one causes a repair.
 const PATIENCE: usize = 3;
-/// Repairs are a sign of too little foresight, so each raises the propagation threshold toward this.
+/// Repairs are a sign of too little propagation, so each raises its threshold toward this.
 const WARY_THRESHOLD: usize = 14;
 /// Choices that stay on the trail outside a proof. Backtracking never gets deeper in practice,
 /// and a short trail stays in the cache.
@@ -71,7 +71,8 @@ impl Search {
             return Ok(());
         }
         let Some(level) = self.levels.pop() else {
-            // Nothing is undone, so the queue stays, and so does the duty of the cell cut short.
+            // Nothing is undone, so the queue stays as it is. The repair queues the cell whose
+            // propagation was interrupted.
             self.repair(problem, conflict.source);
             return Ok(());
         };
@@ -115,7 +116,7 @@ impl Search {
                 self.reopen(cell);
             }
         });
-        // Only cells beside an open one have anything new to tell.
+        // Only reopened cells and their neighbours need to propagate again.
         let directions = self.wave.directions;
         shape.for_each(&shape.grow(&loosened, 1), |at| {
             let cell = shape.index(at);

@@ -45,7 +45,7 @@ impl Touched {
         self.collected = self.collected.min(mark);
     }
 
-    /// Lets go of up to `most` of the trail's first entries, and says how many.
+    /// Releases up to `most` of the trail's first entries, and returns how many it released.
     pub fn release(&mut self, most: usize) -> usize {
         let released = most.min(self.collected);
         self.collected -= released;
