@@ -7,6 +7,7 @@
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
+mod distance;
 mod draft;
 mod error;
 #[cfg(feature = "job")]

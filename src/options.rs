@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::grid::{Axes, Grid, Position, Size};
+pub use crate::solver::Heuristic;
 
 /// The settings of one run. All but `threads` and `timeout` decide the result.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,20 +50,6 @@ impl Options {
             guidance: Arc::default(),
         }
     }
-}
-
-/// The order in which cells are decided.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Heuristic {
-    /// Lowest entropy first: weighted Shannon entropy, or while steering toward a sample's mix, a
-    /// rough count of the options, which is faster and comes closer.
-    #[default]
-    Entropy,
-    /// Fewest remaining options first.
-    Mrv,
-    /// Row by row. The fastest, but shapes lean one way.
-    Scanline,
 }
 
 /// A side of the output. If the samples have levels, the top is the highest and the bottom the lowest.

@@ -1,4 +1,4 @@
-//! Where the patches and blocks of one level lie along one axis of the output.
+//! Where the patches and blocks of one scale lie along one axis of the output.
 //!
 //! Positions are signed, and on an axis that wraps they go on for ever. An endless world is an
 //! axis that wraps after a very long way.
@@ -55,7 +55,7 @@ impl Axis {
         if self.wraps { patch } else { patch.clamp(0, self.patches - 1) }
     }
 
-    /// The fine position of a patch's middle on `other`, the same axis at another level.
+    /// The fine position of a patch's middle on `other`, the same axis at another scale.
     pub fn middle_on(&self, patch: i64, other: &Self) -> i64 {
         scaled(self.start(patch) * FINE + self.side * FINE / 2, other.cells, self.cells)
     }

@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use super::axis::Axis;
-use super::level::{Level, Source};
+use super::scale::{Origin, Scale};
 
 pub struct Canvas<'a> {
-    pub level: &'a Level,
-    /// The first cell of the canvas, in the output at this level.
-    pub origin: [i64; 2],
+    pub scale: &'a Scale,
+    /// The first cell of the canvas, in the output at this scale.
+    pub corner: [i64; 2],
     pub size: [usize; 2],
-    /// The first cell of each column and row of patches, from the origin.
+    /// The first cell of each column and row of patches, from the corner.
     pub starts: [Vec<usize>; 2],
-    pub sources: Vec<Source>,
+    pub origins: Vec<Origin>,
     /// For each channel of each cell.
     pub sums: Vec<u16>,
     /// The patches over each cell.
@@ -20,13 +20,13 @@ pub struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    /// `sources` has one for each of `patches`, row by row.
+    /// `origins` has one for each of `patches`, row by row.
     #[inline(always)]
     pub fn new(
-        level: &'a Level,
+        scale: &'a Scale,
         axes: &[Axis; 2],
         patches: &[Range<i64>; 2],
-        sources: Vec<Source>,
+        origins: Vec<Origin>,
     ) -> Self {
         let cells = [0, 1].map(|axis| axes[axis].cells_under(&patches[axis]));
         let size = [0, 1].map(|axis| (cells[axis].end - cells[axis].start) as usize);
@@ -37,18 +37,18 @@ impl<'a> Canvas<'a> {
         let [across, down] = [0, 1].map(|axis| {
             let mut counts = vec![0; size[axis]];
             for &start in &starts[axis] {
-                counts[start..][..level.side[axis]].iter_mut().for_each(|count| *count += 1);
+                counts[start..][..scale.side[axis]].iter_mut().for_each(|count| *count += 1);
             }
             counts
         });
         let counts = down.iter().flat_map(|down| across.iter().map(move |across| across * down));
         let mut canvas = Self {
-            level,
-            origin: cells.map(|cells| cells.start),
+            scale,
+            corner: cells.map(|cells| cells.start),
             size,
             starts,
-            sources,
-            sums: vec![0; size[0] * size[1] * level.channels],
+            origins,
+            sums: vec![0; size[0] * size[1] * scale.channels],
             counts: counts.collect(),
         };
         for row in 0..canvas.starts[1].len() {
@@ -71,19 +71,19 @@ impl<'a> Canvas<'a> {
     }
 
     #[inline(always)]
-    pub fn replace(&mut self, patch: [usize; 2], source: Source) {
+    pub fn replace(&mut self, patch: [usize; 2], origin: Origin) {
         self.blend(patch, u16::wrapping_sub);
         let index = self.index(patch);
-        self.sources[index] = source;
+        self.origins[index] = origin;
         self.blend(patch, u16::wrapping_add);
     }
 
     #[inline(always)]
     fn blend(&mut self, patch: [usize; 2], operation: impl Fn(u16, u16) -> u16) {
-        let level = self.level;
-        let rows = level.patch(self.sources[self.index(patch)]).chunks_exact(level.row_bytes());
+        let scale = self.scale;
+        let rows = scale.patch(self.origins[self.index(patch)]).chunks_exact(scale.row_bytes());
         for (y, row) in rows.enumerate() {
-            let start = self.cell(patch, y) * level.channels;
+            let start = self.cell(patch, y) * scale.channels;
             let sums = self.sums[start..][..row.len()].as_chunks_mut::<LANES>().0;
             for (sums, row) in sums.iter_mut().zip(row.as_chunks::<LANES>().0) {
                 let (mut new, row) = (*sums, *row);

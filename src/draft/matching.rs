@@ -8,9 +8,10 @@ use multiversion::multiversion;
 
 use super::canvas::{Canvas, LANES};
 use super::layout::Zones;
-use super::level::Source;
 use super::quota::Quota;
-use crate::solver::{MAX_CHANNELS, Random, distance};
+use super::scale::Origin;
+use crate::distance::squared_distance;
+use crate::solver::{MAX_CHANNELS, Random};
 
 type Sketched<'a> = &'a dyn Fn([i64; 2]) -> Option<&'a [u8]>;
 
@@ -22,18 +23,18 @@ pub struct Matching<'a> {
     pub quota: Option<&'a Quota>,
     /// What a lot costs once it has had its share, as a part of the samples' spread.
     pub price: f32,
-    /// The realm that the patch at this start must come from, if any.
+    /// The biome that the patch at this start must come from, if any.
     pub zone: &'a dyn Fn([i64; 2]) -> Option<(u8, &'a Zones)>,
-    /// How much each source lacks of what is sketched at this start, and the cost of one step of that.
+    /// How much each origin lacks of what is sketched at this start, and the cost of one step of that.
     pub sketched: Option<(Sketched<'a>, f32)>,
-    /// The nearest source that the patch at this start may have.
-    pub confine: Option<&'a dyn Fn([i64; 2], Source) -> Source>,
+    /// The nearest origin that the patch at this start may have.
+    pub confine: Option<&'a dyn Fn([i64; 2], Origin) -> Origin>,
 }
 
 /// What the user wants a cell of the canvas to look like.
 pub struct Pull {
     pub cell: usize,
-    pub look: [u8; MAX_CHANNELS],
+    pub vector: [u8; MAX_CHANNELS],
     /// From 0 to 1, against the patches.
     pub strength: f32,
 }
@@ -47,13 +48,13 @@ pub fn improve(
     pulls: &[Pull],
     random: &mut Random,
 ) {
-    let level = canvas.level;
+    let scale = canvas.scale;
     let patches: Vec<[usize; 2]> =
         free[1].clone().flat_map(|row| free[0].clone().map(move |column| [column, row])).collect();
-    let target = Target::new(canvas, pulls);
+    let consensus = Consensus::new(canvas, pulls);
     let pulled = pulls.iter().map(|pull| pull.strength).sum::<f32>() / canvas.counts.len() as f32;
     let start = |canvas: &Canvas, patch: [usize; 2]| {
-        [0, 1].map(|axis| canvas.origin[axis] + canvas.starts[axis][patch[axis]] as i64)
+        [0, 1].map(|axis| canvas.corner[axis] + canvas.starts[axis][patch[axis]] as i64)
     };
     let lacks =
         |start: [i64; 2]| matching.sketched.and_then(|(lacks, cost)| Some((lacks(start)?, cost)));
@@ -62,42 +63,42 @@ pub fn improve(
     let asked = pulled + sketched as f32 / patches.len() as f32;
     let mut market = Market::new(matching, (1.0 - 2.0 * asked).max(0.05), patches.len());
     for &patch in &patches {
-        market.book(level.number(canvas.sources[canvas.index(patch)]), 1.0);
+        market.book(scale.number(canvas.origins[canvas.index(patch)]), 1.0);
     }
-    let mut wanted = vec![0; level.row_bytes() * level.side[1]];
+    let mut wanted = vec![0; scale.row_bytes() * scale.side[1]];
     let mut candidates = Vec::new();
     let mut order = patches;
     for _ in 0..matching.rounds {
         random.shuffle(&mut order);
         for &patch in &order {
-            let present = canvas.sources[canvas.index(patch)];
-            market.book(level.number(present), -1.0);
-            target.without(canvas, patch, &mut wanted);
+            let present = canvas.origins[canvas.index(patch)];
+            market.book(scale.number(present), -1.0);
+            consensus.without(canvas, patch, &mut wanted);
             propose(canvas, patch, matching.draws, random, &mut candidates);
             let start = start(canvas, patch);
-            if let Some((realm, zones)) = (matching.zone)(start) {
-                let patches = &zones.patches[usize::from(realm)];
-                for source in &mut candidates {
-                    if zones.of_patch[level.number(*source)] != realm {
-                        *source = level.source(patches[random.below(patches.len())] as usize);
+            if let Some((biome, zones)) = (matching.zone)(start) {
+                let patches = &zones.patches[usize::from(biome)];
+                for origin in &mut candidates {
+                    if zones.of_patch[scale.number(*origin)] != biome {
+                        *origin = scale.origin(patches[random.below(patches.len())] as usize);
                     }
                 }
             }
             if let Some(confine) = matching.confine {
-                candidates.iter_mut().for_each(|source| *source = confine(start, *source));
+                candidates.iter_mut().for_each(|origin| *origin = confine(start, *origin));
             }
             let mut best = (f32::INFINITY, present);
             let lacks = lacks(start);
-            for &source in &candidates {
-                let number = level.number(source);
+            for &origin in &candidates {
+                let number = scale.number(origin);
                 let price = market.price(number)
                     + lacks.map_or(0.0, |(lacks, cost)| f32::from(lacks[number]) * cost);
                 if price < best.0 {
-                    let cost = price + distance(&wanted, level.patch(source)) as f32;
-                    best = if cost < best.0 { (cost, source) } else { best };
+                    let cost = price + squared_distance(&wanted, scale.patch(origin)) as f32;
+                    best = if cost < best.0 { (cost, origin) } else { best };
                 }
             }
-            market.book(level.number(best.1), 1.0);
+            market.book(scale.number(best.1), 1.0);
             if best.1 != present {
                 canvas.replace(patch, best.1);
             }
@@ -105,17 +106,17 @@ pub fn improve(
     }
 }
 
-/// The patch's own source, those that continue its neighbours, one close by, and some from anywhere.
+/// The patch's own origin, those that continue its neighbours, one close by, and some from anywhere.
 #[inline(always)]
 fn propose(
     canvas: &Canvas,
     patch: [usize; 2],
     draws: usize,
     random: &mut Random,
-    candidates: &mut Vec<Source>,
+    candidates: &mut Vec<Origin>,
 ) {
-    let (level, starts) = (canvas.level, &canvas.starts);
-    let present = canvas.sources[canvas.index(patch)];
+    let (scale, starts) = (canvas.scale, &canvas.starts);
+    let present = canvas.origins[canvas.index(patch)];
     candidates.clear();
     candidates.push(present);
     let around =
@@ -125,29 +126,29 @@ fn propose(
             let step = |axis: usize, from: usize| {
                 starts[axis][patch[axis]] as i32 - starts[axis][from] as i32
             };
-            let source = canvas.sources[canvas.index([column, row])];
-            let source = level.moved(source, [step(0, column), step(1, row)]);
-            if !candidates.contains(&source) {
-                candidates.push(source);
+            let origin = canvas.origins[canvas.index([column, row])];
+            let origin = scale.moved(origin, [step(0, column), step(1, row)]);
+            if !candidates.contains(&origin) {
+                candidates.push(origin);
             }
         }
     }
     let nudge = random.below(9) as i32;
-    candidates.push(level.moved(present, [nudge % 3 - 1, nudge / 3 - 1]));
-    candidates.extend((0..draws).map(|_| level.source(random.below(level.patches))));
+    candidates.push(scale.moved(present, [nudge % 3 - 1, nudge / 3 - 1]));
+    candidates.extend((0..draws).map(|_| scale.origin(random.below(scale.patches))));
 }
 
 /// Turns the canvas's sums into what one patch should look like: `offset + (sum - own) * scale`.
-struct Target {
+struct Consensus {
     /// In 65,536ths, for each channel of each cell.
     scales: Vec<u16>,
     offsets: Vec<u8>,
 }
 
-impl Target {
+impl Consensus {
     #[inline(always)]
     fn new(canvas: &Canvas, pulls: &[Pull]) -> Self {
-        let channels = canvas.level.channels;
+        let channels = canvas.scale.channels;
         let mut scales = Vec::with_capacity(canvas.sums.len());
         let mut offsets = vec![0; canvas.sums.len()];
         for (cell, &count) in canvas.counts.iter().enumerate() {
@@ -159,11 +160,11 @@ impl Target {
             }
         }
         for pull in pulls {
-            for (lane, &look) in (pull.cell * channels..).zip(&pull.look[..channels]) {
+            for (lane, &vector) in (pull.cell * channels..).zip(&pull.vector[..channels]) {
                 let kept = 1.0 - pull.strength;
                 scales[lane] = (f32::from(scales[lane]) * kept) as u16;
                 offsets[lane] =
-                    (f32::from(offsets[lane]) * kept + f32::from(look) * pull.strength) as u8;
+                    (f32::from(offsets[lane]) * kept + f32::from(vector) * pull.strength) as u8;
             }
         }
         Self { scales, offsets }
@@ -172,10 +173,10 @@ impl Target {
     /// What the other patches show where this one lies.
     #[inline(always)]
     fn without(&self, canvas: &Canvas, patch: [usize; 2], wanted: &mut [u8]) {
-        let (level, bytes) = (canvas.level, canvas.level.row_bytes());
-        let own = level.patch(canvas.sources[canvas.index(patch)]).chunks_exact(bytes);
+        let (scale, bytes) = (canvas.scale, canvas.scale.row_bytes());
+        let own = scale.patch(canvas.origins[canvas.index(patch)]).chunks_exact(bytes);
         for (y, (wanted, own)) in wanted.chunks_exact_mut(bytes).zip(own).enumerate() {
-            let start = canvas.cell(patch, y) * level.channels;
+            let start = canvas.cell(patch, y) * scale.channels;
             let sums = canvas.sums[start..][..bytes].as_chunks::<LANES>().0;
             let scales = self.scales[start..][..bytes].as_chunks::<LANES>().0;
             let offsets = self.offsets[start..][..bytes].as_chunks::<LANES>().0;

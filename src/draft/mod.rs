@@ -6,26 +6,27 @@
 mod axis;
 mod canvas;
 mod layout;
-mod level;
-mod manner;
 mod matching;
 mod passes;
 mod period;
 mod pick;
+mod preset;
 mod quota;
+mod scale;
 mod sketch;
 
 use std::ops::Range;
 
 pub use layout::Layout;
-use level::Level;
-pub use manner::Manner;
 pub use period::period_of;
+pub use preset::Preset;
+use scale::Scale;
 pub use sketch::Sketch;
 
 use crate::Grid;
+use crate::distance::squared_distance;
 use crate::geometry::Tessellation;
-use crate::solver::{Looks, MAX_CHANNELS, Memory, Monitor, State, distance};
+use crate::solver::{Cache, Features, MAX_CHANNELS, Monitor, State};
 
 /// The length of an axis without end. It wraps, but no chunk is that far from another.
 pub const ENDLESS: i64 = 1 << 48;
@@ -33,12 +34,12 @@ pub const ENDLESS: i64 = 1 << 48;
 /// draft must be asked for in whole squares of this side.
 pub const WORLD_PIECE_SIDE: i64 = 64;
 pub const MAX_LIKENESS: u8 = 5;
-/// What each likeness from 1 makes of a manner's span.
+/// What each likeness from 1 makes of a preset's span.
 const SPANS: [f64; MAX_LIKENESS as usize] = [0.3, 0.62, 1.0, 1.4, 2.0];
 /// The coarsest patches cover at least this many cells at the usual likeness, or one brick of a
 /// 16-pixel texture would not carry over.
 const LEAST_SPAN: f64 = 12.0;
-/// From one level to the next. With halving, a level cannot mend what the one before left.
+/// From one scale to the next. With halving, a scale cannot repair what the one before left.
 const RATIO: f64 = 0.7;
 /// Cells added to an axis that wraps in the draft but not in the output.
 const SEAM_MARGIN: i64 = 4;
@@ -49,9 +50,9 @@ pub struct Pyramid {
     samples: Vec<Grid<State>>,
     /// Patches are matched by rows and columns on every grid, which is right within half a cell.
     tessellation: Tessellation,
-    looks: Looks,
-    manner: Manner,
-    levels: Vec<Level>,
+    features: Features,
+    preset: Preset,
+    scales: Vec<Scale>,
     /// The side of a square as large as an average sample.
     breadth: f64,
     /// If the draft must keep one.
@@ -59,7 +60,7 @@ pub struct Pyramid {
 }
 
 /// What one draft is asked for.
-pub struct Brief<'a> {
+pub struct Request<'a> {
     pub seed: u64,
     pub size: [i64; 2],
     pub wraps: [bool; 2],
@@ -73,11 +74,11 @@ pub struct Brief<'a> {
     pub sketch: Option<&'a Sketch<'a>>,
     pub hints: Option<&'a (dyn Fn([i64; 2]) -> Option<Hint> + Sync)>,
     pub monitor: &'a dyn Monitor,
-    /// The choices for blocks, from earlier drafts of the same brief.
-    pub memory: Option<&'a Memory<u32>>,
+    /// The choices for blocks, from earlier drafts of the same request.
+    pub cache: Option<&'a Cache<u32>>,
 }
 
-impl Brief<'_> {
+impl Request<'_> {
     /// Whether the draft ends where the output does. Otherwise it wraps, even if the output does
     /// not: whatever fits badly would gather along a free edge.
     fn is_bounded(&self, axis: usize) -> bool {
@@ -92,13 +93,13 @@ impl Brief<'_> {
 pub type Hint = [u8; MAX_CHANNELS];
 
 impl Pyramid {
-    /// `looks` has one for each state. `likeness` is from 1 to 5.
+    /// `features` has one for each state. `likeness` is from 1 to 5.
     pub fn new(
         samples: Vec<Grid<State>>,
         tessellation: Tessellation,
         mut wraps: [bool; 2],
-        looks: Looks,
-        manner: Manner,
+        features: Features,
+        preset: Preset,
         likeness: u8,
     ) -> Self {
         let lengths = |sample: &Grid<State>| [sample.size().width, sample.size().height];
@@ -106,14 +107,15 @@ impl Pyramid {
             .map(|axis| samples.iter().map(|sample| lengths(sample)[axis]).min().unwrap_or(1));
         let cells: usize = samples.iter().map(|sample| sample.cells().len()).sum();
         let breadth = (cells as f64 / samples.len() as f64).sqrt();
-        let span = (breadth * manner.span).max(LEAST_SPAN) * SPANS[usize::from(likeness) - 1];
-        let side = least.map(|least| manner.side.min(span as usize).max(4).min(least));
+        let span = (breadth * preset.span).max(LEAST_SPAN) * SPANS[usize::from(likeness) - 1];
+        let side = least.map(|least| preset.side.min(span as usize).max(4).min(least));
         // An even width makes a row a whole number of SIMD lanes. One column is its own neighbour.
         let side = [(side[0] & !1).max(2), side[1]];
         wraps[0] |= least[0] == 1;
-        let apart = |a: State, b: State| distance(looks.of(a.into()), looks.of(b.into()));
+        let apart =
+            |a: State, b: State| squared_distance(features.of(a.into()), features.of(b.into()));
         let period = match &samples[..] {
-            [sample] if manner.keeps_period => period_of(sample, apart),
+            [sample] if preset.keeps_period => period_of(sample, apart),
             _ => None,
         };
         for axis in 0..2 {
@@ -125,34 +127,34 @@ impl Pyramid {
             (side[axis] as f64 / span).max(side[axis] as f64 * room / least[axis] as f64).min(1.0)
         });
         let steps = (libm::log(coarsest[0].min(coarsest[1])) / libm::log(RATIO)).round();
-        let levels = (0..=steps as usize).rev().map(|step| {
-            let scale = coarsest.map(|coarsest| libm::pow(coarsest, step as f64 / steps.max(1.0)));
-            Level::new(&samples, wraps, &looks, side, scale)
+        let scales = (0..=steps as usize).rev().map(|step| {
+            let factor = coarsest.map(|coarsest| libm::pow(coarsest, step as f64 / steps.max(1.0)));
+            Scale::new(&samples, wraps, &features, side, factor)
         });
-        Self { levels: levels.collect(), samples, tessellation, looks, manner, breadth, period }
+        Self { scales: scales.collect(), samples, tessellation, features, preset, breadth, period }
     }
 
     /// A draft's length. A margin keeps the ends apart where the output does not wrap.
-    fn extent(&self, brief: &Brief, axis: usize) -> i64 {
-        if brief.wraps[axis] || brief.is_bounded(axis) {
-            return brief.size[axis];
+    fn extent(&self, request: &Request, axis: usize) -> i64 {
+        if request.wraps[axis] || request.is_bounded(axis) {
+            return request.size[axis];
         }
         let period = self.period.map_or(1, |period| period[axis] as i64);
-        (brief.size[axis] + SEAM_MARGIN + period - 1) / period * period
+        (request.size[axis] + SEAM_MARGIN + period - 1) / period * period
     }
 
     pub fn samples(&self) -> &[Grid<State>] {
         &self.samples
     }
 
-    pub fn looks(&self) -> &Looks {
-        &self.looks
+    pub fn features(&self) -> &Features {
+        &self.features
     }
 
     /// Drafts `cells`, and hands them to `store` a piece of a row at a time. `None` if stopped.
     pub fn draft(
         &self,
-        brief: &Brief,
+        request: &Request,
         cells: [Range<i64>; 2],
         store: &(dyn Fn([i64; 2], &[State]) + Sync),
     ) -> Option<()> {
@@ -160,7 +162,7 @@ impl Pyramid {
         let turns = [0, 1].map(|axis| cells[axis].start / ENDLESS * ENDLESS);
         let cells =
             [0, 1].map(|axis| cells[axis].start - turns[axis]..cells[axis].end - turns[axis]);
-        passes::run(self, brief, cells, &|[x, y], states| {
+        passes::run(self, request, cells, &|[x, y], states| {
             store([x + turns[0], y + turns[1]], states)
         })
     }

@@ -8,15 +8,15 @@ use rayon::prelude::*;
 use super::axis::{Axis, FINE, scaled};
 use super::canvas::Canvas;
 use super::layout::Zones;
-use super::level::{Level, Source};
 use super::matching::{Matching, Pull, improve};
 use super::period::Phase;
 use super::pick::pick;
 use super::quota::Quota;
-use super::{Brief, ENDLESS, Manner, Pyramid, WORLD_PIECE_SIDE};
+use super::scale::{Origin, Scale};
+use super::{ENDLESS, Preset, Pyramid, Request, WORLD_PIECE_SIDE};
 use crate::solver::{Effort, MAX_CHANNELS, Purpose, Random, State};
 
-/// No block is wider than this, in cells of its level.
+/// No block is wider than this, in cells of its scale.
 const MAX_BLOCK: usize = 128;
 const MIN_BLOCK: usize = 24;
 /// A block's side, in breadths of a sample. Each block holds the samples' mix, so small ones would
@@ -29,17 +29,17 @@ const DRAWS: f64 = 4.0;
 const MAX_DRAWS: f64 = 64.0;
 /// How often a pass matches each patch.
 const ROUNDS: usize = 2;
-/// What a patch with nothing of what is sketched costs at the coarsest level, in spreads.
+/// What a patch with nothing of what is sketched costs at the coarsest scale, in spreads.
 const SKETCH_COST: f32 = 8.0;
-/// What is left of that at each finer level.
+/// What is left of that at each finer scale.
 const SKETCH_FADE: f32 = 0.75;
 
 type Ranges = [Range<i64>; 2];
 
 struct Pass<'a> {
-    level: &'a Level,
+    scale: &'a Scale,
     axes: [Axis; 2],
-    /// How far its seams are moved, so that the next pass can mend them.
+    /// How far its seams are moved, so that the next pass can repair them.
     thirds: i64,
     rounds: usize,
     draws: usize,
@@ -51,7 +51,7 @@ struct Pass<'a> {
     lacks: (Vec<Vec<u8>>, f32),
 }
 
-/// The sources that a pass chose, for a box of patches.
+/// The origins that a pass chose, for a box of patches.
 struct Choices {
     patches: Ranges,
     numbers: Vec<u32>,
@@ -59,15 +59,16 @@ struct Choices {
 
 pub fn run(
     pyramid: &Pyramid,
-    brief: &Brief,
+    request: &Request,
     cells: Ranges,
     store: &(dyn Fn([i64; 2], &[State]) + Sync),
 ) -> Option<()> {
-    let passes = schedule(pyramid, brief);
-    let (last, phase) = (passes.last()?, Phase::new(pyramid, brief));
+    let passes = schedule(pyramid, request);
+    let (last, phase) = (passes.last()?, Phase::new(pyramid, request));
     // An output smaller than a patch is cut from the anchored end of one.
-    let cut = [0, 1]
-        .map(|axis| (last.axes[axis].cells - brief.size[axis]) * i64::from(brief.anchors[axis][1]));
+    let cut = [0, 1].map(|axis| {
+        (last.axes[axis].cells - request.size[axis]) * i64::from(request.anchors[axis][1])
+    });
     let cells = [0, 1].map(|axis| cells[axis].start + cut[axis]..cells[axis].end + cut[axis]);
 
     let mut needed = [0, 1].map(|axis| last.axes[axis].patches_over(cells[axis].clone()));
@@ -76,7 +77,7 @@ pub fn run(
         let spans = [0, 1].map(|axis| pass.axes[axis].blocks_over(&needed[axis], pass.thirds));
         let (mut known, mut missing) = (Vec::new(), Vec::new());
         for block in boxes(&spans) {
-            match brief.memory.and_then(|memory| memory.recall((index, pass.place(&block)))) {
+            match request.cache.and_then(|cache| cache.get((index, pass.place(&block)))) {
                 Some(numbers) => known.push((block, numbers)),
                 None => missing.push(block),
             }
@@ -96,26 +97,26 @@ pub fn run(
     let mut choices = Choices { patches: [0..0, 0..0], numbers: Vec::new() };
     for (index, patches, mut known, missing) in steps.into_iter().rev() {
         let pass = &passes[index];
-        let chosen = each(brief, &missing, |block| {
-            let random = &mut Random::new(brief.seed, Purpose::Draft, index, pass.place(block));
+        let chosen = each(request, &missing, |block| {
+            let random = &mut Random::new(request.seed, Purpose::Draft, index, pass.place(block));
             let numbers = match index.checked_sub(1) {
                 Some(before) => {
                     let before = (&passes[before], &choices);
-                    pass.improve(pyramid, (brief, phase.as_ref()), before, block, random)
+                    pass.improve(pyramid, (request, phase.as_ref()), before, block, random)
                 }
                 None => {
-                    (0..count(block)).map(|_| random.below(pass.level.patches) as u32).collect()
+                    (0..count(block)).map(|_| random.below(pass.scale.patches) as u32).collect()
                 }
             };
-            brief.memory.inspect(|memory| memory.keep((index, pass.place(block)), &numbers));
+            request.cache.inspect(|cache| cache.insert((index, pass.place(block)), &numbers));
             numbers
         })?;
         known.extend(missing.into_iter().zip(chosen));
         choices = Choices::gather(patches, known);
-        brief.monitor.advanced(pass.level.scale[0] * pass.level.scale[1] * 0.9);
+        request.monitor.advanced(pass.scale.factor[0] * pass.scale.factor[1] * 0.9);
     }
 
-    let side = if brief.size[0] == ENDLESS { WORLD_PIECE_SIDE } else { MAX_BLOCK as i64 };
+    let side = if request.size[0] == ENDLESS { WORLD_PIECE_SIDE } else { MAX_BLOCK as i64 };
     let pieces = boxes(&cells.map(|cells| {
         cells
             .clone()
@@ -123,56 +124,56 @@ pub fn run(
             .map(|start| start..cells.end.min(start + side))
             .collect()
     }));
-    each(brief, &pieces, |piece| {
+    each(request, &pieces, |piece| {
         let patches = [0, 1].map(|axis| last.axes[axis].patches_over(piece[axis].clone()));
         let canvas = last.canvas((last, &choices), &patches);
         let states = pick(&canvas, pyramid);
         for y in piece[1].clone() {
-            let row = &states[(y - canvas.origin[1]) as usize * canvas.size[0]..];
+            let row = &states[(y - canvas.corner[1]) as usize * canvas.size[0]..];
             let [from, to] =
-                [piece[0].start, piece[0].end].map(|x| (x - canvas.origin[0]) as usize);
+                [piece[0].start, piece[0].end].map(|x| (x - canvas.corner[0]) as usize);
             store([piece[0].start - cut[0], y - cut[1]], &row[from..to]);
         }
     })?;
     Some(())
 }
 
-/// The first pass scatters patches at random. Those after it improve them, level by level.
-fn schedule<'a>(pyramid: &'a Pyramid, brief: &Brief) -> Vec<Pass<'a>> {
-    let Manner { stride, prices, .. } = pyramid.manner;
+/// The first pass scatters patches at random. Those after it improve them, scale by scale.
+fn schedule<'a>(pyramid: &'a Pyramid, request: &Request) -> Vec<Pass<'a>> {
+    let Preset { stride, prices, .. } = pyramid.preset;
     let samples_per_block =
-        if brief.size[0] == ENDLESS { SAMPLES_PER_WORLD_BLOCK } else { SAMPLES_PER_BLOCK };
+        if request.size[0] == ENDLESS { SAMPLES_PER_WORLD_BLOCK } else { SAMPLES_PER_BLOCK };
     let mut passes = Vec::new();
-    for (index, level) in pyramid.levels.iter().enumerate() {
-        let is_last = index + 1 == pyramid.levels.len();
-        let stride = level.side.map(|side| stride.min(side / 2).max(1));
-        let breadth = level.scale.map(|scale| pyramid.breadth * scale);
+    for (index, scale) in pyramid.scales.iter().enumerate() {
+        let is_last = index + 1 == pyramid.scales.len();
+        let stride = scale.side.map(|side| stride.min(side / 2).max(1));
+        let breadth = scale.factor.map(|factor| pyramid.breadth * factor);
         let axes = [0, 1].map(|axis| {
             let cells =
-                scaled(pyramid.extent(brief, axis), (level.scale[axis] * 65536.0) as i64, 65536);
+                scaled(pyramid.extent(request, axis), (scale.factor[axis] * 65536.0) as i64, 65536);
             let block = ((breadth[axis] * samples_per_block) as usize).clamp(MIN_BLOCK, MAX_BLOCK);
-            Axis::new(cells, !brief.is_bounded(axis), level.side[axis], stride[axis], block)
+            Axis::new(cells, !request.is_bounded(axis), scale.side[axis], stride[axis], block)
         });
-        // A block smaller than a sample should not hold all of it. Coarser levels have seen to the mix.
+        // A block smaller than a sample should not hold all of it. Coarser scales have seen to the mix.
         let has_quota = breadth[0] * breadth[1] <= (MAX_BLOCK * MAX_BLOCK) as f64;
         let lot_side = stride[0].max(stride[1]) * pyramid.samples.len().isqrt();
         let mut add = |rounds: usize, price: f32| {
             let is_matching = rounds > 0;
             passes.push(Pass {
-                level,
+                scale,
                 axes,
                 thirds: passes.len() as i64 % 3 - 1,
                 rounds,
-                // Coarse levels have few patches, so a wide search costs little there.
-                draws: (DRAWS / (level.scale[0] * level.scale[1])).min(MAX_DRAWS) as usize,
-                price: price * (1.0 + f32::from(brief.effort)),
+                // Coarse scales have few patches, so a wide search costs little there.
+                draws: (DRAWS / (scale.factor[0] * scale.factor[1])).min(MAX_DRAWS) as usize,
+                price: price * (1.0 + f32::from(request.effort)),
                 lacks: (
-                    brief.sketch.filter(|_| is_matching).map_or_else(Vec::new, |sketch| {
-                        sketch.lacks(level, &pyramid.samples, &pyramid.looks)
+                    request.sketch.filter(|_| is_matching).map_or_else(Vec::new, |sketch| {
+                        sketch.lacks(scale, &pyramid.samples, &pyramid.features)
                     }),
-                    SKETCH_COST * level.spread * libm::powf(SKETCH_FADE, index as f32),
+                    SKETCH_COST * scale.spread * libm::powf(SKETCH_FADE, index as f32),
                 ),
-                zones: brief.layout.filter(|_| is_matching).map(|layout| layout.zones(level)),
+                zones: request.layout.filter(|_| is_matching).map(|layout| layout.zones(scale)),
                 quota: (has_quota && is_matching).then(|| (lot_side, OnceLock::new())),
             })
         };
@@ -204,7 +205,7 @@ impl Pass<'_> {
     /// patch's middle.
     fn parent(&self, before: &Self, axis: usize, patch: i64) -> (i64, i64) {
         let (own, other) = (&self.axes[axis], &before.axes[axis]);
-        if std::ptr::eq(self.level, before.level) {
+        if std::ptr::eq(self.scale, before.scale) {
             return (patch, own.side * FINE / 2);
         }
         let middle = own.middle_on(patch, other);
@@ -222,30 +223,30 @@ impl Pass<'_> {
             patches[axis].clone().map(held).collect::<Vec<_>>()
         });
         let width = (choices.patches[0].end - choices.patches[0].start) as usize;
-        let mut sources = Vec::with_capacity(columns.len() * rows.len());
+        let mut origins = Vec::with_capacity(columns.len() * rows.len());
         for &(row, down) in &rows {
             for &(column, across) in &columns {
-                let parent = before.level.source(choices.numbers[row * width + column] as usize);
+                let parent = before.scale.origin(choices.numbers[row * width + column] as usize);
                 let [to, from] =
-                    [self, before].map(|pass| pass.level.sheets[parent.sheet as usize].size);
+                    [self, before].map(|pass| pass.scale.sheets[parent.sheet as usize].size);
                 let start = |axis: usize, way: i64| {
                     let middle = (i64::from(parent.at[axis]) * FINE + way) * to[axis] as i64
                         / from[axis] as i64;
                     (middle - (self.axes[axis].side - 1) * FINE / 2).div_euclid(FINE) as i32
                 };
-                sources.push(
-                    self.level
-                        .moved(Source { at: [0; 2], ..parent }, [start(0, across), start(1, down)]),
+                origins.push(
+                    self.scale
+                        .moved(Origin { at: [0; 2], ..parent }, [start(0, across), start(1, down)]),
                 );
             }
         }
-        Canvas::new(self.level, &self.axes, patches, sources)
+        Canvas::new(self.scale, &self.axes, patches, origins)
     }
 
     fn improve(
         &self,
         pyramid: &Pyramid,
-        (brief, phase): (&Brief, Option<&Phase>),
+        (request, phase): (&Request, Option<&Phase>),
         before: (&Self, &Choices),
         block: &Ranges,
         random: &mut Random,
@@ -256,59 +257,63 @@ impl Pass<'_> {
             let from = around[axis].start;
             (block[axis].start - from) as usize..(block[axis].end - from) as usize
         });
-        let confine = |start: [i64; 2], source: Source| {
-            let sheet = &self.level.sheets[source.sheet as usize];
+        let confine = |start: [i64; 2], origin: Origin| {
+            let sheet = &self.scale.sheets[origin.sheet as usize];
             let along = |axis: usize| {
-                let (on, anchors, at) = (&self.axes[axis], brief.anchors[axis], source.at[axis]);
+                let (on, anchors, at) = (&self.axes[axis], request.anchors[axis], origin.at[axis]);
                 if let Some(phase) = phase.filter(|_| anchors == [false; 2]) {
-                    return phase.in_step((self.level, sheet), (axis, on), start[axis], at);
+                    return phase.in_step((self.scale, sheet), (axis, on), start[axis], at);
                 }
                 let range = anchored(on, anchors, start[axis], sheet.starts[axis]);
                 at.clamp(*range.start(), *range.end())
             };
-            Source { at: [along(0), along(1)], ..source }
+            Origin { at: [along(0), along(1)], ..origin }
         };
-        let is_confined = phase.is_some() || brief.anchors.as_flattened().contains(&true);
+        let is_confined = phase.is_some() || request.anchors.as_flattened().contains(&true);
         let allowed = |start: [i64; 2]| {
-            let (layout, zones) = brief.layout.zip(self.zones.as_ref())?;
+            let (layout, zones) = request.layout.zip(self.zones.as_ref())?;
             let middle = [0, 1].map(|axis| start[axis] + self.axes[axis].side / 2);
-            let realm = layout.at(middle, self.axes.map(|axis| axis.cells));
-            Some((realm, zones)).filter(|_| !zones.patches[usize::from(realm)].is_empty())
+            let biome = layout.at(middle, self.axes.map(|axis| axis.cells));
+            Some((biome, zones)).filter(|_| !zones.patches[usize::from(biome)].is_empty())
         };
         let sketched = |start: [i64; 2]| {
             let middle = [0, 1].map(|axis| {
                 let Axis { cells, side, .. } = self.axes[axis];
-                scaled((2 * start[axis] + side).rem_euclid(2 * cells), brief.size[axis], 2 * cells)
+                scaled(
+                    (2 * start[axis] + side).rem_euclid(2 * cells),
+                    request.size[axis],
+                    2 * cells,
+                )
             });
-            Some(&self.lacks.0[usize::from((brief.sketch?.paint_at)(middle)?)][..])
+            Some(&self.lacks.0[usize::from((request.sketch?.paint_at)(middle)?)][..])
         };
         let matching = Matching {
-            sketched: brief.sketch.map(|_| (&sketched as _, self.lacks.1 / 255.0)),
+            sketched: request.sketch.map(|_| (&sketched as _, self.lacks.1 / 255.0)),
             zone: &allowed,
             rounds: self.rounds,
             draws: self.draws,
             quota: self.quota.as_ref().map(|(lot_side, quota)| {
                 quota.get_or_init(|| {
-                    Quota::new(self.level, &pyramid.samples, brief.favour, *lot_side)
+                    Quota::new(self.scale, &pyramid.samples, request.favour, *lot_side)
                 })
             }),
             price: self.price,
             confine: is_confined.then_some(&confine),
         };
-        let pulls = self.pulls(pyramid, brief, &canvas);
+        let pulls = self.pulls(pyramid, request, &canvas);
         improve(&matching, &mut canvas, &free, &pulls, random);
         let patches =
             free[1].clone().flat_map(|row| free[0].clone().map(move |column| [column, row]));
-        patches.map(|patch| self.level.number(canvas.sources[canvas.index(patch)]) as u32).collect()
+        patches.map(|patch| self.scale.number(canvas.origins[canvas.index(patch)]) as u32).collect()
     }
 
     /// The hints under each cell of a canvas, averaged.
-    fn pulls(&self, pyramid: &Pyramid, brief: &Brief, canvas: &Canvas) -> Vec<Pull> {
-        let Some(hints) = brief.hints else { return Vec::new() };
+    fn pulls(&self, pyramid: &Pyramid, request: &Request, canvas: &Canvas) -> Vec<Pull> {
+        let Some(hints) = request.hints else { return Vec::new() };
         let [columns, rows] = [0, 1].map(|axis| {
-            let (cells, full) = (self.axes[axis].cells, pyramid.extent(brief, axis));
+            let (cells, full) = (self.axes[axis].cells, pyramid.extent(request, axis));
             let under = |cell: i64| {
-                let cell = (canvas.origin[axis] + cell).rem_euclid(cells);
+                let cell = (canvas.corner[axis] + cell).rem_euclid(cells);
                 scaled(cell, full, cells)..scaled(cell + 1, full, cells)
             };
             (0..canvas.size[axis] as i64).map(under).collect::<Vec<_>>()
@@ -317,15 +322,16 @@ impl Pass<'_> {
         for (cell, [across, down]) in boxes(&[columns, rows]).into_iter().enumerate() {
             let (mut sums, mut total) = ([0.0; MAX_CHANNELS], 0.0);
             let places = down.clone().flat_map(|y| across.clone().map(move |x| [x, y]));
-            for hint in
-                places.filter(|&[x, y]| x < brief.size[0] && y < brief.size[1]).filter_map(hints)
+            for hint in places
+                .filter(|&[x, y]| x < request.size[0] && y < request.size[1])
+                .filter_map(hints)
             {
                 total += 1.0;
-                sums.iter_mut().zip(hint).for_each(|(sum, look)| *sum += f32::from(look));
+                sums.iter_mut().zip(hint).for_each(|(sum, vector)| *sum += f32::from(vector));
             }
             if total > 0.0 {
                 let strength = total / count(&[across, down]) as f32;
-                pulls.push(Pull { cell, look: sums.map(|sum| (sum / total) as u8), strength });
+                pulls.push(Pull { cell, vector: sums.map(|sum| (sum / total) as u8), strength });
             }
         }
         pulls
@@ -381,12 +387,12 @@ fn boxes([columns, rows]: &[Vec<Range<i64>>; 2]) -> Vec<Ranges> {
 }
 
 fn each<R: Send>(
-    brief: &Brief,
+    request: &Request,
     jobs: &[Ranges],
     work: impl Fn(&Ranges) -> R + Sync,
 ) -> Option<Vec<R>> {
-    let run = |job| brief.monitor.proceed(Effort::default()).then(|| work(job));
-    if jobs.len() > 1 && brief.monitor.allows_threads() {
+    let run = |job| request.monitor.proceed(Effort::default()).then(|| work(job));
+    if jobs.len() > 1 && request.monitor.allows_threads() {
         jobs.par_iter().map(run).collect()
     } else {
         jobs.iter().map(run).collect()

@@ -1,10 +1,10 @@
 //! Keeps a regular pattern, such as a tiled floor, in step across the whole output.
 
 use super::axis::{Axis, FINE, scaled};
-use super::level::{Level, Sheet};
-use super::{Brief, Pyramid};
+use super::scale::{Scale, Sheet};
+use super::{Pyramid, Request};
+use crate::distance::squared_distance;
 use crate::grid::{Grid, Position};
-use crate::solver::distance;
 
 const MAX_PERIOD: usize = 256;
 /// Against two cells taken at random: how unlike cells may be a period apart, and must be somewhere
@@ -78,16 +78,16 @@ pub struct Phase {
 
 impl Phase {
     /// The pattern starts as the sample does, unless another start suits the hints better.
-    pub fn new(pyramid: &Pyramid, brief: &Brief) -> Option<Self> {
+    pub fn new(pyramid: &Pyramid, request: &Request) -> Option<Self> {
         let (period, sample) = (pyramid.period?.map(|length| length as i64), &pyramid.samples[0]);
-        let extent = [0, 1].map(|axis| pyramid.extent(brief, axis));
-        let spanned = [0, 1].map(|axis| match brief.wraps[axis] {
+        let extent = [0, 1].map(|axis| pyramid.extent(request, axis));
+        let spanned = [0, 1].map(|axis| match request.wraps[axis] {
             true => ((extent[axis] + period[axis] / 2) / period[axis]).max(1) * period[axis],
             false => extent[axis],
         });
         let mut hints = Vec::new();
-        if let Some(hint) = brief.hints {
-            let asked = scattered(brief.size.map(|length| length as usize)).take(ASKED);
+        if let Some(hint) = request.hints {
+            let asked = scattered(request.size.map(|length| length as usize)).take(ASKED);
             let hinted = asked.map(|cell| cell.map(|at| at as i64)).filter_map(|cell| {
                 let along =
                     |axis: usize| scaled(2 * cell[axis] + 1, spanned[axis], 2 * extent[axis]);
@@ -99,7 +99,7 @@ impl Phase {
             let misfits = hints.iter().map(|(cell, hint)| {
                 let [x, y] =
                     [0, 1].map(|axis| ((cell[axis] + offset[axis]) % period[axis]) as usize);
-                distance(pyramid.looks.of(sample[Position::new(x, y)].into()), hint)
+                squared_distance(pyramid.features.of(sample[Position::new(x, y)].into()), hint)
             });
             misfits.sum()
         };
@@ -112,7 +112,7 @@ impl Phase {
     /// The start in `sheet` nearest to `near` that is in step with the patch at `start` of `on`.
     pub fn in_step(
         &self,
-        (level, sheet): (&Level, &Sheet),
+        (scale, sheet): (&Scale, &Sheet),
         (axis, on): (usize, &Axis),
         start: i64,
         near: i32,
@@ -126,7 +126,7 @@ impl Phase {
         let turn = (i64::from(near) * FINE - first + pitch / 2).div_euclid(pitch);
         let starts = sheet.starts[axis] as i64;
         let at = match nth(turn) {
-            at if level.wraps[axis] => at.rem_euclid(starts),
+            at if scale.wraps[axis] => at.rem_euclid(starts),
             ..0 => nth(turn + 1),
             at if at >= starts => nth(turn - 1),
             at => at,

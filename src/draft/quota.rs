@@ -3,9 +3,10 @@
 //! Flat ground matches flat ground best, so without a price on use a map becomes bare floor.
 //! Neighbouring patches of a sample form a lot, and each use of a lot makes it dearer.
 
-use super::level::{Level, shrink};
+use super::scale::{Scale, shrink};
 use crate::Grid;
-use crate::solver::{State, distance};
+use crate::distance::squared_distance;
+use crate::solver::State;
 
 /// A lot that should not be used at all still has this share of a fair one, so its price is finite.
 const LEAST_SHARE: f32 = 0.02;
@@ -22,10 +23,10 @@ pub struct Quota {
 
 impl Quota {
     /// `favour` is how much more often than in the samples each state should occur.
-    pub fn new(level: &Level, samples: &[Grid<State>], favour: &[f32], lot_side: usize) -> Self {
-        let (mut lots, mut shares) = (Vec::with_capacity(level.patches), Vec::new());
+    pub fn new(scale: &Scale, samples: &[Grid<State>], favour: &[f32], lot_side: usize) -> Self {
+        let (mut lots, mut shares) = (Vec::with_capacity(scale.patches), Vec::new());
         let mut stakes = Vec::new();
-        for (sheet, sample) in level.sheets.iter().zip(samples) {
+        for (sheet, sample) in scale.sheets.iter().zip(samples) {
             let full = [sample.size().width, sample.size().height];
             let favour =
                 shrink(full, sheet.size, 1, |cell, _| favour[usize::from(sample.cells()[cell])]);
@@ -36,7 +37,7 @@ impl Quota {
             // Few patches cover the cells at an edge, so those at the edge stand in for the missing.
             let edge_weight = |axis: usize, at: usize| {
                 let ends = usize::from(at == 0) + usize::from(at + 1 == sheet.starts[axis]);
-                let missing = if level.wraps[axis] { 0 } else { level.side[axis] - 1 };
+                let missing = if scale.wraps[axis] { 0 } else { scale.side[axis] - 1 };
                 1.0 + (ends * missing) as f32 / 2.0
             };
             for y in 0..sheet.starts[1] {
@@ -45,15 +46,15 @@ impl Quota {
                         + y * count[1] / sheet.starts[1] * count[0]
                         + x * count[0] / sheet.starts[0];
                     let mut sum = 0.0;
-                    for row in (y..y + level.side[1]).map(|row| row % sheet.size[1]) {
-                        for column in (x..x + level.side[0]).map(|column| column % sheet.size[0]) {
+                    for row in (y..y + scale.side[1]).map(|row| row % sheet.size[1]) {
+                        for column in (x..x + scale.side[0]).map(|column| column % sheet.size[0]) {
                             sum += favour[row * sheet.size[0] + column];
                         }
                     }
-                    let mean = sum / (level.side[0] * level.side[1]) as f32;
+                    let mean = sum / (scale.side[0] * scale.side[1]) as f32;
                     let vividness =
-                        distance(level.patch(level.source(lots.len())), &level.mean) as f32;
-                    stakes[lot] = (level.spread + vividness) / 2.0;
+                        squared_distance(scale.patch(scale.origin(lots.len())), &scale.mean) as f32;
+                    stakes[lot] = (scale.spread + vividness) / 2.0;
                     lots.push(lot as u32);
                     shares[lot] += mean * mean * edge_weight(0, x) * edge_weight(1, y);
                 }

@@ -3,12 +3,12 @@
 //! Matching the sketch's colours would not do: the open sea may be nearer to a forest's green than
 //! any island is, with its bright beaches.
 
-use super::level::{Level, shrink};
+use super::scale::{Scale, shrink};
 use crate::grid::Grid;
-use crate::solver::{Looks, MAX_CHANNELS, State};
+use crate::solver::{Features, MAX_CHANNELS, State};
 
 /// How fast a state stops counting as what was sketched, as it looks less like it.
-const PICKINESS: f32 = 8.0;
+const FALLOFF: f32 = 8.0;
 
 pub struct Sketch<'a> {
     /// The looks that the sketch is painted in.
@@ -19,14 +19,19 @@ pub struct Sketch<'a> {
 
 impl Sketch<'_> {
     /// For each paint and each patch: 0 for the patch that has most of it, and 255 for none at all.
-    pub fn lacks(&self, level: &Level, samples: &[Grid<State>], looks: &Looks) -> Vec<Vec<u8>> {
+    pub fn lacks(
+        &self,
+        scale: &Scale,
+        samples: &[Grid<State>],
+        features: &Features,
+    ) -> Vec<Vec<u8>> {
         let lack = |paint: &[u8; MAX_CHANNELS]| {
-            let mut shares = Vec::with_capacity(level.patches);
-            for (sheet, sample) in level.sheets.iter().zip(samples) {
+            let mut shares = Vec::with_capacity(scale.patches);
+            for (sheet, sample) in scale.sheets.iter().zip(samples) {
                 let full = [sample.size().width, sample.size().height];
                 let plane = shrink(full, sheet.size, 1, |cell, _| {
-                    let root =
-                        1.0 / (1.0 + PICKINESS * looks.unlikeness_to(sample.cells()[cell], paint));
+                    let root = 1.0
+                        / (1.0 + FALLOFF * features.dissimilarity_to(sample.cells()[cell], paint));
                     root * root
                 });
                 for start in
@@ -34,7 +39,7 @@ impl Sketch<'_> {
                 {
                     let probe = |sixths: [usize; 2]| {
                         let [x, y] = [0, 1].map(|axis| {
-                            (start[axis] + level.side[axis] * sixths[axis] / 6) % sheet.size[axis]
+                            (start[axis] + scale.side[axis] * sixths[axis] / 6) % sheet.size[axis]
                         });
                         plane[y * sheet.size[0] + x]
                     };

@@ -2,39 +2,40 @@
 
 use ahash::AHashMap;
 
+use super::biomes::Biomes;
 use super::patterns::Turner;
-use super::realms::Realms;
 use super::style::Style;
 use super::{Compiled, embedding, staggered};
-use crate::draft::{Layout, Manner, Pyramid};
+use crate::draft::{Layout, Preset, Pyramid};
 use crate::geometry::Pose;
 use crate::grid::{Grid, Position, Size};
 use crate::learning::Learning;
-use crate::solver::{Looks, MAX_CHANNELS, State};
+use crate::solver::{Features, MAX_CHANNELS, State};
 
 #[derive(Debug)]
 pub struct Drafting {
     pub pyramid: Pyramid,
     /// The feature vector of each of the model's values, one after another.
-    value_looks: Vec<u8>,
-    pub realms: Realms,
+    value_features: Vec<u8>,
+    pub biomes: Biomes,
     /// Where the biomes lie, if there are several.
     pub layout: Option<Layout>,
 }
 
 impl Drafting {
     pub fn new(model: &Compiled, samples: &[Grid], learning: &Learning, style: &Style) -> Self {
-        let manner = match samples.len() {
-            _ if !model.rules.is_free || !style.appearance.is_pixels => Manner::MAP,
-            1 => Manner::TEXTURE,
-            _ => Manner::MEDLEY,
+        let preset = match samples.len() {
+            _ if !model.rules.is_free || !style.appearance.is_pixels => Preset::MAP,
+            1 => Preset::TEXTURE,
+            _ => Preset::MEDLEY,
         };
         let samples = posed(samples, learning);
-        let (channels, value_looks) = embedding::embed(&samples, &model.values, &style.appearance);
+        let (channels, value_features) =
+            embedding::embed(&samples, &model.values, &style.appearance);
         let middle = |state| model.find(model.value(state, model.middle())).unwrap_or_default();
         let bytes = (0..model.rules.states as State)
-            .flat_map(|state| &value_looks[middle(state) * channels..][..channels]);
-        let looks = Looks::new(channels, bytes.copied().collect(), &model.weights);
+            .flat_map(|state| &value_features[middle(state) * channels..][..channels]);
+        let features = Features::new(channels, bytes.copied().collect(), &model.weights);
 
         let mut wraps = [learning.periodic.x, learning.periodic.y];
         if learning.symmetry.turns() {
@@ -49,22 +50,29 @@ impl Drafting {
         let sheets: Vec<_> = samples.iter().map(sheet).collect();
         let axes =
             [0, 1].map(|axis| samples.iter().any(|sample| sample.size().to_array()[axis] > 1));
-        let realms = Realms::find(&model.rules, &model.weights, axes);
-        let layout = (realms.plains.len() > 1).then(|| Layout::new(&sheets, &realms.of_state));
+        let biomes = Biomes::find(&model.rules, &model.weights, axes);
+        let layout = (biomes.grounds.len() > 1).then(|| Layout::new(&sheets, &biomes.of_state));
         Self {
-            pyramid: Pyramid::new(sheets, model.tessellation, wraps, looks, manner, style.likeness),
-            value_looks,
-            realms,
+            pyramid: Pyramid::new(
+                sheets,
+                model.tessellation,
+                wraps,
+                features,
+                preset,
+                style.likeness,
+            ),
+            value_features,
+            biomes,
             layout,
         }
     }
 
     /// Returns the feature vector of a value of the model.
-    pub fn look(&self, model: &Compiled, value: u32) -> Option<[u8; MAX_CHANNELS]> {
-        let (channels, mut look) = (self.pyramid.looks().channels(), [0; MAX_CHANNELS]);
-        look[..channels]
-            .copy_from_slice(&self.value_looks[model.find(value)? * channels..][..channels]);
-        Some(look)
+    pub fn features_of(&self, model: &Compiled, value: u32) -> Option<[u8; MAX_CHANNELS]> {
+        let (channels, mut vector) = (self.pyramid.features().channels(), [0; MAX_CHANNELS]);
+        vector[..channels]
+            .copy_from_slice(&self.value_features[model.find(value)? * channels..][..channels]);
+        Some(vector)
     }
 }
 

@@ -13,7 +13,7 @@ const PICTURE: usize = 16;
 /// The picture, the value's signature, and the mean signature on each of its four sides.
 const DIMENSIONS: usize = PICTURE + 5 * SIGNATURE;
 
-type Features = [f64; DIMENSIONS];
+type Descriptor = [f64; DIMENSIONS];
 
 /// Returns the number of channels, and that many bytes for each of `values`, which must be sorted.
 pub fn embed(samples: &[Grid], values: &[u32], appearance: &Appearance) -> (usize, Vec<u8>) {
@@ -23,7 +23,7 @@ pub fn embed(samples: &[Grid], values: &[u32], appearance: &Appearance) -> (usiz
             values.iter().flat_map(|&value| appearance.colour(value).unwrap_or_default()).collect(),
         );
     }
-    let (mut features, counts) = describe(samples, values, appearance);
+    let (mut descriptors, counts) = describe(samples, values, appearance);
     // Rare things count for more than their share, or they would all look the same.
     let weights: Vec<f64> = counts.iter().map(|count| count.sqrt()).collect();
     let parts = [
@@ -32,11 +32,13 @@ pub fn embed(samples: &[Grid], values: &[u32], appearance: &Appearance) -> (usiz
         (PICTURE + SIGNATURE..DIMENSIONS, 0.3),
     ];
     for (dimensions, variance) in parts {
-        standardise(&mut features, &weights, dimensions, variance);
+        standardise(&mut descriptors, &weights, dimensions, variance);
     }
-    let axes = principal_axes(&features, &weights);
-    let scores: Vec<f64> =
-        features.iter().flat_map(|features| axes.iter().map(|axis| dot(features, axis))).collect();
+    let axes = principal_axes(&descriptors, &weights);
+    let scores: Vec<f64> = descriptors
+        .iter()
+        .flat_map(|descriptors| axes.iter().map(|axis| dot(descriptors, axis)))
+        .collect();
     let largest = scores.iter().fold(f64::MIN_POSITIVE, |largest, score| largest.max(score.abs()));
     (MAX_CHANNELS, scores.iter().map(|score| (128.0 + score / largest * 127.0) as u8).collect())
 }
@@ -46,11 +48,11 @@ fn describe(
     samples: &[Grid],
     values: &[u32],
     appearance: &Appearance,
-) -> (Vec<Features>, Vec<f64>) {
+) -> (Vec<Descriptor>, Vec<f64>) {
     let mut random = Random::new(0, Purpose::Draft, 0, [0; 2]);
     let signature = |_| std::array::from_fn(|_| f64::from(random.fraction()));
     let signatures: Vec<[f64; SIGNATURE]> = values.iter().map(signature).collect();
-    let mut features = vec![[0.0; DIMENSIONS]; values.len()];
+    let mut descriptors = vec![[0.0; DIMENSIONS]; values.len()];
     let mut counts = vec![0.0; values.len()];
     for sample in samples {
         let indices = sample.map(|value| values.partition_point(|other| other < value));
@@ -65,27 +67,27 @@ fn describe(
                 cell + width * usize::from(y + 1 < height),
             ];
             let signatures = around.iter().flat_map(|&cell| &signatures[indices.cells()[cell]]);
-            features[index][PICTURE..]
+            descriptors[index][PICTURE..]
                 .iter_mut()
                 .zip(signatures)
                 .for_each(|(sum, part)| *sum += part);
             counts[index] += 1.0;
         }
     }
-    for ((features, count), &value) in features.iter_mut().zip(&counts).zip(values) {
-        features.iter_mut().for_each(|feature| *feature /= f64::max(*count, 1.0));
+    for ((descriptors, count), &value) in descriptors.iter_mut().zip(&counts).zip(values) {
+        descriptors.iter_mut().for_each(|entry| *entry /= f64::max(*count, 1.0));
         let quarters = appearance.quarters.get(value as usize).copied().unwrap_or_default();
-        features
+        descriptors
             .iter_mut()
             .zip(quarters.as_flattened())
-            .for_each(|(feature, &byte)| *feature = byte.into());
+            .for_each(|(entry, &byte)| *entry = byte.into());
     }
-    (features, counts)
+    (descriptors, counts)
 }
 
 /// Centres some dimensions, and scales them together to a total variance.
 fn standardise(
-    features: &mut [Features],
+    descriptors: &mut [Descriptor],
     weights: &[f64],
     dimensions: std::ops::Range<usize>,
     variance: f64,
@@ -93,31 +95,34 @@ fn standardise(
     let total: f64 = weights.iter().sum();
     let mut found = 0.0;
     for dimension in dimensions.clone() {
-        let mean =
-            features.iter().zip(weights).map(|(one, weight)| one[dimension] * weight).sum::<f64>()
-                / total;
-        for (one, weight) in features.iter_mut().zip(weights) {
+        let mean = descriptors
+            .iter()
+            .zip(weights)
+            .map(|(one, weight)| one[dimension] * weight)
+            .sum::<f64>()
+            / total;
+        for (one, weight) in descriptors.iter_mut().zip(weights) {
             one[dimension] -= mean;
             found += one[dimension] * one[dimension] * weight / total;
         }
     }
     let scale = if found > 1e-9 { (variance / found).sqrt() } else { 0.0 };
-    features
+    descriptors
         .iter_mut()
-        .for_each(|one| one[dimensions.clone()].iter_mut().for_each(|feature| *feature *= scale));
+        .for_each(|one| one[dimensions.clone()].iter_mut().for_each(|entry| *entry *= scale));
 }
 
-/// The directions in which the features vary most, by power iteration.
-fn principal_axes(features: &[Features], weights: &[f64]) -> Vec<Features> {
+/// The directions in which the descriptors vary most, by power iteration.
+fn principal_axes(descriptors: &[Descriptor], weights: &[f64]) -> Vec<Descriptor> {
     let mut covariance = vec![[0.0; DIMENSIONS]; DIMENSIONS];
-    for (one, weight) in features.iter().zip(weights) {
+    for (one, weight) in descriptors.iter().zip(weights) {
         for (row, factor) in covariance.iter_mut().zip(one) {
             row.iter_mut().zip(one).for_each(|(sum, other)| *sum += factor * weight * other);
         }
     }
-    let mut axes: Vec<Features> = Vec::new();
+    let mut axes: Vec<Descriptor> = Vec::new();
     for channel in 0..MAX_CHANNELS {
-        let mut axis: Features =
+        let mut axis: Descriptor =
             std::array::from_fn(|index| ((index * (channel + 2)) % 11) as f64 - 4.5);
         for _ in 0..24 {
             axis = std::array::from_fn(|row| dot(&covariance[row], &axis));
@@ -133,6 +138,6 @@ fn principal_axes(features: &[Features], weights: &[f64]) -> Vec<Features> {
     axes
 }
 
-fn dot(a: &Features, b: &Features) -> f64 {
+fn dot(a: &Descriptor, b: &Descriptor) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }

@@ -13,7 +13,7 @@ pub const MAX_STACKS: usize = 4096;
 pub const MAX_LAYERS: usize = 64;
 
 /// The number of a layer, and a tile on it.
-type Tile = (usize, u32);
+type LayerTile = (usize, u32);
 
 /// `whole` says which stacks touch in the samples. `stacks` and `weights` are indexed by its states.
 pub fn loosen(whole: &[Contacts], stacks: &[&[u32]], weights: &[f64]) -> Vec<Contacts> {
@@ -26,7 +26,7 @@ pub fn loosen(whole: &[Contacts], stacks: &[&[u32]], weights: &[f64]) -> Vec<Con
         })
         .collect();
     // For a tile, a direction and a layer: the tiles seen there.
-    let mut seen: AHashMap<(Tile, usize, usize), AHashSet<u32>> = AHashMap::new();
+    let mut seen: AHashMap<(LayerTile, usize, usize), AHashSet<u32>> = AHashMap::new();
     for (direction, side) in whole.iter().enumerate() {
         for (state, stack) in stacks.iter().enumerate() {
             for tile in stack.iter().copied().enumerate() {
@@ -39,7 +39,7 @@ pub fn loosen(whole: &[Contacts], stacks: &[&[u32]], weights: &[f64]) -> Vec<Con
         }
     }
     let only = |key| seen.get(&key).filter(|tiles| tiles.len() == 1)?.iter().next().copied();
-    let binds = |tile: Tile, direction: usize, layer: usize| {
+    let binds = |tile: LayerTile, direction: usize, layer: usize| {
         let key = (tile, direction, layer);
         let is_mutual = |other| only(((layer, other), reverse(direction), tile.0)) == Some(tile.1);
         let is_attached = tile.1 != 0

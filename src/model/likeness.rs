@@ -2,9 +2,9 @@
 
 use super::drafting::posed;
 use super::{Appearance, embedding};
+use crate::distance::squared_distance;
 use crate::grid::Grid;
 use crate::learning::Learning;
-use crate::solver::distance;
 
 const BLOCK: usize = 8;
 /// Blocks of each picture that look for their match in the other.
@@ -24,28 +24,28 @@ pub fn likeness(
     let mut values: Vec<u32> = samples.iter().flat_map(Grid::cells).copied().collect();
     values.sort_unstable();
     values.dedup();
-    let (channels, looks) = embedding::embed(&samples, &values, appearance);
+    let (channels, features) = embedding::embed(&samples, &values, appearance);
     let bytes = |grid: &Grid, side: usize| {
         let [width, height] =
             [grid.size().width, grid.size().height].map(|length| length.min(side));
         let cells = (0..height).flat_map(|y| &grid.row(y, 0)[..width]);
         // A value that the samples lack looks like nothing of theirs.
-        let look = |value| {
+        let vector = |value| {
             values
                 .binary_search(value)
-                .map_or(&[0; 8][..channels], |index| &looks[index * channels..][..channels])
+                .map_or(&[0; 8][..channels], |index| &features[index * channels..][..channels])
         };
-        Plane { width, height, channels, bytes: cells.flat_map(look).copied().collect() }
+        FeatureImage { width, height, channels, bytes: cells.flat_map(vector).copied().collect() }
     };
     let made = [bytes(output, MAX_CANDIDATES.isqrt())];
-    let drawn: Vec<Plane> = samples
+    let drawn: Vec<FeatureImage> = samples
         .iter()
         .map(|sample| bytes(sample, (MAX_CANDIDATES / samples.len()).isqrt().max(BLOCK)))
         .collect();
     Some(1.0 - (unlikeness(&made, &drawn)? + unlikeness(&drawn, &made)?) / 2.0)
 }
 
-struct Plane {
+struct FeatureImage {
     width: usize,
     height: usize,
     channels: usize,
@@ -53,27 +53,27 @@ struct Plane {
 }
 
 #[derive(Clone, Copy)]
-struct Block<'a>(&'a Plane, usize, usize);
+struct Crop<'a>(&'a FeatureImage, usize, usize);
 
-impl<'a> Block<'a> {
-    fn all(planes: &'a [Plane]) -> Vec<Self> {
+impl<'a> Crop<'a> {
+    fn all(images: &'a [FeatureImage]) -> Vec<Self> {
         let starts = |length: usize| 0..(length + 1).saturating_sub(BLOCK);
-        let of = |plane: &'a Plane| {
-            starts(plane.height)
-                .flat_map(move |y| starts(plane.width).map(move |x| Self(plane, x, y)))
+        let of = |image: &'a FeatureImage| {
+            starts(image.height)
+                .flat_map(move |y| starts(image.width).map(move |x| Self(image, x, y)))
         };
-        planes.iter().flat_map(of).collect()
+        images.iter().flat_map(of).collect()
     }
 
     fn row(self, row: usize) -> &'a [u8] {
-        let Self(plane, x, y) = self;
-        &plane.bytes[((y + row) * plane.width + x) * plane.channels..][..BLOCK * plane.channels]
+        let Self(image, x, y) = self;
+        &image.bytes[((y + row) * image.width + x) * image.channels..][..BLOCK * image.channels]
     }
 
     /// Returns the distance between two crops, capped at `limit`.
     fn distance(self, other: Self, limit: u32) -> u32 {
         let add = |sum: u32, row| {
-            Some(sum + distance(self.row(row), other.row(row))).filter(|&sum| sum < limit)
+            Some(sum + squared_distance(self.row(row), other.row(row))).filter(|&sum| sum < limit)
         };
         (0..BLOCK).try_fold(0, add).unwrap_or(limit)
     }
@@ -81,8 +81,8 @@ impl<'a> Block<'a> {
 
 /// Divides the distance to the best match by that to an average one. Blocks of high contrast count
 /// most.
-fn unlikeness(probed: &[Plane], searched: &[Plane]) -> Option<f64> {
-    let (probes, candidates) = (Block::all(probed), Block::all(searched));
+fn unlikeness(probed: &[FeatureImage], searched: &[FeatureImage]) -> Option<f64> {
+    let (probes, candidates) = (Crop::all(probed), Crop::all(searched));
     let (mut best, mut usual) = (0.0, 0.0);
     if probes.is_empty() || candidates.is_empty() {
         return None;

@@ -1,5 +1,6 @@
 //! Models turn samples or tile sets into the solver's states, and states back into values.
 
+mod biomes;
 mod contacts;
 mod cut;
 mod drafting;
@@ -8,7 +9,6 @@ mod layers;
 #[cfg(feature = "job")]
 mod likeness;
 mod patterns;
-mod realms;
 mod staggered;
 mod style;
 #[cfg(feature = "job")]

@@ -1,6 +1,6 @@
 //! Counts that tell how freely a model's patterns recombine, without generating anything.
 
-use super::realms::Realms;
+use super::biomes::Biomes;
 use super::{Compiled, Model, Style};
 use crate::error::Error;
 use crate::geometry::Face;
@@ -54,20 +54,20 @@ impl Model {
         if self.0.has_levels() {
             return vec![None; self.0.rules.states];
         }
-        let realms = Realms::find(&self.0.rules, &self.0.weights, [axes.x, axes.y]);
-        let outlier = |(realm, is_alive): (Option<u8>, bool)| match realm {
+        let biomes = Biomes::find(&self.0.rules, &self.0.weights, [axes.x, axes.y]);
+        let outlier = |(biome, is_alive): (Option<u8>, bool)| match biome {
             _ if !is_alive => None,
             None => Some(Outlier::Unending),
             Some(0) => None,
             Some(_) => Some(Outlier::Biome),
         };
-        realms.of_state.into_iter().zip(self.survivors(axes)).map(outlier).collect()
+        biomes.of_state.into_iter().zip(self.survivors(axes)).map(outlier).collect()
     }
 
     /// Whether there is one plain ground, on which every shape can start and end.
     pub(crate) fn stands_on_one_ground(&self) -> bool {
-        let realms = Realms::find(&self.0.rules, &self.0.weights, [true; 2]);
-        realms.plains.len() == 1 && !realms.of_state.contains(&None)
+        let biomes = Biomes::find(&self.0.rules, &self.0.weights, [true; 2]);
+        biomes.grounds.len() == 1 && !biomes.of_state.contains(&None)
     }
 
     /// For 1x1 patterns: whether the second value may stand against this face of the first.

@@ -6,7 +6,7 @@ use super::control::Control;
 use super::plan::Plan;
 use super::plan::starts::Starts;
 use crate::error::Error;
-use crate::solver::{Draft, Field, Problem, Wishes};
+use crate::solver::{Draft, Field, Problem, Targets};
 
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
@@ -16,7 +16,7 @@ pub struct Run<'a> {
     pub field: &'a Field,
     /// For a model that drafts. Usually the field itself, so that a block solved again changes no
     /// more than it must.
-    pub wishes: &'a dyn Wishes,
+    pub targets: &'a dyn Targets,
 }
 
 impl<'a> Run<'a> {
@@ -30,12 +30,14 @@ impl<'a> Run<'a> {
             rules: &self.plan.model.rules,
             field: self.field,
             restrictions: self.starts,
-            targets: &self.plan.targets,
+            target_mix: &self.plan.target_mix,
             monitor: self.control,
             heuristic: self.plan.options.heuristic,
             seed: self.plan.options.seed,
-            draft: (self.plan.model.drafting.as_ref())
-                .map(|drafting| Draft { wishes: self.wishes, looks: drafting.pyramid.looks() }),
+            draft: (self.plan.model.drafting.as_ref()).map(|drafting| Draft {
+                targets: self.targets,
+                features: drafting.pyramid.features(),
+            }),
         }
     }
 }

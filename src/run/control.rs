@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use super::frame::Frame;
 use super::plan::Plan;
-use super::world::Memories;
+use super::world::Caches;
 use crate::error::{Cause, Error, Failure};
 use crate::options::Options;
 use crate::solver::{Cells, Effort, Monitor};
@@ -56,7 +56,7 @@ pub struct Control<'a> {
     pub observer: Option<(u64, OnFrame<'a>)>,
     pub threaded: bool,
     /// What the endless world has kept from earlier chunks.
-    pub(super) memories: Option<Arc<Memories>>,
+    pub(super) caches: Option<Arc<Caches>>,
     work: AtomicU64,
     choices: AtomicU64,
     backtracks: AtomicU64,
@@ -76,7 +76,7 @@ impl Control<'_> {
             on_progress: None,
             observer: None,
             threaded: false,
-            memories: None,
+            caches: None,
             choices: 0.into(),
             backtracks: 0.into(),
             repairs: 0.into(),

@@ -2,14 +2,14 @@
 
 use ahash::AHashMap;
 
-use super::briefing;
 use super::context::Run;
+use super::request;
 use crate::model::Drafting;
 use crate::solver::{self, Area, Donors, Draft, Field, Point, Problem, State, Trouble};
 
 /// The rough progress of a run after the draft, and after the background.
 const PHASES: [f64; 2] = [0.2, 0.3];
-/// Within this many cells of another realm, the draft shapes the border between the two.
+/// Within this many cells of another biome, the draft shapes the border between the two.
 const RIM: i64 = 3;
 
 /// `sweep` solves the field as if there were no draft but the problem's.
@@ -20,7 +20,7 @@ pub fn solve(
     sweep: impl Fn(&Problem) -> Result<(), Trouble>,
 ) -> Result<(), Trouble> {
     let (plan, lattice) = (run.plan, problem.field.lattice);
-    let looks = drafting.pyramid.looks();
+    let features = drafting.pyramid.features();
     if plan.model.rules.is_free {
         run.control.begin_phase(0.0..0.99);
         draw(run, drafting, problem.seed, problem.field)?;
@@ -32,35 +32,36 @@ pub fn solve(
         return sweep(problem);
     }
     run.control.begin_phase(0.0..PHASES[0]);
-    let wishes = Field::new(lattice);
-    draw(run, drafting, problem.seed, &wishes)?;
-    let draft = Draft { wishes: &wishes, looks };
+    let targets = Field::new(lattice);
+    draw(run, drafting, problem.seed, &targets)?;
+    let draft = Draft { targets: &targets, features };
 
     run.control.begin_phase(PHASES[0]..PHASES[1]);
-    let layout = briefing::layout(plan, drafting);
-    let plains = plains(run, drafting);
+    let layout = request::layout(plan, drafting);
+    let grounds = grounds(run, drafting);
     let size = [0, 1].map(|axis| lattice.size[axis] as i64);
-    let realm = |[x, y]: [i64; 2]| layout.map_or(0, |layout| layout.at([x, y], size));
-    let plain = |[x, y, _]: Point| plains[usize::from(realm([x as i64, y as i64]))];
+    let biome = |[x, y]: [i64; 2]| layout.map_or(0, |layout| layout.at([x, y], size));
+    let ground = |[x, y, _]: Point| grounds[usize::from(biome([x as i64, y as i64]))];
     if layout.is_some() {
-        // A realm that is smaller than a patch in the samples would be drafted full of holes.
+        // A biome that is smaller than a patch in the samples would be drafted full of holes.
         problem.monitor.scan(&lattice, &lattice.whole(), |at @ [x, y, _]| {
-            let own = realm([x as i64, y as i64]);
+            let own = biome([x as i64, y as i64]);
             let near = [[-RIM, 0], [RIM, 0], [0, -RIM], [0, RIM]];
             let near = near.map(|[dx, dy]| {
                 [(x as i64 + dx).clamp(0, size[0] - 1), (y as i64 + dy).clamp(0, size[1] - 1)]
             });
-            let is_foreign = |wish: State| drafting.realms.of_state[usize::from(wish)] != Some(own);
+            let is_foreign =
+                |target: State| drafting.biomes.of_state[usize::from(target)] != Some(own);
             if own > 0
-                && wishes.get(at).is_some_and(is_foreign)
-                && near.into_iter().all(|at| realm(at) == own)
+                && targets.get(at).is_some_and(is_foreign)
+                && near.into_iter().all(|at| biome(at) == own)
             {
-                wishes.set(at, plain(at));
+                targets.set(at, ground(at));
             }
         })?;
     }
-    let is_placed = briefing::is_placed(plan, drafting);
-    match plains.first().copied().flatten() {
+    let is_placed = request::is_placed(plan, drafting);
+    match grounds.first().copied().flatten() {
         Some(state)
             if !is_placed
                 && layout.is_none()
@@ -72,7 +73,7 @@ pub fn solve(
                 .scan(&lattice, &lattice.whole(), |at| problem.field.set(at, Some(state)))?
         }
         Some(_) if !is_placed => {
-            sweep(&Problem { draft: Some(Draft { wishes: &plain, looks }), ..*problem })?
+            sweep(&Problem { draft: Some(Draft { targets: &ground, features }), ..*problem })?
         }
         _ => sweep(&Problem { draft: Some(draft), ..*problem })?,
     }
@@ -82,7 +83,7 @@ pub fn solve(
 
 fn draw(run: &Run, drafting: &Drafting, seed: u64, field: &Field) -> Result<(), Trouble> {
     let cells = [0, 1].map(|axis| 0..field.lattice.size[axis] as i64);
-    briefing::draft((run.plan, drafting), (seed, run.control, None), cells, None, field)
+    request::draft((run.plan, drafting), (seed, run.control, None), cells, None, field)
 }
 
 /// Drafts some windows of a finished field again, continuing from the cells around `cells`.
@@ -95,24 +96,24 @@ pub fn redraw(
     let known = |at: Point| {
         run.plan.value(run.field, at).filter(|_| run.plan.picture.local(cells, at).is_none())
     };
-    let wishes = Field::new(run.field.lattice.within(windows));
+    let targets = Field::new(run.field.lattice.within(windows));
     let ranges = [0, 1].map(|axis| {
         windows.origin[axis] as i64..(windows.origin[axis] + windows.size[axis]) as i64
     });
-    briefing::draft(
+    request::draft(
         (run.plan, drafting),
         (seed, run.control, None),
         ranges,
         Some(&known),
-        &wishes,
+        &targets,
     )?;
-    Ok(Some(wishes))
+    Ok(Some(targets))
 }
 
 /// Returns each biome's ground, unless a weight of 0 rules it out.
-pub fn plains(run: &Run, drafting: &Drafting) -> Vec<Option<State>> {
-    let is_wanted = |&state: &State| run.plan.targets.shares[usize::from(state)] > 0.0;
-    drafting.realms.plains.iter().map(|&state| Some(state).filter(is_wanted)).collect()
+pub fn grounds(run: &Run, drafting: &Drafting) -> Vec<Option<State>> {
+    let is_wanted = |&state: &State| run.plan.target_mix.shares[usize::from(state)] > 0.0;
+    drafting.biomes.grounds.iter().map(|&state| Some(state).filter(is_wanted)).collect()
 }
 
 /// The samples to transplant from, unless the mix is meant to differ from place to place.
@@ -121,8 +122,8 @@ pub fn donors<'a>(run: &Run, drafting: &'a Drafting) -> Option<Donors<'a>> {
     (plan.anchors.is_empty() && plan.options.guidance.sketch.is_none()).then(|| Donors {
         samples: drafting.pyramid.samples(),
         tessellation: plan.model.tessellation,
-        looks: drafting.pyramid.looks(),
-        realms: &drafting.realms.of_state,
+        features: drafting.pyramid.features(),
+        biomes: &drafting.biomes.of_state,
         has_edges: plan.options.chunk.is_none(),
         effort: plan.options.refine,
     })
@@ -131,7 +132,7 @@ pub fn donors<'a>(run: &Run, drafting: &'a Drafting) -> Option<Donors<'a>> {
 /// For a model without rules between cells: gives each cell the allowed state that is nearest to its
 /// target. Returns whether every cell had one.
 pub fn meet_limits(run: &Run, drafting: &Drafting, field: &Field) -> Result<bool, Trouble> {
-    let (plan, looks) = (run.plan, drafting.pyramid.looks());
+    let (plan, features) = (run.plan, drafting.pyramid.features());
     if !plan.limits.vary() && plan.limits.bans.is_empty() && plan.anchors.is_empty() {
         return Ok(true);
     }
@@ -144,15 +145,17 @@ pub fn meet_limits(run: &Run, drafting: &Drafting, field: &Field) -> Result<bool
         };
         match field.get(at) {
             _ if !plan.exemptions.is_present(&field.lattice, at) => field.set(at, None),
-            Some(wish) if !permits(wish) => {
+            Some(target) if !permits(target) => {
                 let mut limits: Vec<_> =
                     run.starts.bands.over(at).filter_map(|band| band.0).collect();
                 plan.limits.on(at, |limit| limits.push(limit.constraint));
-                let nearest = *stand_ins.entry((wish, limits)).or_insert_with(|| {
+                let nearest = *stand_ins.entry((target, limits)).or_insert_with(|| {
                     let states =
                         (0..plan.model.rules.states as State).filter(|&state| permits(state));
                     states.min_by(|&a, &b| {
-                        looks.unlikeness(a, wish).total_cmp(&looks.unlikeness(b, wish))
+                        features
+                            .dissimilarity(a, target)
+                            .total_cmp(&features.dissimilarity(b, target))
                     })
                 });
                 are_met &= nearest.is_some();

@@ -64,7 +64,7 @@ impl<'a> Run<'a> {
             let seed = if round == 0 {
                 seed
             } else {
-                Random::new(seed, Purpose::Mend, round, [-1; 2]).seed()
+                Random::new(seed, Purpose::Repair, round, [-1; 2]).seed()
             };
             self.solve(seed).map_err(|trouble| explain::trouble(&self, trouble))?;
             // Doubling means that all the earlier rounds together cost less than the last.

@@ -71,7 +71,7 @@ impl Frame {
 
     fn blend(&self, set: &[u64], offset: usize) -> Vec<(u32, f32)> {
         let option = |state: usize| {
-            (self.plan.model.pattern(state)[offset], self.plan.targets.weights[state])
+            (self.plan.model.pattern(state)[offset], self.plan.target_mix.weights[state])
         };
         let mut options: Vec<_> = bits::members(set).into_iter().map(option).collect();
         options.sort_by_key(|option| option.0);

@@ -89,13 +89,13 @@ pub(super) fn run_on_threads(
 /// Searches under the plan, then under a looser one, and at last repeats a sample.
 fn run(plan: Plan, options: &Options, control: &Control) -> Result<Output, Error> {
     let plan = Arc::new(plan);
-    let mut error = match finish(&plan, control, Source::Search) {
+    let mut error = match finish(&plan, control, Method::Search) {
         Err(error @ (Error::Impossible(_) | Error::GaveUp(_))) if options.chunk.is_none() => error,
         result => return result,
     };
     if let Some(loose) = plan.loosened(options, control)? {
         let loose = Arc::new(loose);
-        error = match (finish(&loose, control, Source::Search), error) {
+        error = match (finish(&loose, control, Method::Search), error) {
             (Ok(_), Error::Impossible(failure) | Error::GaveUp(failure))
                 if matches!(loose.cuts, Cuts::Waived) =>
             {
@@ -106,13 +106,13 @@ fn run(plan: Plan, options: &Options, control: &Control) -> Result<Output, Error
         };
     }
     if matches!(error, Error::GaveUp(_)) && plan.model.is_learned() {
-        return finish(&plan, control, Source::Tiling(error));
+        return finish(&plan, control, Method::Tiling(error));
     }
     Err(error)
 }
 
 /// Where the cells of a run come from.
-enum Source {
+enum Method {
     Search,
     /// With the error to give if no sample can be repeated.
     Tiling(Error),
@@ -121,8 +121,8 @@ enum Source {
 /// Asks for the memory of the output and its draft once in a way that may fail. Later on, a refusal
 /// would abort the program.
 fn check_memory(plan: &Plan) -> Result<(), Error> {
-    let has_wishes = plan.model.drafting.is_some() && !plan.model.rules.is_free;
-    let cells = plan.lattice.cells() * (1 + usize::from(has_wishes));
+    let has_targets = plan.model.drafting.is_some() && !plan.model.rules.is_free;
+    let cells = plan.lattice.cells() * (1 + usize::from(has_targets));
     let mut trial = Vec::<State>::new();
     let outcome = trial.try_reserve_exact(cells);
     // The compiler may assume that memory which is never used was granted.
@@ -131,23 +131,23 @@ fn check_memory(plan: &Plan) -> Result<(), Error> {
     outcome.map_err(|_| Error::OutOfMemory { size: plan.options.size, megabytes })
 }
 
-fn finish(plan: &Arc<Plan>, control: &Control, source: Source) -> Result<Output, Error> {
+fn finish(plan: &Arc<Plan>, control: &Control, method: Method) -> Result<Output, Error> {
     check_memory(plan)?;
     control.follow(plan);
     let bands = Bands::new(plan);
     let links = plan.model.links.clone();
     let field = links.clone().map_or_else(|| Field::new(plan.lattice), Field::linked);
     let run =
-        Run { plan, control, starts: &Starts::new(plan, &bands), field: &field, wishes: &field };
+        Run { plan, control, starts: &Starts::new(plan, &bands), field: &field, targets: &field };
     if let Some(links) = links {
         graph::fill(&run, &links)?;
         control.advanced(1.0);
         return Ok(Output { plan: plan.clone(), field, memos: Vec::new(), stats: control.stats() });
     }
-    let tiled = matches!(source, Source::Tiling(_));
-    let Filled { mut repairer, erased_regions } = match source {
-        Source::Search => run.fill()?,
-        Source::Tiling(error) => run.tile()?.ok_or(error)?,
+    let tiled = matches!(method, Method::Tiling(_));
+    let Filled { mut repairer, erased_regions } = match method {
+        Method::Search => run.fill()?,
+        Method::Tiling(error) => run.tile()?.ok_or(error)?,
     };
     let repeats_left = repeats::reduce(&mut repairer)?;
     let memos = repairer.memos();

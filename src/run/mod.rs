@@ -1,7 +1,6 @@
 //! One run, from options to output. Users speak of cells and values; this layer translates that
 //! into the solver's points and states, and translates failures back.
 
-mod briefing;
 mod constraints;
 mod context;
 mod control;
@@ -14,6 +13,7 @@ mod graph;
 mod output;
 mod plan;
 mod repair;
+mod request;
 mod scan;
 mod steps;
 mod tiling;

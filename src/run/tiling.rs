@@ -9,21 +9,21 @@ use crate::grid::{Grid, Position, Size};
 use crate::solver::{Point, State};
 
 /// The most windows tested while shifting a sample to suit the constraints: about half a second.
-const MAX_LOOKS: usize = 4_000_000;
+const MAX_TESTS: usize = 4_000_000;
 
 /// Fills the field with a repeated sample, if the rules and the limits on cells allow one.
 pub fn lay_sample(run: &Run) -> Result<bool, Error> {
     let (model, lattice) = (&run.plan.model, run.field.lattice);
     let patterns = model.patterns.chunks(model.span());
     let states: AHashMap<&[u32], State> = patterns.zip(0..State::MAX).collect();
-    let mut looks = 0;
+    let mut tests = 0;
     for sample in model.samples.iter() {
         // A window that rules out one shift tends to rule out the next, so those are tried first.
         let mut suspects = vec![[0; 3]];
         for shift in sample.size().positions() {
             let mut tiling = Tiling { run, states: &states, sample, shift, window: Vec::new() };
-            looks += suspects.len();
-            if looks > MAX_LOOKS {
+            tests += suspects.len();
+            if tests > MAX_TESTS {
                 break;
             }
             run.note(suspects.len() * model.span())?;
@@ -38,7 +38,7 @@ pub fn lay_sample(run: &Run) -> Result<bool, Error> {
             })?;
             let Some(misfit) = misfit else { return Ok(true) };
             suspects.insert(0, misfit);
-            looks += lattice.cells().min(MAX_LOOKS / 8);
+            tests += lattice.cells().min(MAX_TESTS / 8);
         }
     }
     Ok(false)

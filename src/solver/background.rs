@@ -3,16 +3,16 @@
 //! One small wrapping tile, repeated, is legal everywhere. Passes of blocks are then solved again on
 //! top of it. A block that fails keeps what was under it, so nothing can get stuck.
 
-use super::layers::{Layer, each_block};
+use super::passes::{BlockPass, each_block};
 use super::{
     Area, Field, Lattice, Mix, Mode, Problem, Purpose, Random, Search, Task, Trouble, sweep,
 };
 
 /// Three offset passes put every cell inside at least one block.
-pub const RESHUFFLING_LAYERS: [Layer; 3] = [
-    Layer { pitch: 48, sixths: 0 },
-    Layer { pitch: 48, sixths: 2 },
-    Layer { pitch: 48, sixths: -2 },
+pub const RESHUFFLING_PASSES: [BlockPass; 3] = [
+    BlockPass { pitch: 48, sixths: 0 },
+    BlockPass { pitch: 48, sixths: 2 },
+    BlockPass { pitch: 48, sixths: -2 },
 ];
 /// Failed blocks are split down to this side.
 const MIN_SIDE: usize = 8;
@@ -137,7 +137,7 @@ pub fn solve_tile(
 
 /// Solves a field again, block by block.
 pub fn reshuffle(problem: &Problem) -> Result<(), Trouble> {
-    each_block(problem, &RESHUFFLING_LAYERS, |_, area, search, random| {
+    each_block(problem, &RESHUFFLING_PASSES, |_, area, search, random| {
         replace_or_split(problem, search, area, random)
     })
 }
@@ -170,7 +170,7 @@ pub fn replace(
     random: &mut Random,
 ) -> Result<bool, Trouble> {
     let task = Task::new(Mode::Replace, *area, problem.budget(area.cells()));
-    match search.solve(problem, &task, &mut Mix::new(problem.targets), random) {
+    match search.solve(problem, &task, &mut Mix::new(problem.target_mix), random) {
         Ok(()) => {
             search.commit(problem);
             Ok(true)

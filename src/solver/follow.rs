@@ -2,11 +2,11 @@
 //!
 //! The field stays legal throughout, so this cannot fail or start a shape that cannot be closed.
 
-use super::layers::{self, Layer};
-use super::transplant::{Donors, Sector};
+use super::passes::{self, BlockPass};
+use super::transplant::{Donors, Transplanter};
 use super::{Area, Draft, Mix, Mode, Problem, Random, Search, State, Task, Trouble};
 
-/// Large blocks bring in whole features. Small ones fail less often, and mend what is left.
+/// Large blocks bring in whole features. Small ones fail less often, and repair what is left.
 const PITCHES: [usize; 2] = [32, 14];
 /// The cost of a cell that misses its target, on top of the distance between their features.
 const MISS: f32 = 0.1;
@@ -14,16 +14,18 @@ const MISS: f32 = 0.1;
 const CLOSE_ENOUGH: f32 = 0.01;
 
 /// The passes that follow a draft. With donors, one more pass transplants from them.
-pub fn following_layers(donors: Option<&Donors>) -> Vec<Layer> {
+pub fn following_passes(donors: Option<&Donors>) -> Vec<BlockPass> {
     let following =
-        PITCHES.into_iter().flat_map(|pitch| [0, 2, -2].map(|sixths| Layer { pitch, sixths }));
-    following.chain(donors.map(|donors| Layer { pitch: donors.sector_side(), sixths: 0 })).collect()
+        PITCHES.into_iter().flat_map(|pitch| [0, 2, -2].map(|sixths| BlockPass { pitch, sixths }));
+    following
+        .chain(donors.map(|donors| BlockPass { pitch: donors.sector_side(), sixths: 0 }))
+        .collect()
 }
 
 pub fn follow(problem: &Problem, draft: Draft, donors: Option<&Donors>) -> Result<(), Trouble> {
     let problem = &Problem { draft: Some(draft), ..*problem };
-    layers::each_block(problem, &following_layers(donors), |layer, area, search, random| {
-        follow_block(problem, donors, layer, area, search, random)
+    passes::each_block(problem, &following_passes(donors), |pass, area, search, random| {
+        follow_block(problem, donors, pass, area, search, random)
     })
 }
 
@@ -31,13 +33,13 @@ pub fn follow(problem: &Problem, draft: Draft, donors: Option<&Donors>) -> Resul
 pub fn follow_block(
     problem: &Problem,
     donors: Option<&Donors>,
-    layer: usize,
+    pass: usize,
     area: &Area,
     search: &mut Search,
     random: &mut Random,
 ) -> Result<(), Trouble> {
-    match donors.filter(|_| layer == 3 * PITCHES.len()) {
-        Some(donors) => Sector::new(problem, donors, *area).transplant(search, random),
+    match donors.filter(|_| pass == 3 * PITCHES.len()) {
+        Some(donors) => Transplanter::new(problem, donors, *area).transplant(search, random),
         None => {
             problem.draft.map_or(Ok(()), |draft| improve(problem, &draft, area, search, random))
         }
@@ -51,24 +53,28 @@ fn improve(
     search: &mut Search,
     random: &mut Random,
 ) -> Result<(), Trouble> {
-    let cost = |state: State, wish: State| {
-        if state == wish { 0.0 } else { MISS + draft.looks.unlikeness(state, wish).sqrt() }
+    let cost = |state: State, target: State| {
+        if state == target {
+            0.0
+        } else {
+            MISS + draft.features.dissimilarity(state, target).sqrt()
+        }
     };
-    let (mut before, mut wishes) = (0.0, Vec::with_capacity(area.cells()));
+    let (mut before, mut targets) = (0.0, Vec::with_capacity(area.cells()));
     problem.field.lattice.for_each(area, |at| {
         if let Some(state) = problem.field.get(at) {
-            let wish = draft.wishes.at(at).unwrap_or(state);
-            before += cost(state, wish);
-            wishes.push(wish);
+            let target = draft.targets.at(at).unwrap_or(state);
+            before += cost(state, target);
+            targets.push(target);
         }
     });
     if before <= area.cells() as f32 * CLOSE_ENOUGH {
         return Ok(());
     }
     let task = Task::new(Mode::Replace, *area, 2 * problem.budget(area.cells()));
-    match search.solve(problem, &task, &mut Mix::new(problem.targets), random) {
+    match search.solve(problem, &task, &mut Mix::new(problem.target_mix), random) {
         Ok(()) => {
-            if search.tallied().zip(wishes).map(|(state, wish)| cost(state, wish)).sum::<f32>()
+            if search.tallied().zip(targets).map(|(state, target)| cost(state, target)).sum::<f32>()
                 <= before
             {
                 search.commit(problem);

@@ -10,7 +10,7 @@ use crate::geometry::Links;
 const WIDE: usize = 24;
 
 /// The work after which the kernel for large models returns, so that a run can be stopped.
-const MAX_STRETCH: u64 = 200_000;
+const MAX_BURST: u64 = 200_000;
 
 /// Why a kernel returned.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,7 +99,7 @@ impl Wave {
     #[inline(always)]
     pub fn propagate_classed(&mut self, rules: &Rules, scratch: &mut Scratch) -> Halt {
         let (words, directions) = (self.words, self.directions);
-        let max_work = self.work + MAX_STRETCH;
+        let max_work = self.work + MAX_BURST;
         while self.trail.len + directions <= self.trail.cells.len() && self.work < max_work {
             let Some(cell) = self.queue.pop() else {
                 return Halt::Settled;
@@ -133,7 +133,7 @@ impl Wave {
         scratch: &mut Scratch,
     ) -> Halt {
         let words = self.words;
-        let max_work = self.work + MAX_STRETCH;
+        let max_work = self.work + MAX_BURST;
         while self.trail.len < self.trail.cells.len() && self.work < max_work {
             let Some(cell) = self.queue.pop() else {
                 return Halt::Settled;

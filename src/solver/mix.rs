@@ -2,27 +2,27 @@
 //!
 //! Only IEEE basic operations are used, in a fixed order, so every CPU makes the same choices.
 
-use super::{Looks, Random, State, bits, rules};
+use super::{Features, Random, State, bits, rules};
 
 /// A weight is scaled by `(1 + pull)^4`, where the pull is this many times the state's shortfall.
 const GAIN: f32 = 0.875;
 /// A gentler gain for shares that the rules may not allow, where a hard pull cuts large shapes short.
-const WISHED_GAIN: f32 = 0.375;
+const DECLARED_GAIN: f32 = 0.375;
 /// The tally is halved at this many cells. Making up for old choices would leave one part of a picture
 /// bare and another crowded.
-const MEMORY: f32 = 4096.0;
+const MAX_TALLY: f32 = 4096.0;
 const MAX_PULL: f32 = 5.0;
 /// A flood is one region that spreads unchecked. It shows as this many choices in a row of states that
 /// are already too common.
 const FLOOD: u32 = 8;
 /// The factor on the weight of a cell's target state.
-const WISH_SWAY: f32 = 30.0;
+const TARGET_BIAS: f32 = 30.0;
 /// How fast a state's weight falls as its features differ from the target's.
-const PICKINESS: f32 = 10.0;
+const FALLOFF: f32 = 10.0;
 
 /// The mix of states that a run aims for.
 #[derive(Clone, Debug)]
-pub struct Targets {
+pub struct TargetMix {
     pub weights: Vec<f32>,
     /// The wanted share of each state.
     pub shares: Vec<f32>,
@@ -34,12 +34,12 @@ pub enum Feedback {
     Off,
     /// The shares were declared, as a tile set's are. The rules may not allow them, so a lasting
     /// surplus is normal.
-    Wished,
+    Declared,
     /// The shares were seen in a real grid, so a lasting surplus is a flood.
     Measured,
 }
 
-impl Targets {
+impl TargetMix {
     pub fn new(weights: &[f64], shares: &[f64], feedback: Feedback) -> Self {
         let total = shares.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let shares = shares.iter().map(|share| (share / total) as f32).collect();
@@ -54,10 +54,10 @@ pub struct Mix {
     /// How hard a shortfall pulls. Zero is plain weighted choice.
     gain: f32,
     /// How many choices in a row went to a state that is already too common.
-    glut: u32,
+    surplus_streak: u32,
     is_measured: bool,
     /// The tally is halved when it holds this many cells.
-    memory: f32,
+    max_tally: f32,
     cumulative: Vec<(f32, State)>,
 }
 
@@ -70,26 +70,26 @@ struct Entry {
 }
 
 impl Mix {
-    pub fn new(targets: &Targets) -> Self {
+    pub fn new(target_mix: &TargetMix) -> Self {
         let entry = |(&weight, &share)| Entry { weight, share, count: 0.0 };
         Self {
-            entries: targets.weights.iter().zip(&targets.shares).map(entry).collect(),
+            entries: target_mix.weights.iter().zip(&target_mix.shares).map(entry).collect(),
             total: 0.0,
-            glut: 0,
-            gain: match targets.feedback {
+            surplus_streak: 0,
+            gain: match target_mix.feedback {
                 Feedback::Off => 0.0,
-                Feedback::Wished => WISHED_GAIN,
+                Feedback::Declared => DECLARED_GAIN,
                 Feedback::Measured => GAIN,
             },
-            is_measured: targets.feedback == Feedback::Measured,
-            memory: MEMORY,
-            cumulative: vec![(0.0, 0); targets.weights.len()],
+            is_measured: target_mix.feedback == Feedback::Measured,
+            max_tally: MAX_TALLY,
+            cumulative: vec![(0.0, 0); target_mix.weights.len()],
         }
     }
 
     /// A tally of `total` cells, in which each state occurs `excess` times more than it should.
-    pub(super) fn off_by(targets: &Targets, total: f32, excess: &[f32], gain: f32) -> Self {
-        let mut mix = Self { total, gain, memory: f32::INFINITY, ..Self::new(targets) };
+    pub(super) fn off_by(target_mix: &TargetMix, total: f32, excess: &[f32], gain: f32) -> Self {
+        let mut mix = Self { total, gain, max_tally: f32::INFINITY, ..Self::new(target_mix) };
         for (entry, excess) in mix.entries.iter_mut().zip(excess) {
             entry.count = entry.share * total + excess;
         }
@@ -115,7 +115,7 @@ impl Mix {
 
     #[inline(always)]
     pub(super) fn choose(&mut self, set: &[u64], random: &mut Random) -> State {
-        self.choose_swayed(set, |_| 1.0, random)
+        self.choose_biased(set, |_| 1.0, random)
     }
 
     /// Chooses with a bias toward `target`, and a weaker one toward states with similar features.
@@ -123,28 +123,28 @@ impl Mix {
     pub(super) fn choose_near(
         &mut self,
         set: &[u64],
-        wish: State,
-        looks: &Looks,
+        target: State,
+        features: &Features,
         random: &mut Random,
     ) -> State {
-        let sway = |state: usize| {
-            let root = 1.0 / (1.0 + PICKINESS * looks.unlikeness(state as State, wish));
-            if state == usize::from(wish) { WISH_SWAY } else { root * root * root }
+        let bias = |state: usize| {
+            let root = 1.0 / (1.0 + FALLOFF * features.dissimilarity(state as State, target));
+            if state == usize::from(target) { TARGET_BIAS } else { root * root * root }
         };
-        let chosen = self.choose_swayed(set, sway, random);
+        let chosen = self.choose_biased(set, bias, random);
         // The draft already has the right mix, so its wide plain areas are not floods.
-        self.glut = 0;
+        self.surplus_streak = 0;
         chosen
     }
 
     #[inline(always)]
-    fn choose_swayed(
+    fn choose_biased(
         &mut self,
         set: &[u64],
-        sway: impl Fn(usize) -> f32,
+        bias: impl Fn(usize) -> f32,
         random: &mut Random,
     ) -> State {
-        if self.total > self.memory {
+        if self.total > self.max_tally {
             self.total /= 2.0;
             self.entries.iter_mut().for_each(|entry| entry.count /= 2.0);
         }
@@ -159,7 +159,7 @@ impl Mix {
                 let shortfall = (expected - count) / (expected + 1.0).sqrt();
                 let pull = (shortfall * self.gain).clamp(-MAX_PULL, MAX_PULL);
                 let root = if pull > 0.0 { 1.0 + pull } else { 1.0 / (1.0 - pull) };
-                sum += weight * sway(state) * (root * root) * (root * root);
+                sum += weight * bias(state) * (root * root) * (root * root);
                 self.cumulative[options] = (sum, state as State);
                 options += 1;
             },
@@ -170,16 +170,16 @@ impl Mix {
         let chosen = self.cumulative[passed].1;
         let Entry { share, count, .. } = self.entries[usize::from(chosen)];
         let is_surplus = count > share * self.total * 1.2 + 8.0;
-        self.glut = (self.glut + 1) * u32::from(is_surplus);
+        self.surplus_streak = (self.surplus_streak + 1) * u32::from(is_surplus);
         chosen
     }
 
     /// Whether choice after choice has gone to states that there are far too many of.
     #[inline(always)]
     pub(super) fn is_flooding(&mut self) -> bool {
-        let floods = self.glut >= FLOOD && self.is_measured;
+        let floods = self.surplus_streak >= FLOOD && self.is_measured;
         if floods {
-            self.glut = 0;
+            self.surplus_streak = 0;
         }
         floods
     }

@@ -7,14 +7,15 @@
 mod area;
 mod background;
 pub mod bits;
+mod cache;
 mod cells;
+mod features;
 mod field;
 mod follow;
+mod heuristic;
 mod kernel;
-mod layers;
-mod looks;
-mod memory;
 mod mix;
+mod passes;
 mod problem;
 mod random;
 mod refine;
@@ -30,17 +31,18 @@ mod tests;
 
 pub use area::{Area, Lattice, Point};
 pub use background::{
-    RESHUFFLING_LAYERS, fill_from_tiles, replace, replace_or_split, reshuffle, solve_tile,
+    RESHUFFLING_PASSES, fill_from_tiles, replace, replace_or_split, reshuffle, solve_tile,
     wrapping_tile,
 };
+pub use cache::Cache;
 pub use cells::Cells;
+pub use features::{Features, MAX_CHANNELS};
 pub use field::Field;
-pub use follow::{follow, follow_block, following_layers};
-pub use layers::Layer;
-pub use looks::{Looks, MAX_CHANNELS, distance};
-pub use memory::Memory;
-pub use mix::{Feedback, Mix, Targets};
-pub use problem::{Draft, Monitor, Problem, Restrictions, Wishes};
+pub use follow::{follow, follow_block, following_passes};
+pub use heuristic::Heuristic;
+pub use mix::{Feedback, Mix, TargetMix};
+pub use passes::BlockPass;
+pub use problem::{Draft, Monitor, Problem, Restrictions, Targets};
 pub use random::{Purpose, Random};
 pub use refine::refine;
 pub use rules::{Contacts, Rules};

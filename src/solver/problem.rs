@@ -5,9 +5,9 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::{
-    Area, Cells, Effort, Field, Lattice, Looks, Point, Rules, Search, State, Targets, Trouble,
+    Area, Cells, Effort, Features, Field, Heuristic, Lattice, Point, Rules, Search, State,
+    TargetMix, Trouble,
 };
-use crate::options::Heuristic;
 
 /// The work of a long try, which is about a quarter of a second.
 const LONG_TRY: u64 = 10_000_000;
@@ -18,7 +18,7 @@ pub struct Problem<'a> {
     pub rules: &'a Rules,
     pub field: &'a Field,
     pub restrictions: &'a dyn Restrictions,
-    pub targets: &'a Targets,
+    pub target_mix: &'a TargetMix,
     pub monitor: &'a dyn Monitor,
     pub heuristic: Heuristic,
     pub seed: u64,
@@ -29,21 +29,21 @@ pub struct Problem<'a> {
 /// out a solution.
 #[derive(Clone, Copy)]
 pub struct Draft<'a> {
-    pub wishes: &'a dyn Wishes,
-    pub looks: &'a Looks,
+    pub targets: &'a dyn Targets,
+    pub features: &'a Features,
 }
 
-pub trait Wishes: Sync {
+pub trait Targets: Sync {
     fn at(&self, at: Point) -> Option<State>;
 }
 
-impl Wishes for Field {
+impl Targets for Field {
     fn at(&self, at: Point) -> Option<State> {
         self.get(at)
     }
 }
 
-impl<F: Fn(Point) -> Option<State> + Sync> Wishes for F {
+impl<F: Fn(Point) -> Option<State> + Sync> Targets for F {
     fn at(&self, at: Point) -> Option<State> {
         self(at)
     }

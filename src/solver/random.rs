@@ -12,7 +12,7 @@ pub enum Purpose {
     Tile,
     Reshuffle,
     Refine,
-    Mend,
+    Repair,
     Edit,
     Draft,
 }

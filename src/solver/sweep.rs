@@ -132,12 +132,12 @@ fn solve_near(
     first_try: usize,
 ) -> Result<usize, Trouble> {
     let mut trouble = block.area.origin;
-    for (round, &(margin, stage)) in NEAR_TRIES.iter().enumerate().skip(first_try) {
+    for (round, &(margin, stage_side)) in NEAR_TRIES.iter().enumerate().skip(first_try) {
         let area = problem.field.lattice.grow(&block.area, scaled(margin, problem));
         let budget = problem.budget(block.area.cells());
         let task = Task {
-            target: block.area,
-            stage,
+            core: block.area,
+            stage_side,
             fringe: if round == 0 { scaled(FRINGE, problem) } else { 0 },
             eager: round == 2,
             ..Task::new(Mode::Extend, area, budget)
@@ -173,10 +173,10 @@ fn rescue(
         let wider = lattice.grow(&area, 8 + 4 * round);
         area = if fits(&wider) { wider } else { area };
         let budget = problem.budget(block.area.cells() + area.cells() / 4);
-        let stage = FAR_STAGES[round % FAR_STAGES.len()];
+        let stage_side = FAR_STAGES[round % FAR_STAGES.len()];
         tasks.push(Task {
-            target: block.area,
-            stage,
+            core: block.area,
+            stage_side,
             eager: round % 2 == 1,
             ..Task::new(Mode::Extend, area, budget)
         });
@@ -234,7 +234,7 @@ fn attempt(
     task: &Task,
     mut random: Random,
 ) -> Result<(), Trouble> {
-    search.solve(problem, task, &mut Mix::new(problem.targets), &mut random)?;
+    search.solve(problem, task, &mut Mix::new(problem.target_mix), &mut random)?;
     // A proof ignores the surroundings, so its solution fits only if there are none.
     if task.mode != Mode::Prove || task.area.size == problem.field.lattice.size {
         search.commit(problem);

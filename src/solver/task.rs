@@ -8,17 +8,17 @@ pub struct Task {
     pub mode: Mode,
     pub area: Area,
     /// The part of the area that must be decided. The rest is only propagated into, to look ahead.
-    pub target: Area,
+    pub core: Area,
     /// The core is decided in stages: squares of this side, in reading order. Small squares leave no
     /// holes to fill, but cause streaks.
-    pub stage: usize,
+    pub stage_side: usize,
     /// With one stage, up to this many cells beyond the core are decided too, along a ragged line. A
     /// straight edge would be visible in the output. The fringe must fit in the area.
     pub fringe: usize,
     /// Propagate from every cell, however many options it has.
     pub eager: bool,
     /// A state that the middle cell of the area must take.
-    pub sown: Option<State>,
+    pub seeded: Option<State>,
     /// The work after which a contradiction ends the search.
     pub budget: u64,
 }
@@ -29,11 +29,11 @@ impl Task {
         Self {
             mode,
             area,
-            target: area,
-            stage: usize::MAX,
+            core: area,
+            stage_side: usize::MAX,
             eager: mode == Mode::Prove,
             fringe: 0,
-            sown: None,
+            seeded: None,
             budget,
         }
     }

@@ -1,7 +1,6 @@
 //! What only the solver's insides can show. Legality is tested through the public API.
 
 use super::*;
-use crate::options::Heuristic;
 
 struct Unrestricted;
 
@@ -34,7 +33,7 @@ impl Monitor for Unrestricted {
 }
 
 /// Tiles with a random colour on each side, tight enough to need backtracking.
-fn wang_tiles(states: usize, directions: usize) -> (Rules, Targets) {
+fn wang_tiles(states: usize, directions: usize) -> (Rules, TargetMix) {
     let mut random = Random::new(7, Purpose::Tile, states, [0; 2]);
     let colours =
         (2..).find(|colours: &usize| 3 * colours.pow(directions as u32 / 2) > states).unwrap();
@@ -56,19 +55,19 @@ fn wang_tiles(states: usize, directions: usize) -> (Rules, Targets) {
     let steps = &crate::geometry::Tessellation::Square.steps()[..directions];
     (
         Rules::new(&weights, contacts.collect(), steps),
-        Targets::new(&weights, &weights, Feedback::Measured),
+        TargetMix::new(&weights, &weights, Feedback::Measured),
     )
 }
 
-fn unrestricted<'a>((rules, targets): &'a (Rules, Targets), field: &'a Field) -> Problem<'a> {
+fn unrestricted<'a>((rules, target_mix): &'a (Rules, TargetMix), field: &'a Field) -> Problem<'a> {
     let (restrictions, monitor, heuristic) = (&Unrestricted, &Unrestricted, Heuristic::Entropy);
-    Problem { rules, field, restrictions, targets, monitor, heuristic, seed: 1, draft: None }
+    Problem { rules, field, restrictions, target_mix, monitor, heuristic, seed: 1, draft: None }
 }
 
 /// Everything that a search leaves behind, solved or not.
 fn trace(
     search: &mut Search,
-    model @ (rules, targets): &(Rules, Targets),
+    model @ (rules, target_mix): &(Rules, TargetMix),
     side: usize,
     heuristic: Heuristic,
 ) -> (Vec<State>, u64) {
@@ -79,7 +78,7 @@ fn trace(
     let _ = search.solve(
         &problem,
         &task,
-        &mut Mix::new(targets),
+        &mut Mix::new(target_mix),
         &mut Random::new(1, Purpose::Block, 0, [0; 2]),
     );
     (search.states(), search.work())
@@ -157,8 +156,8 @@ fn an_eager_search_ends_even_without_a_contradiction() {
     };
     let (weights, steps) =
         (vec![1.0; states.into()], crate::geometry::Tessellation::Square.steps());
-    let targets = Targets::new(&weights, &weights, Feedback::Off);
-    let model = (Rules::new(&weights, (0..4).map(side).collect(), &steps[..4]), targets);
+    let target_mix = TargetMix::new(&weights, &weights, Feedback::Off);
+    let model = (Rules::new(&weights, (0..4).map(side).collect(), &steps[..4]), target_mix);
     let field = Field::new(Lattice { size: [160, 160, 1], ..Lattice::default() });
     let (problem, mut search) = (unrestricted(&model, &field), Search::default());
     let task = Task::new(Mode::Prove, field.lattice.whole(), 1000);

@@ -3,7 +3,9 @@
 //!
 //! Making a draft legal harms rigid shapes such as houses most, so they would be rarer than drawn.
 
-use super::{Area, Draft, Looks, Mix, Mode, Point, Problem, Random, Search, State, Task, Trouble};
+use super::{
+    Area, Draft, Features, Mix, Mode, Point, Problem, Random, Search, State, Task, Trouble,
+};
 use crate::geometry::Tessellation;
 use crate::grid::{Grid, Position};
 
@@ -21,15 +23,15 @@ const CLOSE_ENOUGH: f32 = 0.065;
 /// What a transplant must gain for each cell that the solver had to change to fit it in.
 const INVENTION_COST: f32 = 0.8;
 /// The factor on a state's priority for each cell of a failed transplant that held it.
-const HOPE_KEPT: f32 = 0.98;
+const PRIORITY_KEPT: f32 = 0.98;
 
 /// The samples, as states.
 pub struct Donors<'a> {
     pub samples: &'a [Grid<State>],
     pub tessellation: Tessellation,
-    pub looks: &'a Looks,
-    /// Each state's realm. A sector keeps as much of each realm as it has.
-    pub realms: &'a [Option<u8>],
+    pub features: &'a Features,
+    /// Each state's biome. A sector keeps as much of each biome as it has.
+    pub biomes: &'a [Option<u8>],
     /// Whether the field ends where the output does, so that what a sample's edge cuts off fits there.
     pub has_edges: bool,
     /// From 0 to 5.
@@ -49,7 +51,7 @@ impl Donors<'_> {
 }
 
 /// Transplants within one sector of the field, which aims at the samples' mix by itself.
-pub struct Sector<'a> {
+pub struct Transplanter<'a> {
     problem: &'a Problem<'a>,
     donors: &'a Donors<'a>,
     area: Area,
@@ -57,17 +59,17 @@ pub struct Sector<'a> {
     /// How many more cells hold each state than should.
     excess: Vec<f32>,
     /// How much each rare state is sought. It falls whenever a transplant of that state fails.
-    hope: Vec<f32>,
+    priority: Vec<f32>,
 }
 
 /// A box of a sample, and where it goes.
-struct Piece {
+struct Transplant {
     sample: usize,
     from: [usize; 2],
     to: Area,
 }
 
-impl<'a> Sector<'a> {
+impl<'a> Transplanter<'a> {
     pub fn new(problem: &'a Problem<'a>, donors: &'a Donors<'a>, area: Area) -> Self {
         let mut excess = vec![0.0; problem.rules.states];
         problem.field.lattice.for_each(&area, |at| {
@@ -75,32 +77,32 @@ impl<'a> Sector<'a> {
                 excess[usize::from(state)] += 1.0;
             }
         });
-        let (shares, mut realms) = (&problem.targets.shares, [(0.0, 0.0); 256]);
-        for ((&realm, count), share) in donors.realms.iter().zip(&excess).zip(shares) {
-            let realm = &mut realms[usize::from(realm.unwrap_or_default())];
-            *realm = (realm.0 + count, realm.1 + share);
+        let (shares, mut biomes) = (&problem.target_mix.shares, [(0.0, 0.0); 256]);
+        for ((&biome, count), share) in donors.biomes.iter().zip(&excess).zip(shares) {
+            let biome = &mut biomes[usize::from(biome.unwrap_or_default())];
+            *biome = (biome.0 + count, biome.1 + share);
         }
         let cells = excess.iter().sum();
-        for ((&realm, excess), share) in donors.realms.iter().zip(&mut excess).zip(shares) {
-            let (count, total): (f32, f32) = realms[usize::from(realm.unwrap_or_default())];
+        for ((&biome, excess), share) in donors.biomes.iter().zip(&mut excess).zip(shares) {
+            let (count, total): (f32, f32) = biomes[usize::from(biome.unwrap_or_default())];
             *excess -= share * count / total.max(f32::MIN_POSITIVE);
         }
-        Self { problem, donors, area, cells, hope: vec![1.0; excess.len()], excess }
+        Self { problem, donors, area, cells, priority: vec![1.0; excess.len()], excess }
     }
 
     pub fn transplant(mut self, search: &mut Search, random: &mut Random) -> Result<(), Trouble> {
         let effort = 1 + u64::from(self.donors.effort).pow(2);
         let mut work_left = self.problem.budget(self.area.cells()) * effort;
         // A sector smaller than a few samples cannot show everything, so it may stay further off.
-        let crowding = (3.0 * self.donors.cells() as f32 / self.cells.max(1.0)).max(1.0);
+        let tolerance = (3.0 * self.donors.cells() as f32 / self.cells.max(1.0)).max(1.0);
         // But bare ground is never close enough, however sparse the samples are.
-        let bare = 1.0 - self.problem.targets.shares.iter().copied().fold(0.0, f32::max);
-        let close_enough = (CLOSE_ENOUGH * crowding).min(bare / 2.0) / (effort as f32).sqrt();
+        let bare = 1.0 - self.problem.target_mix.shares.iter().copied().fold(0.0, f32::max);
+        let close_enough = (CLOSE_ENOUGH * tolerance).min(bare / 2.0) / (effort as f32).sqrt();
         while work_left > 0 && self.distance() > close_enough {
-            let piece = self.pick(random);
-            self.fit(&piece, search, random)?;
+            let transplant = self.pick(random);
+            self.fit(&transplant, search, random)?;
             work_left = work_left.saturating_sub(
-                search.work() + 4 * piece.to.cells() as u64 + self.excess.len() as u64 + 200,
+                search.work() + 4 * transplant.to.cells() as u64 + self.excess.len() as u64 + 200,
             );
         }
         Ok(())
@@ -115,10 +117,10 @@ impl<'a> Sector<'a> {
     fn surplus(&self, state: State) -> f32 {
         let excess = self.excess[usize::from(state)];
         excess / (excess.abs() + 3.0)
-            * if excess < 0.0 { self.hope[usize::from(state)] } else { 1.0 }
+            * if excess < 0.0 { self.priority[usize::from(state)] } else { 1.0 }
     }
 
-    fn pick(&self, random: &mut Random) -> Piece {
+    fn pick(&self, random: &mut Random) -> Transplant {
         let field = self.problem.field;
         let sample = random.below(self.donors.samples.len());
         let (donor, lengths) =
@@ -158,38 +160,38 @@ impl<'a> Sector<'a> {
         let to = best(self.area.size, &|at| {
             field.get(place(at)).map_or(-1.0, |state| self.surplus(state))
         });
-        Piece { sample, from, to: Area { origin: place(to), size: [size[0], size[1], 1] } }
+        Transplant { sample, from, to: Area { origin: place(to), size: [size[0], size[1], 1] } }
     }
 
     fn fit(
         &mut self,
-        piece: &Piece,
+        transplant: &Transplant,
         search: &mut Search,
         random: &mut Random,
     ) -> Result<(), Trouble> {
-        let (field, donor) = (self.problem.field, &self.donors.samples[piece.sample]);
+        let (field, donor) = (self.problem.field, &self.donors.samples[transplant.sample]);
         let tessellation = self.donors.tessellation;
         let donated = |at: Point| {
-            let [x, y, _] = field.lattice.local(&piece.to, at)?;
-            let from = [piece.from[0] + x, piece.from[1] + y];
+            let [x, y, _] = field.lattice.local(&transplant.to, at)?;
+            let from = [transplant.from[0] + x, transplant.from[1] + y];
             let is_shifted = field.lattice.tessellation.is_shifted([at[0] as i64, at[1] as i64]);
             let [x, y] = tessellation.copied(from, is_shifted, donor.size().to_array());
             Some(donor[Position::new(x, y)])
         };
-        let wish = |at: Point| donated(at).or_else(|| field.get(at));
+        let target = |at: Point| donated(at).or_else(|| field.get(at));
         let inside = Area {
-            origin: field.lattice.local(&self.area, piece.to.origin).unwrap_or_default(),
-            ..piece.to
+            origin: field.lattice.local(&self.area, transplant.to.origin).unwrap_or_default(),
+            ..transplant.to
         };
         let block = field.lattice.within(&self.area).grow(&inside, MARGIN);
         let block = Area { origin: field.lattice.global(&self.area, block.origin), ..block };
 
         let problem = Problem {
-            draft: Some(Draft { wishes: &wish, looks: self.donors.looks }),
+            draft: Some(Draft { targets: &target, features: self.donors.features }),
             ..*self.problem
         };
         let task = Task::new(Mode::Replace, block, problem.budget(block.cells()) / 2);
-        let mix = &mut Mix::off_by(problem.targets, self.cells, &self.excess, 1.0);
+        let mix = &mut Mix::off_by(problem.target_mix, self.cells, &self.excess, 1.0);
         let mut after = self.excess.clone();
         let is_better = match search.solve(&problem, &task, mix, random) {
             Err(Trouble::Stopped) => return Err(Trouble::Stopped),
@@ -217,9 +219,9 @@ impl<'a> Sector<'a> {
             search.commit(&problem);
             self.excess = after;
         } else {
-            field.lattice.for_each(&piece.to, |at| {
+            field.lattice.for_each(&transplant.to, |at| {
                 if let Some(state) = donated(at) {
-                    self.hope[usize::from(state)] *= HOPE_KEPT;
+                    self.priority[usize::from(state)] *= PRIORITY_KEPT;
                 }
             });
         }

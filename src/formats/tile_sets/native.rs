@@ -42,8 +42,8 @@ enum TileSize {
 struct TileArt {
     id: String,
     atlas: Option<String>,
-    image: Option<Source>,
-    images: Option<Vec<Source>>,
+    image: Option<ImageSource>,
+    images: Option<Vec<ImageSource>>,
     offset: Option<[i32; 2]>,
     model: Option<String>,
     #[serde(alias = "colour")]
@@ -58,7 +58,7 @@ struct TileArt {
     untagged,
     expecting = "an image must be a file name, [column, row] or [x, y, width, height]"
 )]
-enum Source {
+enum ImageSource {
     File(String),
     Rectangle([u32; 4]),
     Cell([u32; 2]),
@@ -224,7 +224,7 @@ impl SpriteLoader<'_> {
     }
 
     /// The sprite as drawn, and the size of a cell.
-    fn sprite(&mut self, tile: &TileArt, source: &Source) -> Result<(Sprite, (u32, u32))> {
+    fn sprite(&mut self, tile: &TileArt, source: &ImageSource) -> Result<(Sprite, (u32, u32))> {
         let image = self.image(tile, source)?;
         let cell = *self.cell.get_or_insert(image.dimensions());
         let mut sprite = standing(image, cell);
@@ -238,11 +238,11 @@ impl SpriteLoader<'_> {
         Ok((sprite, cell))
     }
 
-    fn image(&mut self, tile: &TileArt, source: &Source) -> Result<Arc<RgbaImage>> {
+    fn image(&mut self, tile: &TileArt, source: &ImageSource) -> Result<Arc<RgbaImage>> {
         let rectangle = match *source {
-            Source::File(ref name) => return self.pictures.load(&self.path(name)),
-            Source::Rectangle(rectangle) => rectangle,
-            Source::Cell([column, row]) => {
+            ImageSource::File(ref name) => return self.pictures.load(&self.path(name)),
+            ImageSource::Rectangle(rectangle) => rectangle,
+            ImageSource::Cell([column, row]) => {
                 let (width, height) = self
                     .declared_cell
                     .context("[column, row] needs the set's tile_size; add it")?;

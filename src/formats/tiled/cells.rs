@@ -15,7 +15,7 @@ use crate::limits::MAX_SIDE;
 pub const MAX_TILES: u64 = 1 << 26;
 
 /// A rectangle of cells: a whole layer, or one chunk of an infinite map's layer.
-pub struct Block<'a> {
+pub struct CellData<'a> {
     pub left: i64,
     pub top: i64,
     pub width: usize,
@@ -27,7 +27,7 @@ pub struct Block<'a> {
     holder: &'a Element,
 }
 
-impl<'a> Block<'a> {
+impl<'a> CellData<'a> {
     /// The blocks of a layer, still encoded, so that their sizes can be checked first.
     pub fn all(layer: &'a Element, map: &Element) -> Result<Vec<Self>> {
         let data = layer.child("data").ok_or_else(|| {

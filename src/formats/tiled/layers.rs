@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::cells::{Block, MAX_TILES};
+use super::cells::{CellData, MAX_TILES};
 use super::element::Element;
 use super::gid;
 use crate::formats::codec::Role;
@@ -124,9 +124,9 @@ impl<'a> Layers<'a> {
     ) -> Result<(Vec<Grid>, (i64, i64))> {
         let limit = role.max_cells();
         let blocks = (self.chosen.iter())
-            .map(|(layer, _)| Block::all(layer, map))
+            .map(|(layer, _)| CellData::all(layer, map))
             .collect::<Result<Vec<_>>>()?;
-        let declared = blocks.iter().flatten().map(Block::area).fold(0, u64::saturating_add);
+        let declared = blocks.iter().flatten().map(CellData::area).fold(0, u64::saturating_add);
         check_total(map, declared)?;
         let crop = map.flag("infinite", false);
         for block in blocks.iter().flatten().filter(|_| !crop) {

@@ -12,7 +12,7 @@ const MODEL_SIDE: usize = 256;
 const MAX_CELLS: usize = 1 << 28;
 
 /// A box of the map, in the file's coordinates.
-struct Block {
+struct Part {
     corner: [usize; 3],
     size: [usize; 3],
     voxels: Vec<u8>,
@@ -80,16 +80,16 @@ fn palette(palette: &Palette) -> (Vec<[u8; 4]>, Vec<u8>) {
     (entries, indices)
 }
 
-fn blocks(map: &dyn Rows, voxels: &Voxels, indices: &[u8]) -> Vec<Block> {
+fn blocks(map: &dyn Rows, voxels: &Voxels, indices: &[u8]) -> Vec<Part> {
     let size = voxels.size(map.size());
     let extent = [size.width, size.height, size.depth];
     let [across, along, up] = extent.map(|side| side.div_ceil(MODEL_SIDE));
-    let mut blocks: Vec<Block> = (0..across * along * up)
+    let mut blocks: Vec<Part> = (0..across * along * up)
         .map(|number| {
             let corner = [number % across, number / across % along, number / across / along]
                 .map(|n| n * MODEL_SIDE);
             let size = [0, 1, 2].map(|axis| MODEL_SIDE.min(extent[axis] - corner[axis]));
-            Block { corner, size, voxels: Vec::new() }
+            Part { corner, size, voxels: Vec::new() }
         })
         .collect();
     for z in 0..size.depth {
@@ -109,7 +109,7 @@ fn blocks(map: &dyn Rows, voxels: &Voxels, indices: &[u8]) -> Vec<Block> {
 }
 
 /// The nodes that place each model: a root transform, a group, and a transform and shape a model.
-fn scene(body: &mut Vec<u8>, blocks: &[Block], origin: [usize; 3]) {
+fn scene(body: &mut Vec<u8>, blocks: &[Part], origin: [usize; 3]) {
     let transform_ids: Vec<i32> = (0..blocks.len() as i32).map(|model| 2 + 2 * model).collect();
     chunk(body, b"nTRN", &numbers(&[0, 0, 1, -1, -1, 1, 0]));
     chunk(body, b"nGRP", &numbers(&[&[1, 0, blocks.len() as i32][..], &transform_ids].concat()));

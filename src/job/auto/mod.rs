@@ -20,6 +20,7 @@ use super::input::samples::{self, are_rows};
 use super::input::{cleaning, features};
 use super::settings::LearningSettings;
 use super::values;
+use crate::distance::squared_distance;
 use crate::draft::period_of;
 use crate::formats::codec::Codec;
 use crate::formats::values::Kind;
@@ -28,7 +29,6 @@ use crate::grid::{Axes, Grid, Size, have_levels};
 use crate::learning::{Learning, Symmetry};
 use crate::model::{Fit, Model, Outlier, Variety};
 use crate::options::Edge;
-use crate::solver::distance;
 
 /// The likeness that drafts are tuned for.
 const USUAL_LIKENESS: u8 = 3;
@@ -231,7 +231,8 @@ impl Chooser<'_> {
             return false;
         };
         let look = |value: u32| features::weighted(palette.colors[value as usize].rgba8());
-        let Some([width, height]) = period_of(grid, |a, b| distance(&look(a), &look(b))) else {
+        let Some([width, height]) = period_of(grid, |a, b| squared_distance(&look(a), &look(b)))
+        else {
             return false;
         };
         self.settings = given.clone();

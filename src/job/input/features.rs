@@ -86,7 +86,7 @@ impl Matcher {
     /// `color` is [`weighted`].
     pub fn nearest(&mut self, color: [u8; 4]) -> u32 {
         let cost = |&(value, own, rarity): &(u32, [u8; 4], f32)| {
-            ((crate::solver::distance(&own, &color) as f32).sqrt() + rarity, value)
+            ((crate::distance::squared_distance(&own, &color) as f32).sqrt() + rarity, value)
         };
         let search = || {
             self.candidates

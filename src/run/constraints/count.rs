@@ -6,7 +6,7 @@ use super::goal::{Block, Change, Goal, Keep, Proposal, Rank, Site, Turn};
 use super::prospects::{Chance, Prospects};
 use crate::error::{Cause, Error, Failure};
 use crate::run::plan::values::ValueSet;
-use crate::solver::{Area, Targets, bits};
+use crate::solver::{Area, TargetMix, bits};
 
 /// How much the odds of the values change in a block that should hold more or fewer of them.
 const BOOST: f64 = 4.0;
@@ -23,7 +23,7 @@ pub struct Count {
     /// The total nearest to the bounds so far.
     nearest: usize,
     /// Made on first use: for fewer and for more, each mild and strong.
-    boosted: [[Option<Arc<Targets>>; 2]; 2],
+    boosted: [[Option<Arc<TargetMix>>; 2]; 2],
 }
 
 impl Count {
@@ -163,7 +163,7 @@ impl Goal for Count {
             let boost = if is_strong { CLUMP_BOOST } else { BOOST };
             let factor = if wants_more { boost } else { 1.0 / boost };
             let slot = &mut self.boosted[usize::from(wants_more)][usize::from(is_strong)];
-            proposal.targets = Some(
+            proposal.target_mix = Some(
                 slot.get_or_insert_with(|| plan.mix.boosted(&self.values, factor).into()).clone(),
             );
         }

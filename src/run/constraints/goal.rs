@@ -8,7 +8,7 @@ use crate::geometry::reverse;
 use crate::run::plan::Plan;
 use crate::run::plan::values::ValueSet;
 use crate::run::scan::scan;
-use crate::solver::{Area, Field, Monitor, Point, Random, Targets, bits};
+use crate::solver::{Area, Field, Monitor, Point, Random, TargetMix, bits};
 
 /// Beyond this, comparing all patterns at every offset would take longer than it saves.
 const MAX_COMPARED_CELLS: usize = 1 << 23;
@@ -258,13 +258,13 @@ impl Block {
 pub struct Proposal {
     pub blocks: Vec<Block>,
     /// In place of the plan's.
-    pub targets: Option<Arc<Targets>>,
+    pub target_mix: Option<Arc<TargetMix>>,
     pub keep: Keep,
 }
 
 impl Proposal {
     pub fn new(blocks: Vec<Block>, keep: Keep) -> Self {
-        Self { blocks, targets: None, keep }
+        Self { blocks, target_mix: None, keep }
     }
 }
 

@@ -80,7 +80,7 @@ pub fn trouble(run: &Run, trouble: Trouble) -> Error {
         search.solve(
             &problem,
             task,
-            &mut Mix::new(problem.targets),
+            &mut Mix::new(problem.target_mix),
             &mut Random::new(problem.seed, Purpose::Proof, 0, [-2; 2]),
         )
     };

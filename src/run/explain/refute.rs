@@ -10,7 +10,7 @@ use crate::run::plan::starts::Starts;
 use crate::run::plan::values::ValueSet;
 use crate::solver::{
     Area, Cells, Feedback, Mix, Mode, Monitor, Problem, Purpose, Random, Restrictions, Search,
-    Targets, Task, Trouble,
+    TargetMix, Task, Trouble,
 };
 
 /// The options of a whole field are held at once, so only up to this many words of them.
@@ -91,7 +91,7 @@ pub fn by_search(run: &Run, seed: u64, budget: u64) -> Result<bool, Error> {
     let mut solve = |search: &mut Search, starts: &Starts, task: &Task, is_scattered: bool| {
         let problem = Problem { restrictions: &WithGoals { starts, goals }, ..run.problem() };
         let scattered = is_scattered.then(|| scattered(problem.rules.states, &mut random));
-        let mut mix = Mix::new(scattered.as_ref().unwrap_or(problem.targets));
+        let mut mix = Mix::new(scattered.as_ref().unwrap_or(problem.target_mix));
         search.solve(&problem, task, &mut mix, &mut random)
     };
     let mut result = solve(&mut search, run.starts, &task, false);
@@ -120,9 +120,9 @@ pub fn by_search(run: &Run, seed: u64, budget: u64) -> Result<bool, Error> {
 }
 
 /// Random weights, over several orders of magnitude.
-fn scattered(states: usize, random: &mut Random) -> Targets {
+fn scattered(states: usize, random: &mut Random) -> TargetMix {
     let weights: Vec<f64> = (0..states).map(|_| f64::from(1 << random.below(10))).collect();
-    Targets::new(&weights, &weights, Feedback::Off)
+    TargetMix::new(&weights, &weights, Feedback::Off)
 }
 
 /// The starting limits together with the goals, over an area that is the whole field.

@@ -79,7 +79,7 @@ fn solve(run: &Run, mode: Mode, budget: u64, seed: u64) -> Result<(), Trouble> {
     let (problem, mut search) = (run.problem(), Search::default());
     let task = Task::new(mode, run.field.lattice.whole(), budget);
     let random = &mut Random::new(seed, Purpose::Block, 0, [0; 2]);
-    search.solve(&problem, &task, &mut Mix::new(problem.targets), random)?;
+    search.solve(&problem, &task, &mut Mix::new(problem.target_mix), random)?;
     search.commit(&problem);
     Ok(())
 }

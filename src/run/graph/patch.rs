@@ -37,7 +37,7 @@ impl Patch<'_> {
             ..self.run.problem()
         };
         let task = Task::new(Mode::Replace, field.lattice.whole(), problem.budget(bulk) / 2);
-        match search.solve(&problem, &task, &mut Mix::new(problem.targets), random) {
+        match search.solve(&problem, &task, &mut Mix::new(problem.target_mix), random) {
             Ok(()) => search.commit(&problem),
             Err(Trouble::Stopped) => return Err(Error::Cancelled),
             Err(_) => return Ok(None),

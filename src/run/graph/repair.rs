@@ -90,7 +90,7 @@ pub fn meet_goals(
     patience: u64,
 ) -> Result<Result<(), Box<Failure>>, Error> {
     let goals = run.plan.goals.iter().filter_map(|goal| survey(run, links, goal)).collect();
-    let random = Random::new(seed, Purpose::Mend, 0, [0; 2]);
+    let random = Random::new(seed, Purpose::Repair, 0, [0; 2]);
     let (search, ball) = Default::default();
     let mut repairer = Repairer { run, links, goals, random, search, ball, failures: 0 };
     let (mut best, mut work_at_best) = (repairer.shortfall(), run.control.work());

@@ -26,7 +26,7 @@ use crate::error::Error;
 use crate::model::Compiled;
 use crate::options::{Constraint, Edge, Options};
 use crate::run::scan::scan;
-use crate::solver::{Area, Field, Lattice, Monitor, Point, Targets};
+use crate::solver::{Area, Field, Lattice, Monitor, Point, TargetMix};
 
 #[derive(Debug)]
 pub struct Plan {
@@ -40,7 +40,7 @@ pub struct Plan {
     pub exemptions: Exemptions,
     pub cuts: Cuts,
     pub mix: Tilted,
-    pub targets: Targets,
+    pub target_mix: TargetMix,
     /// Each with its constraint's number.
     pub anchors: Vec<(usize, Edge)>,
     /// Each with its constraint's number.
@@ -176,7 +176,7 @@ impl Plan {
             windows,
             cuts,
             limits,
-            targets: mix.targets(),
+            target_mix: mix.target_mix(),
             mix,
             anchors: Vec::new(),
             world_pins: Vec::new(),

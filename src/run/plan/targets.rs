@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::values::ValueSet;
 use crate::model::Compiled;
 use crate::options::{Constraint, Options};
-use crate::solver::{Feedback, Targets};
+use crate::solver::{Feedback, TargetMix};
 
 #[derive(Clone, Debug)]
 pub struct Tilted {
@@ -29,7 +29,7 @@ impl Tilted {
             feedback: match options.classic {
                 true => Feedback::Off,
                 false if model.is_learned() => Feedback::Measured,
-                false => Feedback::Wished,
+                false => Feedback::Declared,
             },
             weights: model.weights.iter().map(|weight| (weight / largest).max(1e-12)).collect(),
             banned: vec![false; model.weights.len()],
@@ -60,15 +60,15 @@ impl Tilted {
         mix
     }
 
-    pub fn targets(&self) -> Targets {
-        Targets::new(&self.weights, &self.shares(), self.feedback)
+    pub fn target_mix(&self) -> TargetMix {
+        TargetMix::new(&self.weights, &self.shares(), self.feedback)
     }
 
     /// Tilted once more, to help a repair find more or less of some values.
-    pub fn boosted(&self, values: &ValueSet, factor: f64) -> Targets {
+    pub fn boosted(&self, values: &ValueSet, factor: f64) -> TargetMix {
         let mut boosted = self.clone();
         boosted.multiply_odds(values, factor);
-        boosted.targets()
+        boosted.target_mix()
     }
 
     fn ban(&mut self, values: &ValueSet) {

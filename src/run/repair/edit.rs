@@ -106,12 +106,12 @@ impl Output {
         control.on_progress = on_progress;
         let control = &control;
         let bands = Bands::new(plan);
-        let run = Run { plan, control, starts: &Starts::new(plan, &bands), field, wishes: field };
+        let run = Run { plan, control, starts: &Starts::new(plan, &bands), field, targets: field };
         let windows = plan.windows.over_area(&region, 0);
         let fresh = drafted::redraw(&run, edit.seed, (&windows, &region))
             .map_err(|_| control.explain(Error::Cancelled))?;
-        let wish = |at: Point| fresh.as_ref()?.get(field.lattice.local(&windows, at)?);
-        let run = Run { wishes: &wish, ..run };
+        let target = |at: Point| fresh.as_ref()?.get(field.lattice.local(&windows, at)?);
+        let run = Run { targets: &target, ..run };
         let random =
             Random::new(edit.seed, Purpose::Edit, 0, [edit.origin.x as i64, edit.origin.y as i64]);
         let mut editor = Editor {
@@ -181,7 +181,7 @@ impl Editor<'_> {
             let fixed = plan.value(field, at).filter(|_| plan.picture.local(cells, at).is_none());
             extra.extend(fixed.and_then(|value| plan.single(value)).map(|single| (at, single)));
         });
-        let Some(trial) = self.repairer.attempt(&windows, &extra, &plan.targets)? else {
+        let Some(trial) = self.repairer.attempt(&windows, &extra, &plan.target_mix)? else {
             return Ok(false);
         };
         let holds = pins.iter().all(|&(at, values)| values.holds(plan.value(field, at)));

@@ -12,7 +12,7 @@ use crate::run::context::Run;
 use crate::run::plan::starts::Starts;
 use crate::run::plan::values::ValueSet;
 use crate::solver::{
-    Area, Mix, Mode, Point, Problem, Purpose, Random, Search, State, Targets, Task, Trouble,
+    Area, Mix, Mode, Point, Problem, Purpose, Random, Search, State, TargetMix, Task, Trouble,
 };
 
 /// How far around a block to look for the paths that keep a region whole.
@@ -60,7 +60,7 @@ impl<'a> Repairer<'a> {
         let mut goals = constraints::compile(run.plan);
         let walks = goals.split_off(goals.partition_point(|goal| !goal.rank().is_walk()));
         goals.iter_mut().try_for_each(|goal| goal.survey(&site(&run)))?;
-        let random = Random::new(seed, Purpose::Mend, 0, [0; 2]);
+        let random = Random::new(seed, Purpose::Repair, 0, [0; 2]);
         Ok(Self {
             run,
             random,
@@ -144,10 +144,10 @@ impl<'a> Repairer<'a> {
         &mut self,
         windows: &Area,
         extra: &[(Point, &ValueSet)],
-        targets: &Targets,
+        target_mix: &TargetMix,
     ) -> Result<Option<Trial>, Error> {
         let mut trial = Trial::default();
-        Ok(self.redo(&mut trial, windows, extra, targets)?.then(|| self.judge(trial)).flatten())
+        Ok(self.redo(&mut trial, windows, extra, target_mix)?.then(|| self.judge(trial)).flatten())
     }
 
     /// The same for the blocks that a goal of this rank proposes, after so many turns in vain.
@@ -159,8 +159,8 @@ impl<'a> Repairer<'a> {
     ) -> Result<Option<Trial>, Error> {
         let plan = self.run.plan;
         let scarce = self.scarce.clone().filter(|_| self.random.below(4) > 0);
-        let usual = scarce.as_ref().map_or(&plan.targets, |scarce| &scarce.targets);
-        let targets = proposal.targets.as_deref().unwrap_or(usual);
+        let usual = scarce.as_ref().map_or(&plan.target_mix, |scarce| &scarce.target_mix);
+        let target_mix = proposal.target_mix.as_deref().unwrap_or(usual);
         let (mut trial, mut pins) = (Trial::default(), Vec::new());
         trial.change.is_thorough =
             rank.is_walk() || failures > plan.picture.cells() / CELLS_PER_TURN;
@@ -175,7 +175,7 @@ impl<'a> Repairer<'a> {
                     &mut trial,
                     &plan.lattice.grow(&block.windows, margin),
                     &pins,
-                    targets,
+                    target_mix,
                 )? {
                     continue 'blocks;
                 }
@@ -192,14 +192,14 @@ impl<'a> Repairer<'a> {
         trial: &mut Trial,
         windows: &Area,
         extra: &[(Point, &ValueSet)],
-        targets: &Targets,
+        target_mix: &TargetMix,
     ) -> Result<bool, Error> {
         let Run { plan, field, .. } = self.run;
         let starts = Starts { extra, ..*self.run.starts };
         let problem = Problem { restrictions: &starts, ..self.run.problem() };
         let task = Task::new(Mode::Replace, *windows, problem.budget(windows.cells()) / 2);
         self.run.note(windows.cells() + plan.model.rules.states / 16 + 100)?;
-        match self.search.solve(&problem, &task, &mut Mix::new(targets), &mut self.random) {
+        match self.search.solve(&problem, &task, &mut Mix::new(target_mix), &mut self.random) {
             Ok(()) => {}
             Err(Trouble::Stopped) => return Err(Error::Cancelled),
             Err(_) => return Ok(false),

@@ -93,7 +93,7 @@ fn thin_out(
                 .collect()
         };
         let old = prints(repairer, censuses);
-        let Some(trial) = repairer.attempt(&windows, &[(at, &others)], &plan.targets)? else {
+        let Some(trial) = repairer.attempt(&windows, &[(at, &others)], &plan.target_mix)? else {
             continue;
         };
         let new = prints(repairer, censuses);

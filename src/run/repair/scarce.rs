@@ -5,7 +5,7 @@ use crate::options::Constraint;
 use crate::run::constraints::{Proposal, Site};
 use crate::run::plan::Plan;
 use crate::run::plan::values::ValueSet;
-use crate::solver::{Area, Point, Targets};
+use crate::solver::{Area, Point, TargetMix};
 
 /// A value is scarce if it has at least this many cells to each of its own.
 const RARITY: usize = 100;
@@ -14,7 +14,7 @@ const SUPPRESSION: f64 = 1e-3;
 pub struct Scarce {
     values: ValueSet,
     /// The plan's, with next to none of the values.
-    pub targets: Targets,
+    pub target_mix: TargetMix,
 }
 
 impl Scarce {
@@ -27,7 +27,7 @@ impl Scarce {
         });
         let counted: Vec<u32> = counted.copied().collect();
         let values = (!counted.is_empty()).then(|| ValueSet::of(&counted))?;
-        Some(Self { targets: plan.mix.boosted(&values, SUPPRESSION), values })
+        Some(Self { target_mix: plan.mix.boosted(&values, SUPPRESSION), values })
     }
 
     /// Pins for the scarce cells under some windows, but for those that a proposal would change.

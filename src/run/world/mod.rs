@@ -1,15 +1,15 @@
 //! Endless worlds. A cell depends on the seed and its place alone, not on the size of a chunk or on
 //! what was made before.
 
-mod backdrop;
-mod layers;
-mod piece;
+mod background;
+mod fragment;
+mod passes;
 mod pins;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-pub use layers::fill;
+pub use passes::fill;
 
 use super::control::{Control, OnProgress};
 use super::generate::run_on_threads;
@@ -18,7 +18,7 @@ use super::plan::validate::validate;
 use crate::error::Error;
 use crate::model::Model;
 use crate::options::Options;
-use crate::solver::{Memory, State};
+use crate::solver::{Cache, State};
 
 /// One endless world, which remembers the surroundings of the chunks that it made last.
 ///
@@ -28,14 +28,14 @@ use crate::solver::{Memory, State};
 pub struct World {
     model: Model,
     options: Options,
-    memories: Arc<Memories>,
+    caches: Arc<Caches>,
 }
 
 #[derive(Default)]
-pub struct Memories {
-    backdrop: OnceLock<backdrop::Backdrop>,
-    states: Memory<State>,
-    pub patches: Memory<u32>,
+pub struct Caches {
+    background: OnceLock<background::Background>,
+    states: Cache<State>,
+    pub patches: Cache<u32>,
 }
 
 impl Model {
@@ -43,7 +43,7 @@ impl Model {
     pub fn world(&self, options: &Options) -> Result<World, Error> {
         let options = Options { chunk: Some((0, 0)), ..options.clone() };
         validate(&self.0, &options)?;
-        Ok(World { model: self.clone(), options, memories: Arc::default() })
+        Ok(World { model: self.clone(), options, caches: Arc::default() })
     }
 }
 
@@ -68,7 +68,7 @@ impl World {
     ) -> Result<Output, Error> {
         let mut control = Control::new(options);
         control.on_progress = on_progress;
-        control.memories = Some(self.memories.clone());
+        control.caches = Some(self.caches.clone());
         run_on_threads(&self.model, options, control)
     }
 }

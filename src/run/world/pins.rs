@@ -1,24 +1,24 @@
-//! Pins in the world's cells. Each group of them is first solved into the backdrop, and then held.
+//! Pins in the world's cells. Each group of them is first solved into the background, and then held.
 
 use ahash::AHashMap;
 
-use super::piece::{Piece, Plane, Plot, hull, meet};
+use super::fragment::{Fragment, Rect, WorldShape, hull, overlap};
 use crate::error::Error;
 use crate::run::plan::Plan;
 use crate::run::plan::starts::{Bands, Starts};
 use crate::run::plan::values::ValueSet;
 use crate::solver::{Cells, Point, Restrictions, State, bits};
 
-/// How far around a group the backdrop may be solved again, in each try.
+/// How far around a group the background may be solved again, in each try.
 pub const MARGINS: [i64; 6] = [4, 8, 8, 16, 16, 32];
-/// The cells in the plot of one group, on all levels.
+/// The cells in the rectangle of one group, on all levels.
 const MAX_GROUP_CELLS: i64 = 1 << 20;
 
 pub struct Pins {
     /// What each window over a pin may be. Weights of 0 are part of that.
     pub windows: AHashMap<[i64; 3], Vec<u64>>,
-    /// Plots around pins, too far apart for their widest margins to touch.
-    pub groups: Vec<Plot>,
+    /// Rectangles around pins, too far apart for their widest margins to touch.
+    pub groups: Vec<Rect>,
     /// The states that weights of 0 allow in all other windows.
     unbanned: Vec<u64>,
     /// For each constraint, whether it is not such a weight.
@@ -26,10 +26,10 @@ pub struct Pins {
 }
 
 impl Pins {
-    pub fn new(plan: &Plan, plane: Plane) -> Result<Self, Error> {
+    pub fn new(plan: &Plan, shape: WorldShape) -> Result<Self, Error> {
         let (model, bans) = (&plan.model, &plan.limits.bans);
         let mut over: AHashMap<[i64; 3], Vec<(usize, &ValueSet)>> = AHashMap::new();
-        let mut groups: Vec<Plot> = Vec::new();
+        let mut groups: Vec<Rect> = Vec::new();
         for (_, at, values) in &plan.world_pins {
             for (offset, step) in model.stencil.iter().enumerate() {
                 let by = model
@@ -40,15 +40,15 @@ impl Pins {
                     .push((offset, values));
             }
             let reach = model.width.max(model.height) as i64;
-            let mut group = plane.grow(&[at[0]..at[0] + 1, at[1]..at[1] + 1], reach);
+            let mut group = shape.grow(&[at[0]..at[0] + 1, at[1]..at[1] + 1], reach);
             let gap = 2 * MARGINS[MARGINS.len() - 1] + 1;
             while let Some(near) =
-                groups.iter().position(|other| meet(&plane.grow(other, gap), &group))
+                groups.iter().position(|other| overlap(&shape.grow(other, gap), &group))
             {
                 group = hull(&group, &groups.swap_remove(near));
             }
             if group.iter().map(|range| range.end - range.start).product::<i64>()
-                * plane.lattice.size[2] as i64
+                * shape.lattice.size[2] as i64
                 > MAX_GROUP_CELLS
             {
                 return Err(Error::Incompatible(
@@ -87,26 +87,26 @@ impl Pins {
     }
 }
 
-/// The limits on a piece of the world.
+/// The limits on a fragment of the world.
 pub struct Pinned<'a> {
     pub starts: Starts<'a>,
     pub pins: &'a Pins,
-    pub piece: &'a Piece,
+    pub fragment: &'a Fragment,
 }
 
 impl Restrictions for Pinned<'_> {
     fn start(&self, cells: &mut Cells) {
-        let (area, first) = (cells.area, self.piece.place(cells.area.origin));
-        let plot = [0, 1].map(|axis| first[axis]..first[axis] + area.size[axis] as i64);
-        if !self.pins.groups.iter().any(|group| meet(group, &plot)) {
+        let (area, first) = (cells.area, self.fragment.place(cells.area.origin));
+        let rect = [0, 1].map(|axis| first[axis]..first[axis] + area.size[axis] as i64);
+        if !self.pins.groups.iter().any(|group| overlap(group, &rect)) {
             return self.starts.start(cells);
         }
         Starts { enabled: &self.pins.enabled, ..self.starts }.start(cells);
         let mut cell = 0;
-        self.piece.field.lattice.for_each(&area, |at| {
+        self.fragment.field.lattice.for_each(&area, |at| {
             cells.limit(
                 cell,
-                self.pins.windows.get(&self.piece.place(at)).unwrap_or(&self.pins.unbanned),
+                self.pins.windows.get(&self.fragment.place(at)).unwrap_or(&self.pins.unbanned),
             );
             cell += 1;
         });

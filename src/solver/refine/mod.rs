@@ -68,7 +68,7 @@ fn excess(problem: &Problem) -> Result<(f32, Vec<f32>), Trouble> {
         }
     })?;
     let total = counts.iter().sum::<u32>() as f32;
-    let shares = &problem.targets.shares;
+    let shares = &problem.target_mix.shares;
     Ok((
         total,
         counts.iter().zip(shares).map(|(&count, share)| count as f32 - share * total).collect(),

@@ -20,7 +20,7 @@ impl Move {
 
     /// Whether the block's middle is first seeded with a state that is too rare. Growing inward from
     /// the rim seldom makes a free-standing shape.
-    pub fn sows(self) -> bool {
+    pub fn is_seeded(self) -> bool {
         self.0 % 2 == 1
     }
 }

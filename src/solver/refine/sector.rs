@@ -29,7 +29,7 @@ impl<'a> Sector<'a> {
         excess: Vec<f32>,
         random: Random,
     ) -> Self {
-        let mix = Mix::off_by(problem.targets, cells, &excess, GAIN);
+        let mix = Mix::off_by(problem.target_mix, cells, &excess, GAIN);
         Self { problem, area, random, mix, changes: vec![0.0; excess.len()], excess }
     }
 
@@ -46,9 +46,11 @@ impl<'a> Sector<'a> {
             problem.field.lattice.for_each(&block, |at| old.extend(problem.field.get(at)));
             old.iter().for_each(|&state| self.mix.tally(state, -1.0));
 
-            let sown = kind.sows().then(|| self.lacking_state());
-            let task =
-                Task { sown, ..Task::new(Mode::Replace, block, problem.budget(block.cells()) / 3) };
+            let seeded = kind.is_seeded().then(|| self.lacking_state());
+            let task = Task {
+                seeded,
+                ..Task::new(Mode::Replace, block, problem.budget(block.cells()) / 3)
+            };
             let outcome = search.solve(problem, &task, &mut self.mix, &mut self.random);
             new.clear();
             new.extend(search.tallied());

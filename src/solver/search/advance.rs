@@ -2,20 +2,19 @@
 
 use multiversion::multiversion;
 
-use super::{Level, Search, UNDECIDED};
-use crate::options::Heuristic;
+use super::{Decision, Search, UNDECIDED};
 use crate::solver::kernel::Halt;
-use crate::solver::{Mix, Problem, Random, bits};
+use crate::solver::{Heuristic, Mix, Problem, Random, bits};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Step {
+pub(super) enum Outcome {
     Done,
     Conflict,
     Pause,
 }
 
 /// The inputs of one call of the hot loop, and the limits at which it pauses.
-pub(super) struct Stretch<'a> {
+pub(super) struct Burst<'a> {
     pub problem: &'a Problem<'a>,
     pub mix: &'a mut Mix,
     pub random: &'a mut Random,
@@ -24,29 +23,29 @@ pub(super) struct Stretch<'a> {
 }
 
 impl Search {
-    pub(super) fn advance(&mut self, stretch: &mut Stretch) -> Step {
+    pub(super) fn advance(&mut self, burst: &mut Burst) -> Outcome {
         #[cfg(test)]
         if self.portable {
-            return self.advance_specialised(stretch);
+            return self.advance_specialised(burst);
         }
-        advance_on_best_cpu(self, stretch)
+        advance_on_best_cpu(self, burst)
     }
 
     #[inline(always)]
-    fn advance_specialised(&mut self, stretch: &mut Stretch) -> Step {
-        let rules = stretch.problem.rules;
+    fn advance_specialised(&mut self, burst: &mut Burst) -> Outcome {
+        let rules = burst.problem.rules;
         match (rules.words, rules.steps.len()) {
-            (1, 4) => self.advance_with::<1, 4>(stretch),
-            (2, 4) => self.advance_with::<2, 4>(stretch),
-            (4, 4) => self.advance_with::<4, 4>(stretch),
-            (8, 4) => self.advance_with::<8, 4>(stretch),
-            (16, 4) => self.advance_with::<16, 4>(stretch),
-            (1, 6) => self.advance_with::<1, 6>(stretch),
-            (2, 6) => self.advance_with::<2, 6>(stretch),
-            (4, 6) => self.advance_with::<4, 6>(stretch),
-            (8, 6) => self.advance_with::<8, 6>(stretch),
-            (16, 6) => self.advance_with::<16, 6>(stretch),
-            _ => self.advance_with::<0, 0>(stretch),
+            (1, 4) => self.advance_with::<1, 4>(burst),
+            (2, 4) => self.advance_with::<2, 4>(burst),
+            (4, 4) => self.advance_with::<4, 4>(burst),
+            (8, 4) => self.advance_with::<8, 4>(burst),
+            (16, 4) => self.advance_with::<16, 4>(burst),
+            (1, 6) => self.advance_with::<1, 6>(burst),
+            (2, 6) => self.advance_with::<2, 6>(burst),
+            (4, 6) => self.advance_with::<4, 6>(burst),
+            (8, 6) => self.advance_with::<8, 6>(burst),
+            (16, 6) => self.advance_with::<16, 6>(burst),
+            _ => self.advance_with::<0, 0>(burst),
         }
     }
 
@@ -55,8 +54,8 @@ impl Search {
     // A browser's compiler handles many small functions better than one large one.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn advance_with<const W: usize, const D: usize>(&mut self, stretch: &mut Stretch) -> Step {
-        let problem = stretch.problem;
+    fn advance_with<const W: usize, const D: usize>(&mut self, burst: &mut Burst) -> Outcome {
+        let problem = burst.problem;
         let words = if W == 0 { self.wave.words } else { W };
         loop {
             let halt = match &problem.field.links {
@@ -66,12 +65,12 @@ impl Search {
             };
             match halt {
                 Halt::Settled => {}
-                Halt::Conflict => return Step::Conflict,
+                Halt::Conflict => return Outcome::Conflict,
                 Halt::Unfinished => {
                     self.make_trail_room();
                     // With many states, one propagation can take seconds.
-                    if self.wave.work >= stretch.max_work && !self.wave.queue.is_empty() {
-                        return Step::Pause;
+                    if self.wave.work >= burst.max_work && !self.wave.queue.is_empty() {
+                        return Outcome::Pause;
                     }
                     continue;
                 }
@@ -79,33 +78,32 @@ impl Search {
             if self.revise_cost > 0 {
                 problem.restrictions.revise(&mut self.cells(problem));
                 if self.wave.conflict.is_some() {
-                    return Step::Conflict;
+                    return Outcome::Conflict;
                 } else if !self.wave.queue.is_empty() {
                     continue;
                 }
             }
-            if self.effort.choices >= stretch.max_choices || self.wave.work >= stretch.max_work {
-                return Step::Pause;
+            if self.effort.choices >= burst.max_choices || self.wave.work >= burst.max_work {
+                return Outcome::Pause;
             }
-            self.settle(words, stretch);
+            self.settle(words, burst);
             // A flood keeps growing at the cells of lowest entropy, so escape to the most open cell.
-            let way_out =
-                stretch.mix.is_flooding().then(|| self.agenda.order.highest(stretch.random));
-            let knot = if W == 0 { self.knottiest() } else { None };
-            let next = match knot.or(way_out.flatten()) {
-                None => self.agenda.next_cell(&self.states, stretch.random),
+            let escape = burst.mix.is_flooding().then(|| self.agenda.order.highest(burst.random));
+            let hardest = if W == 0 { self.most_conflicted() } else { None };
+            let next = match hardest.or(escape.flatten()) {
+                None => self.agenda.next_cell(&self.states, burst.random),
                 found => found,
             };
-            let Some(cell) = next else { return Step::Done };
+            let Some(cell) = next else { return Outcome::Done };
 
             let set = &mut self.wave.sets[cell * words..][..words];
             let state = match &problem.draft {
-                Some(draft) if self.wishes[cell] != UNDECIDED => {
-                    stretch.mix.choose_near(set, self.wishes[cell], draft.looks, stretch.random)
+                Some(draft) if self.targets[cell] != UNDECIDED => {
+                    burst.mix.choose_near(set, self.targets[cell], draft.features, burst.random)
                 }
-                _ => stretch.mix.choose(set, stretch.random),
+                _ => burst.mix.choose(set, burst.random),
             };
-            self.levels.push(Level { cell, state, trail_mark: self.wave.trail.len });
+            self.decisions.push(Decision { cell, state, trail_mark: self.wave.trail.len });
             self.wave.trail.push(cell, set);
             for (index, word) in set.iter_mut().enumerate() {
                 *word = u64::from(index == usize::from(state) / 64) << (state % 64);
@@ -118,7 +116,7 @@ impl Search {
 
     /// Brings the tally and the ranks up to date with the cells that changed.
     #[inline(always)]
-    fn settle(&mut self, words: usize, stretch: &mut Stretch) {
+    fn settle(&mut self, words: usize, burst: &mut Burst) {
         self.touched.collect(&self.wave.trail);
         // Sorting the cells without branching first leaves each loop below one job to predict.
         let mut closed = 0;
@@ -127,9 +125,9 @@ impl Search {
             |cell| {
                 let before = std::mem::replace(&mut self.states[cell], UNDECIDED);
                 if before != UNDECIDED {
-                    stretch.mix.tally(before, -1.0);
+                    burst.mix.tally(before, -1.0);
                     self.decided -= 1;
-                    if stretch.problem.heuristic == Heuristic::Scanline {
+                    if burst.problem.heuristic == Heuristic::Scanline {
                         self.agenda.reopen(cell);
                     }
                 }
@@ -142,17 +140,17 @@ impl Search {
         for &cell in &self.closed[..closed] {
             let state = bits::only(&self.wave.sets[cell as usize * words..][..words]);
             self.states[cell as usize] = state;
-            stretch.mix.tally(state, 1.0);
+            burst.mix.tally(state, 1.0);
             self.agenda.order.remove(cell as usize);
         }
         self.decided += closed;
-        let Problem { rules, heuristic, .. } = *stretch.problem;
+        let Problem { rules, heuristic, .. } = *burst.problem;
         self.agenda.order.rank_all(open, &self.wave.sets, words, heuristic, &rules.entropy_terms);
     }
 }
 
 /// Plain x86-64 has neither POPCNT nor AVX2, so the hot loop is compiled again with them.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn advance_on_best_cpu(search: &mut Search, stretch: &mut Stretch) -> Step {
-    search.advance_specialised(stretch)
+fn advance_on_best_cpu(search: &mut Search, burst: &mut Burst) -> Outcome {
+    search.advance_specialised(burst)
 }

@@ -11,7 +11,7 @@ const FIRST_RESTART: u64 = 64;
 /// first and restarts now and then. Otherwise it would meet the same contradiction again under every
 /// choice made elsewhere.
 #[derive(Default)]
-pub struct Knots {
+pub struct ConflictCounts {
     /// The contradictions that each node has taken part in, and the nodes for which that is not 0.
     counts: Vec<u32>,
     nodes: Vec<usize>,
@@ -21,7 +21,7 @@ pub struct Knots {
     ball: Ball,
 }
 
-impl Knots {
+impl ConflictCounts {
     pub fn reset(&mut self, nodes: usize) {
         self.nodes.drain(..).for_each(|node| self.counts[node] = 0);
         self.counts.resize(nodes, 0);
@@ -48,8 +48,8 @@ impl Knots {
 
 impl Search {
     /// The undecided node with the most contradictions for each of its options.
-    pub(super) fn knottiest(&mut self) -> Option<usize> {
-        let Knots { counts, nodes, .. } = &self.knots;
+    pub(super) fn most_conflicted(&mut self) -> Option<usize> {
+        let ConflictCounts { counts, nodes, .. } = &self.conflicts;
         self.wave.work += nodes.len() as u64 / 16;
         let open = nodes.iter().filter(|&&node| self.states[node] == UNDECIDED);
         let rated = open
@@ -58,8 +58,14 @@ impl Search {
     }
 
     /// Clears about `count` of the nodes nearest to `centre`.
-    pub(super) fn clear_ball(&mut self, links: &Links, centre: usize, count: usize, heat: u8) {
-        let mut ball = std::mem::take(&mut self.knots.ball);
+    pub(super) fn clear_ball(
+        &mut self,
+        links: &Links,
+        centre: usize,
+        count: usize,
+        times_cleared: u8,
+    ) {
+        let mut ball = std::mem::take(&mut self.conflicts.ball);
         ball.clear(links);
         ball.add(centre);
         ball.grow(links, count);
@@ -70,7 +76,8 @@ impl Search {
         self.recovery.restarts += usize::from(loosened == cleared);
         for (place, &node) in ball.nodes.iter().enumerate() {
             if place < cleared {
-                self.recovery.heat[node] = self.recovery.heat[node].max(heat);
+                self.recovery.times_cleared[node] =
+                    self.recovery.times_cleared[node].max(times_cleared);
             }
             if place < cleared || self.states[node] == UNDECIDED {
                 self.reopen(node);
@@ -83,6 +90,6 @@ impl Search {
             }
         }
         self.wave.work += (ball.nodes.len() * (1 + self.wave.words / 8)) as u64;
-        self.knots.ball = ball;
+        self.conflicts.ball = ball;
     }
 }

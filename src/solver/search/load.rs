@@ -1,11 +1,10 @@
 //! Sets an area up: restrictions first, then the surroundings, then the cells to keep.
 
-use super::advance::{Step, Stretch};
+use super::advance::{Burst, Outcome};
 use super::{ABSENT, Search, UNDECIDED, WORK_PER_REPORT};
 use crate::geometry::reverse;
-use crate::options::Heuristic;
 use crate::solver::{
-    Area, Cells, Lattice, Mix, Mode, Problem, Purpose, Random, Task, Trouble, bits,
+    Area, Cells, Heuristic, Lattice, Mix, Mode, Problem, Purpose, Random, Task, Trouble, bits,
 };
 
 /// A cell propagates once an eighth of the states are left, within these bounds. Wider cells rule
@@ -13,7 +12,7 @@ use crate::solver::{
 const MIN_THRESHOLD: usize = 8;
 const MAX_THRESHOLD: usize = 36;
 /// Most rules need even less propagation, so a first try starts with a threshold within these bounds.
-const BOLD_THRESHOLDS: (usize, usize) = (3, 12);
+const LAZY_THRESHOLDS: (usize, usize) = (3, 12);
 
 /// The last starting sets that were propagated. Most blocks of a large grid start alike.
 #[derive(Default)]
@@ -29,10 +28,10 @@ impl Search {
         &mut self,
         problem: &Problem,
         area: &Area,
-        look: impl FnOnce(&Cells) -> R,
+        inspect: impl FnOnce(&Cells) -> R,
     ) -> Result<R, Trouble> {
-        self.load(problem, &Task::new(Mode::Prove, *area, 0), &mut Mix::new(problem.targets))?;
-        Ok(look(&self.cells(problem)))
+        self.load(problem, &Task::new(Mode::Prove, *area, 0), &mut Mix::new(problem.target_mix))?;
+        Ok(inspect(&self.cells(problem)))
     }
 
     pub(super) fn load(
@@ -61,21 +60,22 @@ impl Search {
         // and rank cells roughly. With an anchor it cannot: there the lowest entropy marks the few
         // choices that decide the whole picture.
         let is_anchored = problem.restrictions.binds_whole_axis().contains(&true);
-        let is_bold = mix.is_measured() && !is_anchored && !task.eager && task.stage == usize::MAX;
+        let is_lazy =
+            mix.is_measured() && !is_anchored && !task.eager && task.stage_side == usize::MAX;
         self.recovery.threshold = if task.eager {
             usize::MAX
         } else {
             (rules.states / 8).clamp(MIN_THRESHOLD, MAX_THRESHOLD)
         };
         self.wave.threshold = match task.mode {
-            Mode::Extend if is_bold => {
-                (rules.states / 256).clamp(BOLD_THRESHOLDS.0, BOLD_THRESHOLDS.1)
+            Mode::Extend if is_lazy => {
+                (rules.states / 256).clamp(LAZY_THRESHOLDS.0, LAZY_THRESHOLDS.1)
             }
             _ => self.recovery.threshold,
         };
-        self.agenda.order.is_rough = is_bold && problem.heuristic == Heuristic::Entropy;
+        self.agenda.order.is_rough = is_lazy && problem.heuristic == Heuristic::Entropy;
         self.revise_cost = problem.restrictions.revise_cost(&task.area);
-        if let Some(state) = task.sown {
+        if let Some(state) = task.seeded {
             let mut only = vec![0; rules.words];
             bits::insert(&mut only, state.into());
             self.wave.limit(self.wave.shape.index(task.area.size.map(|length| length / 2)), &only);
@@ -103,14 +103,14 @@ impl Search {
         if problem.field.links.is_some() {
             // Graphs of one size need not be alike.
             self.start_cache.shape = None;
-            self.knots.reset(cells);
+            self.conflicts.reset(cells);
         }
         self.states.resize(cells, UNDECIDED);
         self.touched.reset(cells);
         self.closed.resize(cells + 1, 0);
-        self.levels.clear();
+        self.decisions.clear();
         if let Some(draft) = &problem.draft {
-            self.read_wishes(&problem.field.lattice, draft);
+            self.read_targets(&problem.field.lattice, draft);
         }
         (self.decided, self.revise_cost) = (0, 0);
     }
@@ -142,8 +142,8 @@ impl Search {
             let random = &mut Random::new(0, Purpose::Proof, 0, [0; 2]);
             while !self.wave.queue.is_empty() {
                 let max_work = self.wave.work + WORK_PER_REPORT;
-                let mut no_choices = Stretch { problem, mix, random, max_choices: 0, max_work };
-                if self.advance(&mut no_choices) == Step::Conflict {
+                let mut no_choices = Burst { problem, mix, random, max_choices: 0, max_work };
+                if self.advance(&mut no_choices) == Outcome::Conflict {
                     return Ok(());
                 }
                 // Outside proofs, the threads decide whether the cache saves this work, so it

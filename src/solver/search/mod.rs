@@ -9,17 +9,18 @@ mod order;
 mod recover;
 mod touched;
 
-use advance::{Step, Stretch};
+use advance::{Burst, Outcome};
 use agenda::Agenda;
-use linked::Knots;
+use linked::ConflictCounts;
 use load::StartCache;
 use recover::Recovery;
 use touched::Touched;
 
 use super::kernel::Scratch;
 use super::wave::Wave;
-use super::{Area, Cells, Effort, Mix, Mode, Problem, Random, State, Task, Trouble, bits};
-use crate::options::Heuristic;
+use super::{
+    Area, Cells, Effort, Heuristic, Mix, Mode, Problem, Random, State, Task, Trouble, bits,
+};
 
 const UNDECIDED: State = State::MAX;
 const ABSENT: State = State::MAX - 1;
@@ -28,7 +29,7 @@ const WORK_PER_REPORT: u64 = 100_000;
 
 /// A choice that can be taken back.
 #[derive(Clone, Copy)]
-struct Level {
+struct Decision {
     cell: usize,
     state: State,
     trail_mark: usize,
@@ -46,14 +47,14 @@ pub struct Search {
     states: Vec<State>,
     decided: usize,
     /// The draft's state for each cell, if there is a draft.
-    wishes: Vec<State>,
+    targets: Vec<State>,
     agenda: Agenda,
     touched: Touched,
     /// Scratch space for the touched cells that turn out to be decided.
     closed: Vec<u32>,
-    levels: Vec<Level>,
+    decisions: Vec<Decision>,
     recovery: Recovery,
-    knots: Knots,
+    conflicts: ConflictCounts,
     /// The effort not yet reported to the monitor, and the work that has been.
     effort: Effort,
     reported: u64,
@@ -65,7 +66,7 @@ pub struct Search {
 }
 
 impl Search {
-    /// Looks for a solution and holds it for [`Search::commit`]. The field is left as it is.
+    /// Features for a solution and holds it for [`Search::commit`]. The field is left as it is.
     pub fn solve(
         &mut self,
         problem: &Problem,
@@ -74,8 +75,8 @@ impl Search {
         random: &mut Random,
     ) -> Result<(), Trouble> {
         let outcome = self.load(problem, task, mix).and_then(|()| {
-            let [width, height, depth] = task.target.size;
-            let side = task.stage.min(width.max(height));
+            let [width, height, depth] = task.core.size;
+            let side = task.stage_side.min(width.max(height));
             let backward = problem.restrictions.sweeps_backward();
             let spans = |axis: usize, length: usize| {
                 (0..length).step_by(side).map(move |start| {
@@ -85,7 +86,7 @@ impl Search {
             };
             for (y, height) in spans(1, height) {
                 for (x, width) in spans(0, width) {
-                    let origin = problem.field.lattice.global(&task.target, [x, y, 0]);
+                    let origin = problem.field.lattice.global(&task.core, [x, y, 0]);
                     let size = [width, height, depth];
                     self.open_stage(problem, &Area { origin, size }, task.fringe, random);
                     if problem.draft.is_some() && task.mode != Mode::Prove {
@@ -199,23 +200,23 @@ impl Search {
         let mut max_work = self.wave.work + WORK_PER_REPORT;
         loop {
             let max_choices = monitor.choices_to_frame().unwrap_or(u64::MAX);
-            let mut stretch = Stretch { problem, mix, random, max_choices, max_work };
-            match self.advance(&mut stretch) {
-                Step::Done => return Ok(()),
-                Step::Conflict => self.recover(problem, task)?,
-                Step::Pause if self.effort.choices >= max_choices => {
+            let mut burst = Burst { problem, mix, random, max_choices, max_work };
+            match self.advance(&mut burst) {
+                Outcome::Done => return Ok(()),
+                Outcome::Conflict => self.recover(problem, task)?,
+                Outcome::Pause if self.effort.choices >= max_choices => {
                     self.report(problem)?;
                     if !monitor.observe(&self.cells(problem)) {
                         return Err(Trouble::Stopped);
                     }
                 }
-                Step::Pause => {}
+                Outcome::Pause => {}
             }
             if self.wave.work >= max_work {
                 max_work = self.wave.work + WORK_PER_REPORT;
                 self.report(problem)?;
                 if task.eager && self.wave.work > task.budget + problem.overrun(task.area.cells()) {
-                    return Err(Trouble::Stuck(task.target.origin));
+                    return Err(Trouble::Stuck(task.core.origin));
                 }
             }
         }

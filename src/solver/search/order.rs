@@ -1,7 +1,6 @@
 //! Which cell to decide next: a bucket queue by entropy, with ties broken at random.
 
-use crate::options::Heuristic;
-use crate::solver::{Random, bits};
+use crate::solver::{Heuristic, Random, bits};
 
 const BUCKETS: usize = 128;
 const BATCH: usize = 32;

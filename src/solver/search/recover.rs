@@ -6,10 +6,10 @@ use crate::solver::{Area, Conflict, Mode, Point, Problem, Task, Trouble, bits};
 /// Backtracking handles this many contradictions without progress. The next one causes a repair.
 const PATIENCE: usize = 3;
 /// Repairs are a sign of too little propagation, so each raises its threshold toward this.
-const WARY_THRESHOLD: usize = 14;
+const CAUTIOUS_THRESHOLD: usize = 14;
 /// Choices that stay on the trail outside a proof. Backtracking never gets deeper in practice,
 /// and a short trail stays in the cache.
-const KEPT_LEVELS: usize = 32;
+const KEPT_DECISIONS: usize = 32;
 /// A trail this long forgets its oldest choices, and a proof can then only find solutions.
 const MAX_TRAIL_WORDS: usize = 1 << 24;
 
@@ -17,27 +17,32 @@ const MAX_TRAIL_WORDS: usize = 1 << 24;
 pub struct Recovery {
     /// Whether running out of choices would prove that the area has no solution.
     complete: bool,
-    keeps_all_levels: bool,
+    keeps_all_decisions: bool,
     has_repaired: bool,
     /// Each contradiction raises the propagation threshold toward this.
     pub threshold: usize,
     /// The most cells decided at once since the last repair.
     peak: usize,
     /// Contradictions since that peak.
-    strikes: usize,
+    failures: usize,
     /// How often the area around each cell has been cleared.
-    pub heat: Vec<u8>,
+    pub times_cleared: Vec<u8>,
     /// Repairs that cleared the whole area.
     pub restarts: usize,
 }
 
 impl Recovery {
     pub fn reset(&mut self, mode: Mode, cells: usize) {
-        let mut heat = std::mem::take(&mut self.heat);
-        heat.clear();
-        heat.resize(cells, 0);
+        let mut times_cleared = std::mem::take(&mut self.times_cleared);
+        times_cleared.clear();
+        times_cleared.resize(cells, 0);
         let proving = mode == Mode::Prove;
-        *self = Self { complete: proving, keeps_all_levels: proving, heat, ..Self::default() };
+        *self = Self {
+            complete: proving,
+            keeps_all_decisions: proving,
+            times_cleared,
+            ..Self::default()
+        };
     }
 }
 
@@ -46,41 +51,41 @@ impl Search {
         let Some(conflict) = self.wave.conflict.take() else {
             return Ok(());
         };
-        if self.levels.is_empty() && self.recovery.complete {
+        if self.decisions.is_empty() && self.recovery.complete {
             return Err(Trouble::Impossible(self.area, self.locate(problem, conflict)));
         }
         let proving = task.mode == Mode::Prove;
         // What fails before any choice cannot be repaired, unless it comes from cells that were kept.
-        let is_hopeless = self.levels.is_empty()
+        let is_hopeless = self.decisions.is_empty()
             && (proving || (task.mode == Mode::Replace && !self.recovery.has_repaired));
         if self.wave.work > task.budget || self.recovery.restarts > 1 || is_hopeless {
             return Err(Trouble::Stuck(self.locate(problem, conflict).cell));
         }
         if self.decided > self.recovery.peak {
-            (self.recovery.peak, self.recovery.strikes) = (self.decided, 0);
+            (self.recovery.peak, self.recovery.failures) = (self.decided, 0);
         }
-        self.recovery.strikes += 1;
+        self.recovery.failures += 1;
         self.wave.threshold += usize::from(self.wave.threshold < self.recovery.threshold);
 
-        if proving && problem.field.links.is_some() && self.knots.note(&conflict) {
+        if proving && problem.field.links.is_some() && self.conflicts.note(&conflict) {
             // Starting over bans nothing, so the search stays complete.
-            let mark = self.levels[0].trail_mark;
-            self.levels.clear();
+            let mark = self.decisions[0].trail_mark;
+            self.decisions.clear();
             self.touched.collect_undone(&self.wave.trail, mark);
             self.wave.undo(mark);
             return Ok(());
         }
-        let Some(level) = self.levels.pop() else {
+        let Some(decision) = self.decisions.pop() else {
             // Nothing is undone, so the queue stays as it is. The repair queues the cell whose
             // propagation was interrupted.
             self.repair(problem, conflict.source);
             return Ok(());
         };
-        self.touched.collect_undone(&self.wave.trail, level.trail_mark);
-        self.wave.undo(level.trail_mark);
-        if proving || self.recovery.strikes <= PATIENCE {
+        self.touched.collect_undone(&self.wave.trail, decision.trail_mark);
+        self.wave.undo(decision.trail_mark);
+        if proving || self.recovery.failures <= PATIENCE {
             self.effort.backtracks += 1;
-            self.wave.ban(level.cell, level.state);
+            self.wave.ban(decision.cell, decision.state);
         } else {
             self.repair(problem, conflict.source);
         }
@@ -91,16 +96,21 @@ impl Search {
     fn repair(&mut self, problem: &Problem, centre: usize) {
         self.effort.repairs += 1;
         self.recovery.has_repaired = true;
-        if self.wave.threshold < WARY_THRESHOLD {
+        if self.wave.threshold < CAUTIOUS_THRESHOLD {
             self.wave.threshold += 2;
         }
         self.forget_trail();
         let shape = self.wave.shape;
-        let heat = self.recovery.heat[centre];
-        let radius = 3 + usize::from(heat) / 2 + usize::from(heat).pow(2) / 50;
-        (self.recovery.peak, self.recovery.strikes) = (0, 0);
+        let times_cleared = self.recovery.times_cleared[centre];
+        let radius = 3 + usize::from(times_cleared) / 2 + usize::from(times_cleared).pow(2) / 50;
+        (self.recovery.peak, self.recovery.failures) = (0, 0);
         if let Some(links) = &problem.field.links {
-            return self.clear_ball(links, centre, 4 * radius * radius, heat.saturating_add(1));
+            return self.clear_ball(
+                links,
+                centre,
+                4 * radius * radius,
+                times_cleared.saturating_add(1),
+            );
         }
         let cleared = shape.grow(&Area::cell(shape.point(centre)), radius);
         self.recovery.restarts += usize::from(cleared.size == shape.size);
@@ -110,7 +120,8 @@ impl Search {
         shape.for_each(&loosened, |at| {
             let cell = shape.index(at);
             if shape.local(&cleared, at).is_some() {
-                self.recovery.heat[cell] = self.recovery.heat[cell].max(heat.saturating_add(1));
+                self.recovery.times_cleared[cell] =
+                    self.recovery.times_cleared[cell].max(times_cleared.saturating_add(1));
                 self.reopen(cell);
             } else if self.states[cell] == UNDECIDED {
                 self.reopen(cell);
@@ -143,7 +154,7 @@ impl Search {
     pub(super) fn forget_trail(&mut self) {
         self.touched.collect(&self.wave.trail);
         self.touched.release(std::mem::take(&mut self.wave.trail.len));
-        self.levels.clear();
+        self.decisions.clear();
     }
 
     /// Frees trail entries that no undo will need, and lengthens the trail if that is not enough.
@@ -154,19 +165,19 @@ impl Search {
             return;
         }
         let may_grow = trail.cells.len() * words <= MAX_TRAIL_WORDS / 2;
-        if self.levels.is_empty() {
+        if self.decisions.is_empty() {
             self.forget_trail();
         } else {
             if !may_grow {
                 self.recovery.complete = false;
-                self.recovery.keeps_all_levels = false;
+                self.recovery.keeps_all_decisions = false;
             }
-            if !self.recovery.keeps_all_levels {
-                self.levels.drain(..self.levels.len().saturating_sub(KEPT_LEVELS));
+            if !self.recovery.keeps_all_decisions {
+                self.decisions.drain(..self.decisions.len().saturating_sub(KEPT_DECISIONS));
             }
-            let unneeded = self.touched.release(self.levels[0].trail_mark);
+            let unneeded = self.touched.release(self.decisions[0].trail_mark);
             self.wave.trail.forget_first(unneeded, self.wave.words);
-            self.levels.iter_mut().for_each(|level| level.trail_mark -= unneeded);
+            self.decisions.iter_mut().for_each(|decision| decision.trail_mark -= unneeded);
         }
         if may_grow && self.wave.trail.len * 4 >= self.wave.trail.cells.len() {
             self.wave.trail.grow(words);

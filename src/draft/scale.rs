@@ -1,11 +1,11 @@
 //! The samples at one scale, laid out so that every patch is one run of bytes.
 
 use crate::Grid;
-use crate::solver::{Looks, State};
+use crate::solver::{Features, State};
 
 /// Where a patch is taken from: its top left cell in a sheet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Source {
+pub struct Origin {
     pub sheet: u32,
     pub at: [i32; 2],
 }
@@ -23,8 +23,8 @@ pub struct Sheet {
 }
 
 #[derive(Debug)]
-pub struct Level {
-    pub scale: [f64; 2],
+pub struct Scale {
+    pub factor: [f64; 2],
     pub side: [usize; 2],
     pub wraps: [bool; 2],
     pub channels: usize,
@@ -36,22 +36,22 @@ pub struct Level {
     pub spread: f32,
 }
 
-impl Level {
+impl Scale {
     pub fn new(
         samples: &[Grid<State>],
         wraps: [bool; 2],
-        looks: &Looks,
+        features: &Features,
         side: [usize; 2],
-        scale: [f64; 2],
+        factor: [f64; 2],
     ) -> Self {
-        let channels = looks.channels();
+        let channels = features.channels();
         let (mut sheets, mut patches) = (Vec::new(), 0);
         let mut moments = vec![[0.0; 3]; channels];
         for sample in samples {
             let full = [sample.size().width, sample.size().height];
-            let size = [0, 1].map(|axis| (full[axis] as f64 * scale[axis]).round() as usize);
+            let size = [0, 1].map(|axis| (full[axis] as f64 * factor[axis]).round() as usize);
             let plane = shrink(full, size, channels, |cell, channel| {
-                looks.of(sample.cells()[cell].into())[channel].into()
+                features.of(sample.cells()[cell].into())[channel].into()
             });
             let plane: Vec<u8> = plane.into_iter().map(|value| (value + 0.5) as u8).collect();
             for (index, value) in plane.iter().map(|&value| f64::from(value)).enumerate() {
@@ -77,7 +77,16 @@ impl Level {
         let spread = moments.iter().map(variance).sum::<f64>() * (side[0] * side[1]) as f64;
         let mean: Vec<u8> = moments.iter().map(|[count, sum, _]| (sum / count) as u8).collect();
         let mean = mean.repeat(side[0] * side[1]);
-        Self { scale, side, wraps, channels, sheets, patches, mean, spread: spread.max(1.0) as f32 }
+        Self {
+            factor,
+            side,
+            wraps,
+            channels,
+            sheets,
+            patches,
+            mean,
+            spread: spread.max(1.0) as f32,
+        }
     }
 
     /// The bytes in one row of a patch.
@@ -86,41 +95,41 @@ impl Level {
     }
 
     #[inline(always)]
-    pub fn patch(&self, source: Source) -> &[u8] {
-        let sheet = &self.sheets[source.sheet as usize];
+    pub fn patch(&self, origin: Origin) -> &[u8] {
+        let sheet = &self.sheets[origin.sheet as usize];
         let row =
-            source.at[0] as usize * (sheet.starts[1] + self.side[1] - 1) + source.at[1] as usize;
+            origin.at[0] as usize * (sheet.starts[1] + self.side[1] - 1) + origin.at[1] as usize;
         &sheet.strips[row * self.row_bytes()..][..self.side[1] * self.row_bytes()]
     }
 
-    /// The source so far from `source`, stopping at an edge that does not wrap.
+    /// The origin so far from `origin`, stopping at an edge that does not wrap.
     #[inline(always)]
-    pub fn moved(&self, source: Source, by: [i32; 2]) -> Source {
-        let starts = self.sheets[source.sheet as usize].starts;
+    pub fn moved(&self, origin: Origin, by: [i32; 2]) -> Origin {
+        let starts = self.sheets[origin.sheet as usize].starts;
         let along = |axis: usize| {
-            let (at, starts) = (source.at[axis] + by[axis], starts[axis] as i32);
+            let (at, starts) = (origin.at[axis] + by[axis], starts[axis] as i32);
             match at {
                 _ if (0..starts).contains(&at) => at,
                 _ if self.wraps[axis] => at.rem_euclid(starts),
                 _ => at.clamp(0, starts - 1),
             }
         };
-        Source { at: [along(0), along(1)], ..source }
+        Origin { at: [along(0), along(1)], ..origin }
     }
 
     #[inline(always)]
-    pub fn number(&self, source: Source) -> usize {
-        let sheet = &self.sheets[source.sheet as usize];
-        sheet.first + source.at[1] as usize * sheet.starts[0] + source.at[0] as usize
+    pub fn number(&self, origin: Origin) -> usize {
+        let sheet = &self.sheets[origin.sheet as usize];
+        sheet.first + origin.at[1] as usize * sheet.starts[0] + origin.at[0] as usize
     }
 
-    /// The inverse of [`Level::number`].
+    /// The inverse of [`Scale::number`].
     #[inline(always)]
-    pub fn source(&self, number: usize) -> Source {
+    pub fn origin(&self, number: usize) -> Origin {
         let sheet = self.sheets.partition_point(|sheet| sheet.first <= number) - 1;
         let Sheet { first, starts: [columns, _], .. } = self.sheets[sheet];
         let (number, columns) = ((number - first) as u32, columns as u32);
-        Source { sheet: sheet as u32, at: [(number % columns) as i32, (number / columns) as i32] }
+        Origin { sheet: sheet as u32, at: [(number % columns) as i32, (number / columns) as i32] }
     }
 }
 

@@ -5,11 +5,12 @@ use std::ops::Range;
 use ahash::AHashMap;
 
 use super::plan::Plan;
-use crate::draft::{Brief, ENDLESS, Hint, Sketch};
+use crate::distance::squared_distance;
+use crate::draft::{ENDLESS, Hint, Request, Sketch};
 use crate::grid::Grid;
 use crate::model::Drafting;
 use crate::options::Edge;
-use crate::solver::{Field, Memory, Monitor, Point, State, Trouble, distance};
+use crate::solver::{Cache, Field, Monitor, Point, State, Trouble};
 
 /// How much a draft may favour a state over its share in the samples.
 const MAX_FAVOUR: f32 = 100.0;
@@ -18,7 +19,7 @@ const MAX_FAVOUR: f32 = 100.0;
 /// keep, besides those that the plan fixes.
 pub fn draft(
     (plan, drafting): (&Plan, &Drafting),
-    (seed, monitor, memory): (u64, &dyn Monitor, Option<&Memory<u32>>),
+    (seed, monitor, cache): (u64, &dyn Monitor, Option<&Cache<u32>>),
     cells: [Range<i64>; 2],
     known: Option<&(dyn Fn(Point) -> Option<u32> + Sync)>,
     field: &Field,
@@ -31,20 +32,20 @@ pub fn draft(
         let middle = [model.middle() % model.width, model.middle() / model.width, 0];
         plan.picture.shift([x as usize, y as usize, 0], middle.map(|step| step as isize))
     };
-    let look = |value| drafting.look(model, plan.options.guidance.stand_in(value));
+    let vector_of = |value| drafting.features_of(model, plan.options.guidance.stand_in(value));
     let hint = |window: [i64; 2]| {
         let at = middle_of(window)?;
         let kept = known.and_then(|known| known(at)).or_else(|| plan.limits.kept(at));
-        kept.and_then(look).or_else(|| demanded_look(plan, drafting, at))
+        kept.and_then(vector_of).or_else(|| demanded_features(plan, drafting, at))
     };
     let has_hints = known.is_some() || plan.limits.vary();
     let guidance = &plan.options.guidance;
     let (paints, paint_of) =
-        guidance.sketch.as_ref().map(|sketch| paints(sketch, look)).unwrap_or_default();
+        guidance.sketch.as_ref().map(|sketch| paints(sketch, vector_of)).unwrap_or_default();
     let paint_at =
         |window| paint_of.get(&guidance.sketched(middle_of(window)?, plan.picture.size)?).copied();
     let sketch = Sketch { paints, paint_at: &paint_at };
-    let brief = Brief {
+    let request = Request {
         seed,
         size: [0, 1].map(|axis| if endless[axis] { ENDLESS } else { lattice.size[axis] as i64 }),
         wraps: [0, 1].map(|axis| endless[axis] || lattice.wrap[axis]),
@@ -55,7 +56,7 @@ pub fn draft(
         sketch: Some(&sketch).filter(|sketch| !sketch.paints.is_empty()),
         hints: (has_hints && endless == [false; 2]).then_some(&hint),
         monitor,
-        memory,
+        cache,
     };
     let corner = [cells[0].start, cells[1].start];
     let store = |[x, y]: [i64; 2], states: &[State]| {
@@ -63,14 +64,14 @@ pub fn draft(
             field.set([x, (y - corner[1]) as usize, 0], Some(state));
         }
     };
-    drafting.pyramid.draft(&brief, cells, &store).ok_or(Trouble::Stopped)
+    drafting.pyramid.draft(&request, cells, &store).ok_or(Trouble::Stopped)
 }
 
 /// Picks a sketch's paints: its commonest feature vectors that differ clearly. Also returns the
 /// nearest paint for each value.
 fn paints(
     sketch: &Grid<Option<u32>>,
-    look: impl Fn(u32) -> Option<Hint>,
+    vector_of: impl Fn(u32) -> Option<Hint>,
 ) -> (Vec<Hint>, AHashMap<u32, u8>) {
     const MAX_PAINTS: usize = 16;
     const LEAST_DISTANCE: u32 = 24 * 24;
@@ -78,24 +79,24 @@ fn paints(
     sketch.cells().iter().flatten().for_each(|&value| *counts.entry(value).or_default() += 1);
     let mut values: Vec<_> = counts
         .into_iter()
-        .filter_map(|(value, count)| Some((count, value, look(value)?)))
+        .filter_map(|(value, count)| Some((count, value, vector_of(value)?)))
         .collect();
     values.sort_unstable();
     let mut paints: Vec<Hint> = Vec::new();
-    for (.., look) in values.iter().rev() {
+    for (.., vector) in values.iter().rev() {
         if paints.len() < MAX_PAINTS
-            && paints.iter().all(|paint| distance(paint, look) >= LEAST_DISTANCE)
+            && paints.iter().all(|paint| squared_distance(paint, vector) >= LEAST_DISTANCE)
         {
-            paints.push(*look);
+            paints.push(*vector);
         }
     }
-    let nearest = |look: &Hint| {
+    let nearest = |vector: &Hint| {
         (0..)
             .zip(&paints)
-            .min_by_key(|(_, paint)| distance(*paint, look))
+            .min_by_key(|(_, paint)| squared_distance(*paint, vector))
             .map_or(0, |paint| paint.0)
     };
-    let paint_of = values.iter().map(|(_, value, look)| (*value, nearest(look))).collect();
+    let paint_of = values.iter().map(|(_, value, vector)| (*value, nearest(vector))).collect();
     (paints, paint_of)
 }
 
@@ -108,11 +109,11 @@ fn endless_axes(plan: &Plan) -> [bool; 2] {
 /// it cannot be reached a block at a time. A sketch does not count if shapes that never end could then
 /// cross the whole output.
 pub fn is_placed(plan: &Plan, drafting: &Drafting) -> bool {
-    let is_safe = || drafting.layout.is_some() || !drafting.realms.of_state.contains(&None);
+    let is_safe = || drafting.layout.is_some() || !drafting.biomes.of_state.contains(&None);
     !plan.anchors.is_empty() || (plan.options.guidance.sketch.is_some() && is_safe())
 }
 
-/// The samples' layout of realms, unless something else decides where things go.
+/// The samples' layout of biomes, unless something else decides where things go.
 pub fn layout<'a>(plan: &Plan, drafting: &'a Drafting) -> Option<&'a crate::draft::Layout> {
     let is_free = plan.anchors.is_empty()
         && plan.options.guidance.sketch.is_none()
@@ -124,24 +125,27 @@ pub fn layout<'a>(plan: &Plan, drafting: &'a Drafting) -> Option<&'a crate::draf
 /// How much more often than in the samples each state should be drafted.
 fn favour(plan: &Plan, drafting: &Drafting) -> Vec<f32> {
     let total: f64 = plan.model.weights.iter().sum();
-    let places_realms = is_placed(plan, drafting);
+    let places_biomes = is_placed(plan, drafting);
     let has_layout = layout(plan, drafting).is_some();
-    let states = plan.targets.shares.iter().zip(&plan.model.weights).zip(&drafting.realms.of_state);
-    let favour = |((share, weight), realm): ((&f32, &f64), &Option<u8>)| {
-        let has_place = places_realms || *realm == Some(0) || (has_layout && realm.is_some());
+    let states =
+        plan.target_mix.shares.iter().zip(&plan.model.weights).zip(&drafting.biomes.of_state);
+    let favour = |((share, weight), biome): ((&f32, &f64), &Option<u8>)| {
+        let has_place = places_biomes || *biome == Some(0) || (has_layout && biome.is_some());
         if has_place { (share / (weight / total) as f32).min(MAX_FAVOUR) } else { 0.0 }
     };
     states.map(favour).collect()
 }
 
 /// The mean feature vector of the values that a pin, a border or a layout allows in a cell.
-fn demanded_look(plan: &Plan, drafting: &Drafting, at: Point) -> Option<Hint> {
+fn demanded_features(plan: &Plan, drafting: &Drafting, at: Point) -> Option<Hint> {
     let mut named: Option<&[u32]> = None;
     plan.limits.on(at, |limit| named = limit.values.members().or(named));
     let (mut sums, mut count) = ([0; crate::solver::MAX_CHANNELS], 0);
     // The first few values are enough for a mean.
-    for look in named?.iter().take(16).filter_map(|&value| drafting.look(&plan.model, value)) {
-        sums.iter_mut().zip(look).for_each(|(sum, byte)| *sum += usize::from(byte));
+    for vector in
+        named?.iter().take(16).filter_map(|&value| drafting.features_of(&plan.model, value))
+    {
+        sums.iter_mut().zip(vector).for_each(|(sum, byte)| *sum += usize::from(byte));
         count += 1;
     }
     (count > 0).then(|| sums.map(|sum| (sum / count) as u8))

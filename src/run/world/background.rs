@@ -2,11 +2,11 @@
 //!
 //! A shape in it that is too large to be solved again would recur for ever, so the plainest is best.
 
-use super::piece::{Piece, Plane, Plot};
+use super::fragment::{Fragment, Rect, WorldShape};
 use crate::run::context::Run;
 use crate::run::drafted;
 use crate::solver::{
-    self, Feedback, Field, Lattice, Problem, Purpose, Random, Search, State, Targets, Trouble,
+    self, Feedback, Field, Lattice, Problem, Purpose, Random, Search, State, TargetMix, Trouble,
 };
 
 /// How many plain tiles are solved, to choose the plainest.
@@ -14,76 +14,79 @@ const TRIES: usize = 8;
 /// The side of the block that shows whether things can start and end on a plain tile.
 const TEST_SIDE: i64 = 31;
 
-pub struct Backdrop {
+pub struct Background {
     /// It wraps along each endless axis.
     tile: Field,
     pub is_plain: bool,
 }
 
-impl Backdrop {
-    pub fn find(run: &Run, plane: Plane) -> Result<Self, Trouble> {
+impl Background {
+    pub fn find(run: &Run, shape: WorldShape) -> Result<Self, Trouble> {
         let problem = Problem { draft: None, ..run.problem() };
         let drafting = run.plan.model.drafting.as_ref();
-        if let Some(drafting) = drafting.filter(|_| !plane.is_bounded)
-            && let Some(&Some(plain)) = drafted::plains(run, drafting).first()
+        if let Some(drafting) = drafting.filter(|_| !shape.is_bounded)
+            && let Some(&Some(plain)) = drafted::grounds(run, drafting).first()
         {
-            let tile = Field::new(Lattice { size: [1; 3], ..plane.lattice });
+            let tile = Field::new(Lattice { size: [1; 3], ..shape.lattice });
             tile.set([0; 3], Some(plain));
             return Ok(Self { tile, is_plain: true });
         }
         if let Some(tile) = plainest_tile(&problem)? {
             let plain = Self { tile, is_plain: true };
-            if drafting.is_some() || plain.bears_things(&problem, plane)? {
+            if drafting.is_some() || plain.supports_shapes(&problem, shape)? {
                 return Ok(plain);
             }
         }
         Ok(Self { tile: solver::wrapping_tile(&problem)?, is_plain: false })
     }
 
-    pub fn lay(&self, plane: Plane, plot: &Plot) -> Piece {
-        let (piece, period) = (plane.piece(plot), self.tile.lattice.size);
-        let lattice = piece.field.lattice;
+    pub fn lay(&self, shape: WorldShape, rect: &Rect) -> Fragment {
+        let (fragment, period) = (shape.fragment(rect), self.tile.lattice.size);
+        let lattice = fragment.field.lattice;
         let [columns, rows] = [0, 1].map(|axis| {
-            Vec::from_iter(plot[axis].clone().map(|at| at.rem_euclid(period[axis] as i64) as usize))
+            Vec::from_iter(rect[axis].clone().map(|at| at.rem_euclid(period[axis] as i64) as usize))
         });
         lattice.for_each(&lattice.whole(), |[x, y, z]| {
-            piece.field.set([x, y, z], self.tile.get([columns[x], rows[y], z]))
+            fragment.field.set([x, y, z], self.tile.get([columns[x], rows[y], z]))
         });
-        piece
+        fragment
     }
 
     /// Whether shapes can start and end on this background. They cannot if they only ever cross the
     /// sample, as the streets of a grid do.
-    fn bears_things(&self, problem: &Problem, plane: Plane) -> Result<bool, Trouble> {
-        let block = [0..TEST_SIDE, plane.rows(0..TEST_SIDE)];
-        let piece = self.lay(plane, &plane.grow(&block, 1));
-        let problem = &Problem { field: &piece.field, ..*problem };
+    fn supports_shapes(&self, problem: &Problem, shape: WorldShape) -> Result<bool, Trouble> {
+        let block = [0..TEST_SIDE, shape.rows(0..TEST_SIDE)];
+        let fragment = self.lay(shape, &shape.grow(&block, 1));
+        let problem = &Problem { field: &fragment.field, ..*problem };
         let mut random = Random::new(problem.seed, Purpose::Tile, 0, [0; 2]);
         solver::replace_or_split(
             problem,
             &mut Search::default(),
-            &piece.area(&block),
+            &fragment.area(&block),
             &mut random,
         )?;
 
-        let (mut plains, solved) = (states(&self.tile), piece.read(&block));
-        plains.sort_unstable();
-        plains.dedup();
+        let (mut grounds, solved) = (states(&self.tile), fragment.read(&block));
+        grounds.sort_unstable();
+        grounds.dedup();
         let expected = 1.0
-            - plains.iter().map(|&state| problem.targets.shares[usize::from(state)]).sum::<f32>();
-        let things = solved.iter().filter(|state| plains.binary_search(state).is_err()).count();
+            - grounds
+                .iter()
+                .map(|&state| problem.target_mix.shares[usize::from(state)])
+                .sum::<f32>();
+        let things = solved.iter().filter(|state| grounds.binary_search(state).is_err()).count();
         Ok(things as f32 >= 0.3 * expected * solved.len() as f32)
     }
 }
 
 /// The smallest tile that wraps, in the commonest states.
 fn plainest_tile(problem: &Problem) -> Result<Option<Field>, Trouble> {
-    let (lattice, shares) = (problem.field.lattice, &problem.targets.shares);
+    let (lattice, shares) = (problem.field.lattice, &problem.target_mix.shares);
     let side = if lattice.tessellation.stagger().is_some() { 2 } else { 1 };
     let height = if problem.restrictions.binds_whole_axis()[1] { lattice.size[1] } else { side };
     let weights: Vec<f64> = shares.iter().map(|&share| f64::from(share * share) + 1e-12).collect();
     let problem =
-        &Problem { targets: &Targets::new(&weights, &weights, Feedback::Off), ..*problem };
+        &Problem { target_mix: &TargetMix::new(&weights, &weights, Feedback::Off), ..*problem };
     let rarity = |tile: &Field| {
         states(tile).iter().map(|&state| -libm::log(weights[usize::from(state)])).sum::<f64>()
     };

@@ -12,7 +12,7 @@ const GENERATION_BYTES: usize = 8 << 20;
 type Key = (usize, [i64; 2]);
 
 #[derive(Debug, Default)]
-pub struct Memory<T>(Mutex<Generations<T>>);
+pub struct Cache<T>(Mutex<Generations<T>>);
 
 /// An entry moves to the young generation when it is used. When that is full, the old one is dropped.
 #[derive(Debug, Default)]
@@ -22,8 +22,8 @@ struct Generations<T> {
     young_bytes: usize,
 }
 
-impl<T> Memory<T> {
-    pub fn recall(&self, key: Key) -> Option<Arc<[T]>> {
+impl<T> Cache<T> {
+    pub fn get(&self, key: Key) -> Option<Arc<[T]>> {
         let mut generations = self.0.lock().ok()?;
         if let Some(piece) = generations.old.remove(&key) {
             generations.insert(key, piece);
@@ -31,7 +31,7 @@ impl<T> Memory<T> {
         generations.young.get(&key).cloned()
     }
 
-    pub fn keep(&self, key: Key, piece: &Arc<[T]>) {
+    pub fn insert(&self, key: Key, piece: &Arc<[T]>) {
         if let Ok(mut generations) = self.0.lock() {
             generations.insert(key, piece.clone());
         }
@@ -54,12 +54,12 @@ mod tests {
 
     #[test]
     fn only_what_is_in_use_is_kept() {
-        let (memory, piece) = (Memory::default(), Arc::from(vec![0_u8; GENERATION_BYTES / 4]));
+        let (cache, piece) = (Cache::default(), Arc::from(vec![0_u8; GENERATION_BYTES / 4]));
         for x in 0..40 {
-            memory.keep((0, [x, 0]), &piece);
-            assert!(memory.recall((0, [0, 0])).is_some());
+            cache.insert((0, [x, 0]), &piece);
+            assert!(cache.get((0, [0, 0])).is_some());
         }
-        assert!(memory.recall((0, [1, 0])).is_none());
+        assert!(cache.get((0, [1, 0])).is_none());
         assert!(Arc::strong_count(&piece) <= 9);
     }
 }

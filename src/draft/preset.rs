@@ -1,14 +1,14 @@
 //! The ways to draft. Their figures were tuned on shaded pixel art, photos and tile maps.
 
 #[derive(Clone, Copy, Debug)]
-pub struct Manner {
+pub struct Preset {
     /// Cells along a patch.
     pub side: usize,
     /// Cells from one patch to the next.
     pub stride: usize,
     /// At the usual likeness, the share of a sample's breadth that the coarsest patches cover.
     pub span: f64,
-    /// How hard quotas press at the coarsest level, at the finer ones, and in the last pass.
+    /// How hard quotas press at the coarsest scale, at the finer ones, and in the last pass.
     pub prices: [f32; 3],
     /// Whether each cell may come from a patch of its own, which hides seams but cuts things up.
     pub mingles: bool,
@@ -16,7 +16,7 @@ pub struct Manner {
     pub keeps_period: bool,
 }
 
-impl Manner {
+impl Preset {
     /// For a draft that is the output.
     pub const TEXTURE: Self = Self {
         side: 8,

@@ -8,16 +8,16 @@ use crate::solver::{Rules, State};
 
 /// A biome that covers less of the samples than this is ignored.
 const LEAST_SHARE: f64 = 0.02;
-const MAX_REALMS: usize = 8;
+const MAX_BIOMES: usize = 8;
 
 #[derive(Debug)]
-pub struct Realms {
+pub struct Biomes {
     pub of_state: Vec<Option<u8>>,
     /// The ground of each biome, largest biome first.
-    pub plains: Vec<State>,
+    pub grounds: Vec<State>,
 }
 
-impl Realms {
+impl Biomes {
     /// If no state is a ground, all form one biome. `axes` says whether x and y have any length.
     pub fn find(rules: &Rules, weights: &[f64], axes: [bool; 2]) -> Self {
         // On a staggered grid the first four directions are the two slants, which serve as rows and
@@ -38,36 +38,36 @@ impl Realms {
         let total: f64 = weights.iter().sum();
         let mut free = vec![true; rules.states];
         let mut found = Vec::new();
-        for plain in candidates {
-            if free[usize::from(plain)] && found.len() < MAX_REALMS {
-                let members = around(rules, plain.into(), &directions, free.clone());
+        for ground in candidates {
+            if free[usize::from(ground)] && found.len() < MAX_BIOMES {
+                let members = around(rules, ground.into(), &directions, free.clone());
                 free.iter_mut().zip(&members).for_each(|(free, member)| *free &= !member);
                 let weight: f64 =
                     weights.iter().zip(&members).filter(|pair| *pair.1).map(|pair| pair.0).sum();
-                found.push((weight / total, plain, members));
+                found.push((weight / total, ground, members));
             }
         }
-        found.retain(|realm| realm.0 >= LEAST_SHARE);
+        found.retain(|biome| biome.0 >= LEAST_SHARE);
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let realm = |state: usize| match found.is_empty() {
+        let biome = |state: usize| match found.is_empty() {
             true => Some(0),
-            false => found.iter().position(|realm| realm.2[state]).map(|realm| realm as u8),
+            false => found.iter().position(|biome| biome.2[state]).map(|biome| biome as u8),
         };
         Self {
-            of_state: (0..rules.states).map(realm).collect(),
-            plains: found.iter().map(|realm| realm.1).collect(),
+            of_state: (0..rules.states).map(biome).collect(),
+            grounds: found.iter().map(|biome| biome.1).collect(),
         }
     }
 }
 
-/// Keeps those states of `inside` that occur in shapes which `home` can surround on every side.
-fn around(rules: &Rules, home: usize, directions: &[usize], mut inside: Vec<bool>) -> Vec<bool> {
+/// Keeps those states of `inside` that occur in shapes which `ground` can surround on every side.
+fn around(rules: &Rules, ground: usize, directions: &[usize], mut inside: Vec<bool>) -> Vec<bool> {
     loop {
         let before = inside.clone();
         for &direction in directions {
             let across: Vec<usize> =
                 directions.iter().copied().filter(|other| other / 2 != direction / 2).collect();
-            inside = grown(rules, home, direction, &across, &inside);
+            inside = grown(rules, ground, direction, &across, &inside);
         }
         if inside == before {
             return inside;
@@ -75,22 +75,22 @@ fn around(rules: &Rules, home: usize, directions: &[usize], mut inside: Vec<bool
     }
 }
 
-/// The states in the lines that can follow a line of `home`, one after another. Each line must
-/// itself come back to `home` on both sides, which a staircase that only goes down never does.
+/// The states in the lines that can follow a line of `ground`, one after another. Each line must
+/// itself come back to `ground` on both sides, which a staircase that only goes down never does.
 fn grown(
     rules: &Rules,
-    home: usize,
+    ground: usize,
     direction: usize,
     across: &[usize],
     inside: &[bool],
 ) -> Vec<bool> {
     if across.is_empty() {
-        return reached(rules, home, direction, inside);
+        return reached(rules, ground, direction, inside);
     }
     let side = &rules.contacts[direction];
     let (mut touching, mut followed) =
         (vec![false; rules.states], vec![false; side.partners.len()]);
-    let mut line: Vec<bool> = (0..rules.states).map(|state| state == home).collect();
+    let mut line: Vec<bool> = (0..rules.states).map(|state| state == ground).collect();
     loop {
         let mut has_grown = false;
         for state in (0..rules.states).filter(|&state| line[state]) {
@@ -106,7 +106,7 @@ fn grown(
         }
         line = across
             .iter()
-            .fold(touching.clone(), |line, &sideways| reached(rules, home, sideways, &line));
+            .fold(touching.clone(), |line, &sideways| reached(rules, ground, sideways, &line));
     }
 }
 

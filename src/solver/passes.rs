@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use super::{Area, Lattice, Problem, Purpose, Random, Search, Trouble};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Layer {
+pub struct BlockPass {
     /// The cells from the start of one block to the start of the next.
     pub pitch: usize,
     /// How far the blocks are moved, in sixths of the pitch, from -3 to 3.
@@ -18,15 +18,15 @@ pub struct Layer {
 /// Where a block starts and ends along one axis.
 type Span = (isize, isize);
 
-/// Calls `work` for each block, with the number of its layer.
+/// Calls `work` for each block, with the number of its pass.
 pub fn each_block(
     problem: &Problem,
-    layers: &[Layer],
+    passes: &[BlockPass],
     work: impl Fn(usize, &Area, &mut Search, &mut Random) -> Result<(), Trouble> + Sync,
 ) -> Result<(), Trouble> {
     let (lattice, idle) = (problem.field.lattice, Mutex::default());
-    for (number, &layer) in layers.iter().enumerate() {
-        let [columns, rows] = [0, 1].map(|axis| even_spans(&lattice, axis, layer));
+    for (number, &pass) in passes.iter().enumerate() {
+        let [columns, rows] = [0, 1].map(|axis| even_spans(&lattice, axis, pass));
         let blocks: Vec<_> =
             rows.iter().flat_map(|row| columns.iter().map(move |column| [*column, *row])).collect();
         let results = problem.each(&idle, &blocks, |search, &[(left, right), (top, bottom)]| {
@@ -40,13 +40,13 @@ pub fn each_block(
             )
         });
         results.into_iter().collect::<Result<(), _>>()?;
-        problem.monitor.advanced((number + 1) as f64 / layers.len() as f64);
+        problem.monitor.advanced((number + 1) as f64 / passes.len() as f64);
     }
     Ok(())
 }
 
 /// Cuts a whole axis into blocks of about one size, with no sliver at an end.
-fn even_spans(lattice: &Lattice, axis: usize, Layer { pitch, sixths }: Layer) -> Vec<Span> {
+fn even_spans(lattice: &Lattice, axis: usize, BlockPass { pitch, sixths }: BlockPass) -> Vec<Span> {
     let length = lattice.size[axis] as isize;
     let count = ((length + pitch as isize / 2) / pitch as isize).max(1);
     let seam = |block: isize| ((6 * block + sixths) * length).div_euclid(6 * count);
