@@ -79,7 +79,7 @@ pub enum Error {
     /// The work budget or the timeout ended the search. An output may exist.
     #[error("gave up: {0}")]
     GaveUp(Box<Failure>),
-    /// A callback asked to stop.
+    /// A callback or a cancel flag asked to stop.
     #[error("cancelled")]
     Cancelled,
     /// The system will not give the memory that an output of this size takes.

@@ -22,6 +22,7 @@ mod model;
 mod options;
 mod run;
 mod solver;
+mod stop;
 mod tileset;
 
 #[cfg(feature = "cli")]

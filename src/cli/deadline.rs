@@ -10,9 +10,9 @@ use std::{process, thread};
 use anyhow::Result;
 
 use super::{atomic, report};
-use crate::formats::stop::Stop;
 use crate::formats::writer::Sink;
 use crate::job::{Diagnostic, Prepared};
+use crate::stop::Stop;
 
 /// Time for the work to notice by itself.
 const GRACE: Duration = Duration::from_millis(50);

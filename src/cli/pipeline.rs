@@ -16,7 +16,6 @@ use super::summary::Summary;
 use super::watch::Watcher;
 use super::{report, seed};
 use crate::formats::Assets;
-use crate::formats::stop::Stop;
 use crate::formats::writer::Sink;
 use crate::job::keys::{self, Setter};
 use crate::job::output::generated::last_resorts;
@@ -24,6 +23,7 @@ use crate::job::output::production::Production;
 use crate::job::prepared::FrontEnd;
 use crate::job::settings::Settings;
 use crate::job::{Code, Diagnostic, Job, Prepared};
+use crate::stop::Stop;
 
 /// Gives the job anew for every run, since a job file may have been edited.
 type Load<'a> = &'a dyn Fn(&Assets) -> Result<Job, Diagnostic>;

@@ -25,6 +25,7 @@ pub use sketch::Sketch;
 
 use crate::Grid;
 use crate::distance::squared_distance;
+use crate::error::Error;
 use crate::geometry::Tessellation;
 use crate::solver::{Cache, Features, MAX_CHANNELS, Monitor, State};
 
@@ -151,13 +152,13 @@ impl Pyramid {
         &self.features
     }
 
-    /// Drafts `cells`, and hands them to `store` a piece of a row at a time. `None` if stopped.
+    /// Drafts `cells`, and hands them to `store` a piece of a row at a time.
     pub fn draft(
         &self,
         request: &Request,
         cells: [Range<i64>; 2],
         store: &(dyn Fn([i64; 2], &[State]) + Sync),
-    ) -> Option<()> {
+    ) -> Result<(), Error> {
         // Far from the origin, the sums below would overflow.
         let turns = [0, 1].map(|axis| cells[axis].start / ENDLESS * ENDLESS);
         let cells =

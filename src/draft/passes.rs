@@ -14,7 +14,8 @@ use super::pick::pick;
 use super::quota::Quota;
 use super::scale::{Origin, Scale};
 use super::{ENDLESS, Preset, Pyramid, Request, WORLD_PIECE_SIDE};
-use crate::solver::{Effort, MAX_CHANNELS, Purpose, Random, State};
+use crate::error::Error;
+use crate::solver::{MAX_CHANNELS, Purpose, Random, State};
 
 /// No block is wider than this, in cells of its scale.
 const MAX_BLOCK: usize = 128;
@@ -62,9 +63,9 @@ pub fn run(
     request: &Request,
     cells: Ranges,
     store: &(dyn Fn([i64; 2], &[State]) + Sync),
-) -> Option<()> {
+) -> Result<(), Error> {
     let passes = schedule(pyramid, request);
-    let (last, phase) = (passes.last()?, Phase::new(pyramid, request));
+    let (last, phase) = (&passes[passes.len() - 1], Phase::new(pyramid, request));
     // An output smaller than a patch is cut from the anchored end of one.
     let cut = [0, 1].map(|axis| {
         (last.axes[axis].cells - request.size[axis]) * i64::from(request.anchors[axis][1])
@@ -135,7 +136,7 @@ pub fn run(
             store([piece[0].start - cut[0], y - cut[1]], &row[from..to]);
         }
     })?;
-    Some(())
+    Ok(())
 }
 
 /// The first pass scatters patches at random. Those after it improve them, scale by scale.
@@ -390,8 +391,8 @@ fn each<R: Send>(
     request: &Request,
     jobs: &[Ranges],
     work: impl Fn(&Ranges) -> R + Sync,
-) -> Option<Vec<R>> {
-    let run = |job| request.monitor.proceed(Effort::default()).then(|| work(job));
+) -> Result<Vec<R>, Error> {
+    let run = |job| request.monitor.note(0).map(|()| work(job));
     if jobs.len() > 1 && request.monitor.allows_threads() {
         jobs.par_iter().map(run).collect()
     } else {

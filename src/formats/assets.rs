@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Cursor, Seek};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::stop::Stop;
+use crate::stop::Stop;
 
 /// The files that a job names, and those that they name in turn: in memory, or on disk.
 ///

@@ -6,7 +6,6 @@ pub mod drawing;
 pub mod graph;
 pub mod picture;
 pub mod sliced;
-pub mod stop;
 pub mod syntax;
 pub mod table;
 pub mod text_file;

@@ -14,12 +14,12 @@ use super::prepared::{FrontEnd, Prepared};
 use super::{terms, values};
 use crate::formats::Assets;
 use crate::formats::drawing::{Blender, Painter, Undecided, write_image_png};
-use crate::formats::stop::Stop;
 use crate::formats::tile_sets::job_list::{Entry, Method};
 use crate::formats::writer::Sink;
 use crate::grid::{Grid, Size};
 use crate::limits::MAX_CELLS;
 use crate::run::{Frame, Output};
+use crate::stop::Stop;
 use crate::tileset::TileSet;
 
 /// An entry, and what the list does not say about it.
@@ -125,10 +125,12 @@ impl Order<'_> {
             stopped = Some(picture.map(|picture| Solved::Partly(picture, cells)));
             ControlFlow::Break(())
         };
-        let options = prepared.options_for(seed, stop);
+        let options = prepared.options_for(seed);
         let result = match self.entry.limit {
-            Some(limit) => prepared.model.observe(&options, limit, &mut halt),
-            None => prepared.model.generate(&options),
+            Some(limit) => {
+                prepared.model.observe_until(&options, stop, limit, &mut |frame| halt(frame()))
+            }
+            None => prepared.solve(&options, stop, &|_| ControlFlow::Continue(())),
         };
         stopped.unwrap_or_else(|| {
             result.map(Solved::Whole).map_err(|error| prepared.explain(seed, &error).into())

@@ -6,8 +6,8 @@ use serde::{Serialize, Serializer};
 
 use super::remedy::Remedy;
 use crate::error::{Cause, Error};
-use crate::formats::stop::{Stop, Stopped};
 use crate::grid::Position;
+use crate::stop::Stop;
 
 /// The kind of a [`Diagnostic`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -160,14 +160,15 @@ impl Diagnostic {
         }
     }
 
-    /// The same, but an error that `stop` brought about is told as that.
+    /// The same, but if `stop` has fired, the error is reported as its timeout or cancel.
     pub(crate) fn of_stopped(error: anyhow::Error, stop: &Stop, seed: u64) -> Self {
-        match stop.fired().filter(|_| !error.is::<Self>()) {
+        match stop.reason().filter(|_| !error.is::<Self>()) {
             None => Self::of(error),
-            Some(stopped @ Stopped::Cancelled) => Self::new(Code::GaveUp, stopped.to_string()),
-            Some(stopped @ Stopped::Timeout(limit)) => {
+            Some(Error::Cancelled) => Self::new(Code::GaveUp, "the job was cancelled"),
+            Some(_) => {
+                let limit = stop.timeout().unwrap_or_default();
                 let remedy = Remedy::more_time("a longer --timeout", limit);
-                let message = format!("gave up: {stopped}\n  try: {remedy}");
+                let message = format!("gave up: the --timeout passed\n  try: {remedy}");
                 let facts = SearchFacts {
                     remedies: vec![remedy],
                     ..SearchFacts::new(seed, Cause::Timeout)

@@ -1,6 +1,6 @@
 //! Solves a part of a result again, with pins by name.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use super::constraints::Constraints;
 use super::description::Job;
@@ -9,7 +9,7 @@ use super::input::guides::Guides;
 use super::output::generated::Generated;
 use super::prepared::Prepared;
 use super::remedy::Remedy;
-use crate::error::{Cause, Error, Failure};
+use crate::error::{Error, Failure};
 use crate::grid::{Position, Size};
 use crate::options::Constraint;
 use crate::run::Edit;
@@ -30,15 +30,11 @@ impl Generated {
         let edit = Edit { seed, ..Edit::new(Position::new(columns.start, rows.start), size) };
         let pins = self.prepared.named_pins(pins)?;
         let stop = self.prepared.stop();
-        let obey = |_| stop.check().map_or(ControlFlow::Break(()), ControlFlow::Continue);
-        let edited = match stop.check() {
-            Ok(()) => self.output.edit_among(&edit, &pins, Some(&obey)),
-            Err(_) => Err(Error::Cancelled),
-        };
+        let edited = stop.check().and_then(|()| self.output.edit_among(&edit, &pins, &stop));
         edited.map_err(|error| match &error {
-            Error::Cancelled => Diagnostic::of_stopped(error.into(), &stop, seed),
-            Error::GaveUp(failure) if failure.cause != Cause::Timeout => no_room(failure, seed),
-            Error::GaveUp(_) | Error::Impossible(_) => self.prepared.explain(seed, &error),
+            _ if stop.reason().is_some() => Diagnostic::of_stopped(error.into(), &stop, seed),
+            Error::GaveUp(failure) => no_room(failure, seed),
+            Error::Impossible(_) => self.prepared.explain(seed, &error),
             _ => Diagnostic::usage(error.to_string()),
         })
     }

@@ -20,12 +20,12 @@ use super::terms::{self, Terms};
 use super::values;
 use crate::error::Error;
 use crate::formats::Assets;
-use crate::formats::stop::Stop;
 use crate::formats::values::Kind;
 use crate::grid::Size;
 use crate::model::Model;
 use crate::options::{Heuristic, Options};
 use crate::run::{Output, Progress, World};
+use crate::stop::Stop;
 
 /// A job that is ready to generate, check and inspect, any number of times and from any thread.
 ///
@@ -271,10 +271,8 @@ impl Prepared {
     }
 
     /// The options of one result.
-    pub(super) fn options_for(&self, seed: u64, stop: &Stop) -> Options {
-        let mut options = Options::clone(&self.options);
-        (options.seed, options.timeout) = (seed, stop.remaining());
-        options
+    pub(super) fn options_for(&self, seed: u64) -> Options {
+        Options { seed, ..Options::clone(&self.options) }
     }
 
     pub(super) fn solve(
@@ -283,17 +281,15 @@ impl Prepared {
         stop: &Stop,
         on_progress: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
     ) -> Result<Output, Error> {
-        let follow = |progress| {
-            if stop.is_cancelled() { ControlFlow::Break(()) } else { on_progress(progress) }
-        };
+        stop.check()?;
         if options.chunk.is_none() {
-            return self.model.generate_with(options, &follow);
+            return self.model.generate_until(options, stop, on_progress);
         }
         let mut last = self.world.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         let known = last.take().filter(|world| world.holds(options));
         let world = last.insert(known.map_or_else(|| self.model.world(options), Ok)?).clone();
         drop(last);
-        world.make(options, Some(&follow))
+        world.make(options, stop, Some(on_progress))
     }
 
     /// Puts the failure of the result with this seed in the job's own words.
@@ -302,7 +298,7 @@ impl Prepared {
         let request = Request {
             settings: &self.settings,
             source: &self.source,
-            options: &self.options_for(seed, &Stop::default()),
+            options: &self.options_for(seed),
             labels: &self.labels,
             terms: self.terms,
             likely_cause: likely_cause.as_deref(),

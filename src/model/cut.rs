@@ -6,7 +6,7 @@ use ahash::AHashMap;
 
 use super::{Compiled, Sighting, contacts};
 use crate::limits::MAX_PATTERNS;
-use crate::solver::{Effort, Monitor, Rules};
+use crate::solver::{Monitor, Rules};
 
 /// Which cells of a window show, row by row.
 pub type Outline = Vec<bool>;
@@ -45,8 +45,8 @@ impl Compiled {
                 sightings[cut].merge(self.sightings[state]);
             }
             ranges.push(first..weights.len());
-            let effort = Effort { work: self.patterns.len() as u64, ..Effort::default() };
-            if weights.len() > MAX_PATTERNS || !monitor.proceed(effort) {
+
+            if weights.len() > MAX_PATTERNS || monitor.note(self.patterns.len() as u64).is_err() {
                 return None;
             }
         }

@@ -6,7 +6,7 @@ use super::control::Control;
 use super::plan::Plan;
 use super::plan::starts::Starts;
 use crate::error::Error;
-use crate::solver::{Draft, Field, Problem, Targets};
+use crate::solver::{Draft, Field, Monitor, Problem, Targets};
 
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
@@ -22,7 +22,11 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     /// Takes note of work outside the solver, and fails if the run must stop.
     pub fn note(&self, work: usize) -> Result<(), Error> {
-        self.problem().monitor.note(work as u64).map_err(|_| Error::Cancelled)
+        self.monitor().note(work as u64)
+    }
+
+    pub fn monitor(&self) -> &'a dyn Monitor {
+        self.control
     }
 
     pub fn problem(&self) -> Problem<'a> {

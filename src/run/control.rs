@@ -1,16 +1,16 @@
 //! Follows a run: counters, progress, cancelling, the timeout and observers.
 
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use super::frame::Frame;
 use super::plan::Plan;
 use super::world::Caches;
-use crate::error::{Cause, Error, Failure};
+use crate::error::Error;
 use crate::options::Options;
 use crate::solver::{Cells, Effort, Monitor};
+use crate::stop::Stop;
 
 /// Work between two calls of the progress callback while the fraction stands still: some
 /// milliseconds, so that it can cancel promptly.
@@ -47,10 +47,14 @@ pub struct Stats {
 pub type OnProgress<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 pub type OnFrame<'a> = &'a (dyn Fn(&dyn Fn() -> Frame) -> ControlFlow<()> + Sync);
 
+/// A run's [`Monitor`].
+#[derive(Default)]
 pub struct Control<'a> {
     /// The plan that frames show.
     plan: Mutex<Option<Arc<Plan>>>,
-    deadline: Option<Instant>,
+    stop: Stop,
+    /// Whether a callback has cancelled this run. Other runs may share its `stop`.
+    is_cancelled: AtomicBool,
     pub on_progress: Option<OnProgress<'a>>,
     /// With the choices from one frame to the next.
     pub observer: Option<(u64, OnFrame<'a>)>,
@@ -64,26 +68,18 @@ pub struct Control<'a> {
     choices_at_last_frame: AtomicU64,
     /// The range of the whole run's progress that the current phase covers, and the fraction reached.
     phase: Mutex<(Range<f64>, f64)>,
-    stop: OnceLock<Error>,
+}
+
+impl Options {
+    /// Starts the timeout.
+    pub(super) fn stop(&self) -> Stop {
+        Stop::new(self.timeout, None)
+    }
 }
 
 impl Control<'_> {
-    pub fn new(options: &Options) -> Self {
-        Self {
-            plan: Mutex::default(),
-            work: 0.into(),
-            deadline: options.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
-            on_progress: None,
-            observer: None,
-            threaded: false,
-            caches: None,
-            choices: 0.into(),
-            backtracks: 0.into(),
-            repairs: 0.into(),
-            choices_at_last_frame: 0.into(),
-            phase: Mutex::new((0.0..1.0, 0.0)),
-            stop: OnceLock::new(),
-        }
+    pub fn new(stop: &Stop) -> Self {
+        Self { stop: stop.clone(), phase: Mutex::new((0.0..1.0, 0.0)), ..Self::default() }
     }
 
     pub fn begin_phase(&self, part: Range<f64>) {
@@ -98,10 +94,13 @@ impl Control<'_> {
         }
     }
 
-    /// Stages give [`Error::Cancelled`] for any stop, and cut their explanations short. Either
-    /// becomes the reason for the stop.
+    /// A stop can cut the explanation of another failure short, so its reason replaces `error`.
     pub fn explain(&self, error: Error) -> Error {
-        self.stop.get().cloned().unwrap_or(error)
+        if self.is_cancelled.load(Relaxed) {
+            Error::Cancelled
+        } else {
+            self.stop.reason().unwrap_or(error)
+        }
     }
 
     pub fn stats(&self) -> Stats {
@@ -114,14 +113,16 @@ impl Control<'_> {
     }
 
     fn obey(&self, answer: ControlFlow<()>) {
-        if answer.is_break() {
-            self.stop.get_or_init(|| Error::Cancelled);
-        }
+        self.is_cancelled.fetch_or(answer.is_break(), Relaxed);
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        if self.is_cancelled.load(Relaxed) { Err(Error::Cancelled) } else { self.stop.check() }
     }
 }
 
 impl Monitor for Control<'_> {
-    fn proceed(&self, effort: Effort) -> bool {
+    fn proceed(&self, effort: Effort) -> Result<(), Error> {
         if effort.choices > 0 {
             self.choices.fetch_add(effort.choices, Relaxed);
         }
@@ -135,10 +136,8 @@ impl Monitor for Control<'_> {
         {
             self.advanced(0.0);
         }
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            self.stop.get_or_init(|| Error::GaveUp(Failure::new(Cause::Timeout, None, Vec::new())));
-        }
-        self.stop.get().is_none()
+
+        self.check()
     }
 
     fn work(&self) -> u64 {
@@ -168,7 +167,7 @@ impl Monitor for Control<'_> {
         )
     }
 
-    fn observe(&self, cells: &Cells) -> bool {
+    fn observe(&self, cells: &Cells) -> Result<(), Error> {
         self.choices_at_last_frame.store(self.choices.load(Relaxed), Relaxed);
         // Background tiles and a chunk's surroundings are solved on grids of their own.
         if let Some((_, observer)) = &self.observer
@@ -177,6 +176,6 @@ impl Monitor for Control<'_> {
         {
             self.obey(observer(&|| Frame::new(&plan, cells)));
         }
-        self.stop.get().is_none()
+        self.check()
     }
 }

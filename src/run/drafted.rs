@@ -4,6 +4,7 @@ use ahash::AHashMap;
 
 use super::context::Run;
 use super::request;
+use crate::error::Error;
 use crate::model::Drafting;
 use crate::solver::{self, Area, Donors, Draft, Field, Point, Problem, State, Trouble};
 
@@ -78,10 +79,10 @@ pub fn solve(
         _ => sweep(&Problem { draft: Some(draft), ..*problem })?,
     }
     run.control.begin_phase(PHASES[1]..0.99);
-    solver::follow(problem, draft, donors(run, drafting).as_ref())
+    Ok(solver::follow(problem, draft, donors(run, drafting).as_ref())?)
 }
 
-fn draw(run: &Run, drafting: &Drafting, seed: u64, field: &Field) -> Result<(), Trouble> {
+fn draw(run: &Run, drafting: &Drafting, seed: u64, field: &Field) -> Result<(), Error> {
     let cells = [0, 1].map(|axis| 0..field.lattice.size[axis] as i64);
     request::draft((run.plan, drafting), (seed, run.control, None), cells, None, field)
 }
@@ -91,7 +92,7 @@ pub fn redraw(
     run: &Run,
     seed: u64,
     (windows, cells): (&Area, &Area),
-) -> Result<Option<Field>, Trouble> {
+) -> Result<Option<Field>, Error> {
     let Some(drafting) = &run.plan.model.drafting else { return Ok(None) };
     let known = |at: Point| {
         run.plan.value(run.field, at).filter(|_| run.plan.picture.local(cells, at).is_none())
@@ -131,7 +132,7 @@ pub fn donors<'a>(run: &Run, drafting: &'a Drafting) -> Option<Donors<'a>> {
 
 /// For a model without rules between cells: gives each cell the allowed state that is nearest to its
 /// target. Returns whether every cell had one.
-pub fn meet_limits(run: &Run, drafting: &Drafting, field: &Field) -> Result<bool, Trouble> {
+pub fn meet_limits(run: &Run, drafting: &Drafting, field: &Field) -> Result<bool, Error> {
     let (plan, features) = (run.plan, drafting.pyramid.features());
     if !plan.limits.vary() && plan.limits.bans.is_empty() && plan.anchors.is_empty() {
         return Ok(true);
@@ -139,7 +140,7 @@ pub fn meet_limits(run: &Run, drafting: &Drafting, field: &Field) -> Result<bool
     // Most cells that need another state share their limits with the last that did.
     let mut stand_ins: AHashMap<(State, Vec<usize>), Option<State>> = AHashMap::new();
     let mut are_met = true;
-    run.problem().monitor.scan(&field.lattice, &field.lattice.whole(), |at| {
+    run.monitor().scan(&field.lattice, &field.lattice.whole(), |at| {
         let permits = |state: State| {
             plan.limits.permits(at, plan.model.value(state, 0)) && run.starts.bands.allow(at, state)
         };

@@ -100,7 +100,7 @@ impl<'a> Run<'a> {
                     .then_some(Filled { repairer, erased_regions })
                     .ok_or(Error::GaveUp(miss.failure));
             }
-            self.clear().map_err(|_| Error::Cancelled)?;
+            self.clear()?;
             (nearest, round) = (Some(miss), round + 1);
         }
     }
@@ -116,9 +116,9 @@ impl<'a> Run<'a> {
             .map(|()| repairer.into()))
     }
 
-    pub(super) fn clear(&self) -> Result<(), Trouble> {
+    pub(super) fn clear(&self) -> Result<(), Error> {
         let lattice = self.field.lattice;
-        self.problem().monitor.scan(&lattice, &lattice.whole(), |at| self.field.set(at, None))
+        self.monitor().scan(&lattice, &lattice.whole(), |at| self.field.set(at, None))
     }
 
     /// Fills the field so that the rules and the limits on single cells hold.
@@ -165,8 +165,8 @@ impl<'a> Run<'a> {
             result => return result,
         };
         match solver::fill_from_tiles(problem, if is_large { spare / 4 } else { spare / 2 }) {
-            Ok(()) => solver::reshuffle(problem),
-            Err(Trouble::Stopped) => Err(Trouble::Stopped),
+            Ok(()) => Ok(solver::reshuffle(problem)?),
+            Err(stop @ Trouble::Stopped(_)) => Err(stop),
             Err(_) if is_large => {
                 self.clear()?;
                 // The same seed would only come to the same jam.

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
 use super::context::Run;
-use super::control::{Control, Progress, Stats};
+use super::control::{Control, OnProgress, Progress, Stats};
 use super::fill::{Filled, MIN_THREADED_SIDE};
 use super::frame::Frame;
 use super::graph;
@@ -17,11 +17,12 @@ use crate::error::Error;
 use crate::model::Model;
 use crate::options::Options;
 use crate::solver::{Field, Monitor, State};
+use crate::stop::Stop;
 
 impl Model {
     /// Makes one output. The same model, options and version always give the same one.
     pub fn generate(&self, options: &Options) -> Result<Output, Error> {
-        run_on_threads(self, options, Control::new(options))
+        run_on_threads(self, options, Control::new(&options.stop()))
     }
 
     /// Makes the same output, telling `progress` now and then. It may cancel the run.
@@ -30,7 +31,17 @@ impl Model {
         options: &Options,
         progress: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
     ) -> Result<Output, Error> {
-        let mut control = Control::new(options);
+        self.generate_until(options, &options.stop(), progress)
+    }
+
+    /// The same under the caller's `stop`, in place of the options' timeout.
+    pub(crate) fn generate_until(
+        &self,
+        options: &Options,
+        stop: &Stop,
+        progress: OnProgress,
+    ) -> Result<Output, Error> {
+        let mut control = Control::new(stop);
         control.on_progress = Some(progress);
         run_on_threads(self, options, control)
     }
@@ -43,13 +54,14 @@ impl Model {
         every: usize,
         observer: &mut (dyn FnMut(Frame) -> ControlFlow<()> + Send),
     ) -> Result<Output, Error> {
-        self.observe_lazily(options, every, &mut |frame| observer(frame()))
+        self.observe_until(options, &options.stop(), every, &mut |frame| observer(frame()))
     }
 
-    /// Leaves it to the observer whether a frame is worth making.
-    pub(super) fn observe_lazily(
+    /// The same under the caller's `stop`. A frame is made only if the observer asks for it.
+    pub(crate) fn observe_until(
         &self,
         options: &Options,
+        stop: &Stop,
         every: usize,
         observer: &mut (dyn FnMut(&dyn Fn() -> Frame) -> ControlFlow<()> + Send),
     ) -> Result<Output, Error> {
@@ -58,7 +70,7 @@ impl Model {
         let show = |frame: &dyn Fn() -> Frame| {
             observer.lock().map_or(ControlFlow::Break(()), |mut observer| observer(frame))
         };
-        let mut control = Control::new(options);
+        let mut control = Control::new(stop);
         control.observer = Some((every as u64, &show));
         let plan = Plan::new(&self.0, options, &control);
         plan.and_then(|plan| run(plan, options, &control)).map_err(|error| control.explain(error))

@@ -14,7 +14,6 @@ mod output;
 mod plan;
 mod repair;
 mod request;
-mod scan;
 mod steps;
 mod tiling;
 mod world;

@@ -7,10 +7,11 @@ use ahash::AHashMap;
 use super::plan::Plan;
 use crate::distance::squared_distance;
 use crate::draft::{ENDLESS, Hint, Request, Sketch};
+use crate::error::Error;
 use crate::grid::Grid;
 use crate::model::Drafting;
 use crate::options::Edge;
-use crate::solver::{Cache, Field, Monitor, Point, State, Trouble};
+use crate::solver::{Cache, Field, Monitor, Point, State};
 
 /// How much a draft may favour a state over its share in the samples.
 const MAX_FAVOUR: f32 = 100.0;
@@ -23,7 +24,7 @@ pub fn draft(
     cells: [Range<i64>; 2],
     known: Option<&(dyn Fn(Point) -> Option<u32> + Sync)>,
     field: &Field,
-) -> Result<(), Trouble> {
+) -> Result<(), Error> {
     let (model, lattice) = (&plan.model, plan.lattice);
     let anchors = [[Edge::Left, Edge::Right], [Edge::Top, Edge::Bottom]]
         .map(|edges| edges.map(|edge| plan.anchors.iter().any(|anchor| anchor.1 == edge)));
@@ -64,7 +65,7 @@ pub fn draft(
             field.set([x, (y - corner[1]) as usize, 0], Some(state));
         }
     };
-    drafting.pyramid.draft(&request, cells, &store).ok_or(Trouble::Stopped)
+    drafting.pyramid.draft(&request, cells, &store)
 }
 
 /// Picks a sketch's paints: its commonest feature vectors that differ clearly. Also returns the

@@ -40,23 +40,30 @@ impl Steps {
     /// Runs to the end, and gives what [`Model::generate`] would.
     pub fn finish(self) -> Result<Output, Error> {
         let skip = &mut |_: &dyn Fn() -> Frame| ControlFlow::Continue(());
-        self.result.unwrap_or_else(|| self.model.observe_lazily(&self.options, self.every, skip))
+        self.result.unwrap_or_else(|| {
+            self.model.observe_until(&self.options, &self.options.stop(), self.every, skip)
+        })
     }
 
     fn make_batch(&mut self) {
         let (mut seen, mut bytes) = (0, 0);
-        let result = self.model.observe_lazily(&self.options, self.every, &mut |frame| {
-            seen += 1;
-            if seen > self.made {
-                let frame = frame();
-                bytes += frame.bytes();
-                self.ready.push_back(frame);
-            }
-            if self.ready.len() > self.made * BATCH_GROWTH || bytes > MAX_BATCH_BYTES {
-                return ControlFlow::Break(());
-            }
-            ControlFlow::Continue(())
-        });
+        let result = self.model.observe_until(
+            &self.options,
+            &self.options.stop(),
+            self.every,
+            &mut |frame| {
+                seen += 1;
+                if seen > self.made {
+                    let frame = frame();
+                    bytes += frame.bytes();
+                    self.ready.push_back(frame);
+                }
+                if self.ready.len() > self.made * BATCH_GROWTH || bytes > MAX_BATCH_BYTES {
+                    return ControlFlow::Break(());
+                }
+                ControlFlow::Continue(())
+            },
+        );
         self.made += self.ready.len();
         self.result = Some(result).filter(|result| !matches!(result, Err(Error::Cancelled)));
     }

@@ -3,7 +3,6 @@
 use ahash::AHashMap;
 
 use super::context::Run;
-use super::scan::scan;
 use crate::error::Error;
 use crate::grid::{Grid, Position, Size};
 use crate::solver::{Point, State};
@@ -31,7 +30,7 @@ pub fn lay_sample(run: &Run) -> Result<bool, Error> {
                 continue;
             }
             let mut misfit = None;
-            scan(run.control, &lattice, &lattice.whole(), |window| {
+            run.monitor().scan(&lattice, &lattice.whole(), |window| {
                 if misfit.is_none() && tiling.place(window).is_none() {
                     misfit = Some(window);
                 }

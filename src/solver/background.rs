@@ -7,6 +7,7 @@ use super::passes::{BlockPass, each_block};
 use super::{
     Area, Field, Lattice, Mix, Mode, Problem, Purpose, Random, Search, Task, Trouble, sweep,
 };
+use crate::error::Error;
 
 /// Three offset passes put every cell inside at least one block.
 pub const RESHUFFLING_PASSES: [BlockPass; 3] = [
@@ -66,15 +67,16 @@ pub fn fill_from_tiles(problem: &Problem, spare: u64) -> Result<(), Trouble> {
             .map(|axis| if lattice.wrap[axis] { lattice.size[axis] % pitch[axis] } else { 0 });
         match solve_tiles(problem, pitch, rest, round) {
             Ok(tiles) => {
-                return problem.monitor.scan(&lattice, &lattice.whole(), |at| {
+                problem.monitor.scan(&lattice, &lattice.whole(), |at| {
                     let [(wide, x), (tall, y)] = [0, 1].map(|axis| match at[axis] {
                         at if at < pitch[axis] + rest[axis] => (1, at),
                         at => (0, (at - rest[axis]) % pitch[axis]),
                     });
                     problem.field.set(at, tiles[2 * tall + wide].get([x, y, at[2]]));
-                });
+                })?;
+                return Ok(());
             }
-            Err(Trouble::Stopped) => return Err(Trouble::Stopped),
+            Err(stop @ Trouble::Stopped(_)) => return Err(stop),
             Err(_) => {}
         }
     }
@@ -136,7 +138,7 @@ pub fn solve_tile(
 }
 
 /// Solves a field again, block by block.
-pub fn reshuffle(problem: &Problem) -> Result<(), Trouble> {
+pub fn reshuffle(problem: &Problem) -> Result<(), Error> {
     each_block(problem, &RESHUFFLING_PASSES, |_, area, search, random| {
         replace_or_split(problem, search, area, random)
     })
@@ -148,7 +150,7 @@ pub fn replace_or_split(
     search: &mut Search,
     area: &Area,
     random: &mut Random,
-) -> Result<(), Trouble> {
+) -> Result<(), Error> {
     let [width, height, depth] = area.size;
     if replace(problem, search, area, random)? || width.max(height) < 2 * MIN_SIDE {
         return Ok(());
@@ -168,14 +170,11 @@ pub fn replace(
     search: &mut Search,
     area: &Area,
     random: &mut Random,
-) -> Result<bool, Trouble> {
+) -> Result<bool, Error> {
     let task = Task::new(Mode::Replace, *area, problem.budget(area.cells()));
-    match search.solve(problem, &task, &mut Mix::new(problem.target_mix), random) {
-        Ok(()) => {
-            search.commit(problem);
-            Ok(true)
-        }
-        Err(Trouble::Stopped) => Err(Trouble::Stopped),
-        Err(_) => Ok(false),
+    let is_solved = search.try_solve(problem, &task, &mut Mix::new(problem.target_mix), random)?;
+    if is_solved {
+        search.commit(problem);
     }
+    Ok(is_solved)
 }

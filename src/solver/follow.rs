@@ -4,7 +4,8 @@
 
 use super::passes::{self, BlockPass};
 use super::transplant::{Donors, Transplanter};
-use super::{Area, Draft, Mix, Mode, Problem, Random, Search, State, Task, Trouble};
+use super::{Area, Draft, Mix, Mode, Problem, Random, Search, State, Task};
+use crate::error::Error;
 
 /// Large blocks bring in whole features. Small ones fail less often, and repair what is left.
 const PITCHES: [usize; 2] = [32, 14];
@@ -22,7 +23,7 @@ pub fn following_passes(donors: Option<&Donors>) -> Vec<BlockPass> {
         .collect()
 }
 
-pub fn follow(problem: &Problem, draft: Draft, donors: Option<&Donors>) -> Result<(), Trouble> {
+pub fn follow(problem: &Problem, draft: Draft, donors: Option<&Donors>) -> Result<(), Error> {
     let problem = &Problem { draft: Some(draft), ..*problem };
     passes::each_block(problem, &following_passes(donors), |pass, area, search, random| {
         follow_block(problem, donors, pass, area, search, random)
@@ -37,7 +38,7 @@ pub fn follow_block(
     area: &Area,
     search: &mut Search,
     random: &mut Random,
-) -> Result<(), Trouble> {
+) -> Result<(), Error> {
     match donors.filter(|_| pass == 3 * PITCHES.len()) {
         Some(donors) => Transplanter::new(problem, donors, *area).transplant(search, random),
         None => {
@@ -52,7 +53,7 @@ fn improve(
     area: &Area,
     search: &mut Search,
     random: &mut Random,
-) -> Result<(), Trouble> {
+) -> Result<(), Error> {
     let cost = |state: State, target: State| {
         if state == target {
             0.0
@@ -72,16 +73,12 @@ fn improve(
         return Ok(());
     }
     let task = Task::new(Mode::Replace, *area, 2 * problem.budget(area.cells()));
-    match search.solve(problem, &task, &mut Mix::new(problem.target_mix), random) {
-        Ok(()) => {
-            if search.tallied().zip(targets).map(|(state, target)| cost(state, target)).sum::<f32>()
-                <= before
-            {
-                search.commit(problem);
-            }
-            Ok(())
+    if search.try_solve(problem, &task, &mut Mix::new(problem.target_mix), random)? {
+        let after: f32 =
+            search.tallied().zip(targets).map(|(state, target)| cost(state, target)).sum();
+        if after <= before {
+            search.commit(problem);
         }
-        Err(Trouble::Stopped) => Err(Trouble::Stopped),
-        Err(_) => Ok(()),
     }
+    Ok(())
 }

@@ -5,7 +5,8 @@
 
 use std::sync::Mutex;
 
-use super::{Area, Lattice, Problem, Purpose, Random, Search, Trouble};
+use super::{Area, Lattice, Problem, Purpose, Random, Search};
+use crate::error::Error;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct BlockPass {
@@ -22,8 +23,8 @@ type Span = (isize, isize);
 pub fn each_block(
     problem: &Problem,
     passes: &[BlockPass],
-    work: impl Fn(usize, &Area, &mut Search, &mut Random) -> Result<(), Trouble> + Sync,
-) -> Result<(), Trouble> {
+    work: impl Fn(usize, &Area, &mut Search, &mut Random) -> Result<(), Error> + Sync,
+) -> Result<(), Error> {
     let (lattice, idle) = (problem.field.lattice, Mutex::default());
     for (number, &pass) in passes.iter().enumerate() {
         let [columns, rows] = [0, 1].map(|axis| even_spans(&lattice, axis, pass));

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 
 use super::{
     Area, Cells, Effort, Features, Field, Heuristic, Lattice, Point, Rules, Search, State,
-    TargetMix, Trouble,
+    TargetMix,
 };
+use crate::error::Error;
 
 /// The work of a long try, which is about a quarter of a second.
 const LONG_TRY: u64 = 10_000_000;
@@ -66,12 +67,12 @@ impl Problem<'_> {
 
     /// Runs jobs that touch separate areas, on several threads if the monitor allows it. `idle` holds
     /// searches to reuse.
-    pub fn each<J: Sync, R: Send>(
+    pub fn each<J: Sync, R: Send, E: Send + From<Error>>(
         &self,
         idle: &Mutex<Vec<Search>>,
         jobs: &[J],
-        work: impl Fn(&mut Search, &J) -> Result<R, Trouble> + Sync,
-    ) -> Vec<Result<R, Trouble>> {
+        work: impl Fn(&mut Search, &J) -> Result<R, E> + Sync,
+    ) -> Vec<Result<R, E>> {
         let run = |job| {
             self.monitor.note(0)?;
             let spare = idle.lock().ok().and_then(|mut idle| idle.pop());
@@ -124,8 +125,8 @@ pub trait Restrictions: Sync {
 
 /// Receives a run's progress, and says when it must stop.
 pub trait Monitor: Sync {
-    /// Takes note of work done. `false` stops the run.
-    fn proceed(&self, effort: Effort) -> bool;
+    /// Takes note of work done, and fails if the run must stop.
+    fn proceed(&self, effort: Effort) -> Result<(), Error>;
 
     /// All the work noted so far. Threads do not change it, if it is read between their jobs.
     fn work(&self) -> u64;
@@ -138,8 +139,8 @@ pub trait Monitor: Sync {
     /// The choices left until [`Monitor::observe`] is due, if anyone observes.
     fn choices_to_frame(&self) -> Option<u64>;
 
-    /// Shows the area being solved. `false` stops the run.
-    fn observe(&self, cells: &Cells) -> bool;
+    /// Shows the area being solved, and fails if the run must stop.
+    fn observe(&self, cells: &Cells) -> Result<(), Error>;
 }
 
 /// Cells that a scan visits between two reports: a few milliseconds.
@@ -147,12 +148,8 @@ const CELLS_PER_REPORT: usize = 1 << 14;
 
 impl dyn Monitor + '_ {
     /// Takes note of work that made no choices.
-    pub fn note(&self, work: u64) -> Result<(), Trouble> {
-        if self.proceed(Effort { work, ..Effort::default() }) {
-            Ok(())
-        } else {
-            Err(Trouble::Stopped)
-        }
+    pub fn note(&self, work: u64) -> Result<(), Error> {
+        self.proceed(Effort { work, ..Effort::default() })
     }
 
     /// Visits every point of `area`, row by row, unless the run is stopped.
@@ -162,7 +159,7 @@ impl dyn Monitor + '_ {
         lattice: &Lattice,
         area: &Area,
         mut visit: impl FnMut(Point),
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), Error> {
         let [width, height, depth] = area.size;
         let rows = (CELLS_PER_REPORT / width.max(1)).max(1);
         for z in 0..depth {

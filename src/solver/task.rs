@@ -1,6 +1,7 @@
 //! What a search is asked to do with one area, and what it answers.
 
 use super::{Area, Conflict, Point, State};
+use crate::error::Error;
 
 /// An area to solve, and how.
 #[derive(Clone, Copy, Debug)]
@@ -56,8 +57,14 @@ pub enum Trouble {
     Impossible(Area, Box<Conflict<Point>>),
     /// No solution was found. The last contradiction was here.
     Stuck(Point),
-    /// The monitor ended the run.
-    Stopped,
+    /// The monitor ended the run, for this reason.
+    Stopped(Error),
+}
+
+impl From<Error> for Trouble {
+    fn from(reason: Error) -> Self {
+        Self::Stopped(reason)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]

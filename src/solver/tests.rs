@@ -1,6 +1,7 @@
 //! What only the solver's insides can show. Legality is tested through the public API.
 
 use super::*;
+use crate::error::Error;
 
 struct Unrestricted;
 
@@ -9,8 +10,8 @@ impl Restrictions for Unrestricted {
 }
 
 impl Monitor for Unrestricted {
-    fn proceed(&self, _: Effort) -> bool {
-        true
+    fn proceed(&self, _: Effort) -> Result<(), Error> {
+        Ok(())
     }
 
     fn work(&self) -> u64 {
@@ -27,8 +28,8 @@ impl Monitor for Unrestricted {
         None
     }
 
-    fn observe(&self, _: &Cells) -> bool {
-        true
+    fn observe(&self, _: &Cells) -> Result<(), Error> {
+        Ok(())
     }
 }
 

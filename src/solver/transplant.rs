@@ -3,9 +3,8 @@
 //!
 //! Making a draft legal harms rigid shapes such as houses most, so they would be rarer than drawn.
 
-use super::{
-    Area, Draft, Features, Mix, Mode, Point, Problem, Random, Search, State, Task, Trouble,
-};
+use super::{Area, Draft, Features, Mix, Mode, Point, Problem, Random, Search, State, Task};
+use crate::error::Error;
 use crate::geometry::Tessellation;
 use crate::grid::{Grid, Position};
 
@@ -90,7 +89,7 @@ impl<'a> Transplanter<'a> {
         Self { problem, donors, area, cells, priority: vec![1.0; excess.len()], excess }
     }
 
-    pub fn transplant(mut self, search: &mut Search, random: &mut Random) -> Result<(), Trouble> {
+    pub fn transplant(mut self, search: &mut Search, random: &mut Random) -> Result<(), Error> {
         let effort = 1 + u64::from(self.donors.effort).pow(2);
         let mut work_left = self.problem.budget(self.area.cells()) * effort;
         // A sector smaller than a few samples cannot show everything, so it may stay further off.
@@ -168,7 +167,7 @@ impl<'a> Transplanter<'a> {
         transplant: &Transplant,
         search: &mut Search,
         random: &mut Random,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), Error> {
         let (field, donor) = (self.problem.field, &self.donors.samples[transplant.sample]);
         let tessellation = self.donors.tessellation;
         let donated = |at: Point| {
@@ -193,27 +192,22 @@ impl<'a> Transplanter<'a> {
         let task = Task::new(Mode::Replace, block, problem.budget(block.cells()) / 2);
         let mix = &mut Mix::off_by(problem.target_mix, self.cells, &self.excess, 1.0);
         let mut after = self.excess.clone();
-        let is_better = match search.solve(&problem, &task, mix, random) {
-            Err(Trouble::Stopped) => return Err(Trouble::Stopped),
-            Err(_) => false,
-            Ok(()) => {
-                let (mut new, mut invented) = (search.tallied(), 0.0);
-                field.lattice.for_each(&block, |at| {
-                    if let Some((old, new)) = field.get(at).and_then(|old| Some((old, new.next()?)))
-                    {
-                        after[usize::from(old)] -= 1.0;
-                        after[usize::from(new)] += 1.0;
-                        invented += f32::from(new != old && Some(new) != donated(at));
-                    }
-                });
-                let gain: f32 = self
-                    .excess
-                    .iter()
-                    .zip(&after)
-                    .map(|(before, after)| before.abs() - after.abs())
-                    .sum();
-                gain > invented * INVENTION_COST
-            }
+        let is_better = search.try_solve(&problem, &task, mix, random)? && {
+            let (mut new, mut invented) = (search.tallied(), 0.0);
+            field.lattice.for_each(&block, |at| {
+                if let Some((old, new)) = field.get(at).and_then(|old| Some((old, new.next()?))) {
+                    after[usize::from(old)] -= 1.0;
+                    after[usize::from(new)] += 1.0;
+                    invented += f32::from(new != old && Some(new) != donated(at));
+                }
+            });
+            let gain: f32 = self
+                .excess
+                .iter()
+                .zip(&after)
+                .map(|(before, after)| before.abs() - after.abs())
+                .sum();
+            gain > invented * INVENTION_COST
         };
         if is_better {
             search.commit(&problem);

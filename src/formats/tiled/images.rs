@@ -10,7 +10,7 @@ use image::{ImageReader, Rgba, RgbaImage};
 use super::element::{Element, Place};
 use crate::formats::Assets;
 use crate::formats::picture::{Picture, PixelBudget};
-use crate::formats::stop::Stop;
+use crate::stop::Stop;
 
 /// The colour that stands for transparent.
 pub type ColorKey = Option<[u8; 4]>;

@@ -9,12 +9,12 @@ use image::RgbaImage;
 use crate::formats::Format;
 use crate::formats::drawing::{Blender, Painter, Undecided};
 use crate::formats::picture::animation;
-use crate::formats::stop::Stop;
 use crate::formats::values::Rows;
 use crate::grid::{Position, Size};
 use crate::model::Model;
 use crate::options::Options;
 use crate::run::Output;
+use crate::stop::Stop;
 
 const MAX_FRAMES: usize = 120;
 /// Pixels in all frames together, before scaling.
@@ -65,12 +65,13 @@ impl<'a> Recorder<'a> {
         let (mut looks, mut stride) = (0_u64, 1);
         let mut trouble = None;
         let every = options.size.cells().div_ceil(LOOKS);
-        let result = model.observe(options, every, &mut |frame| {
+        let result = model.observe_until(options, stop, every, &mut |frame| {
             if looks % stride == 0 {
                 if self.frames.len() == self.capacity {
                     self.frames = std::mem::take(&mut self.frames).into_iter().step_by(2).collect();
                     stride *= 2;
                 }
+                let frame = frame();
                 match blender.paint(shown, |at| frame.options(source(at))) {
                     Ok(image) => self.frames.push(image),
                     Err(error) => {
@@ -80,7 +81,7 @@ impl<'a> Recorder<'a> {
                 }
             }
             looks += 1;
-            if stop.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            ControlFlow::Continue(())
         });
         trouble.map_or(Ok(()), Err)?;
         let output = result?;

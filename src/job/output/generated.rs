@@ -9,7 +9,6 @@ use anyhow::Result;
 
 use crate::formats::Format;
 use crate::formats::drawing::Painter;
-use crate::formats::stop::Stop;
 use crate::formats::values::Rows;
 use crate::formats::writer::{Destination, MapWriter, enlarge};
 use crate::grid::{Grid, Position};
@@ -21,6 +20,7 @@ use crate::job::output::pixels::Pixels;
 use crate::job::output::sinks::{Memory, Timed};
 use crate::job::prepared::Prepared;
 use crate::run::{Output, Progress, Stats};
+use crate::stop::Stop;
 
 /// A legal and complete result.
 #[derive(Clone, Debug)]
@@ -43,8 +43,8 @@ impl Prepared {
         on_progress: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
     ) -> Result<Generated, Diagnostic> {
         let stop = self.stop();
-        stop.check().map_err(|stopped| Diagnostic::of_stopped(stopped.into(), &stop, seed))?;
-        let output = self.solve(&self.options_for(seed, &stop), &stop, on_progress);
+
+        let output = self.solve(&self.options_for(seed), &stop, on_progress);
         let output = output.map_err(|error| self.explain(seed, &error))?;
         Ok(Generated { prepared: self.clone(), seed, output })
     }
@@ -67,7 +67,7 @@ impl Prepared {
         let record = || {
             let painter = Painter::new(self.source.codec(), 1)?;
             let mut recorder = Recorder::new(&painter, self.size())?;
-            recorder.record(&self.model, &self.options_for(seed, &stop), &stop)?;
+            recorder.record(&self.model, &self.options_for(seed), &stop)?;
             Ok(recorder.into_frames().into_iter().map(Pixels).collect())
         };
         record().map_err(|error| self.explain_any(seed, error, &stop))

@@ -12,7 +12,6 @@ use rayon::prelude::*;
 use crate::error::Error;
 use crate::formats::assets::tidy;
 use crate::formats::drawing::{ContactSheet, Painter, write_image_png};
-use crate::formats::stop::Stop;
 use crate::formats::values::Rows;
 use crate::formats::writer::{Destination, MapWriter, Sink, enlarge};
 use crate::job::diagnostic::Diagnostic;
@@ -22,6 +21,7 @@ use crate::job::output::sinks::{Memory, Timed};
 use crate::job::output::views::{Repeated, Tracked};
 use crate::job::prepared::Prepared;
 use crate::run::{Output, Stats};
+use crate::stop::Stop;
 
 /// Follows a production. Results are numbered from 0, and may be made side by side.
 pub trait Observer: Sync {
@@ -138,7 +138,7 @@ impl Pass<'_> {
     fn solve_single(&self) -> Result<Output> {
         let Production { prepared, destinations, painter, .. } = self.production;
         let stop = self.sink.stop;
-        let options = prepared.options_for(prepared.seed(), stop);
+        let options = prepared.options_for(prepared.seed());
         let (Some(to), Some(painter)) = (&destinations.animation, painter) else {
             return Ok(prepared.solve(&options, stop, &|progress| {
                 self.observer.progress("solving", progress.fraction);
@@ -193,7 +193,7 @@ impl Pass<'_> {
             return Err(Error::Cancelled.into());
         }
         let (prepared, stop) = (self.production.prepared, self.sink.stop);
-        let mut options = prepared.options_for(self.production.seed(index), stop);
+        let mut options = prepared.options_for(self.production.seed(index));
         options.threads = threads;
         self.observer.solving(index);
         let output = prepared.solve(&options, stop, &|_| {

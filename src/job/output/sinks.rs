@@ -7,8 +7,8 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 
-use crate::formats::stop::Stop;
 use crate::formats::writer::Sink;
+use crate::stop::Stop;
 
 #[derive(Default)]
 pub struct Memory(Mutex<BTreeMap<PathBuf, Vec<u8>>>);

@@ -7,7 +7,6 @@ use crate::error::{Error, Failure};
 use crate::geometry::reverse;
 use crate::run::plan::Plan;
 use crate::run::plan::values::ValueSet;
-use crate::run::scan::scan;
 use crate::solver::{Area, Field, Monitor, Point, Random, TargetMix, bits};
 
 /// Beyond this, comparing all patterns at every offset would take longer than it saves.
@@ -97,7 +96,7 @@ impl Site<'_> {
         area: &Area,
         mut visit: impl FnMut(Point, Option<u32>),
     ) -> Result<(), Error> {
-        scan(self.monitor, &self.plan.picture, area, |at| visit(at, self.value(at)))
+        self.monitor.scan(&self.plan.picture, area, |at| visit(at, self.value(at)))
     }
 
     /// Counts work against the budget. If the run must stop, the next solve says so.

@@ -9,7 +9,6 @@ use crate::run::frame::Frame;
 use crate::run::plan::Fault;
 use crate::run::plan::cell_limits::Limit;
 use crate::run::plan::starts::Starts;
-use crate::run::scan::scan;
 use crate::solver::{
     Area, Conflict, Mix, Mode, Monitor, Point, Problem, Purpose, Random, Search, Task, Trouble,
     bits,
@@ -66,7 +65,7 @@ pub fn find_clash(run: &Run) -> Result<(), Error> {
         found = Some(Failure::new(Cause::Clash, Some(Position::from_array(at)), blamed));
     };
     for area in plan.limits.limited_areas() {
-        scan(run.control, &plan.picture, &area, &mut judge)?;
+        run.monitor().scan(&plan.picture, &area, &mut judge)?;
     }
     found.map_or(Ok(()), |failure| {
         Err(Error::Impossible(Box::new(Failure { partial: decided(run, |_| None), ..*failure })))
@@ -85,7 +84,7 @@ pub fn trouble(run: &Run, trouble: Trouble) -> Error {
         )
     };
     match trouble {
-        Trouble::Stopped => Error::Cancelled,
+        Trouble::Stopped(error) => error,
         Trouble::Stuck(at) => {
             let radius =
                 if run.field.links.is_some() { run.field.lattice.cells() } else { SKETCH_RADIUS };
@@ -232,6 +231,6 @@ fn decided(run: &Run, known: impl Fn(Position) -> Option<u32>) -> Option<Grid<Op
     }
     let mut cells = Vec::with_capacity(plan.picture.cells());
     let add = |at| cells.push(drawn(at).or_else(|| known(Position::from_array(at))));
-    scan(run.control, &plan.picture, &plan.picture.whole(), add).ok()?;
+    run.monitor().scan(&plan.picture, &plan.picture.whole(), add).ok()?;
     Grid::new(plan.options.size, cells).ok()
 }

@@ -109,7 +109,7 @@ pub fn by_search(run: &Run, seed: u64, budget: u64) -> Result<bool, Error> {
             Ok(true)
         }
         Err(Trouble::Stuck(_)) => Ok(false),
-        Err(Trouble::Stopped) => Err(Error::Cancelled),
+        Err(Trouble::Stopped(error)) => Err(error),
         Err(Trouble::Impossible(..)) => {
             let blamed = explain::blame(run, |starts| {
                 matches!(solve(&mut search, starts, &task, false), Err(Trouble::Impossible(..)))

@@ -39,7 +39,7 @@ impl Patch<'_> {
         let task = Task::new(Mode::Replace, field.lattice.whole(), problem.budget(bulk) / 2);
         match search.solve(&problem, &task, &mut Mix::new(problem.target_mix), random) {
             Ok(()) => search.commit(&problem),
-            Err(Trouble::Stopped) => return Err(Error::Cancelled),
+            Err(Trouble::Stopped(error)) => return Err(error),
             Err(_) => return Ok(None),
         }
         Ok(Some(field.solved_row(0, 0).collect()))

@@ -11,7 +11,6 @@ use super::cuts::Cuts;
 use super::windows::Windows;
 use crate::error::Error;
 use crate::model::Compiled;
-use crate::run::scan::scan;
 use crate::solver::{Area, Lattice, Monitor, Point};
 
 #[derive(Debug, Default)]
@@ -62,7 +61,7 @@ impl Exemptions {
         };
         let mut found = Self { area, ..Self::default() };
         let mut has_gaps = false;
-        scan(monitor, &lattice, &area, |window| {
+        monitor.scan(&lattice, &area, |window| {
             let mut held = [0; 4];
             windows.cells_under(window).for_each(|(at, _)| held[role(at) as usize] += 1);
             let [_, free, kept, foreign] = held;
@@ -82,7 +81,7 @@ impl Exemptions {
         })?;
         if has_gaps {
             found.fillers = fillers(model, limits);
-            scan(monitor, &picture, &windows.area_under(&area), |at| {
+            monitor.scan(&picture, &windows.area_under(&area), |at| {
                 if role(at) == Role::Free && !found.link_windows_over(model, windows, at) {
                     let value = found.choices(limits, at).next();
                     found.unruled.extend(value.map(|value| (at, value.into())));

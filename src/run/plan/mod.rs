@@ -25,7 +25,6 @@ use self::windows::Windows;
 use crate::error::Error;
 use crate::model::Compiled;
 use crate::options::{Constraint, Edge, Options};
-use crate::run::scan::scan;
 use crate::solver::{Area, Field, Lattice, Monitor, Point, TargetMix};
 
 #[derive(Debug)]
@@ -132,7 +131,7 @@ impl Plan {
         let mut outlines = vec![(shown.clone(), 0)];
         let mut numbers = AHashMap::from([(shown.clone(), 0)]);
         let mut outline_of = AHashMap::new();
-        scan(monitor, &self.lattice, &self.lattice.whole(), |window| {
+        monitor.scan(&self.lattice, &self.lattice.whole(), |window| {
             if self.exemptions.is_present(&self.lattice, window) {
                 outline(&self.windows, &self.limits, window, &mut shown);
                 let number = numbers.get(&shown).copied().unwrap_or_else(|| {

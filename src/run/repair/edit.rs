@@ -4,12 +4,13 @@ use super::repairer::Repairer;
 use crate::error::{Cause, Error, Failure};
 use crate::grid::{Position, Size};
 use crate::run::context::Run;
-use crate::run::control::{Control, OnProgress};
+use crate::run::control::Control;
 use crate::run::drafted;
 use crate::run::output::Output;
 use crate::run::plan::starts::{Bands, Starts};
 use crate::run::plan::values::ValueSet;
 use crate::solver::{Area, Point, Purpose, Random};
+use crate::stop::Stop;
 
 /// Tries at the whole region, and then at each pin, before moving on.
 const TRIES: usize = 40;
@@ -43,7 +44,7 @@ impl Output {
     /// aside. On an error the output is as it was; a larger region gives pins more room.
     pub fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
         let pins: Vec<_> = edit.pins.iter().map(|&(at, value)| (at, vec![value])).collect();
-        self.edit_among(edit, &pins, None)
+        self.edit_among(edit, &pins, &self.plan.options.stop())
     }
 
     /// The same with other pins, each of which takes any of its values.
@@ -51,7 +52,7 @@ impl Output {
         &mut self,
         edit: &Edit,
         choices: &[(Position, Vec<u32>)],
-        on_progress: Option<OnProgress>,
+        stop: &Stop,
     ) -> Result<(), Error> {
         let (plan, field) = (&self.plan, &self.field);
         if field.links.is_some() {
@@ -102,14 +103,11 @@ impl Output {
         }
 
         let pins: Vec<_> = pins.iter().map(|(at, values)| (*at, values)).collect();
-        let mut control = Control::new(&plan.options);
-        control.on_progress = on_progress;
-        let control = &control;
+        let control = &Control::new(stop);
         let bands = Bands::new(plan);
         let run = Run { plan, control, starts: &Starts::new(plan, &bands), field, targets: field };
         let windows = plan.windows.over_area(&region, 0);
-        let fresh = drafted::redraw(&run, edit.seed, (&windows, &region))
-            .map_err(|_| control.explain(Error::Cancelled))?;
+        let fresh = drafted::redraw(&run, edit.seed, (&windows, &region))?;
         let target = |at: Point| fresh.as_ref()?.get(field.lattice.local(&windows, at)?);
         let run = Run { targets: &target, ..run };
         let random =

@@ -201,7 +201,7 @@ impl<'a> Repairer<'a> {
         self.run.note(windows.cells() + plan.model.rules.states / 16 + 100)?;
         match self.search.solve(&problem, &task, &mut Mix::new(target_mix), &mut self.random) {
             Ok(()) => {}
-            Err(Trouble::Stopped) => return Err(Error::Cancelled),
+            Err(Trouble::Stopped(error)) => return Err(error),
             Err(_) => return Ok(false),
         }
 

@@ -94,7 +94,7 @@ fn plainest_tile(problem: &Problem) -> Result<Option<Field>, Trouble> {
     for round in 0..TRIES {
         match solver::solve_tile(problem, [side, height], round, None, None) {
             Ok(tile) => tiles.push(tile),
-            Err(Trouble::Stopped) => return Err(Trouble::Stopped),
+            Err(stop @ Trouble::Stopped(_)) => return Err(stop),
             Err(_) => break,
         }
     }

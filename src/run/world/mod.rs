@@ -19,6 +19,7 @@ use crate::error::Error;
 use crate::model::Model;
 use crate::options::Options;
 use crate::solver::{Cache, State};
+use crate::stop::Stop;
 
 /// One endless world, which remembers the surroundings of the chunks that it made last.
 ///
@@ -51,22 +52,22 @@ impl World {
     /// Makes the chunk that starts at `x` times the width and `y` times the height of the options' size.
     pub fn chunk(&self, x: i64, y: i64) -> Result<Output, Error> {
         let options = Options { chunk: Some((x, y)), ..self.options.clone() };
-        self.make(&options, None)
+        self.make(&options, &options.stop(), None)
     }
 
     /// Whether these options ask for a chunk of this world.
     #[cfg(feature = "job")]
     pub(crate) fn holds(&self, options: &Options) -> bool {
-        let Options { chunk, timeout, .. } = self.options;
-        self.options == Options { chunk, timeout, ..options.clone() }
+        self.options == Options { chunk: self.options.chunk, ..options.clone() }
     }
 
     pub(crate) fn make(
         &self,
         options: &Options,
+        stop: &Stop,
         on_progress: Option<OnProgress>,
     ) -> Result<Output, Error> {
-        let mut control = Control::new(options);
+        let mut control = Control::new(stop);
         control.on_progress = on_progress;
         control.caches = Some(self.caches.clone());
         run_on_threads(&self.model, options, control)

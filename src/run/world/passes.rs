@@ -44,7 +44,7 @@ pub fn fill(run: &Run, (column, row): (i64, i64)) -> Result<(), Error> {
         idle: Mutex::default(),
     };
     let failure = |trouble, cause, blamed| match trouble {
-        Trouble::Stopped => Error::Cancelled,
+        Trouble::Stopped(error) => error,
         _ => Error::GaveUp(Failure::new(cause, None, blamed)),
     };
     let is_draft_alone = drafting.is_some() && plan.model.rules.is_free;
@@ -79,7 +79,7 @@ pub fn fill(run: &Run, (column, row): (i64, i64)) -> Result<(), Error> {
         run.control.advanced((index + 1) as f64 / parts.len() as f64);
     }
     if let Some(drafting) = drafting.filter(|_| is_draft_alone) {
-        let are_met = drafted::meet_limits(run, drafting, run.field).map_err(explain)?;
+        let are_met = drafted::meet_limits(run, drafting, run.field)?;
         if !are_met || !builder.pin_freely(drafting, start) {
             return Err(Error::GaveUp(Failure::new(Cause::Contradiction, None, pinned())));
         }

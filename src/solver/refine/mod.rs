@@ -12,7 +12,8 @@ use std::sync::Mutex;
 use moves::Moves;
 use sector::Sector;
 
-use super::{Area, Lattice, Problem, Purpose, Random, Trouble};
+use super::{Area, Lattice, Problem, Purpose, Random};
+use crate::error::Error;
 
 const SECTOR_SIDE: usize = 64;
 /// For each effort from 0: the usual number of passes, the distance that is close enough, and the
@@ -28,7 +29,7 @@ const EFFORTS: [(usize, f32, usize); 6] = [
 const FAR: f32 = 0.07;
 
 /// Refines with an effort from 0 to 5. Effort 0 makes four passes at most.
-pub fn refine(problem: &Problem, effort: u8) -> Result<(), Trouble> {
+pub fn refine(problem: &Problem, effort: u8) -> Result<(), Error> {
     let lattice = problem.field.lattice;
     let (passes, close_enough, most_passes) = EFFORTS[usize::from(effort)];
     let idle = Mutex::default();
@@ -59,7 +60,7 @@ pub fn refine(problem: &Problem, effort: u8) -> Result<(), Trouble> {
 }
 
 /// Returns the number of cells, and for each state how many more cells hold it than should.
-fn excess(problem: &Problem) -> Result<(f32, Vec<f32>), Trouble> {
+fn excess(problem: &Problem) -> Result<(f32, Vec<f32>), Error> {
     let lattice = problem.field.lattice;
     let mut counts = vec![0_u32; problem.rules.states];
     problem.monitor.scan(&lattice, &lattice.whole(), |at| {

@@ -1,7 +1,8 @@
 //! One pass of refinement over one sector.
 
 use super::moves::Moves;
-use crate::solver::{Area, Mix, Mode, Problem, Random, Search, State, Task, Trouble};
+use crate::error::Error;
+use crate::solver::{Area, Mix, Mode, Problem, Random, Search, State, Task};
 
 /// A block that goes wrong is thrown away, so it can be steered far harder than a first solve.
 const GAIN: f32 = 4.0;
@@ -34,7 +35,7 @@ impl<'a> Sector<'a> {
     }
 
     /// Spends about as much work as solving the sector once, and reports what each kind gained.
-    pub fn refine(mut self, search: &mut Search, moves: &Moves) -> Result<Moves, Trouble> {
+    pub fn refine(mut self, search: &mut Search, moves: &Moves) -> Result<Moves, Error> {
         let problem = self.problem;
         let (mut old, mut new) = (Vec::new(), Vec::new());
         let mut record = Moves::default();
@@ -51,14 +52,10 @@ impl<'a> Sector<'a> {
                 seeded,
                 ..Task::new(Mode::Replace, block, problem.budget(block.cells()) / 3)
             };
-            let outcome = search.solve(problem, &task, &mut self.mix, &mut self.random);
+            let is_solved = search.try_solve(problem, &task, &mut self.mix, &mut self.random)?;
             new.clear();
             new.extend(search.tallied());
-            let gain = match outcome {
-                Err(Trouble::Stopped) => return Err(Trouble::Stopped),
-                Ok(()) => self.exchange_unless_worse(&old, &new),
-                Err(_) => None,
-            };
+            let gain = is_solved.then(|| self.exchange_unless_worse(&old, &new)).flatten();
             if gain.is_some() {
                 search.commit(problem);
             } else {

@@ -89,7 +89,7 @@ impl Search {
             self.keep_solved_cells(problem, mix);
         }
         self.wave.work = cells as u64 * (1 + rules.words as u64 / 8) / 4;
-        self.report(problem)
+        Ok(self.report(problem)?)
     }
 
     fn reset(&mut self, problem: &Problem, task: &Task) {

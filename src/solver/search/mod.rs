@@ -21,6 +21,7 @@ use super::wave::Wave;
 use super::{
     Area, Cells, Effort, Heuristic, Mix, Mode, Problem, Random, State, Task, Trouble, bits,
 };
+use crate::error::Error;
 
 const UNDECIDED: State = State::MAX;
 const ABSENT: State = State::MAX - 1;
@@ -102,10 +103,24 @@ impl Search {
         outcome
     }
 
-    fn report(&mut self, problem: &Problem) -> Result<(), Trouble> {
+    /// Solves a task whose failure is no error, and returns whether it found a solution.
+    pub fn try_solve(
+        &mut self,
+        problem: &Problem,
+        task: &Task,
+        mix: &mut Mix,
+        random: &mut Random,
+    ) -> Result<bool, Error> {
+        match self.solve(problem, task, mix, random) {
+            Err(Trouble::Stopped(reason)) => Err(reason),
+            outcome => Ok(outcome.is_ok()),
+        }
+    }
+
+    fn report(&mut self, problem: &Problem) -> Result<(), Error> {
         let work = self.wave.work - std::mem::replace(&mut self.reported, self.wave.work);
         let effort = Effort { work, ..std::mem::take(&mut self.effort) };
-        if problem.monitor.proceed(effort) { Ok(()) } else { Err(Trouble::Stopped) }
+        problem.monitor.proceed(effort)
     }
 
     /// Writes the solution just found to the field.
@@ -206,9 +221,7 @@ impl Search {
                 Outcome::Conflict => self.recover(problem, task)?,
                 Outcome::Pause if self.effort.choices >= max_choices => {
                     self.report(problem)?;
-                    if !monitor.observe(&self.cells(problem)) {
-                        return Err(Trouble::Stopped);
-                    }
+                    monitor.observe(&self.cells(problem))?;
                 }
                 Outcome::Pause => {}
             }

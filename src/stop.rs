@@ -1,26 +1,22 @@
-//! Ends reading and writing when a job's time is up or its caller has lost interest.
+//! The one way to stop: reading, learning, solving and writing all ask a [`Stop`] now and then.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-/// When to stop. The default never does, and never reads a clock.
+use crate::error::{Cause, Error, Failure};
+
+/// A timeout and a cancel flag. Clones share them.
+///
+/// The default never stops, and never reads a clock.
 #[derive(Clone, Debug, Default)]
 pub struct Stop {
     /// When the timeout began, and its length.
     timeout: Option<(Instant, Duration)>,
     cancelled: Option<Arc<AtomicBool>>,
-    /// Readers wrap and reword errors, so the cause is kept here. `None` once lifted.
-    fired: Arc<OnceLock<Option<Stopped>>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Stopped {
-    #[error("the --timeout passed")]
-    Timeout(Duration),
-    #[error("the job was cancelled")]
-    Cancelled,
+    /// Callers may reword or swallow an error, so the reason is kept here. `None` once lifted.
+    fired: Arc<OnceLock<Option<Error>>>,
 }
 
 impl Stop {
@@ -37,25 +33,24 @@ impl Stop {
         self.timeout.map(|(began, length)| length.saturating_sub(began.elapsed()))
     }
 
-    pub fn is_cancelled(&self) -> bool {
-        self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+    pub fn timeout(&self) -> Option<Duration> {
+        self.timeout.map(|(_, length)| length)
     }
 
-    /// Once this has failed, it always does.
-    pub fn check(&self) -> Result<(), Stopped> {
-        if self.is_cancelled() {
-            self.fired.get_or_init(|| Some(Stopped::Cancelled));
-        } else if let Some((began, length)) = self.timeout
-            && began.elapsed() >= length
-        {
-            self.fired.get_or_init(|| Some(Stopped::Timeout(length)));
+    /// Fails if it is time to stop. Once this has failed, it always does.
+    pub fn check(&self) -> Result<(), Error> {
+        if self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            self.fired.get_or_init(|| Some(Error::Cancelled));
+        } else if self.remaining() == Some(Duration::ZERO) {
+            let timeout = || Error::GaveUp(Failure::new(Cause::Timeout, None, Vec::new()));
+            self.fired.get_or_init(|| Some(timeout()));
         }
-        self.fired().map_or(Ok(()), Err)
+        self.reason().map_or(Ok(()), Err)
     }
 
     /// Why a check has failed, if one has.
-    pub fn fired(&self) -> Option<Stopped> {
-        self.fired.get().copied().flatten()
+    pub fn reason(&self) -> Option<Error> {
+        self.fired.get().cloned().flatten()
     }
 
     /// Lets every later check pass, unless one has failed.
