@@ -94,10 +94,8 @@ pub enum Constraint {
         /// What it may hold.
         values: Vec<u32>,
     },
-    /// Keeps the `Some` cells and fills the rest. Windows with no free cell, or with a value that
-    /// the model lacks, are exempt from the rules.
-    Template(Grid<Option<u32>>),
-    /// A [`Template`](Constraint::Template) for a part of the output. All other cells are free.
+    /// Keeps the `Some` cells of a template and fills all others. Windows with no free cell, or
+    /// with a value that the model lacks, are exempt from the rules.
     TemplateAt {
         /// Where its first cell goes.
         origin: Position,
@@ -162,7 +160,7 @@ pub enum Constraint {
         from: Vec<u32>,
         /// The other end.
         to: Vec<u32>,
-        /// What can be walked on besides.
+        /// What else can be walked on.
         walkable: Vec<u32>,
         /// At least this many steps.
         min: usize,
@@ -176,11 +174,11 @@ pub enum Constraint {
         start: Vec<u32>,
         /// What opens the doors.
         key: Vec<u32>,
-        /// None of the other three.
+        /// What shuts the goal off. It shares no value with the other three.
         door: Vec<u32>,
         /// What the doors guard.
         goal: Vec<u32>,
-        /// What can be walked on besides.
+        /// What else can be walked on.
         walkable: Vec<u32>,
     },
     /// Redoes blocks that occur too often, as far as the rules allow. Blocks are counted at every
@@ -196,45 +194,16 @@ pub enum Constraint {
 }
 
 impl Constraint {
-    /// The values that a walk visits, for the kinds that have one.
-    pub(crate) fn landmarks(&self) -> Vec<&[u32]> {
-        match self {
-            Self::Path { from, to, .. } => vec![from, to],
-            Self::Gate { start, key, door, goal, .. } => vec![start, key, door, goal],
-            _ => Vec::new(),
-        }
-    }
-
-    /// What makes no sense whatever the output and the rules, and the remedy.
-    pub(crate) fn flaw(&self) -> Option<&'static str> {
-        match self {
-            Self::Spacing { distance: 0, .. } => Some("the distance is 0; use 1 or more"),
-            Self::MaxRun { length: 0, .. } => {
-                Some("the length is 0; use 1 or more, or a count of 0")
-            }
-            Self::Path { min, max, .. } if min > max => {
-                Some("the lower bound is above the upper bound; swap them")
-            }
-            Self::Gate { start, key, door, goal, .. }
-                if [start, key, goal].into_iter().flatten().any(|value| door.contains(value)) =>
-            {
-                Some("the door is also the start, the key or the goal; give it a value of its own")
-            }
-            _ => None,
-        }
-    }
-
-    /// The origin and the cells of either kind of template.
+    /// The origin and the cells, if this is a template.
     pub(crate) fn template(&self) -> Option<(Position, &Grid<Option<u32>>)> {
         match self {
-            Self::Template(cells) => Some((Position::default(), cells)),
             Self::TemplateAt { origin, cells } => Some((*origin, cells)),
             _ => None,
         }
     }
 }
 
-/// What only guides a draft.
+/// Hints for a draft. They are no constraints, so nothing checks them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Guidance {
     /// A rough picture of any size, stretched over the output.

@@ -3,7 +3,7 @@
 use ahash::{AHashSet, RandomState};
 use rayon::prelude::*;
 
-use super::catalogue::{Sheet, starts};
+use super::rules::catalogue::{PosedSample, starts};
 use super::scope::Scope;
 use crate::grid::{Axes, Grid, Position, Size};
 
@@ -65,10 +65,10 @@ impl Blocks<'_> {
 }
 
 /// The share of the output's blocks that stand in a sample.
-pub fn verbatim_share(scope: &Scope, sheets: &[Sheet], shape: Size) -> Option<f64> {
+pub fn verbatim_share(scope: &Scope, posed: &[PosedSample], shape: Size) -> Option<f64> {
     let mut shown = AHashSet::new();
-    for sheet in sheets {
-        let blocks = Blocks { grid: &sheet.grid, periodic: sheet.periodic, shape };
+    for posed_sample in posed {
+        let blocks = Blocks { grid: &posed_sample.grid, periodic: posed_sample.periodic, shape };
         blocks.visit(0..blocks.rows(), 0, |_, fingerprint| {
             shown.insert(fingerprint);
         });

@@ -1,4 +1,4 @@
-//! Who lies beside whom on a grid, worked out afresh from the rules that Tiled documents.
+//! The neighbours of a cell on each kind of grid, worked out afresh from the rules that Tiled documents.
 
 use crate::error::Error;
 use crate::geometry::{Face, Tessellation};

@@ -1,11 +1,11 @@
-//! Verifies the constraints that speak of cells. Anchors speak of windows and are checked with them.
+//! Verifies the constraints. Limits on single cells are checked here, each goal in a file of its
+//! own, and anchors together with the windows.
 
 use ahash::AHashMap;
-use bitvec::bitvec;
 
-use super::report::{BrokenConstraint, Report};
+use super::report::Report;
 use super::scope::{Role, Scope, marked};
-use super::{blocks, levels};
+use super::{blocks, connect, count, gate, max_run, path, spacing};
 use crate::grid::{Position, Size};
 use crate::options::Constraint;
 
@@ -51,9 +51,6 @@ pub fn check(scope: &Scope, may_stand: impl Fn(u32, usize) -> bool, report: &mut
                     report.add_breach(index, at);
                 }
             }
-            Constraint::Template(template) => {
-                require(&|at| template[at].is_none_or(|value| value == output[at]));
-            }
             Constraint::TemplateAt { origin, cells } => {
                 let drawn = |at| *cells.placed(*origin, at)?;
                 require(&|at| drawn(at).is_none_or(|value| value == output[at]));
@@ -82,30 +79,21 @@ pub fn check(scope: &Scope, may_stand: impl Fn(u32, usize) -> bool, report: &mut
                     });
                 }
             }
-            Constraint::Connect(values) => {
-                if let (found, Some(second)) = regions(scope, values) {
-                    let at = Some(second);
-                    report.add_broken(BrokenConstraint { index, at, found });
-                }
-            }
+            Constraint::Connect(values) => report.add_found(index, connect::check(scope, values)),
             Constraint::Count { values, min, max } => {
-                let found = (scope.inside().filter(|&at| values.contains(&output[at]))).count();
-                if !(*min..=*max).contains(&found) {
-                    let at = None;
-                    report.add_broken(BrokenConstraint { index, at, found });
-                }
+                report.add_found(index, count::check(scope, values, *min, *max));
             }
             Constraint::Spacing { values, distance } => {
-                report.add_found(index, levels::spacing(scope, values, *distance));
+                report.add_found(index, spacing::check(scope, values, *distance));
             }
             Constraint::MaxRun { values, length } => {
-                report.add_found(index, levels::run(scope, values, *length));
+                report.add_found(index, max_run::check(scope, values, *length));
             }
             Constraint::Path { from, to, walkable, min, max } => {
-                report.add_found(index, levels::path(scope, [from, to], walkable, *min, *max));
+                report.add_found(index, path::check(scope, [from, to], walkable, *min, *max));
             }
             Constraint::Gate { start, key, door, goal, walkable } => {
-                report.add_found(index, levels::gate(scope, [start, key, door, goal], walkable));
+                report.add_found(index, gate::check(scope, [start, key, door, goal], walkable));
             }
             Constraint::MaxRepeats { width, height, limit } => {
                 let shape = Size::new(*width, *height);
@@ -154,32 +142,4 @@ fn is_outermost(scope: &Scope, at: Position) -> bool {
     is_end(at.x, scope.size.width)
         || is_end(at.y, scope.size.height)
         || (scope.is_masked() && scope.neighbours(at).any(is_outside))
-}
-
-/// The number of regions that these values form, and a cell of the second.
-fn regions(scope: &Scope, values: &[u32]) -> (usize, Option<Position>) {
-    let Size { width, height, .. } = scope.size;
-    let number = |at: Position| (at.z * height + at.y) * width + at.x;
-    let mut unvisited = bitvec![0; scope.size.cells()];
-    for at in scope.inside() {
-        unvisited.set(number(at), values.contains(&scope.output[at]));
-    }
-    let (mut count, mut second) = (0, None);
-    let mut frontier = std::collections::VecDeque::new();
-    for start in scope.size.positions() {
-        if !unvisited.replace(number(start), false) {
-            continue;
-        }
-        count += 1;
-        if count == 2 {
-            second = Some(start);
-        }
-        frontier.push_back(start);
-        while let Some(at) = frontier.pop_front() {
-            frontier.extend(
-                scope.neighbours(at).filter(|&next| unvisited.replace(number(next), false)),
-            );
-        }
-    }
-    (count, second)
 }

@@ -9,7 +9,7 @@ use crate::grid::{Grid, Position};
 use crate::options::Options;
 use crate::tileset::TileSet;
 
-/// A template exempts no edge.
+/// Unlike on a grid, a template exempts nothing from the rules.
 pub fn check_graph(
     output: &Grid,
     set: &TileSet,

@@ -3,17 +3,19 @@
 
 mod blocks;
 mod board;
-mod catalogue;
+mod connect;
 mod constraints;
+mod count;
+mod gate;
 #[cfg(feature = "job")]
 mod graph;
-mod levels;
-mod pairs;
+mod max_run;
+mod path;
 mod report;
+mod rules;
 mod scope;
-mod staggered;
+mod spacing;
 mod tiles;
-mod windows;
 
 #[cfg(feature = "job")]
 pub(crate) use graph::check_graph;
@@ -25,7 +27,8 @@ use crate::grid::{Grid, Size, have_levels};
 use crate::learning::Learning;
 use crate::limits::{MAX_PATTERN_CELLS, MAX_PATTERN_SIDE};
 use crate::options::{Constraint, Options};
-use catalogue::{Catalogue, Sheet};
+use rules::catalogue::{self, Catalogue, PosedSample};
+use rules::{pairs, staggered, windows};
 use scope::Scope;
 
 /// Checks `output` against the patterns of `samples`.
@@ -58,7 +61,7 @@ pub fn check_samples(
 /// Whether the second value may stand against this face of the first.
 pub(crate) type Fits<'a> = &'a dyn Fn(crate::geometry::Face, u32, u32) -> bool;
 
-/// The same, but with 1x1 patterns `fits` may allow pairs that the samples do not show.
+/// Like [`check_samples`], but with 1x1 patterns `fits` may allow pairs that the samples do not show.
 pub(crate) fn check_loosely(
     output: &Grid,
     samples: &[Grid],
@@ -78,7 +81,7 @@ pub(crate) fn check_loosely(
             "flat samples give flat outputs, with no levels to stack or wrap; check a layered output against its tile set or layered samples",
         ));
     }
-    let sheets = Sheet::all(samples, learning)?;
+    let posed = PosedSample::all(samples, learning)?;
     let tessellation = learning.tessellation;
     if tessellation.stagger().is_some() {
         let is_anchor = |constraint: &Constraint| matches!(constraint, Constraint::Anchor(_));
@@ -90,16 +93,16 @@ pub(crate) fn check_loosely(
             let catalogue = staggered::Catalogue::new(samples, learning)?;
             let values = catalogue.values();
             let scope = Scope::new(output, options, tessellation, |value| values.contains(&value))?;
-            return Ok(conclude(catalogue.check(&scope), &scope, &sheets));
+            return Ok(conclude(catalogue.check(&scope), &scope, &posed));
         }
     }
-    let catalogue = Catalogue::new(&sheets, learning)?;
+    let catalogue = Catalogue::new(&posed, learning)?;
     let values = catalogue.values();
     let scope = Scope::new(output, options, tessellation, |value| values.contains(&value))?;
 
-    let mut report = windows::check(&scope, &catalogue, &sheets);
+    let mut report = windows::check(&scope, &catalogue, &posed);
     if cells == 1 {
-        let touching = catalogue::touching(&sheets, tessellation);
+        let touching = catalogue::touching(&posed, tessellation);
         pairs::check(
             &scope,
             |value| values.contains(&value),
@@ -110,14 +113,14 @@ pub(crate) fn check_loosely(
             &mut report,
         );
     }
-    Ok(conclude(report, &scope, &sheets))
+    Ok(conclude(report, &scope, &posed))
 }
 
 /// Adds what does not depend on the patterns.
-fn conclude(mut report: Report, scope: &Scope, sheets: &[Sheet]) -> Report {
+fn conclude(mut report: Report, scope: &Scope, posed: &[PosedSample]) -> Report {
     // Blocks are flat, and say nothing of shapes that span levels.
-    if sheets.iter().all(|sheet| sheet.grid.size().depth == 1) {
-        report.verbatim = blocks::verbatim_share(scope, sheets, Size::new(8, 8));
+    if posed.iter().all(|posed_sample| posed_sample.grid.size().depth == 1) {
+        report.verbatim = blocks::verbatim_share(scope, posed, Size::new(8, 8));
     }
     constraints::check(scope, |_, _| true, &mut report);
     report

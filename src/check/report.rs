@@ -5,6 +5,9 @@ use crate::grid::Position;
 /// The most misfits that a report lists.
 const LISTED: usize = 100;
 
+/// How a goal is broken, if it is: the `at` and `found` of a [`BrokenConstraint`].
+pub type Breach = Option<(Option<Position>, usize)>;
+
 /// The verdict on one output.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -33,7 +36,8 @@ pub struct Report {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Misfit {
-    /// A window's top left cell or on a staggered grid its middle, a pair's first cell, or a cell whose value cannot stand there.
+    /// A window's top left cell (its middle on a staggered grid), a pair's first cell, or a cell
+    /// whose value cannot stand there.
     pub at: Position,
     /// A pair's second cell: on a square grid to the right, below or one level up.
     pub neighbour: Option<Position>,
@@ -71,13 +75,13 @@ impl Report {
         self.add_broken(BrokenConstraint { index, at: Some(at), found: 1 });
     }
 
-    pub(super) fn add_found(&mut self, index: usize, breach: Option<(Option<Position>, usize)>) {
+    pub(super) fn add_found(&mut self, index: usize, breach: Breach) {
         if let Some((at, found)) = breach {
             self.add_broken(BrokenConstraint { index, at, found });
         }
     }
 
-    pub(super) fn add_broken(&mut self, new: BrokenConstraint) {
+    fn add_broken(&mut self, new: BrokenConstraint) {
         match self.broken.binary_search_by_key(&new.index, |b| b.index) {
             Ok(known) => self.broken[known].found += new.found,
             Err(place) => self.broken.insert(place, new),
@@ -97,7 +101,7 @@ impl Report {
     }
 }
 
-/// Total variation between two histograms. `strays` are found things that have no wanted share.
+/// Total variation between two histograms. `strays` counts what was found but has no bin.
 pub(super) fn distance(found: &[usize], strays: usize, wanted: &[f64]) -> Option<f64> {
     let found_total = (found.iter().sum::<usize>() + strays) as f64;
     let wanted_total: f64 = wanted.iter().sum();

@@ -24,7 +24,7 @@ pub struct Scope<'a> {
     pub size: Size,
     pub periodic: Axes,
     pub board: Board,
-    /// In place of the board's, the neighbours of a graph's nodes.
+    /// The neighbours of each node of a graph. They replace those of the board.
     pub linked: Option<Vec<Vec<u32>>>,
     pub constraints: &'a [Constraint],
     chunk: (i64, i64),
@@ -116,6 +116,15 @@ impl<'a> Scope<'a> {
         self.role(at) != Role::Outside
     }
 
+    /// Whether a cell is inside the mask and holds one of the values.
+    pub fn holds(&self, values: &[u32], at: Position) -> bool {
+        self.is_inside(at) && values.contains(&self.output[at])
+    }
+
+    pub fn cells_of(&self, values: &[u32]) -> Vec<Position> {
+        self.size.positions().filter(|&at| self.holds(values, at)).collect()
+    }
+
     /// The cells that no mask leaves out.
     pub fn inside(&self) -> impl Iterator<Item = Position> {
         self.size.positions().filter(|&at| self.is_inside(at))
@@ -148,7 +157,6 @@ fn mismatch(constraint: &Constraint, size: Size) -> Option<String> {
         Constraint::Pin { at, .. } if !size.contains(*at) => {
             Some(format!("{at} is outside the {size} output"))
         }
-        Constraint::Template(grid) if grid.size() != size => Some(wrong_size(grid.size())),
         Constraint::TemplateAt { origin, cells } if !size.holds(*origin, cells.size()) => Some(
             format!("it is {}, which does not fit the {size} output at {origin}", cells.size()),
         ),
@@ -162,6 +170,14 @@ fn mismatch(constraint: &Constraint, size: Size) -> Option<String> {
         {
             Some(format!("a block is {width}x{height}; use sides from 1 to {MAX_BLOCK_SIDE}"))
         }
-        _ => constraint.flaw().map(String::from),
+        Constraint::Gate { start, key, door, goal, .. }
+            if [start, key, goal].into_iter().flatten().any(|value| door.contains(value)) =>
+        {
+            Some(
+                "the door is also the start, the key or the goal; give it a value of its own"
+                    .into(),
+            )
+        }
+        _ => None,
     }
 }

@@ -1,8 +1,9 @@
 //! Checks an output against a tile set's own account of what fits.
 
+use super::constraints;
 use super::report::{Report, distance};
+use super::rules::pairs;
 use super::scope::{Role, Scope};
-use super::{constraints, pairs};
 use crate::error::Error;
 use crate::grid::Grid;
 use crate::options::{Constraint, Options};

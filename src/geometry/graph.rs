@@ -128,6 +128,12 @@ impl Ball {
         self.expanded = 0;
     }
 
+    /// Starts over with just these nodes.
+    pub fn reset(&mut self, links: &Links, nodes: &[usize]) {
+        self.clear(links);
+        nodes.iter().for_each(|&node| _ = self.add(node));
+    }
+
     /// Returns whether the node is new.
     pub fn add(&mut self, node: usize) -> bool {
         let is_new = self.places[node] == 0;

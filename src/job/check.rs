@@ -5,7 +5,6 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::auto::Method;
-use super::constraints::Constraints;
 use super::description::Job;
 use super::diagnostic::{Cell, Diagnostic};
 use super::input::guides::Guides;
@@ -14,6 +13,7 @@ use super::input::source::Source;
 use super::input::{cleaning, duplicates, features};
 use super::prepared::Prepared;
 use super::settings::Settings;
+use super::steering::{Breach, Constraints};
 use super::terms;
 use super::verdict::{BreachEntry, Legality, MisfitEntry, Verdict};
 use crate::check::{
@@ -25,9 +25,7 @@ use crate::formats::codec::Role;
 use crate::formats::values::Kind;
 use crate::grid::{Grid, Position, Size, have_levels};
 use crate::model::{Appearance, Fit, Model, Style, likeness};
-use crate::options::{Constraint, Options};
-
-const GATE_PARTS: [&str; 4] = ["start", "key", "door", "goal"];
+use crate::options::Options;
 
 impl Job {
     /// Judges the picture or map `path` by this job's rules, wrapping and steering. The file may be
@@ -77,7 +75,10 @@ fn check_file(settings: &Settings, assets: &Assets, path: &Path) -> Result<Verdi
     let case = Case { source: &source, output, options: &options, labels: &constraints.labels };
     let mut warnings = constraints.warnings;
     warnings.extend(
-        steering.sketch.as_ref().map(|_| "--sketch is only a wish, so it is not checked".into()),
+        steering
+            .sketch
+            .as_ref()
+            .map(|_| "--sketch only guides the draft, so it is not checked".into()),
     );
     Ok(Verdict { warnings, ..case.judge(&name.to_string())? })
 }
@@ -216,31 +217,8 @@ impl Case<'_> {
     }
 
     fn breach(&self, &BrokenConstraint { index, at, found }: &BrokenConstraint) -> String {
-        let others = match found {
-            2.. => format!(", the first of {found} at fault"),
-            _ => String::new(),
-        };
-        let problem = match (&self.options.constraints[index], at) {
-            (Constraint::Path { .. }, None) => "no walk joins the two".into(),
-            (Constraint::Gate { .. }, None) => format!("there is no {}", GATE_PARTS[found]),
-            (_, None) => format!("the count is {found}"),
-            (Constraint::Connect(_), Some(at)) => {
-                format!("there are {found} regions, the second at {}", self.source.place(at))
-            }
-            (Constraint::Spacing { .. }, Some(at)) => format!("{at} is only {found} from another"),
-            (Constraint::MaxRun { .. }, Some(at)) => format!("{found} are in a line from {at}"),
-            (Constraint::Path { .. }, Some(at)) => {
-                format!("the shortest walk, to {at}, has {found} steps")
-            }
-            (Constraint::Gate { .. }, Some(at)) => match GATE_PARTS[found] {
-                "door" => format!("the goal at {at} can be reached without stepping on a door"),
-                part => format!("no {part} can be reached from the start at {at}"),
-            },
-            (Constraint::Anchor(_), Some(at)) => {
-                format!("the window at {at} is out of place{others}")
-            }
-            (_, Some(at)) => format!("{} holds {}{others}", self.source.place(at), self.name(at)),
-        };
+        let (at, value) = at.map(|at| (self.source.place(at), self.name(at))).unzip();
+        let problem = Breach { at, value, found }.describe(&self.options.constraints[index]);
         format!("{} does not hold: {problem}", self.labels[index])
     }
 

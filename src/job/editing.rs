@@ -2,16 +2,14 @@
 
 use std::ops::Range;
 
-use super::constraints::Constraints;
 use super::description::Job;
 use super::diagnostic::{Cell, Code, Diagnostic, Facts, SearchFacts};
-use super::input::guides::Guides;
 use super::output::generated::Generated;
 use super::prepared::Prepared;
 use super::remedy::Remedy;
+use super::steering::{Builder, pin};
 use crate::error::{Error, Failure};
 use crate::grid::{Position, Size};
-use crate::options::Constraint;
 use crate::run::Edit;
 
 impl Generated {
@@ -46,16 +44,9 @@ impl Prepared {
         for pin in pins {
             pinning.set("pin", pin)?;
         }
-        let mut steering = self.settings.steering.clone();
-        steering.pin = pinning.settings()?.steering.pin;
-        let constraints =
-            Constraints::new(&steering, Guides::default(), &self.source, self.size(), self.terms);
-        let constraints = constraints.map_err(Diagnostic::of)?.list.into_iter();
-        let pins = constraints.filter_map(|constraint| match constraint {
-            Constraint::Pin { at, values } => Some((at, values)),
-            _ => None,
-        });
-        Ok(pins.collect())
+        let job = Builder::new(&self.settings.steering, &self.source, self.size());
+        let pins = pinning.settings()?.steering.pin;
+        pins.iter().map(|pin| pin::resolve(&job, pin).map_err(Diagnostic::of)).collect()
     }
 }
 

@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
-use super::constraints::Constraints;
 use super::description::Job;
 use super::diagnosis::{self, Finding};
 use super::diagnostic::Diagnostic;
@@ -16,6 +15,7 @@ use super::input::duplicates;
 use super::input::guides::Guides;
 use super::input::source::Source;
 use super::settings::Settings;
+use super::steering::Constraints;
 use super::terms::{self, Terms};
 use super::values;
 use crate::error::Error;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::levels::LevelSettings;
-use super::values::{self, Pin, SizeSetting, Spelled};
+use super::steering::pin::Pin;
+use super::values::{self, SizeSetting, Spelled};
 use crate::formats::Format;
 use crate::formats::tile_sets::Selection;
 use crate::grid::{Axes, Position, Size};
@@ -95,7 +95,10 @@ pub struct SteeringSettings {
     pub weight: Vec<Spelled<(String, f64)>>,
     pub connect: Vec<String>,
     pub count: Vec<Spelled<(String, usize, usize)>>,
-    pub levels: LevelSettings,
+    pub spacing: Vec<Spelled<(String, usize)>>,
+    pub max_run: Vec<Spelled<(String, usize)>>,
+    pub path: Vec<Spelled<([String; 2], usize, usize)>>,
+    pub gate: Vec<Spelled<[String; 4]>>,
     pub max_repeats: Vec<Spelled<(Size, usize)>>,
 }
 

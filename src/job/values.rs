@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::diagnostic::Diagnostic;
 use crate::draft::MAX_LIKENESS;
 use crate::formats::Format;
 use crate::grid::{Axes, Position, Size};
@@ -27,7 +26,7 @@ pub fn spelled<T>(text: &str, value: T) -> Parsed<Spelled<T>> {
     Ok(Spelled { text, value })
 }
 
-fn numbers<T: std::str::FromStr>(text: &str, separators: &[char]) -> Option<Vec<T>> {
+pub fn numbers<T: std::str::FromStr>(text: &str, separators: &[char]) -> Option<Vec<T>> {
     (text.split(separators)).map(|part| part.trim().parse().ok()).collect()
 }
 
@@ -236,72 +235,6 @@ pub fn position(text: &str) -> Parsed<Position> {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Pin {
-    /// What stands before the `=`, which on a graph is a node.
-    pub place: String,
-    /// The same as a cell.
-    pub at: Parsed<Position>,
-    /// Whether Z was given.
-    pub has_level: bool,
-    pub name: String,
-}
-
-impl Spelled<Pin> {
-    pub fn cell(&self) -> Result<Position, Diagnostic> {
-        let refuse =
-            |problem: &String| Diagnostic::usage(format!("{}: {problem}", flag("pin", &self.text)));
-        self.value.at.as_ref().copied().map_err(refuse)
-    }
-
-    /// With its level, if that is given.
-    pub fn world_cell(&self) -> Result<((i64, i64), Option<usize>), Diagnostic> {
-        match numbers::<i64>(&self.value.place, &[',']).as_deref() {
-            Some(&[x, y]) => Ok(((x, y), None)),
-            Some(&[x, y, z]) if z >= 0 => Ok(((x, y), Some(z as usize))),
-            _ => Err(Diagnostic::usage(format!(
-                "{}: write the cell as X,Y or X,Y,Z, counting from the top left of chunk 0,0",
-                flag("pin", &self.text)
-            ))),
-        }
-    }
-}
-
-pub fn pin(text: &str) -> Parsed<Spelled<Pin>> {
-    let (at, value) = text.split_once('=').ok_or("write X,Y=VALUE, or on a graph NODE=VALUE")?;
-    let has_level = at.split(',').count() == 3;
-    spelled(text, Pin { place: at.to_owned(), at: position(at), has_level, name: value.to_owned() })
-}
-
-pub fn allow(text: &str) -> Parsed<Spelled<(char, String)>> {
-    let mut characters = text.chars();
-    match (characters.next(), characters.next()) {
-        (Some(mark), Some('=')) => spelled(text, (mark, characters.collect())),
-        _ => Err("write CHAR=VALUE, with one character of the layout".into()),
-    }
-}
-
-pub fn weight(text: &str) -> Parsed<Spelled<(String, f64)>> {
-    let (value, factor) = text.rsplit_once('=').ok_or("write VALUE=FACTOR")?;
-    let factor = (factor.parse::<f64>().ok())
-        .filter(|factor| factor.is_finite() && *factor >= 0.0)
-        .ok_or("the factor must be a number, 0 or more, such as 0.5 or 3")?;
-    spelled(text, (value.to_owned(), factor))
-}
-
-pub fn count(text: &str) -> Parsed<Spelled<(String, usize, usize)>> {
-    const FORM: &str = "write VALUE=N or VALUE=MIN..MAX, where one bound may be left out";
-    let (value, bounds) = text.rsplit_once('=').ok_or(FORM)?;
-    let (min, max) = range(bounds, FORM)?;
-    spelled(text, (value.to_owned(), min, max))
-}
-
-pub fn group(text: &str) -> Parsed<Spelled<(String, String)>> {
-    let parts = text.split_once('=').filter(|(name, _)| !name.is_empty());
-    let (name, value) = parts.ok_or("write NAME=VALUE")?;
-    spelled(text, (name.to_owned(), value.to_owned()))
-}
-
 /// `N` or `MIN..MAX`. `form` is the complaint about anything else.
 pub fn range(text: &str, form: &str) -> Parsed<(usize, usize)> {
     let (min, max) = text.split_once("..").unwrap_or((text, text));
@@ -319,10 +252,11 @@ pub fn range(text: &str, form: &str) -> Parsed<(usize, usize)> {
     Ok((min, max))
 }
 
-pub fn max_repeats(text: &str) -> Parsed<Spelled<(Size, usize)>> {
-    let (block, limit) = text.split_once('=').ok_or("write WxH=K, such as 8x8=2")?;
-    let limit = (limit.parse().ok().filter(|&limit| limit > 0)).ok_or("K must be 1 or more")?;
-    spelled(text, (rectangle(block, MAX_SIDE)?, limit))
+/// `VALUE=K`, where K is 1 or more.
+pub fn limit(text: &str) -> Parsed<Spelled<(String, usize)>> {
+    let (value, limit) = text.rsplit_once('=').ok_or("write VALUE=K")?;
+    let limit = limit.parse().ok().filter(|&limit| limit > 0);
+    spelled(text, (value.to_owned(), limit.ok_or("K must be a whole number, 1 or more")?))
 }
 
 /// A flag with its value, quoted as a shell needs it.
@@ -346,13 +280,14 @@ mod tests {
 
     use super::*;
     use crate::formats::values::Color;
+    use crate::job::steering::{count, layout, max_repeats, pin, weight};
 
     #[test]
     fn the_equals_sign_can_be_a_value() {
-        assert_eq!(pin("1,2==").unwrap().value.name, "=");
-        assert_eq!(allow("===").unwrap().value, ('=', "=".into()));
-        assert_eq!(weight("==0.5").unwrap().value, ("=".into(), 0.5));
-        assert_eq!(count("==..4").unwrap().value, ("=".into(), 0, 4));
+        assert_eq!(pin::parse("1,2==").unwrap().value.name, "=");
+        assert_eq!(layout::parse("===").unwrap().value, ('=', "=".into()));
+        assert_eq!(weight::parse("==0.5").unwrap().value, ("=".into(), 0.5));
+        assert_eq!(count::parse("==..4").unwrap().value, ("=".into(), 0, 4));
     }
 
     proptest! {
@@ -367,9 +302,9 @@ mod tests {
         fn whatever_parses_is_in_range(text in "(0|1|17|18446744073709551615|[-x×,=#ée.]|\\.\\.|inf|nan){0,6}") {
             prop_assert!(size(&text).iter().all(|flag| flag.size.cells() > 0));
             prop_assert!(seconds(&text).iter().all(|time| time.as_secs() <= 1_000_000_000));
-            prop_assert!(weight(&text).iter().all(|weight| weight.value.1.is_finite()));
-            prop_assert!(count(&text).iter().all(|count| count.value.1 <= count.value.2));
-            prop_assert!(max_repeats(&text).iter().all(|repeats| repeats.value.1 > 0));
+            prop_assert!(weight::parse(&text).iter().all(|weight| weight.value.1.is_finite()));
+            prop_assert!(count::parse(&text).iter().all(|count| count.value.1 <= count.value.2));
+            prop_assert!(max_repeats::parse(&text).iter().all(|repeats| repeats.value.1 > 0));
             prop_assert!(text.parse::<Color>().is_err() || text.is_ascii());
         }
 

@@ -1,9 +1,11 @@
 //! The value of a key that takes several words, such as `path`, is kept as one text.
 
+use super::values::shell_word;
+
 const QUOTES: [char; 2] = ['\'', '"'];
 
-/// Blanks part the words, and quotes keep one with blanks together. Any other quote is a
-/// character like the rest, since it may be a map's.
+/// Blanks separate the words, and quotes keep a word with blanks together. Any other quote is an
+/// ordinary character, since a text map may use it as a value.
 pub fn split(mut text: &str) -> Vec<&str> {
     let mut words = Vec::new();
     loop {
@@ -28,6 +30,12 @@ pub fn join(words: &[impl AsRef<str>]) -> String {
         if is_plain { word.to_owned() } else { format!("{quote}{word}{quote}") }
     });
     quoted.collect::<Vec<_>>().join(" ")
+}
+
+/// A flag with these words as its value, each quoted as a shell needs it.
+pub fn flag(name: &str, text: &str) -> String {
+    let words: Vec<String> = split(text).into_iter().map(shell_word).collect();
+    format!("--{name} {}", words.join(" "))
 }
 
 #[cfg(test)]

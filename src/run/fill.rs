@@ -1,13 +1,14 @@
 //! The stages that fill a field, in order, and the work that each may take.
 
-use super::constraints::Rank;
 use super::context::Run;
 use super::drafted;
 use super::explain;
 use super::explain::refute;
+use super::goal::Rank;
+use super::graph;
 use super::plan::Plan;
 use super::repair::repairer::Repairer;
-use super::repair::{self, Manner, Miss};
+use super::repair::{self, NearMiss, Strategy};
 use super::tiling;
 use super::world;
 use crate::error::Error;
@@ -15,7 +16,7 @@ use crate::solver::{self, Monitor, Problem, Purpose, Random, Restrictions, Troub
 
 /// Below this side there is only one block, and nothing for a second thread to do.
 pub const MIN_THREADED_SIDE: usize = 128;
-/// The work that a first try at mending goals may take without coming nearer: some milliseconds.
+/// The work that a first try at repair may take without a gain: some milliseconds.
 const PATIENCE: u64 = 400_000;
 /// Near the limit of what the rules allow, the wait for the next gain grows with the gains needed,
 /// and so with the picture. This is a few solves of each cell.
@@ -49,16 +50,19 @@ impl<'a> Run<'a> {
         let seed = self.plan.options.seed;
         if let Some(place) = self.plan.options.chunk {
             world::fill(&self, place)?;
-            return Ok(Repairer::survey(self, seed)?.into());
+            return Ok(Repairer::start(self, seed)?.into());
         }
         explain::find_clash(&self)?;
         refute::at_start(&self)?;
 
-        // Mending nearly always meets the goals. When it stalls on a small map, a complete search
+        // Repair nearly always meets the goals. When it stalls on a small map, a complete search
         // may still settle the matter, and so may a fresh start.
-        let cells = self.field.lattice.cells();
-        let max_work = self.control.work() + spare_work(cells) / 2;
-        let mut nearest: Option<Miss> = None;
+        let cells = self.cost_in_cells();
+        // A graph has no sweep with a budget of its own, so all its tries come out of this one.
+        let spare =
+            if self.field.links.is_some() { 4 * spare_work(cells) } else { spare_work(cells) / 2 };
+        let max_work = self.control.work() + spare;
+        let mut nearest: Option<NearMiss> = None;
         let mut round = 0;
         loop {
             let seed = if round == 0 {
@@ -66,43 +70,49 @@ impl<'a> Run<'a> {
             } else {
                 Random::new(seed, Purpose::Repair, round, [-1; 2]).seed()
             };
-            self.solve(seed).map_err(|trouble| explain::trouble(&self, trouble))?;
+            self.solve(seed, max_work).map_err(|trouble| explain::trouble(&self, trouble))?;
             // Doubling means that all the earlier rounds together cost less than the last.
             let patience = (PATIENCE << (round / 2).min(6)).max(PATIENCE_PER_CELL * cells as u64);
-            let manner = if round % 2 == 0 {
-                Manner::Steady
+            let strategy = if round % 2 == 0 {
+                Strategy::Greedy
             } else {
-                Manner::Restless(4 << (round / 2 % 3 * 2))
+                Strategy::Noisy(4 << (round / 2 % 3 * 2))
             };
-            let mut repairer = Repairer::survey(self, seed)?;
-            let Err(mut miss) = repair::meet_goals(&mut repairer, patience, manner)? else {
+            let mut repairer = Repairer::start(self, seed)?;
+            let Some(mut near_miss) = repair::meet_goals(&mut repairer, patience, strategy)? else {
                 return Ok(repairer.into());
             };
-            let miss = match nearest.take() {
-                Some(earlier) if earlier.shortfall <= miss.shortfall => earlier,
+            let near_miss = match nearest.take() {
+                Some(earlier) if earlier.score <= near_miss.score => earlier,
                 _ => {
-                    miss.failure.partial = explain::finished(&self);
-                    miss
+                    near_miss.failure.partial = explain::finished(&self);
+                    near_miss
                 }
             };
             if refute::by_search(&self, seed, patience)? {
                 // The search leaves the cells under no window to the repairer.
-                repairer = Repairer::survey(self, seed)?;
-                if repair::meet_goals(&mut repairer, PATIENCE, Manner::Steady)?.is_ok() {
+                repairer = Repairer::start(self, seed)?;
+                if repair::meet_goals(&mut repairer, PATIENCE, Strategy::Greedy)?.is_none() {
                     return Ok(repairer.into());
                 }
             }
             if self.control.work() >= max_work {
-                let erased_regions = repairer.shortfall()[Rank::Regions as usize];
-                let is_met = miss.shortfall[Rank::Regions as usize] > 0
-                    && repair::meet_goals(&mut repairer, patience, Manner::LastResort)?.is_ok();
+                let erased_regions = repairer.score()[Rank::Regions as usize];
+                let is_met = near_miss.score[Rank::Regions as usize] > 0
+                    && repair::meet_goals(&mut repairer, patience, Strategy::LastResort)?.is_none();
                 return is_met
                     .then_some(Filled { repairer, erased_regions })
-                    .ok_or(Error::GaveUp(miss.failure));
+                    .ok_or(Error::GaveUp(near_miss.failure));
             }
             self.clear()?;
-            (nearest, round) = (Some(miss), round + 1);
+            (nearest, round) = (Some(near_miss), round + 1);
         }
+    }
+
+    /// The size of the field for budgets. A graph's node costs as much as a cell for every four links.
+    pub(super) fn cost_in_cells(&self) -> usize {
+        let links = self.field.links.as_ref().map_or(0, |links| links.count());
+        self.field.lattice.cells().max(links / 4)
     }
 
     /// Fills the field with a repeated sample, if every rule and constraint then holds.
@@ -110,10 +120,9 @@ impl<'a> Run<'a> {
         if !tiling::lay_sample(&self)? {
             return Ok(None);
         }
-        let mut repairer = Repairer::survey(self, self.plan.options.seed)?;
-        Ok(repair::meet_goals(&mut repairer, PATIENCE, Manner::Steady)?
-            .ok()
-            .map(|()| repairer.into()))
+        let mut repairer = Repairer::start(self, self.plan.options.seed)?;
+        let is_met = repair::meet_goals(&mut repairer, PATIENCE, Strategy::Greedy)?.is_none();
+        Ok(is_met.then(|| repairer.into()))
     }
 
     pub(super) fn clear(&self) -> Result<(), Error> {
@@ -122,7 +131,10 @@ impl<'a> Run<'a> {
     }
 
     /// Fills the field so that the rules and the limits on single cells hold.
-    fn solve(&self, seed: u64) -> Result<(), Trouble> {
+    fn solve(&self, seed: u64, max_work: u64) -> Result<(), Trouble> {
+        if self.field.links.is_some() {
+            return graph::solve(self, seed, max_work);
+        }
         let problem = Problem { seed, ..self.problem() };
         let effort = self.plan.options.refine;
         // Refining takes about as many solves as its effort squared.
@@ -132,7 +144,7 @@ impl<'a> Run<'a> {
             return drafted::solve(self, drafting, &problem, |problem| self.sweep(problem));
         }
         self.sweep(&problem)?;
-        if effort > 0 || self.needs_touching_up() {
+        if effort > 0 || self.needs_refining() {
             self.control.begin_phase(solved..0.99);
             solver::refine(&problem, effort)?;
         }
@@ -141,7 +153,7 @@ impl<'a> Run<'a> {
 
     /// Single choices seldom start a lake or a building. A weight needs whole blocks redone to
     /// show, and so do the features of a sample whose dead ends skew its mix.
-    fn needs_touching_up(&self) -> bool {
+    fn needs_refining(&self) -> bool {
         let Plan { model, options, mix, .. } = &**self.plan;
         let is_skewed = model.rules.has_dead_ends || mix.is_weighted;
         is_skewed && model.is_learned() && !options.classic

@@ -3,16 +3,15 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
+use super::constraints::max_repeats;
 use super::context::Run;
 use super::control::{Control, OnProgress, Progress, Stats};
 use super::fill::{Filled, MIN_THREADED_SIDE};
 use super::frame::Frame;
-use super::graph;
 use super::output::Output;
 use super::plan::Plan;
 use super::plan::cuts::Cuts;
 use super::plan::starts::{Bands, Starts};
-use super::repair::repeats;
 use crate::error::Error;
 use crate::model::Model;
 use crate::options::Options;
@@ -147,21 +146,15 @@ fn finish(plan: &Arc<Plan>, control: &Control, method: Method) -> Result<Output,
     check_memory(plan)?;
     control.follow(plan);
     let bands = Bands::new(plan);
-    let links = plan.model.links.clone();
-    let field = links.clone().map_or_else(|| Field::new(plan.lattice), Field::linked);
+    let field = plan.model.links.clone().map_or_else(|| Field::new(plan.lattice), Field::linked);
     let run =
         Run { plan, control, starts: &Starts::new(plan, &bands), field: &field, targets: &field };
-    if let Some(links) = links {
-        graph::fill(&run, &links)?;
-        control.advanced(1.0);
-        return Ok(Output { plan: plan.clone(), field, memos: Vec::new(), stats: control.stats() });
-    }
     let tiled = matches!(method, Method::Tiling(_));
     let Filled { mut repairer, erased_regions } = match method {
         Method::Search => run.fill()?,
         Method::Tiling(error) => run.tile()?.ok_or(error)?,
     };
-    let repeats_left = repeats::reduce(&mut repairer)?;
+    let repeats_left = max_repeats::reduce(&mut repairer)?;
     let memos = repairer.memos();
     drop(repairer);
     control.begin_phase(0.0..1.0);

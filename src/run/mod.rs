@@ -9,6 +9,7 @@ mod explain;
 mod fill;
 mod frame;
 mod generate;
+mod goal;
 mod graph;
 mod output;
 mod plan;

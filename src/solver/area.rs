@@ -133,6 +133,13 @@ impl Lattice {
         })
     }
 
+    /// Every point of `area`, row by row.
+    pub fn points(&self, area: &Area) -> Vec<Point> {
+        let mut points = Vec::with_capacity(area.cells());
+        self.for_each(area, |at| points.push(at));
+        points
+    }
+
     /// Visits every point of `area`, row by row.
     #[inline]
     pub fn for_each(&self, area: &Area, mut visit: impl FnMut(Point)) {

@@ -66,9 +66,8 @@ fn half_of_an_output_is_refilled() {
         let whole = rooms().generate(&options).unwrap().to_grid();
         let left = seed as usize % 12;
         let is_hole = |at: Position| (left..left + 28).contains(&at.x) && (6..35).contains(&at.y);
-        options.constraints.push(Constraint::Template(Grid::from_fn(options.size, |at| {
-            (!is_hole(at)).then(|| whole[at])
-        })));
+        let cells = Grid::from_fn(options.size, |at| (!is_hole(at)).then(|| whole[at]));
+        options.constraints.push(Constraint::TemplateAt { origin: Position::default(), cells });
         options.seed += 100;
         let refilled = rooms().generate(&options).unwrap().to_grid();
         distance(&refilled, &options);

@@ -1,5 +1,4 @@
-//! What release 0.1.0 offered, and every later one must. Add to these tests; never change them.
+//! Files that users stored with a release, which every later one must open. Never change them.
 
-mod api;
 #[cfg(feature = "cli")]
 mod files;

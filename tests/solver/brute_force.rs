@@ -21,7 +21,7 @@ fn search(job: &Job, options: &Options) -> Option<Grid> {
             _ => None,
         });
         masked.or(options.constraints.iter().find_map(|constraint| match constraint {
-            Constraint::Template(template) => template[at],
+            Constraint::TemplateAt { cells, .. } => cells[at],
             _ => None,
         }))
     });

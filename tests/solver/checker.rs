@@ -22,7 +22,8 @@ fn values(characters: &str) -> Vec<u32> {
 }
 
 fn template(rows: &str) -> Constraint {
-    Constraint::Template(drawn(rows, |c| (c != '?').then_some(c.into())))
+    let cells = drawn(rows, |c| (c != '?').then_some(c.into()));
+    Constraint::TemplateAt { origin: Position::default(), cells }
 }
 
 fn mask(rows: &str) -> Constraint {

@@ -122,11 +122,14 @@ pub fn cook(
         Recipe::Pin(spot) => {
             Constraint::Pin { at: place(spot, size), values: vec![value_at(&spot)] }
         }
-        Recipe::Template { hole, .. } => Constraint::Template(Grid::from_fn(size, |at| {
-            let is_foreign = finished[at] == FOREIGN;
-            (is_foreign || !hole.holds(at, size))
-                .then(|| if is_foreign { FOREIGN } else { source[at] })
-        })),
+        Recipe::Template { hole, .. } => Constraint::TemplateAt {
+            origin: Position::default(),
+            cells: Grid::from_fn(size, |at| {
+                let is_foreign = finished[at] == FOREIGN;
+                (is_foreign || !hole.holds(at, size))
+                    .then(|| if is_foreign { FOREIGN } else { source[at] })
+            }),
+        },
         Recipe::Mask { cut } => Constraint::Mask {
             inside: Grid::from_fn(flat, |at| !cut.holds(at, size)),
             outside: OUTSIDE,

@@ -8,6 +8,7 @@ use crate::formats::list_some;
 use crate::formats::values::Kind;
 use crate::job::diagnostic::{Cell, Code, Diagnostic, Facts, SearchFacts};
 use crate::job::input::source::Source;
+use crate::job::steering::{connect, count, gate, max_run, path, spacing};
 use crate::options::Constraint;
 
 /// A longer list says only that nothing was ruled out yet.
@@ -64,100 +65,50 @@ impl Request<'_> {
         Diagnostic::new(code, lines.join("\n  ")).with_facts(Facts::Search(Box::new(facts)))
     }
 
-    fn whole(&self) -> String {
+    /// The whole output, in words.
+    pub fn whole(&self) -> String {
         self.source
             .graph()
             .map_or_else(|| format!("the {} output", self.options.size), |_| "the graph".into())
     }
 
-    fn unit(&self) -> &'static str {
+    pub fn unit(&self) -> &'static str {
         self.source.graph().map_or("cell", |_| "node")
     }
 
     fn headline(&self, failure: &Failure, is_proved: bool) -> String {
-        let (whole, cell) = (self.whole(), failure.at.map(|at| self.source.place(at)));
-        let near = cell.as_ref().map(|cell| format!(", with the search stuck near {cell}"));
+        let (whole, place) = (self.whole(), failure.at.map(|at| self.source.place(at)));
+        let (cell, what) = (place.as_deref().unwrap_or_default(), self.any_of(&failure.options));
+        let near = place.as_ref().map(|cell| format!(", with the search stuck near {cell}"));
         let near = near.unwrap_or_default();
-        match (failure.cause, cell) {
-            (Cause::Contradiction, Some(cell)) => {
-                format!("nothing fits at {cell} in {whole}")
+        // Without a proof, a fact about a goal holds only for one output.
+        let found = |fact: String| {
+            if is_proved { fact } else { format!("in the closest output found, {fact}") }
+        };
+        match failure.cause {
+            Cause::Contradiction if place.is_some() => format!("nothing fits at {cell} in {whole}"),
+            Cause::Contradiction => format!("every way of filling {whole} breaks a rule"),
+            Cause::Clash => {
+                let lead = self.source.graph().map_or("the cell at ", |_| "");
+                format!("{lead}{cell} is asked to hold different values at once")
             }
-            (Cause::Contradiction, None) => {
-                format!("every way of filling {whole} breaks a rule")
+            Cause::Disconnected { other } => {
+                connect::headline(cell, &self.source.place(other), is_proved)
             }
-            (Cause::Clash, cell) => format!(
-                "{} is asked to hold different values at once",
-                cell.map_or("a cell".into(), |cell| match self.source.graph() {
-                    Some(_) => cell,
-                    None => format!("the cell at {cell}"),
-                })
-            ),
-            (Cause::Disconnected { other }, cell) => format!(
-                "no path {} join {} and {}",
-                if is_proved { "can" } else { "was found to" },
-                cell.unwrap_or("the rest of the region".into()),
-                self.source.place(other)
-            ),
-            (Cause::Count { nearest }, _) => self.count_headline(failure, nearest, is_proved),
-            (
-                Cause::Spacing { .. }
-                | Cause::Run { .. }
-                | Cause::Path { .. }
-                | Cause::Absent
-                | Cause::Unreached
-                | Cause::Unguarded,
-                cell,
-            ) => self.level_headline(failure, &cell.unwrap_or_default(), is_proved),
-            (Cause::NoWrappingTile, _) => {
+            Cause::Count { nearest } => count::headline(self, failure, nearest, is_proved),
+            Cause::Spacing { other, nearest } => found(spacing::headline(cell, other, nearest)),
+            Cause::Run { nearest } => found(max_run::headline(cell, nearest)),
+            Cause::Path { nearest } => found(path::headline(self, failure, nearest, is_proved)),
+            Cause::Unguarded => found(gate::headline(cell)),
+            Cause::Absent if is_proved => format!("no cell can hold {what}"),
+            Cause::Absent => found(format!("no cell holds {what}")),
+            Cause::Unreached => found(format!("{what} cannot be reached from {cell}")),
+            Cause::NoWrappingTile => {
                 "--chunk builds on a piece that wraps both ways, and these rules gave none".into()
             }
-            (Cause::WorkBudget, _) => {
-                format!("the work allowed for {whole} ran out{near}")
-            }
-            (Cause::Timeout, _) => format!("the --timeout passed{near}"),
+            Cause::WorkBudget => format!("the work allowed for {whole} ran out{near}"),
+            Cause::Timeout => format!("the --timeout passed{near}"),
         }
-    }
-
-    fn count_headline(&self, failure: &Failure, nearest: usize, is_proved: bool) -> String {
-        let count = self.blamed(failure).find_map(|constraint| match constraint {
-            Constraint::Count { values, min, max } => Some((self.any_of(values), *min, *max)),
-            _ => None,
-        });
-        let Some((what, min, max)) = count else {
-            return format!("a count gets no closer than {nearest}");
-        };
-        let (wanted, bound) = if nearest < min {
-            (format!("at least {min}"), "at most")
-        } else {
-            (format!("at most {max}"), "at least")
-        };
-        let reached = if is_proved {
-            format!("{} has {bound} {nearest}", self.whole())
-        } else {
-            format!("the closest found was {nearest}")
-        };
-        format!("the {}s that hold {what} must number {wanted}, but {reached}", self.unit())
-    }
-
-    fn level_headline(&self, failure: &Failure, cell: &str, is_proved: bool) -> String {
-        let what = self.any_of(&failure.options);
-        let fact = match failure.cause {
-            Cause::Spacing { other, nearest } => {
-                format!("{cell} and {other} are only {nearest} apart")
-            }
-            Cause::Run { nearest } => format!("{nearest} cells are in a line through {cell}"),
-            Cause::Path { nearest } if is_proved => {
-                let is_short = |goal: &Constraint| matches!(goal, Constraint::Path { min, .. } if nearest < *min);
-                let bound = if self.blamed(failure).any(is_short) { "at most" } else { "at least" };
-                format!("the shortest walk has {bound} {nearest} steps")
-            }
-            Cause::Path { nearest } => format!("the shortest walk has {nearest} steps"),
-            Cause::Absent if is_proved => format!("no cell can hold {what}"),
-            Cause::Absent => format!("no cell holds {what}"),
-            Cause::Unreached => format!("{what} cannot be reached from {cell}"),
-            _ => format!("the goal at {cell} can be reached without stepping on a door"),
-        };
-        if is_proved { fact } else { format!("in the closest output found, {fact}") }
     }
 
     /// What the cell could still have been, and who ruled that out.
@@ -213,7 +164,8 @@ impl Request<'_> {
         }
     }
 
-    fn any_of(&self, values: &[u32]) -> String {
+    /// Some values, in words.
+    pub fn any_of(&self, values: &[u32]) -> String {
         let mut names: Vec<String> = (values.iter())
             .map(|&value| match self.source.codec().kind() {
                 Kind::Pixels => self.source.codec().name(value),

@@ -1,7 +1,7 @@
 //! Every key of a job.
 
 mod input;
-mod key;
+pub(super) mod key;
 mod output;
 mod solving;
 mod steering;

@@ -2,29 +2,40 @@
 
 use std::sync::Arc;
 
-use super::corridor::Corridors;
-use super::goal::{Block, Change, Goal, Keep, Proposal, Rank, Site, Turn};
-use super::prospects::Prospects;
-use super::regions::{self, NO_REGION, Regions, Rejoining};
+use super::{Added, Builder};
 use crate::error::{Cause, Error, Failure};
 use crate::grid::Position;
+use crate::run::goal::corridor::{Corridors, unwrapped};
+use crate::run::goal::regions::{NO_REGION, Regions, Rejoining, Topology};
+use crate::run::goal::{
+    Block, Change, Domains, Goal, Keep, Neighbourhood, Outcome, Proposal, Rank, Resumed, Site, Turn,
+};
 use crate::run::plan::values::ValueSet;
-use crate::solver::{Area, Point};
+use crate::solver::Point;
 
 /// Tries that one stray region gets before the next has its turn.
 const TRIES_PER_TURN: usize = 12;
-/// After this many tries in vain, changes that gain nothing are kept too, to get out of a rut.
+/// After this many tries in vain, changes that gain nothing are kept too, to leave a local minimum.
 const FAILURES_BEFORE_DRIFT: usize = 24;
+/// After this many, a stray region of a graph is now and then erased instead of joined.
+const FAILURES_BEFORE_ERASING: usize = 48;
 /// Longer corridors are laid a piece at a time.
 const MAX_PIECE: usize = 16;
 /// The most cells that a block spans to erase a region.
 const MAX_ERASED_CELLS: usize = 96 * 96;
 
-pub struct Connect {
+pub fn add(plan: &mut Builder, values: &[u32]) -> Added {
+    plan.require_tracked_size()?;
+    plan.known(values)?;
+    let owned = values.to_vec();
+    plan.add_goal(Rank::Regions, &[], move || Connect::new(&owned))
+}
+
+struct Connect {
     walkable: Arc<ValueSet>,
     others: Arc<ValueSet>,
     regions: Regions,
-    judged: Option<Judged>,
+    evaluated: Option<Evaluated>,
     /// The cells of the regions still to visit in this round, and a cell of the one that stays.
     strays: Vec<Vec<u32>>,
     main: usize,
@@ -35,18 +46,18 @@ pub struct Connect {
 }
 
 /// The regions after a change.
-enum Judged {
-    Near(Area, Rejoining),
+enum Evaluated {
+    Near(Rejoining),
     Whole(Regions),
 }
 
 impl Connect {
-    pub fn new(values: &[u32]) -> Self {
+    fn new(values: &[u32]) -> Self {
         Self {
             walkable: ValueSet::of(values).into(),
             others: ValueSet::except(values).into(),
             regions: Regions::whole(0),
-            judged: None,
+            evaluated: None,
             strays: Vec::new(),
             main: 0,
             tries: 0,
@@ -103,12 +114,15 @@ impl Connect {
         let is_piece = corridor.len() > MAX_PIECE && turn.random.below(4) > 0;
         if is_piece {
             corridor.truncate(MAX_PIECE - turn.random.below(MAX_PIECE / 2));
-            self.tip = corridor.last().map(|&(tip, _)| site.plan.picture.index(tip));
+            self.tip = corridor.last().map(|&tip| site.plan.picture.index(tip));
         }
-        let along = |axis: usize| corridor.iter().map(move |(_, unwrapped)| unwrapped[axis]);
-        let low = [0, 1, 2].map(|axis| along(axis).min().unwrap_or(0));
-        let high = [0, 1, 2].map(|axis| along(axis).max().unwrap_or(0) + 1);
-        let windows = site.plan.windows.touching(low, high, turn.margin());
+        let mut last = corridor[corridor.len() - 1].map(|along| along as isize);
+        let follow = |&at: &Point| {
+            last = unwrapped(&site.plan.picture, at, last);
+            last
+        };
+        let cells: Vec<_> = corridor.iter().rev().map(follow).collect();
+        let place = Neighbourhood::around(site.plan, &cells, turn.margin());
         // Some rules allow no straight corridor, so later tries pin only a few of its cells.
         let spacing = if is_piece || turn.failures < 4 {
             1
@@ -116,133 +130,113 @@ impl Connect {
             [1, 1, 3, usize::MAX][turn.random.below(4)]
         };
         let pinned = corridor.iter().rev().step_by(spacing).skip(usize::from(spacing > 1));
-        let pins = pinned.map(|&(at, _)| (at, self.walkable.clone())).collect();
+        let pins = pinned.map(|&at| (at, self.walkable.clone())).collect();
         let may_drift = is_piece || turn.failures >= FAILURES_BEFORE_DRIFT;
         let keep = if may_drift { Keep::IfNoWorse } else { Keep::IfBetter };
-        Some(Proposal::new(vec![Block { windows, pins }], keep))
+        Some(Proposal::new(vec![Block { place, pins }], keep))
     }
 
     /// Leaves nothing walkable around the region whose turn it is, but for the one that stays.
     fn erase(&mut self, site: &Site, turn: &mut Turn) -> Option<Proposal> {
         let (plan, picture) = (site.plan, site.plan.picture);
-        let cells: Vec<Point> =
-            self.strays.last()?.iter().map(|&cell| picture.point(cell as usize)).collect();
-        site.spend(cells.len());
-        let along = |axis: usize| cells.iter().map(move |at| at[axis] as isize);
-        let low = [0, 1, 2].map(|axis| along(axis).min().unwrap_or(0));
-        let high = [0, 1, 2].map(|axis| along(axis).max().unwrap_or(0) + 1);
-        let margin = turn.margin();
-        let windows = Some(plan.windows.touching(low, high, margin))
-            .filter(|area| area.cells() <= MAX_ERASED_CELLS)?;
-        let (main, stray) = (self.regions.at(self.main), self.regions.at(picture.index(cells[0])));
-        let mut pins = Vec::new();
-        picture.for_each(&plan.windows.area_under(&windows), |at| {
+        let members = self.strays.last()?;
+        site.spend(members.len());
+        let coordinates = |&cell: &u32| picture.point(cell as usize).map(|along| along as isize);
+        let cells: Vec<_> = members.iter().map(coordinates).collect();
+        let place = Some(Neighbourhood::around(plan, &cells, turn.margin()))
+            .filter(|place| place.size() <= MAX_ERASED_CELLS)?;
+        let (main, stray) = (self.regions.at(self.main), self.regions.at(members[0] as usize));
+        let is_erased = |&at: &Point| {
             let region = self.regions.at(picture.index(at));
-            let is_erased = region.is_none() || (region == stray && region != main);
-            pins.extend(is_erased.then(|| (at, self.others.clone())));
-        });
-        Some(Proposal::new(vec![Block { windows, pins }], Keep::IfBetter))
+            region.is_none() || (region == stray && region != main)
+        };
+        let erased = place.cells(plan).into_iter().filter(is_erased);
+        let pins = erased.map(|at| (at, self.others.clone())).collect();
+        Some(Proposal::new(vec![Block { place, pins }], Keep::IfBetter))
     }
 }
 
 impl Goal for Connect {
-    fn rank(&self) -> Rank {
-        Rank::Regions
-    }
-
     /// Looks for two cells that must be walkable, with no cells between them that may be.
-    fn refute(&self, prospects: &Prospects) -> Option<Box<Failure>> {
-        let picture = prospects.plan.picture;
-        let chances = prospects.chances(&self.walkable);
-        let possible = chances.iter().map(|chance| chance.may);
-        let (labels, _) = match &prospects.plan.model.links {
-            Some(links) => regions::label_linked(links, possible),
-            None => regions::label(&picture, possible),
-        };
+    fn refute(&self, domains: &Domains) -> Option<Box<Failure>> {
+        let picture = domains.plan.picture;
+        let memberships = domains.memberships(&self.walkable);
+        let possible = memberships.iter().map(|membership| membership.may);
+        let (labels, _) = Topology::of(domains.plan).label(possible);
         let mut certain: Vec<usize> = (0..labels.len())
-            .filter(|&cell| chances[cell].must && labels[cell] != NO_REGION)
+            .filter(|&cell| memberships[cell].must && labels[cell] != NO_REGION)
             .collect();
         certain.iter().find(|&&cell| labels[cell] != labels[certain[0]])?;
         // The cells that the user named explain it best.
-        certain.sort_by_cached_key(|&cell| !prospects.plan.limits.on(picture.point(cell), |_| {}));
+        certain.sort_by_cached_key(|&cell| !domains.plan.limits.on(picture.point(cell), |_| {}));
         let apart = certain.iter().find(|&&cell| labels[cell] != labels[certain[0]])?;
         let [other, at] =
             [certain[0], *apart].map(|cell| Position::from_array(picture.point(cell)));
         Some(Failure::new(Cause::Disconnected { other }, Some(at), Vec::new()))
     }
 
-    fn survey(&mut self, site: &Site) -> Result<(), Error> {
-        let picture = site.plan.picture;
-        let mut marked = Vec::with_capacity(picture.cells());
-        site.scan(&picture.whole(), |_, cell| marked.push(self.walkable.holds(cell)))?;
-        self.regions = Regions::of(regions::label(&picture, marked.into_iter()));
-        Ok(())
+    fn measure(&mut self, site: &Site, edit: Option<Resumed>) -> Result<usize, Error> {
+        self.regions = Regions::whole(edit.map_or(0, |edit| edit.memo));
+        if edit.is_none() {
+            let picture = site.plan.picture;
+            let mut marked = Vec::with_capacity(picture.cells());
+            site.scan(&picture.whole(), |_, cell| marked.push(self.walkable.holds(cell)))?;
+            self.regions = Regions::of(Topology::of(site.plan).label(marked.into_iter()));
+        }
+        Ok(self.regions.count.saturating_sub(1))
     }
 
     fn memo(&self) -> usize {
         self.regions.count
     }
 
-    fn resume(&mut self, _: &Site, count: usize, _: &Area) -> Result<(), Error> {
-        self.regions = Regions::whole(count);
-        Ok(())
-    }
-
-    fn miss(&self) -> usize {
-        self.regions.count.saturating_sub(1)
-    }
-
-    fn judge(&mut self, site: &Site, change: &Change) -> Option<usize> {
+    fn evaluate(&mut self, site: &Site, change: &Change) -> Option<usize> {
         let picture = site.plan.picture;
         if change.flips(&self.walkable).next().is_none() {
-            return Some(self.miss());
+            return Some(self.regions.count.saturating_sub(1));
         }
-        let holds = |&cell: &Option<u32>| self.walkable.holds(cell);
-        self.judged = change.view.as_ref().and_then(|view| {
-            let (before, after) = (view.before.iter().map(holds), view.after.iter().map(holds));
-            Some(Judged::Near(
-                view.area,
-                self.regions.foresee(&picture, &view.area, before, after)?,
-            ))
-        });
-        if self.judged.is_none() && change.is_thorough {
+        let predict = |view| self.regions.predict(&picture, view, |cell| self.walkable.holds(cell));
+        self.evaluated = change.view.as_ref().and_then(predict).map(Evaluated::Near);
+        if self.evaluated.is_none() && change.is_thorough {
             let mut marked: Vec<_> =
                 (0..picture.cells()).map(|cell| self.regions.at(cell).is_some()).collect();
             change.flips(&self.walkable).for_each(|(at, gains)| marked[picture.index(at)] = gains);
             site.spend(picture.cells() / 4);
-            self.judged =
-                Some(Judged::Whole(Regions::of(regions::label(&picture, marked.into_iter()))));
+            self.evaluated = Some(Evaluated::Whole(Regions::of(
+                Topology::of(site.plan).label(marked.into_iter()),
+            )));
         }
-        let count = match self.judged.as_ref()? {
-            Judged::Near(_, rejoining) => rejoining.count,
-            Judged::Whole(regions) => regions.count,
+        let count = match self.evaluated.as_ref()? {
+            Evaluated::Near(rejoining) => rejoining.count,
+            Evaluated::Whole(regions) => regions.count,
         };
         Some(count.saturating_sub(1))
     }
 
-    fn conclude(&mut self, site: &Site, _: &Change, keep: bool) {
-        match self.judged.take().filter(|_| keep) {
-            Some(Judged::Near(area, change)) => {
-                self.regions.apply(&site.plan.picture, &area, change)
-            }
-            Some(Judged::Whole(regions)) => self.regions = regions,
+    fn conclude(&mut self, _: &Change, outcome: Outcome) {
+        match self.evaluated.take().filter(|_| outcome != Outcome::Undone) {
+            Some(Evaluated::Near(rejoining)) => self.regions.apply(rejoining),
+            Some(Evaluated::Whole(regions)) => self.regions = regions,
             None => {}
+        }
+        // A region that was joined gives up its turn, and a piece of corridor goes on from its tip.
+        if outcome == Outcome::KeptOwn {
+            self.tries = TRIES_PER_TURN;
+            if let Some(tip) = self.tip {
+                self.strays.pop();
+                self.strays.push(vec![tip as u32]);
+                self.tries = 0;
+            }
         }
     }
 
     fn propose(&mut self, site: &Site, turn: &mut Turn) -> Option<Proposal> {
         self.tip = None;
         let start = self.stray_cell(site, turn)?;
-        if turn.is_last_resort { self.erase(site, turn) } else { self.join(site, turn, start) }
-    }
-
-    fn was_heeded(&mut self) {
-        self.tries = TRIES_PER_TURN;
-        if let Some(tip) = self.tip {
-            self.strays.pop();
-            self.strays.push(vec![tip as u32]);
-            self.tries = 0;
-        }
+        let is_stalled_graph =
+            site.field.links.is_some() && turn.failures >= FAILURES_BEFORE_ERASING;
+        let erases = turn.is_last_resort || (is_stalled_graph && turn.random.below(3) == 0);
+        if erases { self.erase(site, turn) } else { self.join(site, turn, start) }
     }
 
     fn failure(&mut self, site: &Site) -> Box<Failure> {

@@ -1,13 +1,12 @@
 //! A gate is made by putting a door where no walk can avoid it, and then moving the key to the
 //! start's side and the goal to the other. Where every place can be avoided, passages are closed.
 
-use super::goal::{Change, Goal, Keep, Proposal, Rank, Site, Turn};
-use super::ground::{Ground, Marks, WALKABLE};
-use super::moves::Moves;
-use super::prospects::Prospects;
-use super::regions::{self, NO_REGION};
-use super::walk::{self, Flood};
+use super::{Added, Builder, require};
 use crate::error::{Cause, Error, Failure};
+use crate::run::goal::regions::{self, NO_REGION};
+use crate::run::goal::walk::flood::{self, Flood};
+use crate::run::goal::walk::{Ground, Marks, Moves, WALKABLE};
+use crate::run::goal::{Change, Domains, Goal, Keep, Outcome, Proposal, Rank, Resumed, Site, Turn};
 use crate::run::plan::values::ValueSet;
 use crate::solver::{Lattice, Point};
 
@@ -15,18 +14,32 @@ const START: usize = 0;
 const KEY: usize = 1;
 const DOOR: usize = 2;
 const GOAL: usize = 3;
-/// The miss for each landmark that is absent: more than all other faults together.
+/// The violation for each landmark that is absent: more than all other faults together.
 const ABSENT: usize = usize::MAX >> 5;
-/// The miss for doors that shut nothing off: more than a misplaced key, which a new door may cause.
+/// The violation for doors that shut nothing off: more than a misplaced key, which a new door may cause.
 const IDLE_DOORS: usize = 2;
 /// Turns in vain after which the doors are moved although they shut something off, and passages
 /// are changed although there are chokepoints.
 const FAILURES_BEFORE_REBUILDING: usize = 8;
 
-pub struct Gate {
+pub fn add(plan: &mut Builder, landmarks: [&[u32]; 4], walkable: &[u32]) -> Added {
+    let others = [START, KEY, GOAL].map(|landmark| landmarks[landmark]).concat();
+    require(
+        !others.iter().any(|value| landmarks[DOOR].contains(value)),
+        "the door is also the start, the key or the goal; give it a value of its own",
+    )?;
+    let ground = plan.ground(walkable, &landmarks)?;
+    plan.add_goal(Rank::Gates, &landmarks.concat(), move || Gate {
+        ground: ground.clone(),
+        now: Measure::default(),
+        evaluated: None,
+    })
+}
+
+struct Gate {
     ground: Ground,
     now: Measure,
-    judged: Option<Measure>,
+    evaluated: Option<Measure>,
 }
 
 /// The regions of a picture, and the marks that each holds.
@@ -55,24 +68,20 @@ impl Sides {
 #[derive(Default)]
 struct Measure {
     cells: [Vec<usize>; 4],
-    /// With the doors shut, and open.
+    /// The regions with the doors shut, and with them open.
     shut: Sides,
     open: Sides,
     /// Starts that lead to no key, and those that lead to no goal even through the doors.
     keyless: Vec<usize>,
     stranded: Vec<usize>,
-    /// Goals that a start leads to.
+    /// Goals that a start leads to with the doors shut.
     unguarded: Vec<usize>,
     are_doors_idle: bool,
-    miss: usize,
+    violation: usize,
 }
 
 impl Gate {
-    pub fn new(ground: Ground) -> Self {
-        Self { ground, now: Measure::default(), judged: None }
-    }
-
-    fn measure(&self, site: &Site) -> Measure {
+    fn assess(&self, site: &Site) -> Measure {
         let Ground { picture, marks, .. } = &self.ground;
         site.spend(picture.cells() / 2);
         let cells = [START, KEY, DOOR, GOAL].map(|landmark| marks.cells_of(landmark));
@@ -86,15 +95,15 @@ impl Gate {
         let stranded = those(START, &|cell| !open.joins(cell, GOAL));
         let unguarded = those(GOAL, &|cell| shut.joins(cell, START));
         let guards = |door: usize| {
-            let mut beside = walk::neighbours(picture, picture.point(door));
+            let mut beside = flood::neighbours(picture, picture.point(door));
             open.joins(door, START)
                 && beside.any(|cell| shut.labels[cell] != NO_REGION && !shut.joins(cell, START))
         };
         let are_doors_idle = !cells[DOOR].iter().any(|&door| guards(door));
-        let miss = ABSENT * cells.iter().filter(|cells| cells.is_empty()).count()
+        let violation = ABSENT * cells.iter().filter(|cells| cells.is_empty()).count()
             + (keyless.len() + stranded.len() + unguarded.len())
             + IDLE_DOORS * usize::from(are_doors_idle);
-        Measure { cells, shut, open, keyless, stranded, unguarded, are_doors_idle, miss }
+        Measure { cells, shut, open, keyless, stranded, unguarded, are_doors_idle, violation }
     }
 
     /// Whether a landmark in this cell would be on the right side.
@@ -124,8 +133,13 @@ impl Gate {
     }
 
     /// Takes a landmark that is at fault to the right side, or erases it.
-    fn banish(&self, moves: &mut Moves, landmark: usize, faulty: &[usize]) -> Option<Proposal> {
-        if self.now.cells[landmark].len() > 1 && (moves.turn.failures == 0 || moves.chance(2)) {
+    fn move_or_erase(
+        &self,
+        moves: &mut Moves,
+        landmark: usize,
+        faulty: &[usize],
+    ) -> Option<Proposal> {
+        if self.now.cells[landmark].len() > 1 && (moves.turn.failures == 0 || moves.one_in(2)) {
             return moves.erase_some(landmark, faulty);
         }
         self.place(moves, landmark, faulty, |cell| self.suits(landmark, cell).then_some(0))
@@ -139,7 +153,7 @@ impl Gate {
         sides: &Sides,
         start: usize,
     ) -> Option<Proposal> {
-        let old = if moves.chance(3) { &[][..] } else { &self.now.cells[landmark] };
+        let old = if moves.one_in(3) { &[][..] } else { &self.now.cells[landmark] };
         self.place(moves, landmark, old, |cell| {
             (sides.labels[cell] == sides.labels[start])
                 .then(|| usize::from(!self.suits(landmark, cell)))
@@ -147,11 +161,11 @@ impl Gate {
     }
 
     /// Puts a door across the walk from a start to a goal, or to where the goal could go.
-    fn bar(&self, moves: &mut Moves) -> Option<Proposal> {
+    fn place_door(&self, moves: &mut Moves) -> Option<Proposal> {
         let Ground { picture, marks, walls, landmarks, .. } = &self.ground;
         let cells = &self.now.cells;
         let old =
-            moves.any(&cells[DOOR]).filter(|&door| moves.can_erase(DOOR, door) && !moves.chance(4));
+            moves.any(&cells[DOOR]).filter(|&door| moves.can_erase(DOOR, door) && !moves.one_in(4));
         let is_open =
             |cell| marks.is_walkable(cell) && (!marks.has(cell, DOOR) || Some(cell) == old);
         let start = moves.any(&cells[START])?;
@@ -159,12 +173,12 @@ impl Gate {
         moves.site.spend(2 * flood.cost());
         let goal = moves.any(&cells[GOAL]).filter(|&goal| flood.steps_to(goal).is_some());
         let end = match goal {
-            Some(goal) if !moves.can_erase(GOAL, goal) || moves.chance(3) => goal,
+            Some(goal) if !moves.can_erase(GOAL, goal) || moves.one_in(3) => goal,
             _ => flood.reached[moves.turn.random.below(flood.reached.len())] as usize,
         };
         let way = flood.way_to(picture, end);
-        let chokepoints = walk::chokepoints(picture, &way, is_open);
-        let rebuilds = moves.turn.failures >= FAILURES_BEFORE_REBUILDING && moves.chance(2);
+        let chokepoints = flood::chokepoints(picture, &way, is_open);
+        let rebuilds = moves.turn.failures >= FAILURES_BEFORE_REBUILDING && moves.one_in(2);
         if !rebuilds {
             let door = moves.place_for(DOOR, chokepoints.into_iter().map(|cell| (cell, 0)))?;
             return Some(moves.relocate(DOOR, old, door));
@@ -172,7 +186,7 @@ impl Gate {
 
         // The fewest passages need closing near an end.
         let length = (way.len() >> moves.turn.random.below(4)).max(1);
-        let stretch = if moves.chance(4) { &way[..length] } else { &way[way.len() - length..] };
+        let stretch = if moves.one_in(4) { &way[..length] } else { &way[way.len() - length..] };
         let line = moves.crossing(stretch)?;
         let rest = Flood::new(picture, [start], |cell| is_open(cell) && !line.contains(&cell));
         moves.site.spend(rest.cost());
@@ -180,7 +194,7 @@ impl Gate {
             return Some(Proposal::new(vec![moves.fill(&line, walls)], Keep::IfNoWorse));
         }
         let door = &landmarks[DOOR].values;
-        let (doorway, jambs) = (moves.any(&line)?, if moves.chance(4) { door } else { walls });
+        let (doorway, jambs) = (moves.any(&line)?, if moves.one_in(4) { door } else { walls });
         let pins =
             line.iter().map(|&cell| (cell, if cell == doorway { door } else { jambs }.clone()));
         let block = moves.block(pins.collect());
@@ -189,13 +203,9 @@ impl Gate {
 }
 
 impl Goal for Gate {
-    fn rank(&self) -> Rank {
-        Rank::Gates
-    }
-
-    fn refute(&self, prospects: &Prospects) -> Option<Box<Failure>> {
+    fn refute(&self, domains: &Domains) -> Option<Box<Failure>> {
         let (ground, picture) = (&self.ground, &self.ground.picture);
-        let [must, may] = ground.foresee(prospects);
+        let [must, may] = ground.bounds(domains);
         if let Some(absent) = (START..=GOAL).find(|&landmark| may.cells_of(landmark).is_empty()) {
             return Some(ground.lack(absent, None));
         }
@@ -215,25 +225,21 @@ impl Goal for Gate {
         Some(Failure::new(Cause::Unguarded, Some(ground.position(goal)), Vec::new()))
     }
 
-    fn survey(&mut self, site: &Site) -> Result<(), Error> {
-        self.ground.survey(site)?;
-        self.now = self.measure(site);
-        Ok(())
+    fn measure(&mut self, site: &Site, _: Option<Resumed>) -> Result<usize, Error> {
+        self.ground.read(site)?;
+        self.now = self.assess(site);
+        Ok(self.now.violation)
     }
 
-    fn miss(&self) -> usize {
-        self.now.miss
+    fn evaluate(&mut self, site: &Site, change: &Change) -> Option<usize> {
+        self.evaluated = self.ground.apply(change).then(|| self.assess(site));
+        Some(self.evaluated.as_ref().unwrap_or(&self.now).violation)
     }
 
-    fn judge(&mut self, site: &Site, change: &Change) -> Option<usize> {
-        self.judged = self.ground.follow(change).then(|| self.measure(site));
-        Some(self.judged.as_ref().unwrap_or(&self.now).miss)
-    }
-
-    fn conclude(&mut self, _: &Site, change: &Change, keep: bool) {
-        match self.judged.take() {
-            Some(measure) if keep => self.now = measure,
-            Some(_) => self.ground.take_back(change),
+    fn conclude(&mut self, change: &Change, outcome: Outcome) {
+        match self.evaluated.take() {
+            Some(measure) if outcome != Outcome::Undone => self.now = measure,
+            Some(_) => self.ground.undo(change),
             None => {}
         }
     }
@@ -248,41 +254,41 @@ impl Goal for Gate {
         {
             return match absent {
                 // The floor so far may have no place for it.
-                _ if is_stalled && moves.chance(2) => {
+                _ if is_stalled && moves.one_in(2) => {
                     let anywhere = moves.turn.random.below(self.ground.picture.cells());
                     Some(moves.relocate(absent, None, anywhere))
                 }
-                DOOR => self.bar(moves),
+                DOOR => self.place_door(moves),
                 _ => self
                     .place(moves, absent, &[], |cell| Some(usize::from(!self.suits(absent, cell)))),
             };
         }
         // With many starts, no side is free of one until most are gone.
-        let is_crowded = cells[START].len() > 1 && moves.chance(2);
-        if (*are_doors_idle && !is_crowded) || (is_stalled && moves.chance(3)) {
-            return self.bar(moves);
+        let is_crowded = cells[START].len() > 1 && moves.one_in(2);
+        if (*are_doors_idle && !is_crowded) || (is_stalled && moves.one_in(3)) {
+            return self.place_door(moves);
         }
-        let moves_start = is_crowded || moves.chance(4);
+        let moves_start = is_crowded || moves.one_in(4);
         let fault = moves.turn.random.below(keyless.len() + stranded.len() + unguarded.len());
         match (keyless.get(fault), stranded.get(fault.wrapping_sub(keyless.len()))) {
-            (Some(_), _) if moves_start => self.banish(moves, START, keyless),
+            (Some(_), _) if moves_start => self.move_or_erase(moves, START, keyless),
             (Some(&start), _) => self.bring(moves, KEY, shut, start),
-            (_, Some(_)) if moves_start => self.banish(moves, START, stranded),
+            (_, Some(_)) if moves_start => self.move_or_erase(moves, START, stranded),
             (_, Some(&start)) => self.bring(moves, GOAL, open, start),
             _ if moves_start => {
                 let near = cells[START].iter().copied().filter(|&start| shut.joins(start, GOAL));
-                self.banish(moves, START, &near.collect::<Vec<_>>())
+                self.move_or_erase(moves, START, &near.collect::<Vec<_>>())
             }
-            _ => self.banish(moves, GOAL, unguarded),
+            _ => self.move_or_erase(moves, GOAL, unguarded),
         }
     }
 
-    fn welcomes(&self, _: &Site, at: Point, values: &ValueSet) -> bool {
+    fn tolerates(&self, at: Point, values: &ValueSet) -> bool {
         let cell = self.ground.picture.index(at);
         let is_misplaced = |landmark: usize| {
             values.is_within(&self.ground.landmarks[landmark].values) && !self.suits(landmark, cell)
         };
-        self.now.miss > 0
+        self.now.violation > 0
             || !(self.ground.marks.of(cell) > WALKABLE
                 || [START, KEY, GOAL].into_iter().any(is_misplaced))
     }

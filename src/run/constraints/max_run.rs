@@ -5,19 +5,29 @@ use std::sync::Arc;
 use bitvec::bitvec;
 use bitvec::vec::BitVec;
 
-use super::goal::{Block, Change, Goal, Keep, Proposal, Rank, Site, Turn};
-use super::prospects::Prospects;
+use super::{Added, Builder, require};
 use crate::error::{Cause, Error, Failure};
 use crate::grid::Position;
+use crate::run::goal::{
+    Block, Change, Domains, Goal, Keep, Outcome, Proposal, Rank, Resumed, Site, Turn,
+};
 use crate::run::plan::values::ValueSet;
-use crate::solver::{Area, Lattice, Point};
+use crate::solver::{Lattice, Point};
 
-pub struct MaxRun {
+pub fn add(plan: &mut Builder, values: &[u32], length: usize) -> Added {
+    require(length > 0, "the length is 0; use 1 or more, or a count of 0")?;
+    plan.require_tracked_size()?;
+    plan.known(values)?;
+    let (picture, owned) = (plan.picture, values.to_vec());
+    plan.add_goal(Rank::Cells, values, move || MaxRun::new(picture, &owned, length))
+}
+
+struct MaxRun {
     values: ValueSet,
     others: Arc<ValueSet>,
     lines: Lines,
-    /// The stretches of one cell more than the limit that hold only the values.
-    miss: usize,
+    /// The number of overlong stretches: `limit + 1` cells in a line that all hold the values.
+    violation: usize,
 }
 
 /// The cells that hold the values.
@@ -83,61 +93,49 @@ impl Lines {
 }
 
 impl MaxRun {
-    pub fn new(picture: Lattice, values: &[u32], limit: usize) -> Self {
+    fn new(picture: Lattice, values: &[u32], limit: usize) -> Self {
         let lines = Lines::new(picture, limit.min(picture.size[0].max(picture.size[1])));
         Self {
             values: ValueSet::of(values),
             others: ValueSet::except(values).into(),
             lines,
-            miss: 0,
+            violation: 0,
         }
     }
 
-    fn flip(lines: &mut Lines, miss: &mut usize, at: Point, gains: bool) {
+    fn flip(lines: &mut Lines, violation: &mut usize, at: Point, gains: bool) {
         let stretches = lines.stretches_through(at);
-        *miss = if gains { *miss + stretches } else { *miss - stretches };
+        *violation = if gains { *violation + stretches } else { *violation - stretches };
         lines.held.set(lines.picture.index(at), gains);
     }
 }
 
 impl Goal for MaxRun {
-    fn rank(&self) -> Rank {
-        Rank::Cells
-    }
-
-    fn refute(&self, prospects: &Prospects) -> Option<Box<Failure>> {
-        let held = prospects.chances(&self.values).iter().map(|chance| chance.must).collect();
+    fn refute(&self, domains: &Domains) -> Option<Box<Failure>> {
+        let held =
+            domains.memberships(&self.values).iter().map(|membership| membership.must).collect();
         Lines { held, ..self.lines }.failure()
     }
 
-    fn survey(&mut self, site: &Site) -> Result<(), Error> {
-        self.resume(site, 0, &site.plan.picture.whole())?;
-        self.miss = self.lines.measure().0;
-        Ok(())
-    }
-
-    fn resume(&mut self, site: &Site, _: usize, area: &Area) -> Result<(), Error> {
+    fn measure(&mut self, site: &Site, edit: Option<Resumed>) -> Result<usize, Error> {
         let Lines { picture, limit, held } = &mut self.lines;
-        site.scan(&picture.grow(area, *limit), |at, cell| {
-            held.set(picture.index(at), self.values.holds(cell))
-        })
+        let area = edit.map_or(picture.whole(), |edit| picture.grow(edit.area, *limit));
+        site.scan(&area, |at, cell| held.set(picture.index(at), self.values.holds(cell)))?;
+        self.violation = if edit.is_some() { 0 } else { self.lines.measure().0 };
+        Ok(self.violation)
     }
 
-    fn miss(&self) -> usize {
-        self.miss
-    }
-
-    fn judge(&mut self, site: &Site, change: &Change) -> Option<usize> {
+    fn evaluate(&mut self, site: &Site, change: &Change) -> Option<usize> {
         site.spend(change.cells.len() * (1 + self.lines.limit / 8));
         for (at, gains) in change.flips(&self.values) {
-            Self::flip(&mut self.lines, &mut self.miss, at, gains);
+            Self::flip(&mut self.lines, &mut self.violation, at, gains);
         }
-        Some(self.miss)
+        Some(self.violation)
     }
 
-    fn conclude(&mut self, _: &Site, change: &Change, keep: bool) {
-        for (at, gains) in change.flips(&self.values).rev().filter(|_| !keep) {
-            Self::flip(&mut self.lines, &mut self.miss, at, !gains);
+    fn conclude(&mut self, change: &Change, outcome: Outcome) {
+        for (at, gains) in change.flips(&self.values).rev().filter(|_| outcome == Outcome::Undone) {
+            Self::flip(&mut self.lines, &mut self.violation, at, !gains);
         }
     }
 
@@ -152,11 +150,11 @@ impl Goal for MaxRun {
         Some(Proposal::new(vec![block], Keep::IfNoWorse))
     }
 
-    fn welcomes(&self, _: &Site, at: Point, values: &ValueSet) -> bool {
+    fn tolerates(&self, at: Point, values: &ValueSet) -> bool {
         !values.is_within(&self.values) || self.lines.stretches_through(at) == 0
     }
 
     fn failure(&mut self, _: &Site) -> Box<Failure> {
-        self.lines.failure().expect("a goal is asked for its failure only while it is missed")
+        self.lines.failure().expect("a goal is asked for its failure only while it is violated")
     }
 }

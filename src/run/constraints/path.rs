@@ -1,63 +1,76 @@
 //! A walk gets its length by moving one of its ends, or else by closing and digging passages.
 
-use super::goal::{Change, Goal, Keep, Proposal, Rank, Site, Turn};
-use super::ground::{Ground, Marks};
-use super::moves::Moves;
-use super::prospects::Prospects;
-use super::walk::{self, Flood};
+use super::{Added, Builder, require};
 use crate::error::{Cause, Error, Failure};
+use crate::run::goal::walk::flood::{self, Flood};
+use crate::run::goal::walk::{Ground, Marks, Moves};
+use crate::run::goal::{Change, Domains, Goal, Keep, Outcome, Proposal, Rank, Resumed, Site, Turn};
 use crate::run::plan::values::ValueSet;
 use crate::solver::Point;
 
 const FROM: usize = 0;
 const TO: usize = 1;
-/// The miss for each end that is absent, and for there being no walk: more than any length gives.
+/// The violation for each end that is absent, and for there being no walk: more than any length gives.
 const NO_WALK: usize = usize::MAX >> 4;
 /// The fewest places looked at for a tunnel.
 const TUNNEL_SITES: usize = 48;
 
-pub struct Path {
+pub fn add(
+    plan: &mut Builder,
+    ends: [&[u32]; 2],
+    walkable: &[u32],
+    min: usize,
+    max: usize,
+) -> Added {
+    require(min <= max, "the lower bound is above the upper bound; swap them")?;
+    let ground = plan.ground(walkable, &ends)?;
+    plan.add_goal(Rank::Paths, &ends.concat(), move || Path {
+        ground: ground.clone(),
+        min,
+        max,
+        now: Measure::default(),
+        evaluated: None,
+    })
+}
+
+struct Path {
     ground: Ground,
     min: usize,
     max: usize,
     now: Measure,
-    judged: Option<Measure>,
+    evaluated: Option<Measure>,
 }
 
 #[derive(Default)]
 struct Measure {
     ends: [Vec<usize>; 2],
-    /// From the first end.
+    /// The shortest walks from the first end.
     flood: Flood,
     /// The steps to the nearest cell of the second end, and that cell.
     nearest: Option<(usize, usize)>,
-    miss: usize,
+    violation: usize,
 }
 
 impl Path {
-    pub fn new(ground: Ground, min: usize, max: usize) -> Self {
-        Self { ground, min, max, now: Measure::default(), judged: None }
-    }
-
-    fn miss_of(&self, steps: usize) -> usize {
+    fn violation_of(&self, steps: usize) -> usize {
         steps.abs_diff(steps.clamp(self.min, self.max)).min(NO_WALK / 2)
     }
 
-    fn measure(&self, marks: &Marks) -> Measure {
+    fn assess(&self, marks: &Marks) -> Measure {
         let ends = [FROM, TO].map(|end| marks.cells_of(end));
         let flood =
             Flood::new(&self.ground.picture, ends[FROM].clone(), |cell| marks.is_walkable(cell));
         let lengths = || ends[TO].iter().filter_map(|&cell| Some((flood.steps_to(cell)?, cell)));
         let nearest = lengths().min();
-        let miss = match nearest {
+        let violation = match nearest {
             None => NO_WALK * (1 + ends.iter().filter(|cells| cells.is_empty()).count()),
-            Some((steps, _)) if steps >= self.min => self.miss_of(steps),
+            Some((steps, _)) if steps >= self.min => self.violation_of(steps),
             // Each cell that is too near counts, so that erasing one of many is a gain.
             _ => lengths().fold(0, |sum, (steps, _)| {
                 self.min.saturating_sub(steps).saturating_add(sum).min(NO_WALK - 1)
             }),
         };
-        Measure { ends, flood, nearest, miss }
+        Measure { ends, flood, nearest, violation }
     }
 
     /// Moves a cell of one end to the right distance from the other, or adds or erases one.
@@ -77,7 +90,7 @@ impl Path {
         moves.site.spend(backward.as_ref().map_or(0, Flood::cost));
         let is_near = |&cell: &usize| flood.steps_to(cell).is_some_and(|steps| steps < self.min);
         let near: Vec<usize> = own.iter().copied().filter(is_near).collect();
-        if !near.is_empty() && own.len() > 1 && (moves.turn.failures == 0 || moves.chance(2)) {
+        if !near.is_empty() && own.len() > 1 && (moves.turn.failures == 0 || moves.one_in(2)) {
             return moves.erase_some(end, &near);
         }
         let old = moves.any(if near.is_empty() { own } else { &near });
@@ -85,7 +98,7 @@ impl Path {
         if old.is_none() && !near.is_empty() {
             return None;
         }
-        let costs = flood.cells().map(|cell| (cell, self.miss_of(flood.steps[cell] as usize)));
+        let costs = flood.cells().map(|cell| (cell, self.violation_of(flood.steps[cell] as usize)));
         let new = moves
             .place_for(end, costs)
             .or_else(|| own.is_empty().then(|| moves.turn.random.below(picture.cells())))?;
@@ -107,7 +120,7 @@ impl Path {
         let mut blocks = Vec::from_iter((!closed.is_empty()).then(|| moves.fill(&closed, walls)));
         let is_joined = self.now.ends[TO].iter().any(|&cell| floods[FROM].steps_to(cell).is_some());
         // Rules that allow no dead end may find a detour by themselves.
-        if closed.is_empty() || !(is_joined || moves.chance(4)) {
+        if closed.is_empty() || !(is_joined || moves.one_in(4)) {
             let tunnel = self.tunnel(moves, &floods)?;
             blocks.push(moves.fill(&tunnel, plain));
         }
@@ -122,7 +135,7 @@ impl Path {
         moves.site.spend(sites * 2);
         let tunnels = (0..sites).filter_map(|_| {
             let cell = *here.reached.get(moves.turn.random.below(here.reached.len()))? as usize;
-            let direction = moves.turn.random.below(walk::directions(&self.ground.picture).len());
+            let direction = moves.turn.random.below(flood::directions(&self.ground.picture).len());
             let (line, end) =
                 moves.line(cell, direction, false).filter(|(line, _)| !line.is_empty())?;
             let steps = here.steps_to(cell)? + line.len() + 1 + there.steps_to(end?)?;
@@ -130,9 +143,9 @@ impl Path {
                 moves.site.can_become(self.ground.picture.point(cell), &self.ground.plain)
             };
             let blur = moves.turn.random.below(1 + moves.turn.failures);
-            line.iter().all(can_dig).then(|| (self.miss_of(steps) + blur, line))
+            line.iter().all(can_dig).then(|| (self.violation_of(steps) + blur, line))
         });
-        tunnels.min_by_key(|(miss, _)| *miss).map(|(_, line)| line)
+        tunnels.min_by_key(|(violation, _)| *violation).map(|(_, line)| line)
     }
 
     fn describe(&self, measure: &Measure) -> Box<Failure> {
@@ -145,42 +158,34 @@ impl Path {
 }
 
 impl Goal for Path {
-    fn rank(&self) -> Rank {
-        Rank::Paths
-    }
-
     /// The walk is no shorter than over all that may be floor, and no longer than over what must be.
-    fn refute(&self, prospects: &Prospects) -> Option<Box<Failure>> {
-        let [must, may] = self.ground.foresee(prospects);
-        let shortest = self.measure(&may);
+    fn refute(&self, domains: &Domains) -> Option<Box<Failure>> {
+        let [must, may] = self.ground.bounds(domains);
+        let shortest = self.assess(&may);
         if shortest.nearest.is_none_or(|(steps, _)| steps > self.max) {
             return Some(self.describe(&shortest));
         }
-        let certain = self.measure(&must).nearest.map_or(usize::MAX, |(steps, _)| steps);
+        let certain = self.assess(&must).nearest.map_or(usize::MAX, |(steps, _)| steps);
         let nearest = certain.min(shortest.flood.reached.len() - 1);
         (nearest < self.min).then(|| Failure::new(Cause::Path { nearest }, None, Vec::new()))
     }
 
-    fn survey(&mut self, site: &Site) -> Result<(), Error> {
-        self.ground.survey(site)?;
-        self.now = self.measure(&self.ground.marks);
-        Ok(())
+    fn measure(&mut self, site: &Site, _: Option<Resumed>) -> Result<usize, Error> {
+        self.ground.read(site)?;
+        self.now = self.assess(&self.ground.marks);
+        Ok(self.now.violation)
     }
 
-    fn miss(&self) -> usize {
-        self.now.miss
+    fn evaluate(&mut self, site: &Site, change: &Change) -> Option<usize> {
+        self.evaluated = self.ground.apply(change).then(|| self.assess(&self.ground.marks));
+        site.spend(self.evaluated.as_ref().map_or(0, |measure| measure.flood.cost()));
+        Some(self.evaluated.as_ref().unwrap_or(&self.now).violation)
     }
 
-    fn judge(&mut self, site: &Site, change: &Change) -> Option<usize> {
-        self.judged = self.ground.follow(change).then(|| self.measure(&self.ground.marks));
-        site.spend(self.judged.as_ref().map_or(0, |measure| measure.flood.cost()));
-        Some(self.judged.as_ref().unwrap_or(&self.now).miss)
-    }
-
-    fn conclude(&mut self, _: &Site, change: &Change, keep: bool) {
-        match self.judged.take() {
-            Some(measure) if keep => self.now = measure,
-            Some(_) => self.ground.take_back(change),
+    fn conclude(&mut self, change: &Change, outcome: Outcome) {
+        match self.evaluated.take() {
+            Some(measure) if outcome != Outcome::Undone => self.now = measure,
+            Some(_) => self.ground.undo(change),
             None => {}
         }
     }
@@ -192,8 +197,8 @@ impl Goal for Path {
             [FROM, TO].map(|end| self.now.ends[end].iter().any(|&cell| moves.can_erase(end, cell)));
         // Moving an end leaves the rooms as the rules made them, so that is tried first.
         let reroutes = match can_move {
-            [false, false] => !moves.chance(8),
-            _ => moves.turn.failures >= 8 && moves.chance(2),
+            [false, false] => !moves.one_in(8),
+            _ => moves.turn.failures >= 8 && moves.one_in(2),
         };
         let end = match can_move {
             [true, false] => FROM,
@@ -206,8 +211,8 @@ impl Goal for Path {
         }
     }
 
-    fn welcomes(&self, _: &Site, at: Point, values: &ValueSet) -> bool {
-        self.now.miss > 0
+    fn tolerates(&self, at: Point, values: &ValueSet) -> bool {
+        self.now.violation > 0
             || !values.is_within(&self.ground.landmarks[TO].values)
             || self
                 .now

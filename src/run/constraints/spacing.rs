@@ -1,19 +1,30 @@
-//! Cells of a kind are kept apart by making one of two that are too near lose it.
+//! Cells are kept apart by making one of two that are too near lose the values.
 
-use super::goal::{Block, Change, Goal, Keep, Proposal, Rank, Site, Turn};
-use super::prospects::Prospects;
-use crate::error::{Cause, Error, Failure};
-use crate::grid::Position;
-use crate::options::Constraint;
-use crate::run::plan::values::ValueSet;
-use crate::solver::{Area, Lattice, Point};
 use std::sync::Arc;
 
-/// What a second cell in a square adds to the miss. That is more than all the clashes that come to
-/// light when it goes, so taking a cell away never raises the miss.
+use super::count::Bounds;
+use super::{Added, Builder, require};
+use crate::error::{Cause, Error, Failure};
+use crate::grid::Position;
+use crate::run::goal::{
+    Block, Change, Domains, Goal, Keep, Outcome, Proposal, Rank, Resumed, Site, Turn,
+};
+use crate::run::plan::values::ValueSet;
+use crate::solver::{Lattice, Point};
+
+/// What a second cell in a square adds to the violation. That is more than all the clashes that come to
+/// light when it goes, so taking a cell away never raises the violation.
 const CROWDING: usize = 16;
 
-pub struct Spacing {
+pub fn add(plan: &mut Builder, values: &[u32], distance: usize) -> Added {
+    require(distance > 0, "the distance is 0; use 1 or more")?;
+    plan.require_tracked_size()?;
+    plan.known(values)?;
+    let (picture, owned) = (plan.picture, values.to_vec());
+    plan.add_goal(Rank::Cells, values, move || Spacing::new(picture, &owned, distance))
+}
+
+struct Spacing {
     values: ValueSet,
     others: Arc<ValueSet>,
     squares: Squares,
@@ -27,13 +38,13 @@ struct Squares {
     counts: [usize; 2],
     /// How many cells each holds, and the XOR of their indices, which is the index of a lone one.
     held: Vec<[u32; 2]>,
-    miss: usize,
+    violation: usize,
 }
 
 impl Squares {
     fn new(picture: Lattice, distance: usize) -> Self {
         let counts = [0, 1].map(|axis| picture.size[axis].div_ceil(distance));
-        Self { picture, distance, counts, held: vec![[0; 2]; counts[0] * counts[1]], miss: 0 }
+        Self { picture, distance, counts, held: vec![[0; 2]; counts[0] * counts[1]], violation: 0 }
     }
 
     fn of(&self, at: Point) -> usize {
@@ -76,23 +87,23 @@ impl Squares {
         cells.filter(|&other| self.apart(at, other) < self.distance).count()
     }
 
-    fn share_of_miss(&self, square: usize) -> usize {
+    fn share_of_violation(&self, square: usize) -> usize {
         let crowd = (self.held[square][0] as usize).saturating_sub(1);
         self.lone_cell(square).map_or(crowd * CROWDING, |at| self.clashes(at))
     }
 
     fn flip(&mut self, at: Point, gains: bool) {
         let square = self.of(at);
-        self.miss -= self.share_of_miss(square);
+        self.violation -= self.share_of_violation(square);
         let [count, indices] = &mut self.held[square];
         *count = if gains { *count + 1 } else { *count - 1 };
         *indices ^= self.picture.index(at) as u32;
-        self.miss += self.share_of_miss(square);
+        self.violation += self.share_of_violation(square);
     }
 
-    /// For a cell that is held.
+    /// Whether a cell that holds the values is too near another.
     fn is_at_fault(&self, at: Point) -> bool {
-        self.share_of_miss(self.of(at)) > 0
+        self.share_of_violation(self.of(at)) > 0
     }
 
     /// A cell at fault, and its nearest neighbour.
@@ -117,68 +128,50 @@ impl Squares {
 }
 
 impl Spacing {
-    pub fn new(picture: Lattice, values: &[u32], distance: usize) -> Self {
+    fn new(picture: Lattice, values: &[u32], distance: usize) -> Self {
         let squares = Squares::new(picture, distance.min(picture.size[0].max(picture.size[1])));
         Self { values: ValueSet::of(values), others: ValueSet::except(values).into(), squares }
     }
 }
 
 impl Goal for Spacing {
-    fn rank(&self) -> Rank {
-        Rank::Cells
-    }
-
-    fn refute(&self, prospects: &Prospects) -> Option<Box<Failure>> {
+    fn refute(&self, domains: &Domains) -> Option<Box<Failure>> {
         let Squares { picture, distance, .. } = self.squares;
         let nearest = self.squares.capacity();
-        let overfills = |goal: &Constraint| {
-            matches!(goal, Constraint::Count { values, min, .. }
-                if *min > nearest && values.iter().all(|&value| self.values.contains(value)))
-        };
-        if prospects.goals().any(overfills) {
+        let overfills =
+            |count: &Bounds| count.min > nearest && count.values.is_within(&self.values);
+        if domains.counts().any(overfills) {
             return Some(Failure::new(Cause::Count { nearest }, None, Vec::new()));
         }
         let (mut squares, mut certain) = (Squares::new(picture, distance), Vec::new());
         picture.for_each(&picture.whole(), |at| {
-            if prospects.chance(at, &self.values).must {
+            if domains.membership(at, &self.values).must {
                 squares.flip(at, true);
                 certain.push(at);
             }
         });
-        (squares.miss > 0).then(|| squares.failure(&certain))
+        (squares.violation > 0).then(|| squares.failure(&certain))
     }
 
-    fn survey(&mut self, site: &Site) -> Result<(), Error> {
-        self.resume(site, 0, &site.plan.picture.whole())
-    }
-
-    fn resume(&mut self, site: &Site, _: usize, area: &Area) -> Result<(), Error> {
+    fn measure(&mut self, site: &Site, edit: Option<Resumed>) -> Result<usize, Error> {
         let Squares { picture, distance, .. } = self.squares;
-        site.scan(
-            &picture.stretch(
-                area,
-                [distance, distance, picture.size[2]],
-                [distance, distance, picture.size[2]],
-            ),
-            |at, cell| {
-                if self.values.holds(cell) {
-                    self.squares.flip(at, true);
-                }
-            },
-        )
+        let reach = [distance, distance, picture.size[2]];
+        let area = edit.map_or(picture.whole(), |edit| picture.stretch(edit.area, reach, reach));
+        site.scan(&area, |at, cell| {
+            if self.values.holds(cell) {
+                self.squares.flip(at, true);
+            }
+        })?;
+        Ok(self.squares.violation)
     }
 
-    fn miss(&self) -> usize {
-        self.squares.miss
-    }
-
-    fn judge(&mut self, _: &Site, change: &Change) -> Option<usize> {
+    fn evaluate(&mut self, _: &Site, change: &Change) -> Option<usize> {
         change.flips(&self.values).for_each(|(at, gains)| self.squares.flip(at, gains));
-        Some(self.miss())
+        Some(self.squares.violation)
     }
 
-    fn conclude(&mut self, _: &Site, change: &Change, keep: bool) {
-        if !keep {
+    fn conclude(&mut self, change: &Change, outcome: Outcome) {
+        if outcome == Outcome::Undone {
             change.flips(&self.values).rev().for_each(|(at, gains)| self.squares.flip(at, !gains));
         }
     }
@@ -193,7 +186,7 @@ impl Goal for Spacing {
         Some(Proposal::new(vec![block], Keep::IfNoWorse))
     }
 
-    fn welcomes(&self, _: &Site, at: Point, values: &ValueSet) -> bool {
+    fn tolerates(&self, at: Point, values: &ValueSet) -> bool {
         !values.is_within(&self.values)
             || (self.squares.held[self.squares.of(at)][0] == 0 && self.squares.clashes(at) == 0)
     }

@@ -4,9 +4,9 @@ pub(super) mod refute;
 
 use crate::error::{Cause, Error, Failure};
 use crate::grid::{Grid, Position};
+use crate::run::constraints::ConstraintKind;
 use crate::run::context::Run;
 use crate::run::frame::Frame;
-use crate::run::plan::Fault;
 use crate::run::plan::cell_limits::Limit;
 use crate::run::plan::starts::Starts;
 use crate::solver::{
@@ -19,12 +19,12 @@ const MAX_PARTIAL_CELLS: usize = 1 << 24;
 const BLAME_WORK: u64 = 40_000_000;
 /// The work for repeating a proof with fewer constraints.
 const REPROOF_WORK: u64 = 200_000;
-/// So many such proofs are made, whatever they cost.
+/// At least this many such proofs are made, whatever they cost.
 const MIN_REPROOFS: usize = 16;
 /// How far around a contradiction its cause is looked for first.
 const BLAME_RADIUS: usize = 8;
 /// How far around a stuck place the partial picture is filled in.
-const SKETCH_RADIUS: usize = 48;
+const PARTIAL_RADIUS: usize = 48;
 
 /// Fails if constraints demand different values of one cell.
 pub fn find_clash(run: &Run) -> Result<(), Error> {
@@ -34,7 +34,7 @@ pub fn find_clash(run: &Run) -> Result<(), Error> {
     let mut judge = |at| {
         if found.is_some()
             || !plan.limits.is_inside(at)
-            || plan.exemptions.unruled_value(at).is_some()
+            || plan.exemptions.uncovered_value(at).is_some()
         {
             return;
         }
@@ -60,7 +60,7 @@ pub fn find_clash(run: &Run) -> Result<(), Error> {
             }
         }
         let mut blamed: Vec<_> =
-            limits.iter().map(|limit| limit.constraint).chain(plan.limits.keeper(at)).collect();
+            limits.iter().map(|limit| limit.constraint).chain(plan.limits.kept_by(at)).collect();
         blamed.sort_unstable();
         found = Some(Failure::new(Cause::Clash, Some(Position::from_array(at)), blamed));
     };
@@ -72,6 +72,7 @@ pub fn find_clash(run: &Run) -> Result<(), Error> {
     })
 }
 
+/// Turns the solver's trouble into an error that names a cell and the constraints to blame.
 pub fn trouble(run: &Run, trouble: Trouble) -> Error {
     let mut search = Search::default();
     let solve = |search: &mut Search, starts: &Starts, task: &Task| {
@@ -87,15 +88,15 @@ pub fn trouble(run: &Run, trouble: Trouble) -> Error {
         Trouble::Stopped(error) => error,
         Trouble::Stuck(at) => {
             let radius =
-                if run.field.links.is_some() { run.field.lattice.cells() } else { SKETCH_RADIUS };
+                if run.field.links.is_some() { run.field.lattice.cells() } else { PARTIAL_RADIUS };
             let area = run.field.lattice.grow(&Area::cell(at), radius);
             let _ = solve(
                 &mut search,
                 run.starts,
                 &Task::new(Mode::Extend, area, run.problem().budget(area.cells()) / 4),
             );
-            let faults = &run.plan.faults;
-            let limiting = (0..faults.len()).filter(|&index| faults[index] == Fault::EmptiesCell);
+            let kinds = &run.plan.kinds;
+            let limiting = (0..kinds.len()).filter(|&index| kinds[index] == ConstraintKind::Local);
             let mut failure =
                 Failure::new(Cause::WorkBudget, Some(Position::from_array(at)), limiting.collect());
             failure.partial = partial(run, &mut search);
@@ -118,7 +119,7 @@ pub fn trouble(run: &Run, trouble: Trouble) -> Error {
             let is_local =
                 run.field.links.is_none() && near.cells() < area.cells() && fails(run.starts, near);
             let mut blamed = blame(run, |starts| fails(starts, if is_local { near } else { area }));
-            blamed.retain(|&index| run.plan.faults[index] == Fault::EmptiesCell);
+            blamed.retain(|&index| run.plan.kinds[index] == ConstraintKind::Local);
             let mut failure = describe(run, &conflict);
             failure.constraints = blamed;
             let _ = solve(&mut search, run.starts, &Task::new(Mode::Prove, area, 0));
@@ -133,7 +134,7 @@ pub fn trouble(run: &Run, trouble: Trouble) -> Error {
 /// Constraints are left out in ever smaller groups, and stay out if the failure does not need them.
 pub fn blame(run: &Run, mut still_fails: impl FnMut(&Starts) -> bool) -> Vec<usize> {
     let mut enabled: Vec<bool> =
-        run.plan.faults.iter().map(|&fault| fault != Fault::None).collect();
+        run.plan.kinds.iter().map(|&kind| kind != ConstraintKind::Soft).collect();
     let blamed =
         |enabled: &[bool]| (0..enabled.len()).filter(|&index| enabled[index]).collect::<Vec<_>>();
     let (max_work, mut calls) = (run.control.work() + BLAME_WORK, 0);

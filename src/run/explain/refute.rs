@@ -1,13 +1,11 @@
 //! Proves that a goal cannot be met, from the options that cells have left.
 
 use crate::error::{Cause, Error, Failure};
-use crate::options::Constraint;
-use crate::run::constraints::{self, Goal, Prospects};
+use crate::run::constraints::count;
 use crate::run::context::Run;
 use crate::run::explain;
-use crate::run::plan::Plan;
+use crate::run::goal::{Domains, Goal, PlannedGoal, Rank};
 use crate::run::plan::starts::Starts;
-use crate::run::plan::values::ValueSet;
 use crate::solver::{
     Area, Cells, Feedback, Mix, Mode, Monitor, Problem, Purpose, Random, Restrictions, Search,
     TargetMix, Task, Trouble,
@@ -21,16 +19,14 @@ const MAX_SEARCHED_CELLS: usize = 32 * 32;
 /// Fails if the limits on single cells already rule a goal out.
 pub fn at_start(run: &Run) -> Result<(), Error> {
     let (plan, lattice) = (run.plan, run.field.lattice);
-    by_arithmetic(plan)?;
+    count::check_arithmetic(plan)?;
     // Only limits on cells can wall a region off.
-    let may_fail = |(_, goal): &(usize, Constraint)| {
-        plan.limits.vary() || !matches!(goal, Constraint::Connect(_))
-    };
+    let may_fail = |goal: &PlannedGoal| plan.limits.vary() || goal.rank != Rank::Regions;
     let words = lattice.cells().saturating_mul(plan.model.rules.words + 3);
     if !plan.goals.iter().any(may_fail) || words > MAX_PREVIEW_WORDS {
         return Ok(());
     }
-    let goals = &constraints::compile(plan);
+    let goals = &plan.goals.iter().map(|goal| (goal.make)()).collect::<Vec<_>>();
     let mut search = Search::default();
     let mut refute = |starts: &Starts| {
         let problem = Problem { restrictions: starts, ..run.problem() };
@@ -55,37 +51,13 @@ pub fn at_start(run: &Run) -> Result<(), Error> {
     }
 }
 
-/// Fails if a count asks for more cells than there are, or than another count allows.
-fn by_arithmetic(plan: &Plan) -> Result<(), Error> {
-    let counts = || {
-        plan.goals.iter().filter_map(|(index, goal)| match goal {
-            Constraint::Count { values, min, max } => Some((*index, values, *min, *max)),
-            _ => None,
-        })
-    };
-    let too_few = |nearest, blamed| {
-        Err(Error::Impossible(Failure::new(Cause::Count { nearest }, None, blamed)))
-    };
-    for (other, capped, _, max) in counts() {
-        let capped = ValueSet::of(capped);
-        for (index, values, min, _) in counts() {
-            if min > plan.picture.cells() {
-                return too_few(plan.picture.cells(), vec![index]);
-            } else if min > max && values.iter().all(|&value| capped.contains(value)) {
-                return too_few(max, vec![index, other]);
-            }
-        }
-    }
-    Ok(())
-}
-
 /// Searches a small map completely, goals included. Returns whether it filled the field.
 pub fn by_search(run: &Run, seed: u64, budget: u64) -> Result<bool, Error> {
     if run.plan.picture.cells() > MAX_SEARCHED_CELLS {
         return Ok(false);
     }
     let mut search = Search::default();
-    let goals = &constraints::compile(run.plan);
+    let goals = &run.plan.goals.iter().map(|goal| (goal.make)()).collect::<Vec<_>>();
     let task = Task::new(Mode::Prove, run.field.lattice.whole(), budget);
     let mut random = Random::new(seed, Purpose::Proof, 0, [-1; 2]);
     let mut solve = |search: &mut Search, starts: &Starts, task: &Task, is_scattered: bool| {
@@ -133,11 +105,11 @@ struct WithGoals<'a> {
 
 impl WithGoals<'_> {
     fn refutation(&self, cells: &Cells) -> Option<Box<Failure>> {
-        let prospects = Prospects::new(self.starts, cells);
+        let domains = Domains::new(self.starts, cells);
         let numbered = self.goals.iter().zip(&self.starts.plan.goals);
         let mut enabled =
-            numbered.filter(|(_, (constraint, _))| self.starts.is_enabled(*constraint));
-        enabled.find_map(|(goal, _)| goal.refute(&prospects))
+            numbered.filter(|(_, planned)| self.starts.is_enabled(planned.constraint));
+        enabled.find_map(|(goal, _)| goal.refute(&domains))
     }
 }
 

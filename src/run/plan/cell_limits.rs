@@ -5,10 +5,8 @@ use std::sync::Arc;
 use ahash::AHashMap;
 
 use super::values::ValueSet;
-use crate::error::Error;
 use crate::grid::{Grid, Position};
 use crate::model::Compiled;
-use crate::options::Constraint;
 use crate::solver::{Area, Lattice, Point};
 
 #[derive(Debug)]
@@ -17,10 +15,10 @@ pub struct CellLimits {
     picture: Lattice,
     pub template: Option<Template>,
     pub mask: Option<Mask>,
-    /// The values left by each weight of 0.
+    /// For each weight of 0, the values that it leaves.
     pub bans: Vec<Limit>,
-    pins: AHashMap<Point, Vec<Limit>>,
-    zones: Vec<Zone>,
+    pub pins: AHashMap<Point, Vec<Limit>>,
+    pub zones: Vec<Zone>,
 }
 
 /// Values that a constraint names, with the number by which errors name that constraint.
@@ -30,16 +28,10 @@ pub struct Limit {
     pub values: ValueSet,
 }
 
-impl Limit {
-    pub fn new(constraint: usize, values: &[u32]) -> Self {
-        Self { constraint, values: ValueSet::of(values) }
-    }
-}
-
 #[derive(Debug)]
 pub struct Template {
     pub constraint: usize,
-    origin: Position,
+    pub origin: Position,
     pub cells: Grid<Option<u32>>,
 }
 
@@ -52,81 +44,24 @@ impl Template {
 #[derive(Debug)]
 pub struct Mask {
     pub constraint: usize,
-    inside: Grid<bool>,
-    outside: u32,
+    pub inside: Grid<bool>,
+    pub outside: u32,
 }
 
 /// A border, or the marked cells of a layout.
 #[derive(Debug)]
-struct Zone {
-    limit: Limit,
+pub struct Zone {
+    pub limit: Limit,
     /// `None` for a border.
-    marked: Option<Grid<bool>>,
+    pub marked: Option<Grid<bool>>,
     /// Whether it covers each level.
-    levels: Vec<bool>,
+    pub levels: Vec<bool>,
 }
 
 impl CellLimits {
-    pub fn new(
-        model: &Arc<Compiled>,
-        picture: Lattice,
-        constraints: &[Constraint],
-    ) -> Result<Self, Error> {
-        let mut limits = Self {
-            model: model.clone(),
-            picture,
-            template: None,
-            mask: None,
-            bans: Vec::new(),
-            pins: AHashMap::new(),
-            zones: Vec::new(),
-        };
-        for (index, constraint) in constraints.iter().enumerate() {
-            limits.add(index, constraint);
-        }
-        let masked_pins = limits.pins.iter().filter(|&(&at, _)| !limits.is_inside(at));
-        if let Some(index) = masked_pins.map(|(_, pins)| pins[0].constraint).min() {
-            let problem = "the cell is outside the mask; move the pin inside it".into();
-            return Err(Error::InvalidConstraint { index, problem });
-        }
-        Ok(limits)
-    }
-
-    fn add(&mut self, index: usize, constraint: &Constraint) {
-        if let Some((origin, cells)) = constraint.template() {
-            self.template = Some(Template { constraint: index, origin, cells: cells.clone() });
-        }
-        match constraint {
-            Constraint::Border(values) => self.add_zone(Limit::new(index, values), None),
-            Constraint::Allow { cells, values } => {
-                self.add_zone(Limit::new(index, values), Some(cells.clone()))
-            }
-            Constraint::Pin { at, values } => {
-                self.pins.entry(at.to_array()).or_default().push(Limit::new(index, values))
-            }
-            Constraint::Mask { inside, outside } => {
-                self.mask =
-                    Some(Mask { constraint: index, inside: inside.clone(), outside: *outside })
-            }
-            Constraint::Weight { values, factor: 0.0 } => {
-                self.bans.push(Limit { constraint: index, values: ValueSet::except(values) });
-            }
-            _ => {}
-        }
-    }
-
-    fn add_zone(&mut self, limit: Limit, marked: Option<Grid<bool>>) {
-        let (model, depth) = (&self.model, self.picture.size[2]);
-        let is_everywhere = depth == 1
-            || model.is_learned()
-            || marked.as_ref().is_some_and(|cells| cells.size().depth > 1);
-        let stands = |level| {
-            let mut values = limit.values.members().unwrap_or_default().iter();
-            values
-                .any(|&value| model.find(value).is_some_and(|state| model.stands_on(state, level)))
-        };
-        let levels = (0..depth).map(|level| is_everywhere || stands(level)).collect();
-        self.zones.push(Zone { limit, marked, levels });
+    pub fn new(model: &Arc<Compiled>, picture: Lattice) -> Self {
+        let (bans, pins, zones) = Default::default();
+        Self { model: model.clone(), picture, template: None, mask: None, bans, pins, zones }
     }
 
     /// Whether some cells of the picture are limited differently from others.
@@ -174,8 +109,8 @@ impl CellLimits {
         *template.cells.placed(template.origin, Position::from_array(at))?
     }
 
-    /// The template's constraint, if it draws this cell.
-    pub fn keeper(&self, at: Point) -> Option<usize> {
+    /// The template's constraint index, if it draws this cell.
+    pub fn kept_by(&self, at: Point) -> Option<usize> {
         self.kept(at).and(self.template.as_ref()).map(|template| template.constraint)
     }
 

@@ -14,8 +14,8 @@ pub struct PlainEnd {
 }
 
 impl PlainEnd {
-    /// None for an output that is lower than the samples, as their shapes would not fit between
-    /// the ends, or for a chunk, which gets no second try.
+    /// The samples' plain ends. There are none for an output that is lower than the samples, as
+    /// their shapes would not fit between the ends, or for a chunk, which gets no second try.
     pub fn all(model: &Compiled, options: &Options) -> Vec<Self> {
         let has_room = model
             .samples

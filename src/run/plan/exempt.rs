@@ -1,4 +1,5 @@
-//! The windows that a mask or a template takes out of the rules, and what that leaves behind.
+//! The windows that a mask or a template takes out of the rules, and the free cells that
+//! this leaves under no window.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -20,8 +21,8 @@ pub struct Exemptions {
     present: BitVec,
     /// Windows that share a free cell, with no chain of neighbours to make them agree on it.
     pub links: Vec<[(Point, usize); 2]>,
-    /// Free cells that lie under no window, and their values. Only mending goals changes those.
-    unruled: AHashMap<Point, AtomicU32>,
+    /// Free cells that lie under no window, and their values. Only the repair of goals changes those.
+    uncovered: AHashMap<Point, AtomicU32>,
     /// What such cells take if nothing names their value, the best first.
     fillers: Vec<u32>,
     /// Windows, or pairs of tiles, that the template exempts.
@@ -84,7 +85,7 @@ impl Exemptions {
             monitor.scan(&picture, &windows.area_under(&area), |at| {
                 if role(at) == Role::Free && !found.link_windows_over(model, windows, at) {
                     let value = found.choices(limits, at).next();
-                    found.unruled.extend(value.map(|value| (at, value.into())));
+                    found.uncovered.extend(value.map(|value| (at, value.into())));
                 }
             })?;
         }
@@ -109,12 +110,12 @@ impl Exemptions {
         !self.are_none() && lattice.overlap(&self.area, area)
     }
 
-    pub fn unruled_value(&self, at: Point) -> Option<u32> {
-        self.unruled.get(&at).map(|value| value.load(Relaxed))
+    pub fn uncovered_value(&self, at: Point) -> Option<u32> {
+        self.uncovered.get(&at).map(|value| value.load(Relaxed))
     }
 
-    pub fn set_unruled(&self, at: Point, value: u32) {
-        self.unruled.get(&at).inspect(|cell| cell.store(value, Relaxed));
+    pub fn set_uncovered(&self, at: Point, value: u32) {
+        self.uncovered.get(&at).inspect(|cell| cell.store(value, Relaxed));
     }
 
     /// The values that a free cell under no window may take, the best first.

@@ -5,9 +5,9 @@ pub(super) mod cuts;
 pub(super) mod ends;
 pub(super) mod exempt;
 pub(super) mod starts;
-pub(super) mod targets;
 pub(super) mod validate;
 pub(super) mod values;
+pub(super) mod weights;
 pub(super) mod windows;
 
 use std::sync::{Arc, OnceLock};
@@ -18,74 +18,47 @@ use self::cell_limits::CellLimits;
 use self::cuts::{Cuts, outline};
 use self::ends::PlainEnd;
 use self::exempt::Exemptions;
-use self::targets::Tilted;
-use self::validate::validate;
 use self::values::ValueSet;
+use self::weights::Weights;
 use self::windows::Windows;
+use super::constraints::{self, Builder, ConstraintKind, count};
+use super::goal::PlannedGoal;
 use crate::error::Error;
+use crate::geometry::Links;
 use crate::model::Compiled;
-use crate::options::{Constraint, Edge, Options};
-use crate::solver::{Area, Field, Lattice, Monitor, Point, TargetMix};
+use crate::options::{Edge, Options};
+use crate::solver::{Field, Lattice, Monitor, Point, TargetMix};
 
 #[derive(Debug)]
 pub struct Plan {
     pub model: Arc<Compiled>,
     /// Without the constraints, which the other fields hold.
     pub options: Options,
+    /// The grid of the output's cells.
     pub picture: Lattice,
+    /// The grid of windows, which the solver fills.
     pub lattice: Lattice,
     pub windows: Windows,
     pub limits: CellLimits,
     pub exemptions: Exemptions,
     pub cuts: Cuts,
-    pub mix: Tilted,
+    pub mix: Weights,
     pub target_mix: TargetMix,
-    /// Each with its constraint's number.
+    /// Each with its constraint's index.
     pub anchors: Vec<(usize, Edge)>,
-    /// Each with its constraint's number.
+    /// Each with its constraint's index.
     pub world_pins: Vec<(usize, [i64; 3], ValueSet)>,
     /// The floor and the sky that a run tries first to keep.
     pub plain_ends: Vec<PlainEnd>,
-    pub goals: Vec<(usize, Constraint)>,
+    pub counts: Vec<count::Bounds>,
+    /// In the order of their constraints, but with the walks last.
+    pub goals: Vec<PlannedGoal>,
     /// The size of a block, and how often it may occur.
     pub repeat_limits: Vec<(Point, usize)>,
-    /// The part that each constraint can play in a failure.
-    pub faults: Vec<Fault>,
+    /// The kind of each constraint.
+    pub kinds: Vec<ConstraintKind>,
     /// One set for each of the model's values.
     singles: OnceLock<Vec<ValueSet>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
-    None,
-    /// It can leave a cell with no option.
-    EmptiesCell,
-    /// It is a goal, or can put one out of reach.
-    MissesGoal,
-}
-
-impl Fault {
-    fn of(constraint: &Constraint) -> Self {
-        use Constraint::*;
-        match constraint {
-            Anchor(_)
-            | Border(_)
-            | Pin { .. }
-            | WorldPin { .. }
-            | Template(_)
-            | TemplateAt { .. }
-            | Allow { .. }
-            | Weight { factor: 0.0, .. } => Self::EmptiesCell,
-            Mask { .. }
-            | Connect(_)
-            | Count { .. }
-            | Spacing { .. }
-            | MaxRun { .. }
-            | Path { .. }
-            | Gate { .. } => Self::MissesGoal,
-            Weight { .. } | MaxRepeats { .. } => Self::None,
-        }
-    }
 }
 
 impl Plan {
@@ -94,12 +67,11 @@ impl Plan {
         options: &Options,
         monitor: &dyn Monitor,
     ) -> Result<Self, Error> {
-        validate(model, options)?;
         let plan = Self::with_cuts(model, options, Cuts::Completed, monitor)?;
         Ok(Self { plain_ends: PlainEnd::all(model, options), ..plan })
     }
 
-    /// The plan that asks only what is legal, if this one asks more.
+    /// A plan that asks only for a legal output, if this one asks more: plain ends, or completed cuts.
     pub fn loosened(
         &self,
         options: &Options,
@@ -113,7 +85,7 @@ impl Plan {
         }
     }
 
-    /// The plan that asks nothing of hidden cells, if this one does.
+    /// A plan that asks nothing of the hidden cells of cut windows, if this one does.
     fn with_open_cuts(
         &self,
         options: &Options,
@@ -159,10 +131,20 @@ impl Plan {
         cuts: Cuts,
         monitor: &dyn Monitor,
     ) -> Result<Self, Error> {
+        let Builder {
+            limits,
+            anchors,
+            world_pins,
+            weights,
+            counts,
+            goals,
+            repeat_limits,
+            kinds,
+            ..
+        } = constraints::compile(model, options)?;
         let windows = Windows::new(model, options);
-        let limits = CellLimits::new(model, windows.picture, &options.constraints)?;
-        let mix = Tilted::new(model, options);
-        let mut plan = Self {
+        let mix = Weights::new(model, options, &weights, &counts);
+        Ok(Self {
             model: model.clone(),
             options: Options {
                 constraints: Vec::new(),
@@ -177,33 +159,20 @@ impl Plan {
             limits,
             target_mix: mix.target_mix(),
             mix,
-            anchors: Vec::new(),
-            world_pins: Vec::new(),
+            anchors,
+            world_pins,
             plain_ends: Vec::new(),
-            goals: Vec::new(),
-            repeat_limits: Vec::new(),
-            faults: options.constraints.iter().map(Fault::of).collect(),
+            counts,
+            goals,
+            repeat_limits,
+            kinds,
             singles: OnceLock::new(),
-        };
-        for (index, constraint) in options.constraints.iter().enumerate() {
-            match *constraint {
-                Constraint::WorldPin { at: (x, y), level, ref values } => {
-                    plan.world_pins.push((index, [x, y, level as i64], ValueSet::of(values)))
-                }
-                Constraint::Anchor(edge) => plan.anchors.push((index, edge)),
-                Constraint::Mask { .. } => {}
-                _ if plan.faults[index] == Fault::MissesGoal => {
-                    plan.goals.push((index, constraint.clone()))
-                }
-                Constraint::MaxRepeats { width, height, limit } => {
-                    plan.repeat_limits.push(([width, height, 1], limit))
-                }
-                _ => {}
-            }
-        }
-        // The repairer takes up walks last.
-        plan.goals.sort_by_key(|(_, goal)| !goal.landmarks().is_empty());
-        Ok(plan)
+        })
+    }
+
+    /// The edges, for a plan that is known to be a graph's.
+    pub fn links(&self) -> &Links {
+        self.model.links.as_deref().expect("only a graph has nodes")
     }
 
     /// Whether limits must be put on windows cell by cell.
@@ -219,7 +188,8 @@ impl Plan {
         self.model.find(value).map(|index| &singles[index])
     }
 
-    /// The window from which a free cell's value is read. A cell hemmed in by foreign values has none.
+    /// The window from which a free cell's value is read. A cell between template values that the
+    /// model lacks may have none.
     #[inline]
     pub fn owner(&self, at: Point) -> Option<(Point, usize)> {
         let window = [0, 1, 2].map(|axis| at[axis].min(self.lattice.size[axis] - 1));
@@ -240,14 +210,7 @@ impl Plan {
         }
         self.limits.kept(at).or_else(|| match self.owner(at) {
             Some((window, offset)) => Some(self.model.value(field.get(window)?, offset)),
-            None => self.exemptions.unruled_value(at),
+            None => self.exemptions.uncovered_value(at),
         })
-    }
-
-    /// The values of an area of the picture, row by row.
-    pub fn values(&self, field: &Field, area: &Area) -> Vec<Option<u32>> {
-        let mut values = Vec::with_capacity(area.cells());
-        self.picture.for_each(area, |at| values.push(self.value(field, at)));
-        values
     }
 }

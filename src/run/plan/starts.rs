@@ -5,9 +5,10 @@ use ahash::AHashMap;
 use super::Plan;
 use super::cuts::Cuts;
 use super::values::ValueSet;
+use crate::run::constraints::anchor;
 use crate::solver::{Area, Cells, Point, Restrictions, State, bits};
 
-/// Sets of states that hold for whole slices of the lattice.
+/// Limits that hold for whole rows, columns or levels of windows.
 #[derive(Debug)]
 pub struct Bands(Vec<Band>);
 
@@ -42,21 +43,8 @@ impl Bands {
             add(None, 2, level..level + 1, rules.set_of(|state| end.allows(model, state)));
         }
         for &(index, edge) in &plan.anchors {
-            let (axis, is_far) = model.end_at(edge);
-            let last = plan.picture.size[axis].saturating_sub(model.shape()[axis]);
-            let along = if is_far { last } else { 0 };
-            add(
-                Some(index),
-                axis,
-                along..along + 1,
-                rules.set_of(|state| model.sightings[state].is_along(edge)),
-            );
-            add(
-                Some(index),
-                axis,
-                0..last + 1,
-                rules.set_of(|state| !model.sightings[state].is_only_across(edge)),
-            );
+            let (axis, ranges) = anchor::bands(plan, edge);
+            ranges.into_iter().for_each(|(range, states)| add(Some(index), axis, range, states));
         }
         Self(bands)
     }
@@ -72,12 +60,12 @@ impl Bands {
     }
 }
 
-/// A plan as the solver sees it.
+/// Gives the solver each window's starting options under a plan.
 #[derive(Clone, Copy)]
 pub struct Starts<'a> {
     pub plan: &'a Plan,
     pub bands: &'a Bands,
-    /// Which constraints limit cells, when looking for those to blame. Empty means all.
+    /// Which constraints are in force, while looking for those to blame. Empty means all.
     pub enabled: &'a [bool],
     /// More limits on the picture's cells, for one try.
     pub extra: &'a [(Point, &'a ValueSet)],

@@ -14,7 +14,7 @@ pub struct ValueSet {
     inverted: bool,
     /// One set of states for each offset in a pattern, made on first use.
     states: OnceLock<Vec<u64>>,
-    /// The same for the states that could show one by a change of that cell alone.
+    /// The cache of [`ValueSet::convertible`], in the same form.
     convertible: OnceLock<Vec<u64>>,
 }
 
@@ -56,7 +56,7 @@ impl ValueSet {
         })
     }
 
-    /// The members, unless they are given by what they are not.
+    /// The members, unless the set was made with [`ValueSet::except`].
     pub fn members(&self) -> Option<&[u32]> {
         (!self.inverted).then_some(&self.listed)
     }

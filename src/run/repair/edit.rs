@@ -47,7 +47,7 @@ impl Output {
         self.edit_among(edit, &pins, &self.plan.options.stop())
     }
 
-    /// The same with other pins, each of which takes any of its values.
+    /// Like [`Output::edit`], but with `choices` as the pins, each of which takes any of its values.
     pub(crate) fn edit_among(
         &mut self,
         edit: &Edit,
@@ -90,7 +90,7 @@ impl Output {
                 let mask = plan.limits.mask.as_ref().filter(|_| !plan.limits.is_inside(at));
                 let mut blamed: Vec<_> = plan
                     .limits
-                    .keeper(at)
+                    .kept_by(at)
                     .into_iter()
                     .chain(mask.map(|mask| mask.constraint))
                     .collect();
@@ -179,7 +179,7 @@ impl Editor<'_> {
             let fixed = plan.value(field, at).filter(|_| plan.picture.local(cells, at).is_none());
             extra.extend(fixed.and_then(|value| plan.single(value)).map(|single| (at, single)));
         });
-        let Some(trial) = self.repairer.attempt(&windows, &extra, &plan.target_mix)? else {
+        let Some(trial) = self.repairer.attempt(windows, &extra)? else {
             return Ok(false);
         };
         let holds = pins.iter().all(|&(at, values)| values.holds(plan.value(field, at)));

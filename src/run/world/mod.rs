@@ -11,10 +11,10 @@ use std::sync::{Arc, OnceLock};
 
 pub use passes::fill;
 
+use super::constraints;
 use super::control::{Control, OnProgress};
 use super::generate::run_on_threads;
 use super::output::Output;
-use super::plan::validate::validate;
 use crate::error::Error;
 use crate::model::Model;
 use crate::options::Options;
@@ -43,7 +43,7 @@ impl Model {
     /// The world whose chunks [`Model::generate`] makes with these options and any `chunk`.
     pub fn world(&self, options: &Options) -> Result<World, Error> {
         let options = Options { chunk: Some((0, 0)), ..options.clone() };
-        validate(&self.0, &options)?;
+        constraints::compile(&self.0, &options)?;
         Ok(World { model: self.clone(), options, caches: Arc::default() })
     }
 }

@@ -72,7 +72,7 @@ impl Pins {
             windows: over.into_iter().map(|(window, pinned)| (window, allowed(&pinned))).collect(),
             unbanned: if groups.is_empty() { Vec::new() } else { allowed(&[]) },
             groups,
-            enabled: (0..plan.faults.len())
+            enabled: (0..plan.kinds.len())
                 .map(|index| bans.iter().all(|ban| ban.constraint != index))
                 .collect(),
         })

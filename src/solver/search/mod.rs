@@ -133,6 +133,11 @@ impl Search {
         });
     }
 
+    /// The states of the last task's area, row by row, if all of it was decided. `None` is absent.
+    pub fn solution(&self) -> impl Iterator<Item = Option<State>> {
+        self.states.iter().map(|&state| (state != ABSENT).then_some(state))
+    }
+
     /// The work that the last task took.
     pub fn work(&self) -> u64 {
         self.wave.work
