@@ -3,6 +3,7 @@
 
 using System;
 using System.Collections.Generic;
+using System.Reflection;
 using System.Runtime.InteropServices;
 using System.Text;
 using System.Threading;
@@ -213,6 +214,42 @@ namespace Wavetile
         const string Library = "wavetile";
 #endif
         const CallingConvention C = CallingConvention.Cdecl;
+
+#if NET6_0_OR_GREATER
+        // An assembly that was loaded from a stream, as Godot loads a game, has no folder for .NET
+        // to search. NativeLibrary.SetDllImportResolver would do too, but an assembly has room for
+        // only one resolver, and this assembly is the game's.
+        static Native()
+        {
+            var context = System.Runtime.Loader.AssemblyLoadContext.GetLoadContext(typeof(Native).Assembly);
+            context.ResolvingUnmanagedDll += Find;
+            context.Unloading += unloading =>
+            {
+                // Finalizers still call the library after this, so the functions that free are bound now.
+                if (found != IntPtr.Zero)
+                    foreach (var method in typeof(Native).GetMethods(BindingFlags.Static | BindingFlags.NonPublic))
+                        if (method.Name.EndsWith("_free", StringComparison.Ordinal)) Marshal.Prelink(method);
+                // A handler that stayed would keep an editor from unloading the game.
+                unloading.ResolvingUnmanagedDll -= Find;
+            };
+        }
+
+        static IntPtr found;
+
+        static IntPtr Find(Assembly assembly, string name)
+        {
+            if (name != Library) return IntPtr.Zero;
+            var file = OperatingSystem.IsWindows() ? "wavetile.dll" : OperatingSystem.IsMacOS() ? "libwavetile.dylib" : "libwavetile.so";
+            // Godot sets the base directory to the folder of the game's assembly.
+            foreach (var folder in new[] { AppContext.BaseDirectory, System.IO.Path.GetDirectoryName(Environment.ProcessPath) })
+            {
+                if (string.IsNullOrEmpty(folder)) continue;
+                var path = System.IO.Path.Combine(folder, file);
+                if (System.IO.File.Exists(path)) return found = NativeLibrary.Load(path);
+            }
+            return IntPtr.Zero;
+        }
+#endif
 
         internal abstract class Handle : SafeHandle
         {
