@@ -83,3 +83,64 @@ def test_a_notebook_shows_a_picture_or_the_text():
     assert shown.resize((16, 16), Image.Resampling.NEAREST).tobytes() == result.image().tobytes()
     text = wavetile.generate(np.array([list("ab"), list("ba")]), n=2, size=(3, 2), pin="0,0=a")
     assert text._repr_png_() is None and text._repr_mimebundle_() == {"text/plain": "aba\nbab"}
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1", ">i2", "u2", "i4", "u4", "i8", "u8"])
+def test_whole_numbers_of_every_type_come_back(dtype):
+    low, high = np.iinfo(dtype).min, np.iinfo(dtype).max
+    cells = made(np.array([low, high], dtype)[PONDS // 7], n=2)
+    assert cells.dtype == dtype and set(cells.ravel().tolist()) == {low, high}
+
+
+def test_objects_come_back():
+    cells = made(np.array([np.int8(5), "pond"], object)[PONDS // 7], n=2)
+    assert set(cells.ravel()) == {5, "pond"}
+
+
+@pytest.mark.parametrize("dtype", ["f4", "c8", "S1", "M8[s]", "m8[s]", "i2,i2"])
+def test_other_types_are_refused(dtype):
+    with pytest.raises(wavetile.BadInput, match="no map or picture"):
+        made(PONDS.astype(dtype))
+
+
+def test_other_objects_are_refused():
+    with pytest.raises(wavetile.BadInput, match=r"cell cannot be 0\.5"):
+        made((PONDS + 0.5).astype(object))
+
+
+def layered(tiles, columns, dtype=int):
+    return np.array(tiles, dtype)[np.indices((4, 5, columns)).sum(axis=0) % len(tiles)]
+
+
+@pytest.mark.parametrize("columns", [3, 4])
+@pytest.mark.parametrize("tiles", [[0, 1], [-1, 200], [3, 17]])
+def test_a_narrow_layered_map_is_no_picture(tiles, columns):
+    sample = layered(tiles, columns)
+    for given in (sample, sample.tolist()):
+        cells = made(given, n=2, size=(7, 6, 5))
+        assert cells.shape == (5, 6, 7) and set(cells.ravel()) == set(tiles)
+
+
+@pytest.mark.parametrize(
+    "sample", [layered([0, 1], 3, "u1"), layered([40, 90], 4), layered([7, 900], 3)]
+)
+def test_an_array_that_may_be_either_is_refused_until_told(sample):
+    with pytest.raises(wavetile.BadInput, match="channels or a layered map"):
+        made(sample)
+    cells = made(sample, n=2, size=(4, 6, 5), input_format="json")
+    assert (cells.shape, cells.dtype) == ((5, 6, 4), sample.dtype)
+    assert set(cells.ravel()) == set(sample.ravel())
+
+
+def test_a_narrow_guide_is_of_the_samples_kind():
+    sample, template = layered([0, 255], 6, "u1"), np.ma.masked_all((4, 5, 3), "u1")
+    template[0, 0, 0] = 255
+    cells = made(sample, n=2, size=None, template=template)
+    assert cells.shape == (4, 5, 3) and cells[0, 0, 0] == 255
+    assert wavetile.check(cells, sample, n=2)["status"] == "ok"
+
+
+def test_the_hidden_cells_of_a_mask_are_outside():
+    inside = np.ma.array(np.ones((12, 20), bool))
+    inside[0], inside[1] = False, np.ma.masked
+    assert np.array_equal(made(PONDS, n=2, mask=inside) != -1, inside.filled(False))

@@ -4,34 +4,37 @@ import json
 import os
 import secrets
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
 from PIL import Image
 
-from . import _arrays, _native
+from . import _native
+from ._arrays import Form
 from ._errors import bad_usage
+from ._scale import Array
 
 StrPath: TypeAlias = str | os.PathLike[str]
-Input: TypeAlias = StrPath | _arrays.Array | Image.Image | Mapping[str, Any]
+Input: TypeAlias = StrPath | Array | Image.Image | Mapping[str, Any]
 Inputs: TypeAlias = Input | Sequence[Input] | Sequence[Sequence[int | str]] | None
 
 
 class Job:
     def __init__(self, native: _native.Job) -> None:
         self.native = native
-        self.form = _arrays.Form()
+        self.form = Form()
         self.held = 0
         """How many files it holds in memory."""
 
     @staticmethod
     def of(inputs: Inputs, file: StrPath | None, options: Mapping[str, Any]) -> "Job":
         job = Job(_native.Job(None if file is None else os.fspath(file)))
-        job.update(options)
         listed = _listed(inputs)
         if listed:
-            job.update({"samples": None, "tiles": None})
-            job.form = _arrays.Form.of(listed[0])
+            job.form = _form(listed, options)
+            options = {**options, "samples": None, "tiles": None}
+        job.update(options)
         for sample in listed:
             job.native.add_input(job.path_of(sample, "sample"))
         return job
@@ -43,6 +46,10 @@ class Job:
         return job
 
     def update(self, options: Mapping[str, Any]) -> None:
+        if samples := _listed(options.get("samples")):
+            self.form = _form(samples, options)
+        elif options.get("tiles") is not None:
+            self.form = Form(is_picture=False)
         keys = {key: self._plain(value, key) for key, value in options.items()}
         self.native.update(json.dumps(keys))
 
@@ -60,7 +67,7 @@ class Job:
         if isinstance(file, Mapping):
             return self.hold(role, "json", json.dumps(file).encode())
         if isinstance(file, np.ndarray | Image.Image):
-            return self.hold(role, *_arrays.to_file(file))
+            return self.hold(role, *self.form.to_file(file, role))
         raise bad_usage(f"{role} cannot be {file!r}; give a path, a numpy array or a PIL image")
 
     def hold(self, role: str, extension: str, contents: bytes) -> str:
@@ -88,12 +95,21 @@ class Job:
         raise bad_usage(f"{key} cannot be {value!r}; write it as on the command line")
 
 
+def _form(samples: list[Any], options: Mapping[str, Any]) -> Form:
+    keys = {key.replace("-", "_"): value for key, value in options.items()}
+    form = Form.of(samples, keys.get("input_format"))
+    # A picture that is cut into tiles takes both pictures and maps as guides.
+    return replace(form, is_picture=None) if keys.get("tile_size") else form
+
+
 def _listed(inputs: Any) -> list[Any]:
     if inputs is None:
         return []
     is_list = isinstance(inputs, list | tuple)
     if is_list and not all(isinstance(row, list | tuple) for row in inputs):
         return [one for item in inputs for one in _listed(item)]
+    if hasattr(inputs, "_as_sample"):
+        return [inputs._as_sample()]
     if is_list or (hasattr(inputs, "__array__") and not isinstance(inputs, Image.Image)):
         return [np.asanyarray(inputs)]
     return [inputs]

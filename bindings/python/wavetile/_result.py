@@ -10,9 +10,10 @@ from numpy.typing import DTypeLike, NDArray
 from PIL import Image
 
 from . import _native, _saving
-from ._arrays import Array
 from ._errors import bad_usage
 from ._job import Job, StrPath
+from ._pictures import Picture, PictureForm, colors_of
+from ._scale import WIDEN, Array
 
 _NOTEBOOK_SIDE = 512
 """A notebook enlarges a small picture up to this many pixels."""
@@ -46,8 +47,18 @@ class Result:
         return np.frombuffer(self._output.cells(), np.uint32).reshape(self._shape())
 
     def image(self) -> Image.Image:
-        """The picture, at the job's `scale`. A map is drawn from its art."""
-        return Image.fromarray(self._rgba())
+        """The picture, at the job's `scale`. A map is drawn from its art.
+
+        It has the mode of a sample that was a PIL image, if that can hold it, and else RGBA.
+        """
+        form = self._picture_form()
+        if form and form.images and form.images[0].mode == "P":
+            # Only the library knows which of two entries of the same colour a pixel has.
+            indexed = self._png()
+            if indexed.mode == "P":
+                return indexed
+        image = form.image(self._rgba16()) if form else None
+        return image or Image.fromarray(self._rgba())
 
     def encode(self, name: StrPath) -> dict[Path, bytes]:
         """The file `name`, in the format of its extension, and any that it needs beside it."""
@@ -68,8 +79,9 @@ class Result:
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         kind, form = self._prepared.kind(), self._job.form
-        if kind == "pixels" and len(self._shape()) == 2:
-            return np.asarray(form.picture(self._rgba(), self.names), dtype)
+        if self._has_pixels() and (picture := self._picture_form()):
+            rgba = self._rgba() if picture.scale.values.dtype == np.uint8 else self._rgba16()
+            return np.asarray(picture.array(rgba, self._colors()), dtype)
         return np.asarray(form.table(self.names, kind == "characters").take(self.cells), dtype)
 
     def __repr__(self) -> str:
@@ -86,7 +98,7 @@ class Result:
     def _repr_png_(self) -> bytes | None:
         if self._prepared.kind() == "characters":
             return None
-        image, file = self.image(), io.BytesIO()
+        image, file = Image.fromarray(self._rgba()), io.BytesIO()
         factor = max(1, _NOTEBOOK_SIDE // max(image.size))
         size = (image.width * factor, image.height * factor)
         image.resize(size, Image.Resampling.NEAREST).save(file, "PNG")
@@ -95,6 +107,44 @@ class Result:
     def _shape(self) -> tuple[int, ...]:
         shape = self._output.shape
         return shape[1:] if shape[0] == 1 else shape
+
+    def _as_sample(self) -> Picture:
+        """The array of a grey picture would be taken for a map."""
+        array = np.asarray(self)
+        return self.image() if self._has_pixels() and array.shape[2:] in ((), (2,)) else array
+
+    def _has_pixels(self) -> bool:
+        return self._prepared.kind() == "pixels" and len(self._shape()) == 2
+
+    def _picture_form(self) -> PictureForm | None:
+        form = self._job.form.picture
+        return form or (PictureForm.of_file(self._colors()) if self._has_pixels() else None)
+
+    def _colors(self) -> Array:
+        """Those that may occur, so that all results of a model have the same channels."""
+        colors = colors_of(self.names)
+        if self._job.keys().get("template") is None:
+            return colors
+        # A template's free pixels bring the clear colour, whether or not the sample has it.
+        is_kept = colors[:, 3] != 0
+        is_kept[self.cells] = True
+        return np.asarray(colors[is_kept])
+
+    def _png(self) -> Image.Image:
+        return Image.open(io.BytesIO(self._output.encode("picture.png")[0][1])).copy()
+
+    def _rgba16(self) -> Array:
+        """The library draws at 8 bits, so deeper colours come from the names or from its PNG."""
+        drawn = self._rgba().astype(np.uint16) * WIDEN
+        if self._has_pixels():
+            cells = self.cells
+            factor = drawn.shape[0] // cells.shape[0]
+            cells = cells.repeat(factor, axis=0).repeat(factor, axis=1)
+            if cells.shape == drawn.shape[:2]:
+                return np.asarray(colors_of(self.names)[cells])
+        elif (png := self._png()).mode == "I;16":
+            drawn[..., :3] = np.asarray(png)[..., None]
+        return drawn
 
     def _rgba(self) -> Array:
         height, width, rgba = self._output.pixels()

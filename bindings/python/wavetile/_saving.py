@@ -15,6 +15,8 @@ def save(files: list[tuple[Path, bytes]], inputs: list[Path]) -> list[Path]:
             raise bad_input(
                 f"{path} is also an input, and would be overwritten; choose another name"
             )
+        if _is_read_only(Path(path)):
+            raise bad_input(f"{path} is read-only; make it writable or choose another name")
     staged: dict[Path, Path] = {}
     try:
         for path, contents in files:
@@ -37,3 +39,8 @@ def save(files: list[tuple[Path, bytes]], inputs: list[Path]) -> list[Path]:
         for temporary in staged.values():
             temporary.unlink(missing_ok=True)
     return [Path(path) for path, _ in files]
+
+
+def _is_read_only(path: Path) -> bool:
+    """Renaming over a file takes no leave to write to it, and root has leave to write to any."""
+    return path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
