@@ -174,6 +174,8 @@ pub enum Cause {
     Unguarded,
     /// An endless world needs one wrapping tile, and none was found.
     NoWrappingTile,
+    /// Every try gave an output of almost nothing but the failure's one option, unlike the samples.
+    Blank,
     /// The work budget ran out.
     WorkBudget,
     /// The timeout passed.
@@ -222,6 +224,7 @@ impl fmt::Display for Failure {
             Cause::Unreached => write!(f, "the values {:?} are out of reach", self.options)?,
             Cause::Unguarded => write!(f, "no door guards the goal")?,
             Cause::NoWrappingTile => write!(f, "the rules allow no wrapping tile to build on")?,
+            Cause::Blank => write!(f, "every try was filled by the value {:?}", self.options)?,
             Cause::WorkBudget => write!(f, "the work budget ran out")?,
             Cause::Timeout => write!(f, "the timeout passed")?,
         }

@@ -103,6 +103,7 @@ impl SearchFacts {
             Cause::Unreached => named("unreached"),
             Cause::Unguarded => named("unguarded"),
             Cause::NoWrappingTile => named("no_wrapping_tile"),
+            Cause::Blank => named("blank"),
             Cause::WorkBudget => named("work_budget"),
             Cause::Timeout => named("timeout"),
         }

@@ -9,6 +9,8 @@ use crate::solver::{Rules, State};
 /// A biome that covers less of the samples than this is ignored.
 const LEAST_SHARE: f64 = 0.02;
 const MAX_BIOMES: usize = 8;
+/// Grounds are of no use if this share of everything else cannot stand on them.
+const MOSTLY_UNENDING: f64 = 0.9;
 
 #[derive(Debug)]
 pub struct Biomes {
@@ -18,8 +20,22 @@ pub struct Biomes {
 }
 
 impl Biomes {
-    /// If no state is a ground, all form one biome. `axes` says whether x and y have any length.
+    /// The biomes that a draft builds on. Where the samples are one network, such as a grid of lines,
+    /// a field of ground could never become anything else. All states then form one biome without one.
     pub fn find(rules: &Rules, weights: &[f64], axes: [bool; 2]) -> Self {
+        let biomes = Self::of_rules(rules, weights, axes);
+        let weight = |state: usize| weights[state];
+        let grounds: f64 = biomes.grounds.iter().map(|&state| weight(state.into())).sum();
+        let unending: f64 =
+            (0..rules.states).filter(|&state| biomes.of_state[state].is_none()).map(weight).sum();
+        if unending > MOSTLY_UNENDING * (weights.iter().sum::<f64>() - grounds).max(1.0) {
+            return Self { of_state: vec![Some(0); rules.states], grounds: Vec::new() };
+        }
+        biomes
+    }
+
+    /// If no state is a ground, all form one biome. `axes` says whether x and y have any length.
+    pub fn of_rules(rules: &Rules, weights: &[f64], axes: [bool; 2]) -> Self {
         // On a staggered grid the first four directions are the two slants, which serve as rows and
         // columns.
         let is_open = |&direction: &usize| {

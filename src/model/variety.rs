@@ -54,7 +54,7 @@ impl Model {
         if self.0.has_levels() {
             return vec![None; self.0.rules.states];
         }
-        let biomes = Biomes::find(&self.0.rules, &self.0.weights, [axes.x, axes.y]);
+        let biomes = Biomes::of_rules(&self.0.rules, &self.0.weights, [axes.x, axes.y]);
         let outlier = |(biome, is_alive): (Option<u8>, bool)| match biome {
             _ if !is_alive => None,
             None => Some(Outlier::Unending),
@@ -66,7 +66,7 @@ impl Model {
 
     /// Whether there is one plain ground, on which every shape can start and end.
     pub(crate) fn stands_on_one_ground(&self) -> bool {
-        let biomes = Biomes::find(&self.0.rules, &self.0.weights, [true; 2]);
+        let biomes = Biomes::of_rules(&self.0.rules, &self.0.weights, [true; 2]);
         biomes.grounds.len() == 1 && !biomes.of_state.contains(&None)
     }
 

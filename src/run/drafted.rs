@@ -13,11 +13,13 @@ const PHASES: [f64; 2] = [0.2, 0.3];
 /// Within this many cells of another biome, the draft shapes the border between the two.
 const RIM: i64 = 3;
 
-/// `sweep` solves the field as if there were no draft but the problem's.
+/// `sweep` solves a whole field, guided by the draft of the problem that it is given. With
+/// `may_start_plain`, the field may instead start as plain ground.
 pub fn solve(
     run: &Run,
     drafting: &Drafting,
     problem: &Problem,
+    may_start_plain: bool,
     sweep: impl Fn(&Problem) -> Result<(), Trouble>,
 ) -> Result<(), Trouble> {
     let (plan, lattice) = (run.plan, problem.field.lattice);
@@ -62,7 +64,7 @@ pub fn solve(
         })?;
     }
     let is_placed = request::is_placed(plan, drafting);
-    match grounds.first().copied().flatten() {
+    match grounds.first().copied().flatten().filter(|_| may_start_plain) {
         Some(state)
             if !is_placed
                 && layout.is_none()

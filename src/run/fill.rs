@@ -1,18 +1,15 @@
 //! The stages that fill a field, in order, and the work that each may take.
 
 use super::context::Run;
-use super::drafted;
 use super::explain;
 use super::explain::refute;
 use super::goal::Rank;
-use super::graph;
-use super::plan::Plan;
 use super::repair::repairer::Repairer;
 use super::repair::{self, NearMiss, Strategy};
 use super::tiling;
 use super::world;
 use crate::error::Error;
-use crate::solver::{self, Monitor, Problem, Purpose, Random, Restrictions, Trouble};
+use crate::solver::{Monitor, Purpose, Random};
 
 /// Below this side there is only one block, and nothing for a second thread to do.
 pub const MIN_THREADED_SIDE: usize = 128;
@@ -21,8 +18,6 @@ const PATIENCE: u64 = 400_000;
 /// Near the limit of what the rules allow, the wait for the next gain grows with the gains needed,
 /// and so with the picture. This is a few solves of each cell.
 const PATIENCE_PER_CELL: u64 = 100;
-/// Below this side, a tile would be no easier than the whole.
-const MIN_TILED_SIDE: usize = 48;
 
 /// The work that may go into places that resist: about half a second for a tiny output, some
 /// seconds for an ordinary one, and beyond that a share for each cell.
@@ -128,64 +123,5 @@ impl<'a> Run<'a> {
     pub(super) fn clear(&self) -> Result<(), Error> {
         let lattice = self.field.lattice;
         self.monitor().scan(&lattice, &lattice.whole(), |at| self.field.set(at, None))
-    }
-
-    /// Fills the field so that the rules and the limits on single cells hold.
-    fn solve(&self, seed: u64, max_work: u64) -> Result<(), Trouble> {
-        if self.field.links.is_some() {
-            return graph::solve(self, seed, max_work);
-        }
-        let problem = Problem { seed, ..self.problem() };
-        let effort = self.plan.options.refine;
-        // Refining takes about as many solves as its effort squared.
-        let solved = 0.99 / (1.0 + f64::from(effort * effort));
-        self.control.begin_phase(0.0..solved);
-        if let Some(drafting) = &self.plan.model.drafting {
-            return drafted::solve(self, drafting, &problem, |problem| self.sweep(problem));
-        }
-        self.sweep(&problem)?;
-        if effort > 0 || self.needs_refining() {
-            self.control.begin_phase(solved..0.99);
-            solver::refine(&problem, effort)?;
-        }
-        Ok(())
-    }
-
-    /// Single choices seldom start a lake or a building. A weight needs whole blocks redone to
-    /// show, and so do the features of a sample whose dead ends skew its mix.
-    fn needs_refining(&self) -> bool {
-        let Plan { model, options, mix, .. } = &**self.plan;
-        let is_skewed = model.rules.has_dead_ends || mix.is_weighted;
-        is_skewed && model.is_learned() && !options.classic
-    }
-
-    /// Sweeps the field. Rules so rigid that the sweep jams are laid out from wrapping tiles: soon
-    /// on a large field, where a jam is likely to recur, and as a last resort on a small one.
-    fn sweep(&self, problem: &Problem) -> Result<(), Trouble> {
-        let lattice = self.field.lattice;
-        let spare = spare_work(lattice.cells());
-        let side = lattice.size[0].max(lattice.size[1]);
-        if side < MIN_TILED_SIDE
-            || self.plan.varies_by_cell()
-            || self.starts.binds_whole_axis() == [true; 2]
-        {
-            return solver::sweep(problem, spare);
-        }
-        let is_large = side >= MIN_THREADED_SIDE;
-        let jam = match solver::sweep(problem, if is_large { spare / 16 } else { spare / 2 }) {
-            Err(jam @ Trouble::Stuck(_)) => jam,
-            result => return result,
-        };
-        match solver::fill_from_tiles(problem, if is_large { spare / 4 } else { spare / 2 }) {
-            Ok(()) => Ok(solver::reshuffle(problem)?),
-            Err(stop @ Trouble::Stopped(_)) => Err(stop),
-            Err(_) if is_large => {
-                self.clear()?;
-                // The same seed would only come to the same jam.
-                let seed = Random::new(problem.seed, Purpose::Rescue, 0, [-1; 2]).seed();
-                solver::sweep(&Problem { seed, ..*problem }, spare / 2)
-            }
-            Err(_) => Err(jam),
-        }
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
+use super::blank;
 use super::constraints::max_repeats;
 use super::context::Run;
 use super::control::{Control, OnProgress, Progress, Stats};
@@ -154,6 +155,10 @@ fn finish(plan: &Arc<Plan>, control: &Control, method: Method) -> Result<Output,
         Method::Search => run.fill()?,
         Method::Tiling(error) => run.tile()?.ok_or(error)?,
     };
+    // A chunk may show a bare part of a varied world, so worlds judge themselves.
+    if plan.options.chunk.is_none() {
+        blank::refuse(plan, blank::flooding_value(plan, &field))?;
+    }
     let repeats_left = max_repeats::reduce(&mut repairer)?;
     let memos = repairer.memos();
     drop(repairer);

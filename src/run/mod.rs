@@ -1,6 +1,7 @@
 //! One run, from options to output. Users speak of cells and values; this layer translates that
 //! into the solver's points and states, and translates failures back.
 
+mod blank;
 mod constraints;
 mod context;
 mod control;
@@ -15,6 +16,7 @@ mod output;
 mod plan;
 mod repair;
 mod request;
+mod solve;
 mod steps;
 mod tiling;
 mod world;

@@ -23,9 +23,9 @@ const TILE_SIDES: [usize; 16] = [48, 40, 42, 32, 36, 30, 44, 52, 34, 38, 46, 50,
 /// The work allowed for finding a wrapping tile, which is a few seconds.
 const MAX_TILE_WORK: u64 = 300_000_000;
 
-/// Finds a wrapping tile with all the field's levels. If the restrictions bind the y axis, the tile
+/// Finds a wrapping tile to `accept`, with all the field's levels. If the restrictions bind the y axis, the tile
 /// has the field's height too.
-pub fn wrapping_tile(problem: &Problem) -> Result<Field, Trouble> {
+pub fn wrapping_tile(problem: &Problem, accept: impl Fn(&Field) -> bool) -> Result<Field, Trouble> {
     let squares = TILE_SIDES.map(|side| [side, side]);
     let oblongs = TILE_SIDES.into_iter().flat_map(|width| TILE_SIDES.map(|height| [width, height]));
     let max_work = problem.monitor.work() + MAX_TILE_WORK;
@@ -37,6 +37,7 @@ pub fn wrapping_tile(problem: &Problem) -> Result<Field, Trouble> {
         .take_while(|_| problem.monitor.work() < max_work);
     for (round, size) in sizes.enumerate() {
         match solve_tile(problem, size, round, None, None) {
+            Ok(tile) if !accept(&tile) => {}
             Err(Trouble::Stuck(_) | Trouble::Impossible(..)) => {}
             result => return result,
         }

@@ -106,6 +106,7 @@ impl Request<'_> {
             Cause::NoWrappingTile => {
                 "--chunk builds on a piece that wraps both ways, and these rules gave none".into()
             }
+            Cause::Blank => format!("every try filled {whole} with almost nothing but {what}"),
             Cause::WorkBudget => format!("the work allowed for {whole} ran out{near}"),
             Cause::Timeout => format!("the --timeout passed{near}"),
         }

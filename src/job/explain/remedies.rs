@@ -25,6 +25,18 @@ pub fn suggest(request: &Request, failure: &Failure, is_proved: bool) -> Vec<Rem
         request.blamed(failure).flat_map(|blamed| steering::remedies(request, failure, blamed));
     let mut remedies = Vec::new();
     match failure.cause {
+        Cause::Blank => {
+            if !failure.constraints.is_empty() {
+                remedies.push(Remedy::advice(
+                    "fixing fewer cells, or only shapes that the sample shows: the rules may have no way to close a larger one",
+                ));
+            }
+            if request.options.periodic != Axes::NONE {
+                let edits = Edits::default().remove("periodic").remove("repeat-preview");
+                remedies.push(Remedy::new(format!("leaving out {wrapping_output}"), edits));
+            }
+            remedies.extend(looser_rules(request));
+        }
         Cause::Timeout => remedies.push(Remedy::more_time(
             format!("a longer --timeout{or_smaller}"),
             request.settings.solving.timeout.unwrap_or_default(),

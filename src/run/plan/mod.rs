@@ -175,6 +175,11 @@ impl Plan {
         self.model.links.as_deref().expect("only a graph has nodes")
     }
 
+    /// The numbers of the constraints that limit what single cells may hold.
+    pub fn limiting_constraints(&self) -> Vec<usize> {
+        (0..self.faults.len()).filter(|&index| self.faults[index] == Fault::EmptiesCell).collect()
+    }
+
     /// Whether limits must be put on windows cell by cell.
     pub fn varies_by_cell(&self) -> bool {
         self.limits.vary() || !matches!(self.cuts, Cuts::Completed)

@@ -4,7 +4,7 @@
 
 use super::fragment::{Fragment, Rect, WorldShape};
 use crate::run::context::Run;
-use crate::run::drafted;
+use crate::run::{blank, drafted};
 use crate::solver::{
     self, Feedback, Field, Lattice, Problem, Purpose, Random, Search, State, TargetMix, Trouble,
 };
@@ -33,11 +33,17 @@ impl Background {
         }
         if let Some(tile) = plainest_tile(&problem)? {
             let plain = Self { tile, is_plain: true };
-            if drafting.is_some() || plain.supports_shapes(&problem, shape)? {
+            // A draft builds well on the column of a side view, or on a biome's ground.
+            let suits_draft = drafting
+                .is_some_and(|drafting| shape.is_bounded || !drafting.biomes.grounds.is_empty());
+            if suits_draft || plain.supports_shapes(&problem, shape)? {
                 return Ok(plain);
             }
         }
-        Ok(Self { tile: solver::wrapping_tile(&problem)?, is_plain: false })
+        let is_varied = |tile: &Field| {
+            blank::refuse(run.plan, blank::flooding_value_of_part(run.plan, tile)).is_ok()
+        };
+        Ok(Self { tile: solver::wrapping_tile(&problem, is_varied)?, is_plain: false })
     }
 
     pub fn lay(&self, shape: WorldShape, rect: &Rect) -> Fragment {

@@ -11,7 +11,7 @@ use crate::draft::WORLD_PIECE_SIDE;
 use crate::error::{Cause, Error, Failure};
 use crate::model::Drafting;
 use crate::run::context::Run;
-use crate::run::{drafted, request};
+use crate::run::{blank, drafted, request};
 use crate::solver::{
     self, BlockPass, Donors, Draft, Monitor, Problem, Purpose, Random, Search, State, Trouble, bits,
 };
@@ -26,6 +26,8 @@ const TARGETS: Partition =
 const PIN_GROUPS: usize = usize::MAX - 1;
 /// A large chunk is made in parts, so that what one needs fits the memory.
 const PARTS: Partition = Partition { key: 0, pitch: 512, offset: 0, uneven: None };
+/// A blank chunk is refused if a square of this side that starts with it is blank too.
+const JUDGED_SIDE: i64 = 128;
 
 pub fn fill(run: &Run, (column, row): (i64, i64)) -> Result<(), Error> {
     let (plan, lattice) = (run.plan, run.field.lattice);
@@ -63,13 +65,7 @@ pub fn fill(run: &Run, (column, row): (i64, i64)) -> Result<(), Error> {
         let part = [0, 1].map(|axis| {
             part[axis].start.max(whole[axis].start)..part[axis].end.min(whole[axis].end)
         });
-        let made = match caches.background.get() {
-            Some(background) => {
-                builder.after_passes(background, &builder.passes(background), &part)
-            }
-            None => builder.targets(&part),
-        };
-        let made = made.map_err(explain)?;
+        let made = builder.build(&part).map_err(explain)?;
         let [left, top] = [0, 1].map(|axis| (made.corner[axis] - start[axis]) as usize);
         let inner = made.field.lattice;
         inner.for_each(&inner.whole(), |[x, y, z]| {
@@ -83,6 +79,13 @@ pub fn fill(run: &Run, (column, row): (i64, i64)) -> Result<(), Error> {
         if !are_met || !builder.pin_freely(drafting, start) {
             return Err(Error::GaveUp(Failure::new(Cause::Contradiction, None, pinned())));
         }
+    }
+    if blank::flooding_value_of_part(plan, run.field).is_some() {
+        // A chunk must fit its neighbours, so it cannot be tried again. It may also just be small.
+        let around =
+            [start[0]..start[0] + JUDGED_SIDE, shape.rows(start[1]..start[1] + JUDGED_SIDE)];
+        let around = builder.build(&around).map_err(explain)?;
+        blank::refuse(plan, blank::flooding_value_of_part(plan, &around.field))?;
     }
     Ok(())
 }
@@ -98,6 +101,13 @@ struct ChunkBuilder<'a> {
 }
 
 impl ChunkBuilder<'_> {
+    fn build(&self, rect: &Rect) -> Result<Fragment, Trouble> {
+        match self.caches.background.get() {
+            Some(background) => self.after_passes(background, &self.passes(background), rect),
+            None => self.targets(rect),
+        }
+    }
+
     fn passes(&self, background: &Background) -> Vec<BlockPass> {
         match self.drafting {
             Some(_) => solver::following_passes(self.donors.as_ref()),

@@ -5,7 +5,8 @@
 //! skipped if taking it would rule out many other targets, as half a house would.
 
 use super::advance::{Burst, Outcome};
-use super::{Decision, Search, UNDECIDED};
+use super::{Decision, Search, UNDECIDED, WORK_PER_REPORT};
+use crate::error::Error;
 use crate::solver::{Draft, Lattice, Mix, Problem, Random, State, bits};
 
 /// A cell's clearance is its distance to the nearest flaw, counted up to this.
@@ -23,9 +24,14 @@ impl Search {
 
     /// Adopts the targets. A conflict remains only if there was one before, or if a target could not
     /// be undone.
-    pub(super) fn adopt(&mut self, problem: &Problem, mix: &mut Mix, random: &mut Random) {
-        if !self.propagate(problem, mix, random) {
-            return;
+    pub(super) fn adopt(
+        &mut self,
+        problem: &Problem,
+        mix: &mut Mix,
+        random: &mut Random,
+    ) -> Result<(), Error> {
+        if !self.propagate(problem, mix, random)? {
+            return Ok(());
         }
         let clearance = self.clearance(problem);
         let mut waiting: Vec<u32> = (0..clearance.len() as u32)
@@ -41,7 +47,7 @@ impl Search {
         {
             self.wave.decide(cell, self.targets[cell]);
         }
-        if !self.propagate(problem, mix, random) {
+        if !self.propagate(problem, mix, random)? {
             self.retract();
         }
         waiting.retain(|&cell| bits::count(self.wave.set(cell as usize)) > 1);
@@ -59,19 +65,34 @@ impl Search {
             self.decisions.push(Decision { cell, state, trail_mark: 0 });
             self.wave.decide(cell, state);
             self.effort.choices += 1;
-            if !self.propagate(problem, mix, random)
+            if !self.propagate(problem, mix, random)?
                 || self.targets_lost(&mut seen, turn) > MAX_TARGETS_LOST
             {
                 self.retract();
             }
         }
         self.forget_trail();
+        Ok(())
     }
 
     /// Propagates to the end, and returns whether that came without a conflict.
-    fn propagate(&mut self, problem: &Problem, mix: &mut Mix, random: &mut Random) -> bool {
-        self.advance(&mut Burst { problem, mix, random, max_choices: 0, max_work: u64::MAX })
-            != Outcome::Conflict
+    fn propagate(
+        &mut self,
+        problem: &Problem,
+        mix: &mut Mix,
+        random: &mut Random,
+    ) -> Result<bool, Error> {
+        loop {
+            let max_work = self.reported + WORK_PER_REPORT;
+            let outcome =
+                self.advance(&mut Burst { problem, mix, random, max_choices: 0, max_work });
+            if self.wave.work >= max_work {
+                self.report(problem)?;
+            }
+            if outcome == Outcome::Conflict || self.wave.queue.is_empty() {
+                return Ok(outcome != Outcome::Conflict);
+            }
+        }
     }
 
     /// Undoes the last target, unless the trail grew too long to be kept.

@@ -91,7 +91,7 @@ impl Search {
                     let size = [width, height, depth];
                     self.open_stage(problem, &Area { origin, size }, task.fringe, random);
                     if problem.draft.is_some() && task.mode != Mode::Prove {
-                        self.adopt(problem, mix, random);
+                        self.adopt(problem, mix, random)?;
                         self.recover(problem, task)?;
                     }
                     self.finish_stage(problem, task, mix, random)?;
