@@ -12,6 +12,7 @@ mod grids;
 mod inspect;
 #[cfg(feature = "cli")]
 mod job;
+mod layering;
 mod library;
 mod released;
 #[cfg(feature = "cli")]
