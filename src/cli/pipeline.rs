@@ -130,8 +130,8 @@ fn produce(
             .push("--scale enlarges only pictures, and none is written; add -o NAME.png".into());
     }
     warnings.iter().for_each(report::warning);
-    if let Some(note) = prepared.note().filter(|_| !shown.quiet) {
-        report::note(note);
+    if let Some(departure) = prepared.source.departure().filter(|_| !shown.quiet) {
+        report::note(format_args!("chose {}; `wavetile inspect` says why", departure.change));
     }
 
     let (meter, loading) = (Meter::new(shown.quiet), started.elapsed());

@@ -10,7 +10,7 @@ use super::diagnostic::{Cell, Diagnostic};
 use super::input::guides::Guides;
 use super::input::samples::{Samples, format_of};
 use super::input::source::Source;
-use super::input::{cleaning, duplicates, features};
+use super::input::{duplicates, features};
 use super::prepared::Prepared;
 use super::settings::Settings;
 use super::steering::{Breach, Constraints};
@@ -223,7 +223,7 @@ impl Case<'_> {
     }
 
     fn hint(&self) -> String {
-        match cleaning::enlargement(std::slice::from_ref(self.output)) {
+        match super::analysis::enlargement(std::slice::from_ref(self.output)) {
             factor @ 2.. if self.source.codec().kind() == Kind::Pixels => {
                 format!("it looks enlarged {factor} times; check a copy made without --scale")
             }

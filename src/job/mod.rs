@@ -2,12 +2,12 @@
 //!
 //! Nothing here prints, exits or writes a file, and only a timeout reads a clock.
 
+mod analysis;
 mod auto;
 #[cfg(feature = "cli")]
 pub mod batch;
 mod check;
 mod description;
-mod diagnosis;
 pub mod diagnostic;
 mod editing;
 mod explain;
@@ -23,6 +23,7 @@ mod steering;
 pub mod terms;
 pub mod values;
 mod verdict;
+mod warnings;
 pub(crate) mod words;
 
 pub use description::Job;

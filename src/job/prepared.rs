@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
+use super::auto::Departure;
 use super::description::Job;
-use super::diagnosis::{self, Finding};
 use super::diagnostic::Diagnostic;
 use super::explain::{self, Request};
 use super::input::duplicates;
@@ -18,6 +18,7 @@ use super::settings::Settings;
 use super::steering::Constraints;
 use super::terms::{self, Terms};
 use super::values;
+use super::warnings::{self, Finding};
 use crate::error::Error;
 use crate::formats::Assets;
 use crate::formats::values::Kind;
@@ -133,7 +134,7 @@ impl Prepared {
         let model = source.model(front_end.terms)?;
         // Before the template is read, whose new values are no part of the samples.
         let findings = match &source {
-            Source::Samples(samples) if front_end.diagnoses => diagnosis::diagnose(samples, &model),
+            Source::Samples(samples) if front_end.diagnoses => warnings::find(samples, &model),
             _ => Vec::new(),
         };
         stop.check()?;
@@ -231,10 +232,7 @@ impl Prepared {
 
     /// One line on why `n = "auto"` left the usual rules, if it did.
     pub fn note(&self) -> Option<String> {
-        match &*self.source {
-            Source::Samples(samples) => samples.note(),
-            Source::Tiles { .. } => None,
-        }
+        self.source.departure().map(Departure::note)
     }
 
     /// The job's `seed`, or 0 if it has none.
@@ -294,7 +292,7 @@ impl Prepared {
 
     /// Puts the failure of the result with this seed in the job's own words.
     pub(super) fn explain(&self, seed: u64, error: &Error) -> Diagnostic {
-        let likely_cause = diagnosis::likely_cause(&self.findings);
+        let likely_cause = warnings::likely_cause(&self.findings);
         let request = Request {
             settings: &self.settings,
             source: &self.source,

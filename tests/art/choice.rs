@@ -24,7 +24,7 @@ fn the_choice_is_told_and_its_flags_repeat_it() {
         folder.says(
             0,
             &format!("{line} -o auto.json"),
-            &[&format!("chose {chosen}"), "a number after -n"],
+            &[&format!("chose {chosen}"), "`wavetile inspect` says why"],
         );
         let flags = rules(&folder, &format!("{job} -s 9x12 --seed 2"));
         let run = folder.run(&format!("{line} {flags} -o given.json"));

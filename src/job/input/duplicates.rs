@@ -1,4 +1,4 @@
-//! Twins: entries of an indexed sample's palette that hold the same colour.
+//! Merges duplicate palette entries: those of an indexed sample that hold the same colour.
 //!
 //! They are separate values, but a template or an output saved without that palette cannot say
 //! which of them a pixel is. Beside such a file, the samples are read by colour alone.
@@ -10,16 +10,18 @@ use ahash::AHashSet;
 use crate::formats::picture::{Header, Picture};
 use crate::formats::values::{Color, PictureLegend};
 use crate::formats::{Assets, Format, vox};
+use crate::grid::Grid;
+use crate::job::analysis::Analysis;
 use crate::job::input::source::Source;
 
-/// Merges the twins unless `file` has the samples' palette. Returns a colour that was merged.
+/// Merges the duplicates unless `file` has the samples' palette. Returns a colour that was merged.
 pub fn merge_for(source: &mut Source, file: &Path) -> Option<Color> {
     let Source::Samples(samples) = source else {
         return None;
     };
     let palette = samples.codec.palette()?;
     let mut seen = AHashSet::new();
-    let twin = *palette.colors.iter().find(|&&color| !seen.insert(color))?;
+    let duplicate = *palette.colors.iter().find(|&&color| !seen.insert(color))?;
     // A file that cannot be read is reported by whoever needs its contents.
     if let Some(entries) = entries_of(&samples.assets, file) {
         let is_kept = |slot: usize| entries.get(slot) == palette.entries.get(slot);
@@ -28,11 +30,11 @@ pub fn merge_for(source: &mut Source, file: &Path) -> Option<Color> {
         }
     }
     let mut legend = PictureLegend::like(samples.codec.as_ref());
-    for grid in &mut samples.grids {
-        *grid = legend.add(&Picture::Direct(grid.map(|&value| palette.colors[value as usize])));
-    }
-    (samples.codec, samples.surveyed) = (Box::new(legend), None);
-    Some(twin)
+    let picture = |grid: &Grid| Picture::Direct(grid.map(|&value| palette.colors[value as usize]));
+    samples.grids = samples.grids.iter().map(|grid| legend.add(&picture(grid))).collect();
+    samples.analysis = Analysis::new(samples.grids.clone(), &legend, &samples.intent.anchored);
+    samples.codec = Box::new(legend);
+    Some(duplicate)
 }
 
 fn entries_of(assets: &Assets, file: &Path) -> Option<Vec<[u8; 4]>> {
@@ -42,7 +44,7 @@ fn entries_of(assets: &Assets, file: &Path) -> Option<Vec<[u8; 4]>> {
     }
 }
 
-/// The same, and returns what to tell the user.
+/// Merges as [`merge_for`] does, and returns the warning for the user.
 pub fn merge_for_template(source: &mut Source, template: &Path) -> Option<String> {
     let color = merge_for(source, template)?;
     Some(format!(

@@ -1,4 +1,4 @@
-//! What values look like, as far as a draft needs to know.
+//! Reduces the art of each value to a few mean colours, by which drafts and sketches compare values.
 
 use ahash::AHashMap;
 use image::RgbaImage;
@@ -6,7 +6,7 @@ use image::RgbaImage;
 use crate::formats::codec::Codec;
 use crate::formats::drawing::Painter;
 use crate::formats::values::Kind;
-use crate::grid::Grid;
+use crate::job::input::samples::Samples;
 use crate::limits::MAX_PATTERNS;
 use crate::model::Appearance;
 
@@ -49,25 +49,20 @@ fn mean(image: &RgbaImage, columns: std::ops::Range<u32>, rows: std::ops::Range<
 /// Finds the sample's value that a colour stands for.
 pub struct Matcher {
     painter: Painter,
-    /// Each with its colour, and what it costs for being rare.
+    /// Each value with its mean colour, and a cost that grows with its rarity.
     candidates: Vec<(u32, [u8; 4], f32)>,
     found: AHashMap<[u8; 4], u32>,
 }
 
 impl Matcher {
-    pub fn new(codec: &dyn Codec, samples: &[Grid]) -> anyhow::Result<Self> {
-        /// In steps of a channel, for each halving of a tile's count. Blue should mean the water,
-        /// and not the one blue flower.
+    pub fn new(Samples { codec, analysis, .. }: &Samples) -> anyhow::Result<Self> {
+        /// The colour distance that is added each time a tile is half as common. Blue should mean
+        /// the water, and not the one blue flower.
         const RARITY: f32 = 8.0;
-        let painter = Painter::new(codec, 1)?;
-        let mut counts = vec![0_usize; codec.len()];
-        samples.iter().flat_map(Grid::cells).for_each(|&value| counts[value as usize] += 1);
-        let mut values: Vec<(u32, usize)> =
-            (0..).zip(counts).filter(|&(_, count)| count > 0).collect();
-        values.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let painter = Painter::new(codec.as_ref(), 1)?;
         let rarity = if codec.kind() == Kind::Pixels { 0.0 } else { RARITY };
         let mut matcher = Self { painter, candidates: Vec::new(), found: AHashMap::new() };
-        for (value, count) in values {
+        for &(value, count) in analysis.counts() {
             let color = matcher.color(value);
             // Of the many shades of a photo, the commonest of each kind is enough.
             if *matcher.found.entry(coarse(color)).or_insert(value) == value {
@@ -83,7 +78,7 @@ impl Matcher {
         mean(&swatch, 0..swatch.width(), 0..swatch.height())
     }
 
-    /// `color` is [`weighted`].
+    /// Returns the value that best matches `color`, which must be [`weighted`].
     pub fn nearest(&mut self, color: [u8; 4]) -> u32 {
         let cost = |&(value, own, rarity): &(u32, [u8; 4], f32)| {
             ((crate::distance::squared_distance(&own, &color) as f32).sqrt() + rarity, value)

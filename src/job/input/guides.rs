@@ -140,7 +140,7 @@ fn read_template(
     if let Source::Samples(samples) = source
         && steering.free.is_empty()
     {
-        let drawn = samples.grids.iter().flat_map(Grid::cells).copied();
+        let drawn = samples.analysis.counts().iter().map(|&(value, _)| value);
         let learned: BTreeSet<u32> = drawn.filter(|&value| is_free[value as usize]).collect();
         if let Some(&value) = learned.iter().find(|value| grid.cells().contains(value)) {
             warnings.push(format!(

@@ -1,4 +1,4 @@
-//! Reads what guides a draft without binding the output.
+//! Reads the sketch, which the draft follows but the output need not match.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use crate::formats::picture::{MAX_PIXELS, Picture};
 use crate::formats::values::Color;
 use crate::grid::{Grid, Position, Size};
 use crate::job::diagnostic::Diagnostic;
-use crate::job::input::features::{Matcher, weighted};
+use crate::job::input::features::{self, Matcher, weighted};
 use crate::job::input::samples::{Samples, format_of};
 use crate::job::input::source::Source;
 use crate::job::settings::SteeringSettings;
@@ -20,7 +20,7 @@ use crate::options::Guidance;
 /// A sketch is rough, so no more of its rows and columns than this are looked at.
 const MAX_SIDE: usize = 1024;
 
-/// `template` has been read already.
+/// Returns the sketch, and a stand-in for each colour of the `template` that the samples lack.
 pub fn guidance(
     assets: &Assets,
     steering: &SteeringSettings,
@@ -51,7 +51,7 @@ pub fn guidance(
     }
     let mut stand_ins = Vec::new();
     if !foreign.is_empty() && samples.codec.palette().is_some() {
-        let mut matcher = Matcher::new(samples.codec.as_ref(), &samples.grids)?;
+        let mut matcher = Matcher::new(samples)?;
         stand_ins.extend(
             foreign.into_iter().map(|value| (value, matcher.nearest(matcher.color(value)))),
         );
@@ -60,13 +60,13 @@ pub fn guidance(
 }
 
 fn known_values(samples: &Samples) -> AHashSet<u32> {
-    samples.grids.iter().flat_map(Grid::cells).copied().collect()
+    samples.analysis.counts().iter().map(|&(value, _)| value).collect()
 }
 
 fn read(assets: &Assets, path: &Path, samples: &mut Samples) -> Result<Grid<Option<u32>>> {
     let format = format_of(assets, path, None).unwrap_or(samples.format);
     let sketch = if format.is_picture() {
-        let mut matcher = Matcher::new(samples.codec.as_ref(), &samples.grids)?;
+        let mut matcher = Matcher::new(samples)?;
         let colors = thinned(&Picture::read(assets, path, MAX_PIXELS)?.map(|color| color));
         colors
             .map(|&color| (color != Color::CLEAR).then(|| matcher.nearest(weighted(color.rgba8()))))
@@ -80,14 +80,14 @@ fn read(assets: &Assets, path: &Path, samples: &mut Samples) -> Result<Grid<Opti
         let is_foreign = |value: &&u32| !known.contains(value) && !is_blank(**value);
         let mut matcher = None;
         if let Some(&value) = values.cells().iter().find(is_foreign) {
-            if crate::job::input::features::of(codec).quarters.is_empty() {
+            if features::of(codec).quarters.is_empty() {
                 bail!(
                     "{} holds \"{}\", which the sample lacks; sketch in the sample's values, with ? or nothing where anything may go",
                     path.display(),
                     codec.name(value)
                 );
             }
-            matcher = Some(Matcher::new(codec, &samples.grids)?);
+            matcher = Some(Matcher::new(samples)?);
         }
         values.map(|&value| match &mut matcher {
             _ if is_blank(value) => None,

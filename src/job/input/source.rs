@@ -10,7 +10,7 @@ use crate::formats::tile_sets::{self, Selection, TileLegend};
 use crate::formats::values::ColorSpace;
 use crate::formats::{Assets, Format};
 use crate::grid::{Position, Size};
-use crate::job::auto::Intent;
+use crate::job::auto::{Departure, Intent};
 use crate::job::description::Job;
 use crate::job::diagnostic::Diagnostic;
 use crate::job::input::samples::Samples;
@@ -111,6 +111,14 @@ impl Source {
         }
     }
 
+    /// How `auto` left the usual rules, if it did.
+    pub fn departure(&self) -> Option<&Departure> {
+        match self {
+            Self::Samples(samples) => samples.departure.as_ref(),
+            Self::Tiles { .. } => None,
+        }
+    }
+
     pub fn tile_set(&self) -> Option<&TileSet> {
         match self {
             Self::Samples(_) => None,
@@ -163,7 +171,7 @@ impl Source {
             return Size::new(graph.ids.len(), 1);
         }
         match self {
-            Self::Samples(samples) if samples.are_rows() => Size::new(DEFAULT_SIDE, 1),
+            Self::Samples(samples) if samples.analysis.are_rows() => Size::new(DEFAULT_SIDE, 1),
             Self::Samples(samples) => {
                 let depth = samples.grids.iter().map(|grid| grid.size().depth).max();
                 Size::layered(DEFAULT_SIDE, DEFAULT_SIDE, depth.unwrap_or(1))

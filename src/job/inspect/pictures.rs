@@ -37,7 +37,7 @@ pub fn patterns(learned: &Learned) -> Result<RgbaImage> {
             painter.paint(&places.map(|offset| pattern[offset.unwrap_or_default()]))?
         };
         let mut picture = enlarge(&picture, scale);
-        if !learned.survivors[order[place]] {
+        if !learned.dead_ends.survivors[order[place]] {
             let (width, height) = picture.dimensions();
             for (x, y, pixel) in picture.enumerate_pixels_mut() {
                 if x.min(y).min(width - 1 - x).min(height - 1 - y) < 2 {
@@ -76,8 +76,9 @@ pub fn variants(legend: &TileLegend) -> Result<RgbaImage> {
 /// The samples under their numbers. A dead-end window is hatched in red, more densely on the
 /// cells that no other window reaches.
 pub fn dead_ends(learned: &Learned) -> Result<RgbaImage> {
-    let (samples, shape) = (learned.samples, learned.shape());
-    let living = (0..learned.survivors.len()).filter(|&index| learned.survivors[index]);
+    let (samples, shape) = (learned.samples, learned.samples.method.learning.shape());
+    let living =
+        (0..learned.dead_ends.survivors.len()).filter(|&index| learned.dead_ends.survivors[index]);
     let living: AHashSet<Vec<u32>> = living.map(|index| learned.model.pattern(index)).collect();
     let painter = Painter::new(samples.codec.as_ref(), 1)?;
     let sizes = samples.grids.iter().map(Grid::size);

@@ -8,7 +8,8 @@ use serde::Serialize;
 use super::advice;
 use super::learned::Learned;
 use super::unending::Unending;
-use crate::job::{diagnosis, naming, values};
+use crate::job::warnings::{self, Defect};
+use crate::job::{naming, values};
 use crate::model::Fit;
 
 #[derive(Serialize)]
@@ -58,7 +59,7 @@ struct SeamEntry {
 
 #[derive(Serialize)]
 struct FindingEntry {
-    kind: &'static str,
+    kind: Defect,
     flags: Option<String>,
     message: String,
 }
@@ -66,14 +67,14 @@ struct FindingEntry {
 impl SamplesReport {
     pub fn new(learned: &Learned) -> Self {
         let (samples, legend) = (learned.samples, &learned.samples.codec);
-        let files = samples.paths.iter().zip(&samples.grids).map(|(path, grid)| SampleEntry {
+        let files = samples.paths.iter().zip(&*samples.grids).map(|(path, grid)| SampleEntry {
             path: path.to_string_lossy().into(),
             width: grid.size().width,
             height: grid.size().height,
             depth: grid.size().depth,
         });
-        let stranded: AHashSet<u32> = learned.stranded.iter().copied().collect();
-        let values = learned.values.iter().map(|&(value, count)| ValueEntry {
+        let stranded: AHashSet<u32> = learned.dead_ends.stranded.iter().copied().collect();
+        let values = samples.analysis.counts().iter().map(|&(value, count)| ValueEntry {
             name: legend.name(value),
             count,
             usable: !stranded.contains(&value),
@@ -85,7 +86,7 @@ impl SamplesReport {
             )
         });
         let findings = learned.findings.iter().map(|finding| FindingEntry {
-            kind: finding.defect.name(),
+            kind: finding.defect,
             flags: finding.edits.as_ref().map(ToString::to_string),
             message: finding.message.clone(),
         });
@@ -107,7 +108,7 @@ impl SamplesReport {
             periodic_input: values::spell_axes(samples.method.learning.periodic),
             values: values.collect(),
             patterns: learned.model.pattern_count(),
-            dead_ends: learned.dead_ends(),
+            dead_ends: learned.dead_ends.count,
             unending: Unending::find(learned),
             seams: seams.collect(),
             diagnosis: findings.collect(),
@@ -120,32 +121,29 @@ impl SamplesReport {
         let samples = learned.samples;
         let mut lines = Vec::new();
         let mut line = |title: &str, fact: String| lines.push(format!("{title:12}{fact}"));
-        for (path, grid) in samples.paths.iter().zip(&samples.grids) {
+        for (path, grid) in samples.paths.iter().zip(&*samples.grids) {
             line("sample", format!("{} ({})", path.display(), grid.size()));
         }
         line("settings", samples.flags());
         if samples.given.pattern.is_none() {
             let why = match &self.reasons[..] {
                 [] => "kept the usual rules".to_owned(),
-                reasons => format!(
-                    "chose other rules than the usual ones, since {}",
-                    reasons.join(", and ")
-                ),
+                reasons => format!("left the usual rules, because {}", reasons.join(", and ")),
             };
             line("auto", why);
         }
-        let cells: usize = learned.values.iter().map(|&(_, count)| count).sum();
-        let shares = learned.values.iter().map(|&(value, count)| {
+        let cells = samples.analysis.cells();
+        let shares = samples.analysis.counts().iter().map(|&(value, count)| {
             let percent = count as f64 * 100.0 / cells as f64;
             format!("{} ({percent:.1}%)", learned.name(value))
         });
-        let nouns = diagnosis::nouns(samples.codec.kind());
-        line(nouns, format!("{}: {}", learned.values.len(), naming::list(shares)));
+        let nouns = warnings::nouns(samples.codec.kind());
+        line(nouns, format!("{}: {}", samples.analysis.counts().len(), naming::list(shares)));
         let patterns = learned.model.pattern_count();
         let windows: f64 = (0..patterns).map(|index| learned.model.weight(index)).sum();
         let mean = windows / patterns as f64;
         line("patterns", format!("{patterns}, each seen {mean:.1} times on average"));
-        let dead_ends = match learned.dead_ends() {
+        let dead_ends = match learned.dead_ends.count {
             0 => "none".to_owned(),
             count => format!("{count} of the patterns can stand only near an output's edges"),
         };

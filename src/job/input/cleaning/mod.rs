@@ -122,35 +122,3 @@ pub fn thin(colors: &[Color], grids: &[Grid], limit: usize) -> (PictureLegend, V
     let recolor = |grid: &Grid| Picture::Direct(grid.map(|&value| merged[value as usize]));
     number(&Vec::from_iter(grids.iter().map(recolor)))
 }
-
-/// The largest K for which all the grids are made of one-valued KxK blocks.
-pub fn enlargement(grids: &[Grid]) -> usize {
-    let mut factor = 0;
-    for grid in grids {
-        let Size { width, height, .. } = grid.size();
-        factor = gcd(gcd(factor, width), height);
-        for y in 0..height {
-            if factor == 1 {
-                return 1;
-            }
-            let row = grid.row(y, 0);
-            if y > 0 && row != grid.row(y - 1, 0) {
-                factor = gcd(factor, y);
-            }
-            factor = (row.chunk_by(u32::eq).map(<[u32]>::len)).fold(factor, gcd);
-        }
-    }
-    factor
-}
-
-/// The same, or 1 for a tiny motif, which is more likely drawn in broad strokes than enlarged.
-pub fn evident_enlargement(grids: &[Grid]) -> usize {
-    let factor = enlargement(grids);
-    let least = factor * if factor == 2 { 5 } else { 3 };
-    let is_tiny = |grid: &Grid| grid.size().width.min(grid.size().height) < least;
-    if grids.iter().any(is_tiny) { 1 } else { factor }
-}
-
-fn gcd(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { gcd(b, a % b) }
-}

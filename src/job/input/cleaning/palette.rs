@@ -2,6 +2,9 @@
 
 use ahash::AHashMap;
 
+use crate::distance::squared_distance;
+use crate::job::input::features::weighted;
+
 /// Red, green, blue and alpha.
 pub type Rgba = [u8; 4];
 
@@ -35,17 +38,6 @@ struct Point {
     pixels: u64,
 }
 
-/// Where a colour lies when comparing: the fainter two colours are, the less their hues differ.
-fn place([red, green, blue, alpha]: Rgba) -> Rgba {
-    let fade = |channel: u8| (u16::from(channel) * u16::from(alpha) / 255) as u8;
-    [fade(red), fade(green), fade(blue), alpha]
-}
-
-/// The squared distance.
-fn gap(a: Rgba, b: Rgba) -> u32 {
-    (a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2))).sum()
-}
-
 /// What each of these distinct colours, given with its pixel count, becomes when at most `limit`
 /// remain. Invisible pixels stay invisible and count as one colour.
 pub fn reduce(colors: &[(Rgba, u64)], limit: usize) -> Vec<Rgba> {
@@ -56,7 +48,7 @@ pub fn reduce(colors: &[(Rgba, u64)], limit: usize) -> Vec<Rgba> {
     let visible: Vec<_> = colors.iter().copied().filter(is_visible).collect();
     let limit = limit - usize::from(visible.len() < colors.len());
     let (points, point_of) = gather(&visible);
-    let groups = settle(&points, split(points.clone(), limit));
+    let groups = k_means(&points, split(points.clone(), limit));
 
     // A median keeps a flat colour exact where a mean would tint it with its noise or soft edges.
     let mut histograms = vec![[[0; 256]; 4]; limit.max(1)];
@@ -76,14 +68,14 @@ pub fn reduce(colors: &[(Rgba, u64)], limit: usize) -> Vec<Rgba> {
 fn median(histogram: &[u64; 256]) -> u8 {
     let total: u64 = histogram.iter().sum();
     let mut seen = 0;
-    let reaches_half = |&level: &u8| {
-        seen += histogram[usize::from(level)];
+    let reaches_half = |&value: &u8| {
+        seen += histogram[usize::from(value)];
         2 * seen >= total
     };
     (0..=u8::MAX).find(reaches_half).unwrap_or(u8::MAX)
 }
 
-/// Merges colours, as few as need be, into points. Also returns each colour's point.
+/// Merges similar colours until there are at most [`MAX_POINTS`]. Also returns each colour's point.
 fn gather(colors: &[(Rgba, u64)]) -> (Vec<Point>, Vec<usize>) {
     let mut dropped_bits = 0;
     'coarser: loop {
@@ -91,7 +83,7 @@ fn gather(colors: &[(Rgba, u64)]) -> (Vec<Point>, Vec<usize>) {
         let mut clusters = Vec::new();
         let mut point_of = Vec::with_capacity(colors.len());
         for &(color, pixels) in colors {
-            let key = place(color).map(|channel| channel >> dropped_bits);
+            let key = weighted(color).map(|channel| channel >> dropped_bits);
             let number = *numbers.entry(key).or_insert(clusters.len());
             if number == MAX_POINTS {
                 dropped_bits += 1;
@@ -99,7 +91,7 @@ fn gather(colors: &[(Rgba, u64)]) -> (Vec<Point>, Vec<usize>) {
             } else if number == clusters.len() {
                 clusters.push(Cluster::default());
             }
-            clusters[number].add(place(color), pixels);
+            clusters[number].add(weighted(color), pixels);
             point_of.push(number);
         }
         let points = clusters
@@ -109,13 +101,13 @@ fn gather(colors: &[(Rgba, u64)]) -> (Vec<Point>, Vec<usize>) {
     }
 }
 
-/// A way to part points: those up to `level` in `channel` from the rest.
+/// A way to split points: those up to `value` in `channel` from the rest.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Cut {
     /// The squared error that it removes.
     gain: u128,
     channel: usize,
-    level: u8,
+    value: u8,
 }
 
 fn best_cut(points: &[Point]) -> Cut {
@@ -125,17 +117,17 @@ fn best_cut(points: &[Point]) -> Cut {
         for point in points {
             histogram[usize::from(point.place[channel])] += u128::from(point.pixels);
         }
-        let levels = || (0..=u8::MAX).zip(histogram);
+        let values = || (0..=u8::MAX).zip(histogram);
         let pixels: u128 = histogram.iter().sum();
-        let sum: u128 = levels().map(|(level, n)| u128::from(level) * n).sum();
+        let sum: u128 = values().map(|(value, n)| u128::from(value) * n).sum();
         let (mut low_pixels, mut low_sum) = (0, 0);
-        for (level, count) in levels() {
+        for (value, count) in values() {
             low_pixels += count;
-            low_sum += u128::from(level) * count;
+            low_sum += u128::from(value) * count;
             if count > 0 && low_pixels < pixels {
                 let imbalance = sum * low_pixels - low_sum * pixels;
                 let gain = imbalance.pow(2).div_ceil(low_pixels * (pixels - low_pixels) * pixels);
-                best = best.max(Cut { gain, channel, level });
+                best = best.max(Cut { gain, channel, value });
             }
         }
     }
@@ -152,7 +144,7 @@ fn split(points: Vec<Point>, limit: usize) -> Vec<Rgba> {
         };
         let (cut, points) = parts.swap_remove(index);
         let halves: (Vec<_>, Vec<_>) =
-            (points.into_iter()).partition(|point| point.place[cut.channel] <= cut.level);
+            (points.into_iter()).partition(|point| point.place[cut.channel] <= cut.value);
         parts.extend([halves.0, halves.1].map(|half| (best_cut(&half), half)));
     }
     let centre = |points: &[Point]| {
@@ -166,11 +158,11 @@ fn split(points: Vec<Point>, limit: usize) -> Vec<Rgba> {
 }
 
 /// Moves the centres to the middle of the points nearest to them. Returns each point's centre.
-fn settle(points: &[Point], mut centres: Vec<Rgba>) -> Vec<usize> {
+fn k_means(points: &[Point], mut centres: Vec<Rgba>) -> Vec<usize> {
     let mut groups = Vec::new();
     for _ in 0..MAX_ROUNDS {
         let nearest = |point: &Point| {
-            (0..centres.len()).min_by_key(|&index| gap(centres[index], point.place))
+            (0..centres.len()).min_by_key(|&index| squared_distance(&centres[index], &point.place))
         };
         let regrouped: Vec<usize> = points.iter().filter_map(nearest).collect();
         if regrouped == groups {

@@ -1,27 +1,23 @@
-//! Tells when a sample will give poor outputs, and what to change.
+//! Warns of samples that will give poor outputs, and says what to change.
 
-mod seams;
-mod tiles;
+use serde::Serialize;
 
-use ahash::AHashSet;
-
-pub use seams::Seam;
-
-use super::auto;
+use super::analysis::{FEW_COLORS, share};
 use super::diagnostic::Diagnostic;
-use super::input::cleaning;
 use super::input::samples::Samples;
 use super::remedy::{Edits, Remedy};
-use super::values::spell_pattern;
 use crate::formats::values::Kind;
-use crate::grid::have_levels;
 use crate::learning::Learning;
 use crate::model::Model;
 
 /// With this share of distinct windows, they fit together in hardly any new way.
 const COPYING_UNIQUENESS: f64 = 0.8;
-/// Art with no more colours than this is not rigid for its shades.
-const FEW_COLORS: usize = 4;
+/// An output looks flat if it can use no more than this share of the samples' values.
+const FLAT_SHARE: f64 = 0.5;
+/// A map repeats its tiles. If this share of them are different, the picture is an atlas.
+const ATLAS_UNIQUENESS: f64 = 0.9;
+/// Fewer tiles than this may all differ by chance.
+const MIN_ATLAS_TILES: usize = 8;
 
 pub struct Finding {
     pub defect: Defect,
@@ -38,36 +34,24 @@ impl Finding {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Defect {
     Enlarged,
     Noisy,
+    #[serde(rename = "too_rigid")]
     Rigid,
     SideView,
     Screenshot,
     Atlas,
 }
 
-impl Defect {
-    /// The name in `--json`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Enlarged => "enlarged",
-            Self::Noisy => "noisy",
-            Self::Rigid => "too_rigid",
-            Self::SideView => "side_view",
-            Self::Screenshot => "screenshot",
-            Self::Atlas => "atlas",
-        }
-    }
-}
-
-pub fn diagnose(samples: &Samples, model: &Model) -> Vec<Finding> {
-    if have_levels(&samples.grids) {
+pub fn find(samples: &Samples, model: &Model) -> Vec<Finding> {
+    if samples.analysis.has_levels() {
         return Vec::from_iter(rigid(samples, model));
     }
-    let misread = enlarged(samples).or_else(|| tiles::screenshot(samples));
-    let unfit = tiles::atlas(samples).or_else(|| rigid(samples, model));
+    let misread = enlarged(samples).or_else(|| screenshot(samples));
+    let unfit = atlas(samples).or_else(|| rigid(samples, model));
     [misread, unfit, side_view(samples)].into_iter().flatten().collect()
 }
 
@@ -86,24 +70,19 @@ pub fn nouns(kind: Kind) -> &'static str {
     }
 }
 
-pub fn pattern_flag(learning: &Learning) -> String {
-    format!("-n {}", spell_pattern(learning.shape()))
-}
-
 fn enlarged(samples: &Samples) -> Option<Finding> {
     if samples.codec.kind() != Kind::Pixels {
         return None;
     }
-    let factor = cleaning::evident_enlargement(&samples.grids);
-    let sizes = samples.grids.iter().map(|grid| grid.size());
-    let shortest = sizes.map(|size| size.width.min(size.height)).min()? / factor;
+    let factor = samples.analysis.enlargement();
+    let shortest = samples.analysis.shortest_side() / factor;
     let pattern = samples.method.learning.width.max(samples.method.learning.height);
     (factor > 1 && shortest >= pattern).then(|| {
         let total = factor * samples.given.cleaning.downscale.map_or(1, usize::from);
         Finding {
             defect: Defect::Enlarged,
             message: format!(
-                "the sample is enlarged {factor} times, and the output will not keep its grid of dots; use --downscale {total}, and --scale {total} for an output as large"
+                "the sample is enlarged {factor} times, and the output will not keep its large pixels whole; use --downscale {total}, and --scale {total} for an output as large"
             ),
             edits: Some(Edits::default().set("downscale", total)),
         }
@@ -112,24 +91,23 @@ fn enlarged(samples: &Samples) -> Option<Finding> {
 
 fn side_view(samples: &Samples) -> Option<Finding> {
     let is_open = samples.given.pattern.is_none() && samples.intent.anchored.is_empty();
-    (is_open && auto::is_side_view(&samples.grids, &samples.method.learning)).then(|| Finding {
+    (is_open && samples.analysis.is_side_view(&samples.method.learning)).then(|| Finding {
         defect: Defect::SideView,
         message: "the sample looks like a side view, and its floor may come out at any height; use --ground to keep it at the bottom".into(),
         edits: Some(Edits::default().set("ground", true)),
     })
 }
 
-/// Only a pattern size that was asked for can be too large, but dead ends outlast any.
+/// `auto` never picks windows that only copy the sample, but dead ends can occur at any size.
 fn rigid(samples: &Samples, model: &Model) -> Option<Finding> {
-    let (axes, nouns) = (samples.endless_axes(), nouns(samples.codec.kind()));
-    let variety = model.variety(axes);
+    let (variety, nouns) = (samples.analysis.variety(model), nouns(samples.codec.kind()));
     let mut defect = Defect::Rigid;
     let cause = if variety.dead > 0.0
         && let Some(cause) = dead_ends(samples, model, nouns)
     {
         cause
     } else if variety.uniqueness >= COPYING_UNIQUENESS
-        && !samples.are_rows()
+        && !samples.analysis.are_rows()
         && samples.given.pattern.is_some()
     {
         if samples.codec.kind() == Kind::Pixels && samples.codec.len() > FEW_COLORS {
@@ -146,8 +124,9 @@ fn rigid(samples: &Samples, model: &Model) -> Option<Finding> {
         "draw more sample, in which the same {nouns} meet again and shapes end inside the edges"
     );
     let Learning { width, height, .. } = samples.method.learning;
-    let can_choose =
-        samples.given.pattern.is_some() && !samples.intent.is_classic && !samples.are_rows();
+    let can_choose = samples.given.pattern.is_some()
+        && !samples.intent.is_classic
+        && !samples.analysis.are_rows();
     let (remedy, edits) = match can_choose && width * height > 1 {
         true => (
             "leave out -n to have looser rules chosen".to_owned(),
@@ -164,16 +143,40 @@ fn rigid(samples: &Samples, model: &Model) -> Option<Finding> {
 }
 
 fn dead_ends(samples: &Samples, model: &Model, nouns: &str) -> Option<String> {
-    let survivors = model.survivors(samples.endless_axes());
-    let alive = (0..survivors.len()).filter(|&index| survivors[index]);
-    let usable: AHashSet<u32> = alive.flat_map(|index| model.pattern(index)).collect();
-    let values: AHashSet<u32> =
-        samples.grids.iter().flat_map(|grid| grid.cells()).copied().collect();
-    match (values.intersection(&usable).count(), values.len()) {
-        (0, _) => Some("its patterns run into dead ends, so no large output exists".into()),
-        (usable, values) if 2 * usable <= values => Some(format!(
+    let values = samples.analysis.counts().len();
+    match values - samples.analysis.dead_ends(model).stranded.len() {
+        0 => Some("its patterns run into dead ends, so no large output exists".into()),
+        usable if share(usable, values) <= FLAT_SHARE => Some(format!(
             "away from the edges an output shows only {usable} of its {values} {nouns}, and comes out flat"
         )),
         _ => None,
     }
+}
+
+fn screenshot(samples: &Samples) -> Option<Finding> {
+    if samples.codec.kind() != Kind::Pixels || samples.given.pattern.is_some() {
+        return None;
+    }
+    let side = samples.analysis.tile_side()?;
+    Some(Finding {
+        defect: Defect::Screenshot,
+        message: format!(
+            "the sample looks like a map of {side}x{side} tiles, which will come out in scraps; use --tile-size {side} to keep them whole"
+        ),
+        edits: Some(Edits::default().set("tile-size", side)),
+    })
+}
+
+fn atlas(samples: &Samples) -> Option<Finding> {
+    let tile = samples.given.tile_size?;
+    let drawn =
+        samples.analysis.counts().iter().filter(|(value, _)| !samples.codec.is_free(*value));
+    let (tiles, count) = (drawn.clone().count(), drawn.map(|&(_, count)| count).sum());
+    (count >= MIN_ATLAS_TILES && share(tiles, count) >= ATLAS_UNIQUENESS).then(|| Finding {
+        defect: Defect::Atlas,
+        message: format!(
+            "the sample looks like an atlas, since {tiles} of its {count} tiles of {tile} differ, so it does not show which tiles go together; draw a small map with the tiles, or give their Tiled tile set to `wavetile tiles`"
+        ),
+        edits: None,
+    })
 }
