@@ -8,8 +8,9 @@ use super::atomic::Transaction;
 use super::flags::{self, Flags, Offer};
 use super::status::Status;
 use super::{paths, report};
-use crate::formats::writer::{Sink, check_picture, write_image};
-use crate::formats::{Assets, Format};
+use crate::formats::values::{Encoding, Raster};
+use crate::formats::writer::Sink;
+use crate::formats::{Assets, Format, picture};
 use crate::job::keys::{Group, LEARNING, TILE_SET};
 use crate::job::{Diagnostic, Pixels};
 
@@ -46,7 +47,7 @@ impl Inspect {
     pub fn run(&self) -> Result<Status> {
         let wanted: Vec<PathBuf> = self.sheet.iter().chain(&self.dead_ends).cloned().collect();
         for path in &wanted {
-            check_picture((1, 1), picture_format(path)?)?;
+            picture::check(picture_format(path)?, (1, 1), &Encoding::default())?;
         }
         let assets = Assets::disk();
         let prepared =
@@ -55,7 +56,7 @@ impl Inspect {
 
         let (inspection, files) = (prepared.inspect()?, Transaction::default());
         let draw = |path: &Path, pixels: Pixels| {
-            files.file(path, &|out| write_image(&pixels.0, 1, picture_format(path)?, out))
+            files.file(path, &|out| picture::write(Raster::of(&pixels.0), picture_format(path)?, &[], out))
         };
         if let Some(path) = &self.sheet {
             inspection.sheet_warning().inspect(|warning| report::warning(warning));

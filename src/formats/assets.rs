@@ -12,7 +12,7 @@ use crate::stop::Stop;
 /// Clones share the record of what was asked for.
 #[derive(Clone, Debug, Default)]
 pub struct Assets {
-    /// By tidied path.
+    /// The files in memory, by their [`tidy`] paths.
     held: Arc<BTreeMap<PathBuf, Arc<[u8]>>>,
     /// Where all other files are.
     store: Store,
@@ -124,7 +124,7 @@ impl Assets {
         }
     }
 
-    /// The path from the root that all paths share, by its spelling alone.
+    /// The absolute path, worked out from its spelling alone without following links.
     pub(crate) fn absolute(&self, path: &Path) -> PathBuf {
         match &self.store {
             Store::Nowhere => tidy(path),

@@ -1,5 +1,6 @@
-//! What a family of formats does besides explaining its values: reading, and writing its own files.
+//! What a file format implements in order to be read or written.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -26,7 +27,7 @@ pub trait Codec: Legend {
     /// The value for "nothing here", which fills the outside of a mask. Added if new.
     fn blank(&mut self) -> u32;
 
-    /// The grid that its maps are on.
+    /// The shape of the grid that its maps are on.
     fn tessellation(&self) -> Tessellation {
         Tessellation::Square
     }
@@ -46,7 +47,7 @@ pub trait Codec: Legend {
         None
     }
 
-    /// For each value, its tile on every layer, 0 for none. Empty if values are no stacks.
+    /// For each value, its tile on every layer, 0 for none. Empty if maps have no layers.
     fn stacks(&self) -> Vec<Vec<u32>> {
         Vec::new()
     }
@@ -56,7 +57,7 @@ pub trait Codec: Legend {
         Vec::new()
     }
 
-    /// Who writes `format`, if the writers that serve every legend cannot.
+    /// The codec's own writer for `format`, if that takes more than a legend can tell.
     fn exporter(&self, _format: Format) -> Option<&dyn Exporter> {
         None
     }
@@ -81,6 +82,13 @@ impl Role {
             Self::Finished => MAX_READ_CELLS,
         }
     }
+}
+
+/// A format that can be written from any legend, as one file.
+pub struct MapFormat {
+    /// Fails if a map of this size and with these values would be refused. It runs before solving.
+    pub check: fn(&dyn Legend, Size) -> Result<()>,
+    pub write: fn(&dyn Rows, &dyn Legend, &Path, &mut dyn Write) -> Result<()>,
 }
 
 /// Writes a format that needs more than names and pictures: TMX or TMJ.

@@ -8,27 +8,31 @@ use std::sync::Arc;
 
 use ahash::AHashMap;
 use anyhow::{Context, Result, ensure};
-use image::{RgbaImage, imageops};
+use image::{ImageBuffer, Luma, RgbaImage};
 
 use super::codec::{Codec, Export, Exporter, Files, Role};
 use super::drawing::Sprites;
 use super::picture::Picture;
 use super::tiled::{self, NewMap, TiledMaps, gid};
-use super::values::{Art, CellShape, Drawing, Kind, Legend, Rows, Sprite};
+use super::values::{Art, CellShape, Color, Drawing, Kind, Legend, PictureLegend, Rows, Sprite, Voxels};
 use super::{Assets, Format, table};
 use crate::{Grid, Orientation, Position, Size, Symmetry};
 
 /// Different tiles in all the pictures of a job.
 const MAX_TILES: usize = 1 << 18;
 
+/// A tile's pixels as values of [`SlicedPictures::colors`], which keeps them exact at any depth.
+type Tile = ImageBuffer<Luma<u32>, Vec<u32>>;
+
 pub struct SlicedPictures {
+    colors: PictureLegend,
     /// Width and height of a tile in pixels.
     cell: (u32, u32),
     /// Each value's number and picture.
-    tiles: Vec<(u32, Arc<RgbaImage>)>,
-    values: AHashMap<Arc<RgbaImage>, u32>,
+    tiles: Vec<(u32, Arc<Tile>)>,
+    values: AHashMap<Arc<Tile>, u32>,
     /// The tiles as drawn: number `n` is `atlas[n - 1]`.
-    atlas: Vec<Arc<RgbaImage>>,
+    atlas: Vec<Arc<Tile>>,
     /// For values spelled by their place.
     first_picture: Option<Grid>,
 }
@@ -36,6 +40,7 @@ pub struct SlicedPictures {
 impl SlicedPictures {
     pub fn new(tile: Size) -> Self {
         Self {
+            colors: PictureLegend::default(),
             cell: (tile.width as u32, tile.height as u32),
             tiles: Vec::new(),
             values: AHashMap::new(),
@@ -45,14 +50,14 @@ impl SlicedPictures {
     }
 
     /// The value of a tile, which if new gets `number`, or else the atlas's next.
-    fn value(&mut self, image: RgbaImage, number: Option<u32>) -> u32 {
+    fn value(&mut self, image: Tile, number: Option<u32>) -> u32 {
         if let Some(&value) = self.values.get(&image) {
             return value;
         }
         let image = Arc::new(image);
         let number = match number {
             Some(number) => number,
-            None if image.pixels().all(|pixel| pixel[3] == 0) => gid::EMPTY,
+            None if image.iter().all(|&pixel| self.colors.is_free(pixel)) => gid::EMPTY,
             None => {
                 self.atlas.push(image.clone());
                 self.atlas.len() as u32
@@ -64,15 +69,16 @@ impl SlicedPictures {
         value
     }
 
-    fn image_of(&self, number: u32) -> Option<RgbaImage> {
+    fn image_of(&self, number: u32) -> Option<Tile> {
         if number == gid::EMPTY {
-            return Some(RgbaImage::new(self.cell.0, self.cell.1));
+            let clear = self.colors.find(Color::CLEAR)?;
+            return Some(Tile::from_pixel(self.cell.0, self.cell.1, Luma([clear])));
         }
         let drawn = self.atlas.get(((number & gid::INDEX) as usize).checked_sub(1)?)?;
         Some(gid::flip_image(drawn, number)).filter(|image| image.dimensions() == self.cell)
     }
 
-    fn numbered(&self, text: &str) -> Result<(u32, RgbaImage)> {
+    fn numbered(&self, text: &str) -> Result<(u32, Tile)> {
         let number = text.trim().parse().ok();
         (number.and_then(|number| Some((number, self.image_of(number)?)))).with_context(|| {
             format!(
@@ -85,7 +91,12 @@ impl SlicedPictures {
     fn read_picture(&mut self, assets: &Assets, path: &Path, role: Role) -> Result<Grid> {
         let (width, height) = self.cell;
         let limit = role.max_cells().saturating_mul(width as usize * height as usize);
-        let picture = Picture::read(assets, path, limit)?.into_rgba();
+        let pixels = self.colors.add_by_color(&Picture::read(assets, path, limit)?);
+        // Tile 0 is transparent, whether or not the picture shows it.
+        self.colors.add_color(Color::CLEAR);
+        let Size { width: columns, height: rows, .. } = pixels.size();
+        let picture = Tile::from_raw(columns as u32, rows as u32, pixels.into_cells())
+            .expect("a grid has a value for every cell");
         ensure!(
             picture.width() % width == 0 && picture.height() % height == 0,
             "{} is {}x{}, which tiles of {width}x{height} do not divide: {} columns and {} rows of pixels are left over; correct --tile-size, or crop the picture to whole tiles",
@@ -99,7 +110,7 @@ impl SlicedPictures {
             Size::new((picture.width() / width) as usize, (picture.height() / height) as usize);
         let mut cells = Vec::with_capacity(size.cells());
         for at in size.positions() {
-            let tile = imageops::crop_imm(
+            let tile = image::imageops::crop_imm(
                 &picture,
                 at.x as u32 * width,
                 at.y as u32 * height,
@@ -140,8 +151,20 @@ impl SlicedPictures {
                 )
             })?;
         let sprites = Sprites::new(Art { drawing: Drawing::default(), ..art });
-        let values: Vec<u32> =
-            (0..map.len() as u32).map(|value| self.value(sprites.cell(value), None)).collect();
+        // An atlas has 8 bits a channel, so a deeper tile is recognised by its 8-bit picture.
+        let known: AHashMap<RgbaImage, u32> = (0..self.len() as u32)
+            .rev()
+            .map(|value| (self.rgba(&self.tiles[value as usize].1), value))
+            .collect();
+        let value_of = |image: RgbaImage| {
+            known.get(&image).copied().unwrap_or_else(|| {
+                let tile = Tile::from_fn(image.width(), image.height(), |x, y| {
+                    Luma([self.colors.add_color(Color::from_rgba8(image[(x, y)].0))])
+                });
+                self.value(tile, None)
+            })
+        };
+        let values = Vec::from_iter((0..map.len() as u32).map(|value| sprites.cell(value)).map(value_of));
         Ok(grid.map(|&value| values[value as usize]))
     }
 
@@ -151,10 +174,15 @@ impl SlicedPictures {
         let at = Position::new(x.trim().parse().ok()?, y.trim().parse().ok()?);
         grid.size().contains(at).then(|| grid[at])
     }
-}
 
-fn sprite(image: &Arc<RgbaImage>) -> Sprite {
-    Sprite { image: image.clone(), offset: (0, 0), layer: 0 }
+    fn rgba(&self, tile: &Tile) -> RgbaImage {
+        let pixel = |x, y| self.colors.color(tile[(x, y)][0]).rgba8().into();
+        RgbaImage::from_fn(tile.width(), tile.height(), pixel)
+    }
+
+    fn sprite(&self, tile: &Tile) -> Sprite {
+        Sprite { image: Arc::new(self.rgba(tile)), offset: (0, 0), layer: 0 }
+    }
 }
 
 impl Legend for SlicedPictures {
@@ -181,7 +209,7 @@ impl Legend for SlicedPictures {
                 self.numbered(&self.name(value))?
             }
         };
-        let is_wanted = |(number, look): &(u32, Arc<RgbaImage>)| {
+        let is_wanted = |(number, look): &(u32, Arc<Tile>)| {
             number & gid::INDEX == wanted || **look == image
         };
         let values: Vec<_> = (0..)
@@ -200,8 +228,15 @@ impl Legend for SlicedPictures {
         self.tiles[value as usize].0 == gid::EMPTY
     }
 
+    fn pixel_blocks(&self) -> Option<Voxels> {
+        let size = Size::new(self.cell.0 as usize, self.cell.1 as usize);
+        let block = |(_, tile): &(u32, Arc<Tile>)| Grid::new(size, tile.to_vec()).ok().map(Arc::new);
+        let models = self.tiles.iter().map(block).collect::<Option<_>>()?;
+        Some(Voxels { palette: self.colors.palette()?, models, ..Voxels::default() })
+    }
+
     fn art(&self) -> Result<Option<Art>> {
-        let sprites = self.tiles.iter().map(|(_, image)| vec![sprite(image)]).collect();
+        let sprites = self.tiles.iter().map(|(_, image)| vec![self.sprite(image)]).collect();
         Ok(Some(Art { cell: self.cell, sprites, drawing: Drawing::default() }))
     }
 }
@@ -222,7 +257,8 @@ impl Codec for SlicedPictures {
     }
 
     fn blank(&mut self) -> u32 {
-        self.value(RgbaImage::new(self.cell.0, self.cell.1), None)
+        let clear = Luma([self.colors.add_color(Color::CLEAR)]);
+        self.value(Tile::from_pixel(self.cell.0, self.cell.1, clear), None)
     }
 
     fn check_symmetry(&self, symmetry: Symmetry) -> Result<()> {
@@ -263,7 +299,7 @@ impl Exporter for SlicedPictures {
             layers: vec!["Tiles".to_owned()],
             row: &|_, y| map.row(y, 0).iter().map(|&value| self.tiles[value as usize].0).collect(),
         };
-        let atlas: Vec<_> = self.atlas.iter().map(sprite).collect();
+        let atlas: Vec<_> = self.atlas.iter().map(|tile| self.sprite(tile)).collect();
         tiled::write_with_atlas(&map, &atlas, to)
     }
 }

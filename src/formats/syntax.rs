@@ -22,24 +22,24 @@ pub struct Document<'a> {
     pub syntax: Syntax,
 }
 
-/// A parser's complaint.
-struct Complaint {
+/// An error from either parser.
+struct ParseError {
     line_and_column: Option<(usize, usize)>,
     message: String,
 }
 
 impl<'a> Document<'a> {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        self.run(std::marker::PhantomData).map_err(|complaint| self.complain(&complaint))
+        self.run(std::marker::PhantomData).map_err(|parse_error| self.describe(&parse_error))
     }
 
     /// Parses JSON into a value that may borrow from the text.
     pub fn parse_json<T: Deserialize<'a>>(&self) -> Result<T> {
-        serde_json::from_str(self.text).map_err(|error| self.complain(&json_complaint(&error)))
+        serde_json::from_str(self.text).map_err(|error| self.describe(&json_parse_error(&error)))
     }
 
-    fn complain(&self, complaint: &Complaint) -> anyhow::Error {
-        anyhow!("{}: {}", self.spell(complaint.line_and_column), reword(&complaint.message))
+    fn describe(&self, parse_error: &ParseError) -> anyhow::Error {
+        anyhow!("{}: {}", self.spell(parse_error.line_and_column), reword(&parse_error.message))
     }
 
     /// `file:line:column` of the first of these `routes` that leads to a value.
@@ -54,7 +54,7 @@ impl<'a> Document<'a> {
         }
     }
 
-    fn run<S, T>(&self, seed: S) -> Result<T, Complaint>
+    fn run<S, T>(&self, seed: S) -> Result<T, ParseError>
     where
         S: for<'de> DeserializeSeed<'de, Value = T>,
     {
@@ -63,16 +63,16 @@ impl<'a> Document<'a> {
                 let mut parser = serde_json::Deserializer::from_str(self.text);
                 let parsed = seed.deserialize(&mut parser);
                 let whole = parsed.and_then(|value| parser.end().map(|()| value));
-                whole.map_err(|error| json_complaint(&error))
+                whole.map_err(|error| json_parse_error(&error))
             }
             Syntax::Toml => {
-                let complaint = |error: toml::de::Error, preface: &str| Complaint {
+                let parse_error = |error: toml::de::Error, preface: &str| ParseError {
                     line_and_column: error.span().and_then(|span| self.locate(span.start)),
                     message: format!("{preface}{}", error.message()),
                 };
                 let parser = toml::Deserializer::parse(self.text)
-                    .map_err(|error| complaint(error, "not valid TOML: "))?;
-                seed.deserialize(parser).map_err(|error| complaint(error, ""))
+                    .map_err(|error| parse_error(error, "not valid TOML: "))?;
+                seed.deserialize(parser).map_err(|error| parse_error(error, ""))
             }
         }
     }
@@ -84,17 +84,17 @@ impl<'a> Document<'a> {
     }
 }
 
-fn json_complaint(error: &serde_json::Error) -> Complaint {
+fn json_parse_error(error: &serde_json::Error) -> ParseError {
     let (line, column) = (error.line(), error.column());
     let text = error.to_string();
     let problem = text.trim_end_matches(&format!(" at line {line} column {column}"));
-    Complaint {
+    ParseError {
         line_and_column: (line > 0).then_some((line, column.max(1))),
         message: if error.is_data() {
             problem.to_owned()
         } else {
             format!(
-                "not valid JSON: {problem}; mend it, and note that JSON has no comments, NaN or trailing commas"
+                "not valid JSON: {problem}; correct it, and note that JSON has no comments, NaN or trailing commas"
             )
         },
     }
@@ -111,7 +111,7 @@ const EXPECTATIONS: [(&str, &str); 7] = [
     ("a string", "text in quotes"),
 ];
 
-/// Puts serde's messages in an author's words, with a remedy.
+/// Rewords serde's messages for the person who wrote the file, and adds a remedy.
 fn reword(message: &str) -> String {
     if let Some(key) = message.strip_prefix("missing field ") {
         return format!("the key {} is missing; add it", key.replace('`', "\""));

@@ -1,15 +1,14 @@
 //! Writes a map in any format that its legend allows.
 
-use std::io::{Cursor, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use image::{ImageFormat, RgbaImage};
 
-use super::codec::{Codec, Export, Notes};
-use super::drawing::{Painter, write_image_png};
-use super::values::{ColorSpace, Rows, Voxels};
-use super::{Assets, Format, list_some, table, vox};
+use super::codec::{Codec, Export, MapFormat, Notes};
+use super::drawing::Painter;
+use super::values::{Depth, Encoding, Rows};
+use super::{Assets, Format, picture, table, vox};
 use crate::Size;
 
 /// A file to write.
@@ -32,9 +31,19 @@ pub trait Sink: Sync {
     fn file(&self, path: &Path, fill: &dyn Fn(&mut dyn Write) -> Result<()>) -> Result<()>;
 }
 
+/// How maps are written as pictures.
+#[derive(Clone, Debug)]
+pub struct PictureStyle {
+    /// Each pixel is enlarged to a square with this side.
+    pub scale: u32,
+    /// The first sample's, which pictures keep. The default if that is no picture.
+    pub sample: Encoding,
+}
+
 pub struct MapWriter<'a> {
     assets: &'a Assets,
     codec: &'a dyn Codec,
+    style: PictureStyle,
     /// Made only for pictures, because it loads the art.
     painter: Option<Painter>,
 }
@@ -45,14 +54,12 @@ impl<'a> MapWriter<'a> {
         assets: &'a Assets,
         codec: &'a dyn Codec,
         size: Size,
-        (scale, color_space): (u32, &ColorSpace),
+        style: PictureStyle,
         destinations: &[Destination],
     ) -> Result<Self> {
-        let is_painted = |to: &Destination| to.format.is_picture();
-        let painter = (destinations.iter().any(is_painted))
-            .then(|| anyhow::Ok(Painter::new(codec, scale)?.in_color_space(color_space)))
-            .transpose()?;
-        let writer = Self { assets, codec, painter };
+        let has_picture = destinations.iter().any(|to| to.format.is_picture());
+        let painter = has_picture.then(|| Painter::new(codec, style.scale)).transpose()?;
+        let writer = Self { assets, codec, style, painter };
         for destination in destinations {
             (writer.check(size, destination.format))
                 .with_context(|| format!("cannot write {}", destination.path.display()))?;
@@ -62,40 +69,15 @@ impl<'a> MapWriter<'a> {
 
     /// Fails unless a map of `size` can be written in `format`.
     pub fn check(&self, size: Size, format: Format) -> Result<()> {
-        let legend = self.codec;
         if let Some(exporter) = self.codec.exporter(format) {
             return exporter.check_size(size, format);
         }
-        match format {
-            Format::Json => {}
-            Format::Csv => table::check_csv(legend)?,
-            Format::Txt => {
-                let lacks_glyph =
-                    |&value: &u32| legend.glyph(value).is_none() && !legend.is_free(value);
-                let lacking: Vec<u32> = (0..legend.len() as u32).filter(lacks_glyph).collect();
-                ensure!(
-                    lacking.is_empty(),
-                    "a text map has one character a cell, and there is none for {}; write .csv or .png instead",
-                    list_some(lacking.iter().map(|&value| legend.name(value)))
-                );
-            }
-            Format::Tmx | Format::Tmj => bail!(
-                "a Tiled map needs tiles with pictures; start from a Tiled map, a tile set or --tile-size, or write .csv"
-            ),
-            Format::Svg => bail!("SVG draws a --graph, and this is a grid; write .png instead"),
-            Format::Vox => vox::check_size(size, &self.voxels()?)?,
-            Format::Png | Format::Gif | Format::Bmp | Format::Webp | Format::Jpeg => {
-                let painter = self.painter()?;
-                check_picture(painter.dimensions(size, format == Format::Png)?, format)?;
-            }
+        if !format.is_picture() {
+            return (map_format(format)?.check)(self.codec, size);
         }
-        Ok(())
-    }
-
-    fn voxels(&self) -> Result<Voxels> {
-        self.codec.voxels().context(
-            "VOX holds cubes, so it needs a sample with levels or a tile set, and no hexagons; write .png or .json",
-        )
+        let painter = self.painter()?;
+        let dimensions = painter.dimensions(size, format == Format::Png)?;
+        picture::check(format, dimensions, &painter.encoding(&self.style.sample))
     }
 
     fn painter(&self) -> Result<&Painter> {
@@ -117,7 +99,7 @@ impl<'a> MapWriter<'a> {
         let files = exporter.export(map, export)?;
         ensure!(
             files.len() == 1 || !to.is_stream(),
-            "this map is several {} files; give -o a file name",
+            "this map is several {} files; give the output a file name",
             to.format
         );
         files.iter().try_for_each(|(path, bytes)| sink.file(path, &|out| Ok(out.write_all(bytes)?)))
@@ -130,70 +112,28 @@ impl<'a> MapWriter<'a> {
         notes: &Notes,
         out: &mut dyn Write,
     ) -> Result<()> {
-        let is_tsv = (to.path.extension()).is_some_and(|end| end.eq_ignore_ascii_case("tsv"));
-        match to.format {
-            Format::Txt => table::write_text(map, self.codec, out),
-            Format::Csv => table::write_csv(map, self.codec, if is_tsv { "\t" } else { "," }, out),
-            Format::Json => table::write_json(map, self.codec, out),
-            Format::Vox => Ok(out.write_all(&vox::encode(map, &self.voxels()?)?)?),
-            Format::Png => self.painter()?.write_png(map, notes, out),
-            format => {
-                let painter = self.painter()?;
-                write_image(&painter.paint(map)?, painter.scale(), format, out)
-            }
+        if !to.format.is_picture() {
+            return (map_format(to.format)?.write)(map, self.codec, &to.path, out);
         }
+        let sample = &self.style.sample;
+        // A palette makes a PNG smaller, but would change a grey or deep sample's kind.
+        let is_plain_color = !sample.is_grey && sample.depth == Depth::Eight;
+        let wants_palette = sample.palette.is_some() || (to.format == Format::Png && is_plain_color);
+        picture::write(self.painter()?.raster(map, sample, wants_palette)?, to.format, notes, out)
     }
 }
 
-/// Fails unless `format` can hold a picture of this width and height exactly.
-pub fn check_picture((width, height): (u32, u32), format: Format) -> Result<()> {
-    let max_side = match format {
-        Format::Png => u32::MAX,
-        // A BMP can state more, but few readers accept it, and ours does not.
-        Format::Gif | Format::Bmp => u16::MAX.into(),
-        Format::Webp => 1 << 14,
-        Format::Jpeg => bail!("JPEG would blur the colours and so break the rules; write .png"),
-        _ => bail!("{format} is not a picture format; write .png"),
-    };
-    ensure!(
-        width.max(height) <= max_side,
-        "{format} holds at most {max_side} pixels a side, not {width}x{height}; write .png"
-    );
-    Ok(())
-}
-
-/// Writes a picture held in memory, each pixel enlarged to `scale` by `scale`.
-pub fn write_image(
-    image: &RgbaImage,
-    scale: u32,
-    format: Format,
-    out: &mut dyn Write,
-) -> Result<()> {
-    let (width, height) = (image.width() * scale, image.height() * scale);
-    check_picture((width, height), format)?;
-    let encoding = match format {
-        Format::Bmp => ImageFormat::Bmp,
-        Format::Webp => ImageFormat::WebP,
-        Format::Gif => {
-            let colors: ahash::AHashSet<[u8; 4]> = image.pixels().map(|pixel| pixel.0).collect();
-            ensure!(
-                colors.len() <= 256 && colors.iter().all(|color| matches!(color[3], 0 | 255)),
-                "GIF holds 256 colours, none partly transparent, and this picture needs more; write .png"
-            );
-            ImageFormat::Gif
-        }
-        _ => return write_image_png(image, scale, &[], out),
-    };
-    let mut bytes = Cursor::new(Vec::new());
-    enlarge(image, scale).write_to(&mut bytes, encoding)?;
-    Ok(out.write_all(bytes.get_ref())?)
-}
-
-pub fn enlarge(image: &RgbaImage, scale: u32) -> RgbaImage {
-    if scale == 1 {
-        return image.clone();
-    }
-    RgbaImage::from_fn(image.width() * scale, image.height() * scale, |x, y| {
-        *image.get_pixel(x / scale, y / scale)
+/// The writer of a format that is no picture, and that the codec has no exporter for.
+fn map_format(format: Format) -> Result<MapFormat> {
+    Ok(match format {
+        Format::Txt => table::TEXT,
+        Format::Csv => table::CSV,
+        Format::Json => table::JSON,
+        Format::Vox => vox::FORMAT,
+        Format::Tmx | Format::Tmj => bail!(
+            "a Tiled map needs tiles with pictures; start from a Tiled map, a tile set or a picture cut into tiles, or write .csv"
+        ),
+        Format::Svg => bail!("SVG draws a graph, and this is a grid; write .png instead"),
+        _ => bail!("this map cannot be written as {format}; write .png or .json"),
     })
 }

@@ -13,7 +13,9 @@ use super::output::sinks::Timed;
 use super::prepared::{FrontEnd, Prepared};
 use super::{terms, values};
 use crate::formats::Assets;
-use crate::formats::drawing::{Blender, Painter, Undecided, write_image_png};
+use crate::formats::drawing::{Blender, Painter, Undecided};
+use crate::formats::values::{Encoding, Raster};
+use crate::formats::{Format, picture};
 use crate::formats::tile_sets::job_list::{Entry, Method};
 use crate::formats::writer::Sink;
 use crate::grid::{Grid, Size};
@@ -160,8 +162,8 @@ impl Order<'_> {
             sink.file(&path, fill).map(|()| made.files.push(path))
         };
         write("png", &|out| match solved {
-            Solved::Whole(output) => painter.write_png(output, &notes, out),
-            Solved::Partly(picture, _) => write_image_png(picture, painter.scale(), &notes, out),
+            Solved::Whole(output) => picture::write(painter.raster(output, &Encoding::default(), true)?, Format::Png, &notes, out),
+            Solved::Partly(image, _) => picture::write(Raster::of(image).scaled(painter.scale()), Format::Png, &notes, out),
         })?;
         if let Some(set) = prepared.source.tile_set().filter(|_| self.entry.text_output) {
             write("txt", &|out| write_text(solved, self.entry.size, set, out))?;

@@ -314,7 +314,7 @@ mod tests {
             prop_assert_eq!(axes(&spell_axes(wrap)), Ok(wrap));
             let first = Symmetry::first(turns).unwrap();
             prop_assert_eq!(symmetry(&spell_symmetry(first)), Ok(first));
-            for color in [Color::from_rgba16(rgba), Color::from_rgba8(rgba.map(|c| c as u8))] {
+            for color in [Color::new(rgba.map(|c| f32::from(c) / 65535.0)), Color::from_rgba8(rgba.map(|c| c as u8))] {
                 prop_assert_eq!(color.to_string().parse::<Color>().unwrap(), color);
             }
         }

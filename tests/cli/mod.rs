@@ -5,6 +5,7 @@ mod exploring;
 mod files;
 mod levels;
 mod limits;
+mod picture_files;
 mod pictures;
 #[cfg(target_os = "linux")]
 mod process;

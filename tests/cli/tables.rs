@@ -39,7 +39,8 @@ fn assert_all_agree(name: &str, clean: &str, others: Vec<Vec<u8>>) {
 
 #[test]
 fn text_reads_the_same_however_it_is_saved() {
-    assert_all_agree("map.TXT", PONDS, Vec::new());
+    let spaced = [PONDS.replace('\n', " \n"), PONDS.replacen('\n', "  \n", 3)];
+    assert_all_agree("map.TXT", PONDS, spaced.map(String::into_bytes).into());
 }
 
 #[test]
@@ -75,23 +76,6 @@ fn broken_maps_are_refused_with_file_and_position() {
     ] {
         folder.write(name, contents);
         folder.fails(1, &format!("generate {name} -o out.csv"), &[name, place]);
-    }
-}
-
-#[test]
-fn doubtful_cells_draw_a_warning() {
-    let folder = scratch();
-    for (name, contents, warning) in [
-        (
-            "a.csv",
-            format!("Level one{}\n{}", ",".repeat(15), ponds_csv()),
-            "\"Level one\" in row 1",
-        ),
-        ("a.txt", PONDS.replace('\n', " \n"), "spaces that end every row"),
-    ] {
-        folder.write(name, contents);
-        let run = folder.run(&format!("generate {name} -o - --size 8 --seed 1"));
-        assert!(run.stderr.contains(warning), "{}", run.stderr);
     }
 }
 
@@ -192,7 +176,7 @@ fn a_free_marker_that_is_also_a_tile_draws_a_warning() {
 }
 
 #[test]
-fn blank_lines_that_part_a_sample_evenly_are_levels() {
+fn blank_lines_that_split_a_sample_evenly_are_levels() {
     let folder = scratch();
     folder.write("levels.csv", "1,1\n1,1\n\n0,2\n0,0\n\n0,3\n0,0\n");
     folder.run("generate levels.csv -o a.csv --size 4");
@@ -201,32 +185,50 @@ fn blank_lines_that_part_a_sample_evenly_are_levels() {
 }
 
 #[test]
-fn likely_slips_in_a_sample_draw_a_warning() {
+fn a_sample_that_holds_more_than_a_map_is_refused_with_the_cause() {
     let map = "grass,grass,sand\ngrass,sand,caf\u{e9}\nsand,caf\u{e9},sand\n";
-    for (name, text, warning) in [
-        ("a.csv", map.replacen("sand", "Sand", 1), Some("spelled differently")),
-        ("a.csv", map.replacen("sand", "sand.", 1), Some("spelled differently")),
-        ("a.csv", map.replacen("sand", "\u{ff53}and", 1), Some("spelled differently")),
-        ("a.csv", map.replacen('\u{e9}', "e\u{301}", 1), Some("spelled differently")),
-        ("a.csv", "1,1.0,1.0\n1E+00,1,1.0\n".to_owned(), Some("spelled differently")),
-        ("a.csv", format!("Level one,,\n{map}"), Some("title or a header")),
-        ("a.csv", format!("west,middle,east\n{map}"), Some("title or a header")),
-        ("a.csv", format!("sky,sky,sky\n{map}"), None),
-        ("a.csv", "a,b,Remarks\nb,a,checked\na,a,checked\n".to_owned(), Some("only column 3")),
-        ("a.csv", "row,1,2\n".repeat(6), Some("only column 1")),
-        ("a.csv", "a,b,door\nb,a,a\na,a,b\n".to_owned(), None),
-        ("a.csv", "left,floor,right\n".repeat(3), None),
-        ("a.csv", "a,A,a\nA,a,A\n".to_owned(), None),
-        ("a.txt", " o o  \n  o   \n".to_owned(), Some("spaces that end every row")),
-        ("a.txt", " o o \n  o  \n".to_owned(), None),
+    let numbers = ponds_csv();
+    let numbered = |row: (usize, &str)| format!("{},{}\n", row.0, row.1);
+    let headers = Vec::from_iter((0..16).map(|column| column.to_string())).join(",");
+    for (name, text, cause) in [
+        ("a.csv", map.replacen("sand", "Sand", 1), "spelled differently"),
+        ("a.csv", map.replacen("sand", "sand.", 1), "spelled differently"),
+        ("a.csv", map.replacen("sand", "\u{ff53}and", 1), "spelled differently"),
+        ("a.csv", map.replacen('\u{e9}', "e\u{301}", 1), "spelled differently"),
+        ("a.csv", "1,1.0,1.0\n1E+00,1,1.0\n".to_owned(), "spelled differently"),
+        ("a.csv", format!("Level one,,\n{map}"), "row 1 looks like a title"),
+        ("a.csv", format!("Level one,,\n,,\n{map}"), "row 1 looks like a title"),
+        ("a.csv", format!("west,middle,east\n{map}"), "row 1 looks like a title"),
+        ("a.csv", format!("{map}Drawn in May,,\n"), "row 4 looks like a title"),
+        ("a.csv", format!("{headers}\n{numbers}"), "row 1 looks like a title"),
+        ("a.csv", numbers.lines().enumerate().map(numbered).collect(), "column 1"),
+        ("a.csv", "a,b,Remarks\nb,a,checked\na,a,checked\n".to_owned(), "column 3"),
+        ("a.csv", "row,1,2\n".repeat(6), "column 1"),
+        ("a.csv", "1,1,2\n1,2,1\n\n1,1,2\n2,1,1\n".to_owned(), "blank line 3"),
+        ("a.txt", format!("The small ponds.\n{PONDS}"), "looks like a title"),
+        ("a.txt", format!("Ponds\n{PONDS}"), "no title"),
+        ("a.txt", " o o  \n  o   \n".to_owned(), "every row ends in spaces"),
     ] {
         let folder = crate::runner::Folder::with(name, &text);
-        let said =
-            folder.run(&format!("generate {name} -n soft --likeness 0 --size 3 -o b.json")).stderr;
-        assert!(
-            warning.map_or(!said.contains("learned as"), |part| said.contains(part)),
-            "{text}{said}"
-        );
+        folder.fails(1, &format!("generate {name} -n 1 -o b.json"), &[name, cause]);
+    }
+}
+
+#[test]
+fn a_map_with_rare_tiles_at_its_edge_is_learned_as_it_is() {
+    for (name, text) in [
+        ("a.csv", "sky,sky,sky\ngrass,grass,sand\ngrass,sand,sand\n"),
+        ("a.csv", "a,b,door\nb,a,a\na,a,b\n"),
+        ("a.csv", ",star,\nwall,,wall\nwall,wall,wall\n"),
+        ("a.csv", "left,floor,right\nleft,floor,right\nleft,floor,right\n"),
+        ("a.csv", "a,A,a\nA,a,A\n"),
+        ("a.csv", "1,1\n1,2\n\n\n1,1\n2,1\n"),
+        ("a.txt", " o o \n  o  \n"),
+        ("a.txt", "#S#E#\n#...#\n#####\n"),
+        ("a.json", r#"{"cells": [[["Wall", "wall"], ["wall", "Wall"]]]}"#),
+    ] {
+        let folder = crate::runner::Folder::with(name, text);
+        folder.run(&format!("generate {name} -n 1 --size 3 -o b.json"));
     }
 }
 
@@ -235,7 +237,7 @@ fn a_table_with_another_separator_is_refused_by_that_name() {
     let folder = scratch();
     for separator in [" ", "|", " | "] {
         folder.write("in.csv", ponds_csv().replace(',', separator));
-        let named = format!("parted by '{}'", separator.trim().chars().next().unwrap_or(' '));
+        let named = format!("separated by '{}'", separator.trim().chars().next().unwrap_or(' '));
         folder.fails(1, "generate in.csv -o out.csv", &["in.csv", &named, "commas"]);
     }
 }

@@ -166,3 +166,38 @@ fn a_tiles_model_turns_with_it() {
     set(json!({ "model": "large.vox" }));
     folder.fails(1, "tiles set.json -o out.vox", &["\"block\"", "3x3x3", "2x2x2"]);
 }
+
+fn material(index: i32, kind: &str) -> Vec<u8> {
+    chunk("MATL", &[numbers(&[index]), dict(&[("_type", kind)])].concat())
+}
+
+#[test]
+fn each_colour_keeps_its_own_material_across_samples() {
+    let column = |index: u8| model([1, 1, 2], &[[0, 0, 0, index], [0, 0, 1, index]]);
+    let folder = Folder::with("a.vox", file(&[column(5), material(1, "_emit"), material(5, "_glass")]));
+    let mut second = file(&[column(5), material(5, "_metal")]);
+    // Another palette, in which index 5 is red, so that it must move to index 1.
+    let entry = second.len() - 4 * (256 - 4);
+    second[entry] = 255;
+    folder.write("b.vox", second);
+    folder.run("generate a.vox b.vox -n 1 -s 6 --seed 1 -o out.vox");
+    let out = dot_vox::load_bytes(&folder.bytes("out.vox")).unwrap();
+    let kinds = out.materials.iter().map(|material| (material.id, material.material_type().unwrap()));
+    assert_eq!(Vec::from_iter(kinds), [(1, "_metal"), (5, "_glass")]);
+    assert_eq!((out.palette[0].r, out.palette[4].r), (255, 0));
+}
+
+#[test]
+fn old_materials_and_palette_notes_are_kept_and_names_may_be_latin_1() {
+    let kept = [
+        chunk("MATT", &numbers(&[5, 3, 0x3f80_0000, 0])),
+        chunk("IMAP", &Vec::from_iter((0..=255).rev())),
+        chunk("NOTE", &[&numbers(&[1, 5])[..], b"stone"].concat()),
+    ];
+    let name = [&numbers(&[0, 1, 5])[..], b"_name", &numbers(&[4]), b"caf\xe9", &numbers(&[-1])];
+    let chunks = [model([1, 1, 2], &[[0, 0, 0, 5]]), chunk("LAYR", &name.concat()), kept.concat()];
+    let folder = Folder::with("in.vox", file(&chunks));
+    folder.run("generate in.vox -n 1 -s 4 -o out.vox");
+    let out = folder.bytes("out.vox");
+    assert!(kept.iter().all(|chunk| out.windows(chunk.len()).any(|part| part == chunk)));
+}

@@ -4,7 +4,7 @@ use ahash::AHashMap;
 use anyhow::Result;
 use image::RgbaImage;
 
-use crate::formats::drawing::{Painter, draw};
+use super::{Painter, draw};
 use crate::{Position, Size};
 
 /// Blended cells remembered before starting afresh, in pixels.
@@ -15,7 +15,7 @@ const REMEMBERED_PIXELS: usize = 1 << 20;
 pub enum Undecided {
     /// The mean of its options, by their shares.
     Blended,
-    /// The same, but black while it has all these many values as options.
+    /// Blended too, but black while its options number this many, which is all values.
     BlackAmong(usize),
 }
 
@@ -23,7 +23,7 @@ pub struct Blender<'a> {
     painter: &'a Painter,
     undecided: Undecided,
     swatches: AHashMap<u32, RgbaImage>,
-    /// By values and the bits of their shares. Most open cells have the same options.
+    /// Keyed by the options, with each share as its bits. Most open cells have the same ones.
     blends: AHashMap<Vec<(u32, u32)>, RgbaImage>,
 }
 
@@ -77,7 +77,7 @@ impl<'a> Blender<'a> {
     }
 }
 
-/// The mean of colours by their shares. An invisible colour thins the result without tinting it.
+/// The mean of colours by their shares. An invisible colour lowers the alpha and adds no tint.
 fn mean(colors: impl Iterator<Item = ([u8; 4], f32)>) -> [u8; 4] {
     let mut sums = [0.0; 4];
     for (color, share) in colors {

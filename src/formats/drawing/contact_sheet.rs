@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use image::{Rgba, RgbaImage};
 
-use crate::formats::drawing::{MAX_HELD_PIXELS, draw};
+use super::{MAX_HELD_PIXELS, draw};
 
 const PAPER: Rgba<u8> = Rgba([40, 42, 54, 255]);
 const INK: Rgba<u8> = Rgba([230, 230, 235, 255]);
@@ -29,7 +29,7 @@ impl ContactSheet {
         Self::labelled(count, count, picture)
     }
 
-    /// The same, with room for numbers up to `highest`.
+    /// An empty sheet with room for numbers up to `highest`.
     pub fn labelled(count: u32, highest: u32, (width, height): (u32, u32)) -> Result<Self> {
         let columns = (count - 1).isqrt() + 1;
         let label_width = highest.to_string().len() as u32 * DIGIT_ADVANCE;
@@ -39,7 +39,7 @@ impl ContactSheet {
         let (width, height) = (side(columns, pitch.0), side(count.div_ceil(columns), pitch.1));
         ensure!(
             width * height <= MAX_HELD_PIXELS,
-            "the sheet would be {width}x{height}, over the limit of {MAX_HELD_PIXELS} pixels; lower --variations, --size or --scale"
+            "the sheet would be {width}x{height}, over the limit of {MAX_HELD_PIXELS} pixels; lower the number of variations, the size or the scale"
         );
         let image = RgbaImage::from_pixel(width as u32, height as u32, PAPER);
         Ok(Self { image, columns, pitch })

@@ -43,7 +43,7 @@ impl Cubes {
         self.place(map, self.voxels.cell(), at)
     }
 
-    /// The same for one of `count` boxes, each of which has `voxels`.
+    /// The top left of the box at `at`, in a grid of `count` boxes that are each `voxels` large.
     fn place(&self, count: Size, voxels: Size, at: Position) -> (u32, u32) {
         let (x, y) = (at.x * voxels.width, at.y * voxels.height);
         let left = x + (count.height - 1) * voxels.height - y;

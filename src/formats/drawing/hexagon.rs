@@ -1,4 +1,4 @@
-//! Turns pictures by sixths.
+//! Turns pictures in steps of 60 degrees.
 
 use image::RgbaImage;
 
@@ -100,7 +100,7 @@ pub fn turn_in_cell(
         let mut from = turn.source(x, y);
         match (covers(x.into(), y.into()), covers(from.0, from.1)) {
             (false, true) => return [0; 4],
-            // The stairs of one side are not those of another, so look a little further in.
+            // Each side has its own jagged edge, so take a pixel from a little further in.
             (true, false) => {
                 let inward = |share: u8| {
                     let toward = |from: f64, to: f64| from + (to - from) * f64::from(share) / 32.0;

@@ -1,16 +1,14 @@
 //! Draws any map as a picture.
 
-use std::io::Write;
-
-use ahash::AHashMap;
 use anyhow::{Result, ensure};
 use image::RgbaImage;
 
+use super::color_rows;
 use super::cubes::Cubes;
-use crate::formats::codec::Notes;
-use crate::formats::drawing::Sprites;
-use crate::formats::picture::png_writer::{Encoding, PngWriter};
-use crate::formats::values::{CellShape, Color, ColorSpace, Kind, Legend, Palette, Rows};
+use super::sprites::Sprites;
+use crate::formats::values::{
+    CellShape, Color, Depth, Encoding, Kind, Legend, Palette, Raster, Rows, Voxels,
+};
 use crate::{Position, Size};
 
 /// Pixels along one side of a picture that is written.
@@ -22,13 +20,14 @@ pub const MAX_HELD_PIXELS: u64 = 1 << 26;
 
 pub struct Painter {
     look: Look,
+    /// The exact pixels of the values, if the sprites are blocks cut from a picture.
+    blocks: Option<Voxels>,
     scale: u32,
-    color_space: ColorSpace,
 }
 
 enum Look {
     /// One pixel a cell.
-    Colors(Palette),
+    Colors(Voxels),
     Sprites(Sprites),
     Cubes(Cubes),
 }
@@ -39,7 +38,7 @@ impl Painter {
         let look = if let Some(voxels) = legend.voxels().filter(|voxels| voxels.are_pictured) {
             Look::Cubes(Cubes::new(voxels))
         } else if let Some(palette) = legend.palette() {
-            Look::Colors(palette)
+            Look::Colors(Voxels { palette, ..Voxels::default() })
         } else if let Some(art) = legend.art()? {
             Look::Sprites(Sprites::new(art))
         } else {
@@ -47,17 +46,10 @@ impl Painter {
                 Kind::Tiles if legend.is_free(value) => Color::CLEAR,
                 _ => Color::distinct(value),
             };
-            Look::Colors(Palette {
-                colors: (0..legend.len() as u32).map(color).collect(),
-                ..Palette::default()
-            })
+            let colors = (0..legend.len() as u32).map(color).collect();
+            Look::Colors(Voxels::pictured(Palette { colors, ..Palette::default() }))
         };
-        Ok(Self { look, scale, color_space: ColorSpace::default() })
-    }
-
-    /// Says in each PNG that its colours are to be shown this way.
-    pub fn in_color_space(self, color_space: &ColorSpace) -> Self {
-        Self { color_space: color_space.clone(), ..self }
+        Ok(Self { look, blocks: legend.pixel_blocks(), scale })
     }
 
     pub fn has_art(&self) -> bool {
@@ -106,43 +98,67 @@ impl Painter {
         let limit = if streamed { MAX_STREAMED_PIXELS } else { MAX_HELD_PIXELS };
         ensure!(
             width.max(height) <= MAX_SIDE && width * height <= limit && band <= MAX_HELD_PIXELS,
-            "the picture would be {width}x{height}, over the limit of {limit} pixels or {MAX_SIDE} a side; lower --size or --scale"
+            "the picture would be {width}x{height}, over the limit of {limit} pixels or {MAX_SIDE} a side; lower the size or the scale"
         );
         Ok((width as u32, height as u32))
     }
 
-    /// Streams the map as a PNG, with a palette if the colours fit one.
-    pub fn write_png(&self, map: &dyn Rows, notes: &Notes, out: &mut dyn Write) -> Result<()> {
-        let (width, height) = self.dimensions(map.size(), true)?;
-        let unscaled = (width / self.scale, height / self.scale);
+    /// The values' exact colours, unless they are drawn from sprites or as cubes.
+    fn exact_colors(&self) -> Option<&Voxels> {
         match &self.look {
-            Look::Colors(palette) => write_colors(map, palette, |encoding| {
-                PngWriter::new(out, unscaled, self.scale, encoding, &self.color_space, notes)
-            }),
-            Look::Sprites(sprites) => write_sprites(map, sprites, |encoding| {
-                PngWriter::new(out, unscaled, self.scale, encoding, &self.color_space, notes)
-            }),
-            Look::Cubes(_) => write_image_png(&self.paint(map)?, self.scale, notes, out),
+            Look::Colors(colors) => Some(colors),
+            _ => self.blocks.as_ref(),
         }
+    }
+
+    /// The widest encoding that [`Painter::raster`] may give a map.
+    pub fn encoding(&self, sample: &Encoding) -> Encoding {
+        match self.exact_colors() {
+            Some(exact) => color_rows::widened(sample, exact.palette.colors.iter().copied()),
+            None => Encoding::direct(4, Depth::Eight),
+        }
+    }
+
+    /// The picture of a map, in the encoding of the `sample` as far as that can hold it. It has a
+    /// palette if its colours fit one and `wants_palette`.
+    pub fn raster<'a>(
+        &'a self,
+        map: &'a dyn Rows,
+        sample: &Encoding,
+        wants_palette: bool,
+    ) -> Result<Raster<'a>> {
+        let (width, _) = self.dimensions(map.size(), true)?;
+        let raster = match (self.exact_colors(), &self.look) {
+            (Some(exact), _) => color_rows::raster(map, exact, sample, wants_palette),
+            (None, Look::Sprites(sprites)) => sprites.raster(map, wants_palette),
+            _ => {
+                let (image, length) = (self.paint(map)?, (width / self.scale) as usize * 4);
+                let size = image.dimensions();
+                let row = move |y| image.as_raw()[y as usize * length..][..length].to_vec();
+                Raster::new(size, Encoding::direct(4, Depth::Eight), (0..size.1).map(row))
+            }
+        };
+        Ok(raster.scaled(self.scale))
     }
 
     /// The whole picture at 8 bits a channel, before scaling.
     pub fn paint(&self, map: &dyn Rows) -> Result<RgbaImage> {
         let (width, height) = self.dimensions(map.size(), false)?;
+        let (width, height) = (width / self.scale, height / self.scale);
         let bytes = match &self.look {
             Look::Cubes(cubes) => {
-                let mut canvas = RgbaImage::new(width / self.scale, height / self.scale);
+                let mut canvas = RgbaImage::new(width, height);
                 cubes.draw(&mut canvas, map, (0, 0));
                 return Ok(canvas);
             }
-            Look::Sprites(sprites) => sprites.bands(map).flat_map(RgbaImage::into_raw).collect(),
-            Look::Colors(palette) => (0..map.size().height)
-                .flat_map(|y| visible_row(map, y, &palette.colors))
-                .flat_map(|value| palette.colors[value as usize].rgba8())
+            Look::Sprites(sprites) => sprites.raster(map, false).into_picture().bytes,
+            Look::Colors(colors) => (0..map.size().height)
+                .flat_map(|y| color_rows::visible_row(map, colors, y))
+                .flat_map(|value| colors.palette.colors[value as usize].rgba8())
                 .collect(),
         };
-        let image = RgbaImage::from_raw(width / self.scale, height / self.scale, bytes);
-        Ok(image.expect("the bands add up to the picture"))
+        let image = RgbaImage::from_raw(width, height, bytes);
+        Ok(image.expect("the rows add up to the picture"))
     }
 
     /// Draws one value over `canvas`, before scaling, with its cell's top left at `left`, `top`.
@@ -150,8 +166,8 @@ impl Painter {
         match &self.look {
             Look::Cubes(cubes) => cubes.draw_value(canvas, value, (left, top)),
             Look::Sprites(sprites) => sprites.draw_value(canvas, value, left.into(), top.into()),
-            Look::Colors(palette) => {
-                let color = palette.colors[value as usize];
+            Look::Colors(colors) => {
+                let color = colors.palette.colors[value as usize];
                 if color != Color::CLEAR {
                     canvas.put_pixel(left, top, color.rgba8().into());
                 }
@@ -159,140 +175,17 @@ impl Painter {
         }
     }
 
-    /// One value in a cell of its own, before scaling.
+    /// Draws one value in a cell of its own, before scaling.
     pub fn swatch(&self, value: u32) -> RgbaImage {
-        match &self.look {
-            Look::Sprites(sprites) => sprites.cell(value),
-            Look::Cubes(cubes) => {
-                let mut canvas = RgbaImage::new(self.cell().0, self.cell().1);
-                cubes.draw_value(&mut canvas, value, (0, 0));
-                canvas
-            }
-            Look::Colors(palette) => {
-                RgbaImage::from_pixel(1, 1, palette.colors[value as usize].rgba8().into())
-            }
-        }
+        let mut canvas = RgbaImage::new(self.cell().0, self.cell().1);
+        self.draw(&mut canvas, value, 0, 0);
+        canvas
     }
 }
 
-/// Writes a picture held in memory as a PNG, each pixel enlarged to `scale` by `scale`.
-pub fn write_image_png(
-    image: &RgbaImage,
-    scale: u32,
-    notes: &Notes,
-    out: &mut dyn Write,
-) -> Result<()> {
-    let encoding = Encoding::Direct { alpha: true, deep: false };
-    let mut png =
-        PngWriter::new(out, image.dimensions(), scale, &encoding, &ColorSpace::default(), notes)?;
-    for row in image.chunks_exact(image.width() as usize * 4) {
-        png.write_row(row)?;
-    }
-    png.finish()
-}
-
-/// The highest value of each column that is not invisible.
-fn visible_row(map: &dyn Rows, y: usize, colors: &[Color]) -> Vec<u32> {
-    let mut row = map.row(y, 0);
-    for z in 1..map.size().depth {
-        for (shown, value) in row.iter_mut().zip(map.row(y, z)) {
-            if colors[value as usize] != Color::CLEAR {
-                *shown = value;
-            }
-        }
-    }
-    row
-}
-
-/// The values that the picture shows. A legend holds others, such as a template's free marker.
-fn shown_values(map: &dyn Rows, colors: &[Color]) -> Vec<usize> {
-    let mut shown = vec![false; colors.len()];
-    let mut missing = colors.len();
-    for y in 0..map.size().height {
-        for value in visible_row(map, y, colors) {
-            missing -= usize::from(!std::mem::replace(&mut shown[value as usize], true));
-        }
-        if missing == 0 {
-            break;
-        }
-    }
-    (0..colors.len()).filter(|&value| shown[value]).collect()
-}
-
-/// The sample's palette followed by any other colours shown, and each value's place in it.
-fn fit_palette(palette: &Palette, shown: &[usize]) -> Option<(Vec<[u8; 4]>, Vec<u8>)> {
-    let mut entries = palette.entries.clone();
-    let mut slots = vec![0; palette.colors.len()];
-    for &value in shown {
-        let color = palette.colors[value];
-        slots[value] = match palette.slots.get(value) {
-            Some(&Some(slot)) => slot,
-            _ if color.fits_8_bits() => {
-                entries.push(color.rgba8());
-                u8::try_from(entries.len() - 1).ok()?
-            }
-            _ => return None,
-        };
-    }
-    Some((entries, slots))
-}
-
-fn write_colors<'a>(
-    map: &dyn Rows,
-    palette: &Palette,
-    start: impl FnOnce(&Encoding) -> Result<PngWriter<'a>>,
-) -> Result<()> {
-    let colors = &palette.colors;
-    let shown = shown_values(map, colors);
-    let rows = (0..map.size().height).map(|y| visible_row(map, y, colors));
-    let mut line = Vec::new();
-    if let Some((entries, slots)) = fit_palette(palette, &shown) {
-        let mut png = start(&Encoding::Indexed(entries))?;
-        for row in rows {
-            line.clear();
-            line.extend(row.iter().map(|&value| slots[value as usize]));
-            png.write_row(&line)?;
-        }
-        return png.finish();
-    }
-    let alpha = shown.iter().any(|&value| !colors[value].is_opaque());
-    let deep = shown.iter().any(|&value| !colors[value].fits_8_bits());
-    let mut png = start(&Encoding::Direct { alpha, deep })?;
-    for row in rows {
-        line.clear();
-        for value in row {
-            for channel in &colors[value as usize].rgba16()[..3 + usize::from(alpha)] {
-                line.extend(&channel.to_be_bytes()[..1 + usize::from(deep)]);
-            }
-        }
-        png.write_row(&line)?;
-    }
-    png.finish()
-}
-
-fn write_sprites<'a>(
-    map: &dyn Rows,
-    sprites: &Sprites,
-    start: impl FnOnce(&Encoding) -> Result<PngWriter<'a>>,
-) -> Result<()> {
-    let entries = sprites.palette();
-    let slots: Option<AHashMap<[u8; 4], u8>> =
-        (entries.as_ref()).map(|entries| entries.iter().copied().zip(0..=u8::MAX).collect());
-    let direct = Encoding::Direct { alpha: true, deep: false };
-    let mut png = start(&entries.map_or(direct, Encoding::Indexed))?;
-    let mut line = Vec::new();
-    for band in sprites.bands(map) {
-        for row in band.chunks_exact(band.width() as usize * 4) {
-            let Some(slots) = &slots else {
-                png.write_row(row)?;
-                continue;
-            };
-            line.clear();
-            for run in row.as_chunks::<4>().0.chunk_by(PartialEq::eq) {
-                line.resize(line.len() + run.len(), slots[&run[0]]);
-            }
-            png.write_row(&line)?;
-        }
-    }
-    png.finish()
+/// Enlarges each pixel to `scale` by `scale`.
+pub fn enlarge(image: &RgbaImage, scale: u32) -> RgbaImage {
+    let bytes = Raster::of(image).scaled(scale).into_picture().bytes;
+    RgbaImage::from_raw(image.width() * scale, image.height() * scale, bytes)
+        .expect("the rows add up to the picture")
 }

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use ahash::AHashSet;
+use ahash::{AHashMap, AHashSet};
 use image::RgbaImage;
 
-use crate::formats::tiled;
-use crate::formats::values::{Art, Drawing, Line, Projection, Rows, Sprite};
+use super::qt_blending;
+use crate::formats::values::{Art, Depth, Drawing, Encoding, Line, Projection, Raster, Rows, Sprite};
 use crate::{Grid, Position, Size};
 
 pub struct Sprites {
@@ -33,8 +33,29 @@ impl Sprites {
         Self { art, reaches }
     }
 
+    /// The picture as RGBA, or with a palette if its colours fit one and `wants_palette`.
+    pub fn raster<'a>(&'a self, map: &'a dyn Rows, wants_palette: bool) -> Raster<'a> {
+        let (width, height) = self.art.shape().extent(map.size());
+        let size = (width as u32, height as u32);
+        let rows = self.bands(map).flat_map(move |band| {
+            Vec::from_iter(band.chunks_exact(width as usize * 4).map(<[u8]>::to_vec))
+        });
+        let Some(entries) = wants_palette.then(|| self.palette()).flatten() else {
+            return Raster::new(size, Encoding::direct(4, Depth::Eight), rows);
+        };
+        let indices: AHashMap<[u8; 4], u8> = entries.iter().copied().zip(0..=u8::MAX).collect();
+        let rows = rows.map(move |row| {
+            let mut indexed = Vec::new();
+            for run in row.as_chunks::<4>().0.chunk_by(PartialEq::eq) {
+                indexed.resize(indexed.len() + run.len(), indices[&run[0]]);
+            }
+            indexed
+        });
+        Raster::new(size, Encoding::indexed(entries), rows)
+    }
+
     /// The picture from the top, in bands no higher than a cell.
-    pub fn bands(&self, map: &dyn Rows) -> impl Iterator<Item = RgbaImage> {
+    fn bands(&self, map: &dyn Rows) -> impl Iterator<Item = RgbaImage> {
         let (size, shape) = (map.size(), self.art.shape());
         // A diagonal crosses many rows.
         let whole = (shape.projection == Projection::Isometric)
@@ -53,7 +74,7 @@ impl Sprites {
         })
     }
 
-    /// `values` gives those of a line on a level.
+    /// Draws one band. `values` gives the values of a line of cells on a level.
     fn band(&self, size: Size, index: i64, values: impl Fn(&Line, usize) -> Vec<u32>) -> RgbaImage {
         let (Drawing { from_right, from_bottom, .. }, shape) =
             (&self.art.drawing, self.art.shape());
@@ -101,7 +122,7 @@ impl Sprites {
     }
 
     /// Every colour that a band can hold, if none comes from blending and a palette holds them.
-    pub fn palette(&self) -> Option<Vec<[u8; 4]>> {
+    fn palette(&self) -> Option<Vec<[u8; 4]>> {
         if self.art.drawing.opacities.iter().any(|&opacity| opacity != u8::MAX) {
             return None;
         }
@@ -141,7 +162,7 @@ impl Sprites {
         match self.art.drawing.opacities.get(sprite.layer) {
             None => draw(canvas, &sprite.image, left, top),
             Some(&opacity) => draw_with(canvas, &sprite.image, left, top, |above, below| {
-                tiled::over(above, below, opacity)
+                qt_blending::over(above, below, opacity)
             }),
         }
     }

@@ -24,7 +24,7 @@ struct Filling<'a> {
     nodes: &'a RawValue,
 }
 
-/// Each node's value. One that is left out, or null, gets that of the empty name.
+/// Each node's value. One that is left out, or null, gets the value of the empty name.
 pub fn read(
     assets: &Assets,
     path: &Path,

@@ -35,6 +35,8 @@ pub struct GraphFile {
     pub ids: Vec<String>,
     numbers: AHashMap<String, u32>,
     figures: Vec<Figure>,
+    /// Whether no node has an id, so that edges name them by their indices.
+    are_ends_indices: bool,
 }
 
 /// How a node is drawn. It may have neither part.
@@ -44,15 +46,25 @@ struct Figure {
     outline: Vec<Point>,
 }
 
-/// Lists stay text until their turn, so that a fault can be named by its entry.
+/// The lists are parsed entry by entry, so that an error can name its entry.
 #[derive(Deserialize)]
 #[serde(expecting = "an object with \"nodes\" and \"edges\"")]
 struct Lists<'a> {
     version: Option<u64>,
     #[serde(borrow)]
     nodes: &'a RawValue,
-    #[serde(borrow)]
+    /// NetworkX and d3 may call them links.
+    #[serde(borrow, alias = "links")]
     edges: &'a RawValue,
+}
+
+/// An edge as NetworkX and d3 write it. Other keys are the user's own.
+#[derive(Deserialize)]
+struct Link<'a> {
+    #[serde(borrow)]
+    source: &'a RawValue,
+    #[serde(borrow)]
+    target: &'a RawValue,
 }
 
 /// Other keys are the user's own.
@@ -60,6 +72,12 @@ struct Lists<'a> {
 struct NodeEntry<'a> {
     #[serde(borrow)]
     id: Option<&'a RawValue>,
+    #[serde(borrow)]
+    name: Option<&'a RawValue>,
+    #[serde(borrow)]
+    index: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pos: Option<&'a RawValue>,
     #[serde(borrow)]
     position: Option<&'a RawValue>,
     #[serde(borrow)]
@@ -76,7 +94,7 @@ impl GraphFile {
         let text = text_file::read_map(assets, path)?;
         let lists: Lists = Document { path, text: &text, syntax: Syntax::Json }.parse_json()?;
         let (graph, ids, numbers, figures) = Default::default();
-        let mut file = Self { path: path.to_owned(), graph, ids, numbers, figures };
+        let mut file = Self { path: path.to_owned(), graph, ids, numbers, figures, are_ends_indices: true };
         file.take(&lists, set).with_context(|| path.display().to_string())?;
         Ok(file)
     }
@@ -98,10 +116,12 @@ impl GraphFile {
         let (id, figure) = if node.get().starts_with('{') {
             let entry: NodeEntry = serde_json::from_str(node.get())
                 .map_err(|_| anyhow!("a key is given twice; keep one"))?;
-            let id = name(entry.id.context("it has no \"id\"; add one")?)?;
+            self.are_ends_indices &= entry.id.is_none();
+            let id = name(entry.id.or(entry.name).context("it has no \"id\"; add one")?)?;
             let figure = entry.figure().with_context(|| format!("node \"{id}\""))?;
             (id, figure)
         } else {
+            self.are_ends_indices = false;
             (name(node)?, Figure::default())
         };
         if let Some(earlier) = self.numbers.insert(id.to_string(), self.ids.len() as u32) {
@@ -113,13 +133,15 @@ impl GraphFile {
     }
 
     fn add_edge(&mut self, edge: &RawValue, faces: &[(usize, &str)]) -> Result<()> {
-        let parts: Vec<&RawValue> = serde_json::from_str(edge.get()).unwrap_or_default();
+        let parts: Vec<&RawValue> = serde_json::from_str(edge.get())
+            .or_else(|_| serde_json::from_str(edge.get()).map(|Link { source, target }| vec![source, target]))
+            .unwrap_or_default();
         let (ends, named) = match parts[..] {
             [from, to] => ([from, to], [PLAIN_FACE; 2].map(Cow::from)),
             [from, to, near, far] => ([from, to], [name(near)?, name(far)?]),
-            _ => bail!("write an edge as [NODE, NODE], or as [NODE, NODE, FACE, FACE]"),
+            _ => bail!(r#"write an edge as [NODE, NODE], [NODE, NODE, FACE, FACE] or {{"source": NODE, "target": NODE}}"#),
         };
-        let ends = [self.node(&name(ends[0])?)?, self.node(&name(ends[1])?)?];
+        let ends = [self.end(ends[0])?, self.end(ends[1])?];
         ensure!(ends[0] != ends[1], "it joins \"{}\" to itself; remove it", self.ids[ends[0]]);
         let face = |end: usize| {
             let found = faces.iter().find(|(_, face)| *face == named[end]);
@@ -140,7 +162,15 @@ impl GraphFile {
         Ok(())
     }
 
-    /// A node's place in the list.
+    /// The node at one end of an edge. Besides an id, d3 allows a copy of the node, or its index.
+    fn end(&self, end: &RawValue) -> Result<usize> {
+        let copy = end.get().starts_with('{').then(|| serde_json::from_str::<NodeEntry>(end.get()).ok());
+        let id = name(copy.flatten().and_then(|copy| copy.id.or(copy.index)).unwrap_or(end))?;
+        let index = id.parse().ok().filter(|&index| self.are_ends_indices && index < self.ids.len());
+        index.map_or_else(|| self.node(&id), Ok)
+    }
+
+    /// A node's index in the list.
     pub fn node(&self, id: &str) -> Result<usize> {
         self.numbers.get(id).map(|&number| number as usize).with_context(|| {
             let typo = suggestion(id, self.ids.iter().take(10_000).map(String::as_str));
@@ -156,7 +186,10 @@ impl NodeEntry<'_> {
     fn figure(&self) -> Result<Figure> {
         let number = |text: &RawValue| text.get().parse::<f64>().ok();
         let position = match (self.position, self.x, self.y) {
-            (None, None, None) => None,
+            // This is NetworkX's key, but other programs give it other meanings.
+            (None, None, None) => {
+                self.pos.and_then(|point| serde_json::from_str(point.get()).ok()).map(Some)
+            }
             (Some(point), None, None) => Some(serde_json::from_str(point.get()).ok()),
             (None, Some(x), Some(y)) => Some(number(x).zip(number(y)).map(Point::from)),
             _ => Some(None),
@@ -206,13 +239,20 @@ fn walk(
     walked.with_context(|| format!("\"{key}\" is not a list; put its entries in [ ]"))?.map(drop)
 }
 
-/// Text in quotes, or a whole number as it is spelled.
+/// Text in quotes, or a whole number as it is spelled. NetworkX names the nodes of its grids by
+/// lists of numbers, and `[2, 3]` becomes `2,3`.
 fn name(json: &RawValue) -> Result<Cow<'_, str>> {
     let text = json.get();
     match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
         Some(plain) if !plain.contains('\\') => Ok(plain.into()),
         Some(_) => Ok(serde_json::from_str::<String>(text)?.into()),
         None if text.parse::<i128>().is_ok() => Ok(text.into()),
-        None => bail!("{:.40} is not a name; write text in quotes, or a whole number", text),
+        None => {
+            let numbers = serde_json::from_str::<Vec<i64>>(text).ok().filter(|list| list.len() > 1);
+            let numbers = numbers.with_context(|| {
+                format!("{text:.40} is not a name; write text in quotes, or a whole number")
+            })?;
+            Ok(Vec::from_iter(numbers.iter().map(i64::to_string)).join(",").into())
+        }
     }
 }

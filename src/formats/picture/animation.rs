@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use image::RgbaImage;
 
 use crate::formats::Format;
-use crate::formats::writer::enlarge;
+use crate::formats::drawing::enlarge;
+use crate::formats::values::{Encoding, Raster};
 
 /// In hundredths of a second.
 const FRAME_DELAY: u16 = 5;
@@ -52,11 +53,10 @@ fn gif_frame(image: &RgbaImage, scale: u16, delay: u16) -> gif::Frame<'static> {
         pixel.fill(0);
     }
     let mut frame = gif::Frame::from_rgba_speed(width, height, &mut pixels, QUANTIZER_STRIDE);
-    let times = usize::from(scale);
-    let rows = frame.buffer.chunks_exact(width.into());
-    let indices = (rows.flat_map(|row| std::iter::repeat_n(row, times)).flatten())
-        .flat_map(|&index| std::iter::repeat_n(index, times));
-    frame.buffer = indices.collect();
+    let (size, indices) = ((width.into(), height.into()), std::mem::take(&mut frame.buffer));
+    let rows = indices.chunks_exact(width.into()).map(<[u8]>::to_vec);
+    let raster = Raster::new(size, Encoding::indexed(Vec::new()), rows).scaled(scale.into());
+    frame.buffer = raster.into_picture().bytes.into();
     (frame.width, frame.height) = (width * scale, height * scale);
     frame.delay = delay;
     frame.dispose = gif::DisposalMethod::Background;

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::levels::Gaps;
 use super::{Cells, join};
 use crate::Size;
-use crate::formats::LDTK_REMEDY;
+use crate::formats::format::LDTK_REMEDY;
 use crate::formats::values::Rows;
 
 #[derive(Deserialize)]
@@ -19,7 +19,7 @@ struct Document<'a> {
     width: Option<usize>,
     height: Option<usize>,
     depth: Option<usize>,
-    /// Lists stay text until their turn: an entry for each cell takes many times the file's size.
+    /// Parsed list by list, because a tree of all cells would take many times the file's size.
     #[serde(borrow)]
     cells: Option<&'a RawValue>,
     #[serde(rename = "__header__")]

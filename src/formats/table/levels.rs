@@ -1,5 +1,6 @@
-//! Blank lines, which part the levels of a text or CSV map, or are merely stray.
+//! Blank lines, which separate the levels of a text or CSV map, or are merely stray.
 
+use ahash::AHashMap;
 use anyhow::{Result, bail, ensure};
 
 use crate::limits::MAX_DEPTH;
@@ -10,16 +11,9 @@ use crate::{Grid, Size};
 pub enum Levels {
     One,
     Any,
-    /// Several if blank lines part it evenly, and otherwise one.
+    /// Several if blank lines split it evenly, and otherwise one.
     #[default]
     Unknown,
-}
-
-impl Levels {
-    /// What to expect of the maps that go with this sample.
-    pub fn of(sample: &Grid) -> Self {
-        if sample.size().depth > 1 { Self::Any } else { Self::One }
-    }
 }
 
 /// A blank line between two rows.
@@ -27,6 +21,8 @@ impl Levels {
 pub struct Gap {
     pub rows_above: usize,
     pub line: usize,
+    /// Whether another blank line follows at once.
+    is_double: bool,
 }
 
 /// The gaps of one file, from the top.
@@ -39,11 +35,13 @@ impl Gaps {
         let previous = self.0.last().map_or(0, |gap| gap.rows_above);
         // One more than a map may have is enough to refuse it.
         if rows_above > previous && self.0.len() <= MAX_DEPTH {
-            self.0.push(Gap { rows_above, line });
+            self.0.push(Gap { rows_above, line, is_double: false });
+        } else if let Some(gap) = self.0.last_mut().filter(|gap| gap.rows_above == rows_above) {
+            gap.is_double = true;
         }
     }
 
-    /// The first of those that have a row below them, in a map of this height.
+    /// The first gap that has a row below it, in a map of this height.
     pub fn first(&self, height: usize) -> Option<Gap> {
         self.0.first().copied().filter(|gap| gap.rows_above < height)
     }
@@ -54,7 +52,7 @@ impl Gaps {
         ends.chain([height]).map(|end| end - std::mem::replace(&mut start, end)).collect()
     }
 
-    /// Cuts `rows` into levels. Also gives a doubt about that, which the user should hear.
+    /// Cuts `rows` into levels. Also returns a warning if the user may have meant otherwise.
     pub fn stack(&self, rows: Grid, levels: Levels) -> Result<(Grid, Option<String>)> {
         let Size { width, height, .. } = rows.size();
         let Some(first) = self.first(height).filter(|_| levels != Levels::One) else {
@@ -68,7 +66,7 @@ impl Gaps {
         }
         ensure!(
             heights.len() <= MAX_DEPTH,
-            "blank lines part the map into more than the limit of {MAX_DEPTH} levels; remove some"
+            "blank lines split the map into more than the limit of {MAX_DEPTH} levels; remove some"
         );
         if let Some(odd) = heights.iter().position(|&rows| rows != heights[0]) {
             let uneven = format!(
@@ -80,19 +78,32 @@ impl Gaps {
             if levels == Levels::Any {
                 bail!("{uneven}; a blank line starts a level, so make them equal or remove it");
             }
-            let doubt = format!(
-                "its blank lines are not read as parting levels, because {uneven}; make them equal if they are levels"
+            let warning = format!(
+                "its blank lines are not read as separating levels, because {uneven}; make them equal if they are levels"
             );
-            return Ok((rows, Some(doubt)));
+            return Ok((rows, Some(warning)));
         }
-        // Two or more gaps are not evenly spaced by chance.
-        let doubt = (levels == Levels::Unknown && heights.len() == 2).then(|| {
-            format!(
-                "the blank line {} parts it into two levels; remove it if the map is flat",
-                first.line
-            )
-        });
+        // Two or more gaps are not evenly spaced by chance, but one may be a stray line.
+        let may_be_stray = levels == Levels::Unknown && heights.len() == 2 && !first.is_double;
+        let doubt = format!("the blank line {} splits it into two levels", first.line);
+        ensure!(
+            !(may_be_stray && have_like_halves(rows.cells())),
+            "{doubt} that look like one map; remove it if the map is flat, or add a second one"
+        );
+        let warning = may_be_stray.then(|| format!("{doubt}; remove it if the map is flat"));
         let size = Size::layered(width, heights[0], heights.len());
-        Ok((Grid::new(size, rows.into_cells())?, doubt))
+        Ok((Grid::new(size, rows.into_cells())?, warning))
     }
+}
+
+/// Whether most cells in the first half can be paired with an equal cell in the second. The ground
+/// and the level above it rarely hold the same mix of values.
+fn have_like_halves(cells: &[u32]) -> bool {
+    let (first, second) = cells.split_at(cells.len() / 2);
+    let mut surplus = AHashMap::<u32, isize>::new();
+    for (&a, &b) in first.iter().zip(second) {
+        *surplus.entry(a).or_default() += 1;
+        *surplus.entry(b).or_default() -= 1;
+    }
+    surplus.values().map(|count| count.unsigned_abs()).sum::<usize>() < first.len()
 }

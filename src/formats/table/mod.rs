@@ -1,11 +1,14 @@
 //! Maps that are spelled out cell by cell: text, CSV and our JSON grid. Any legend can use these.
 
+mod codec;
 mod csv;
 mod json;
 mod levels;
+mod padding;
 #[cfg(test)]
 mod tests;
 mod text;
+mod typos;
 
 use std::io::Write;
 use std::path::Path;
@@ -16,12 +19,13 @@ use anyhow::{Context, Result, bail, ensure};
 pub use json::each_entry;
 use levels::Gaps;
 pub use levels::Levels;
-pub use text::{is_cell, numbered};
+pub use text::numbered;
 
-use super::codec::Role;
+use super::codec::{MapFormat, Role};
+pub use super::values::is_cell;
 use super::values::{Legend, Rows};
-use super::{Assets, Format, text_file};
-use crate::Grid;
+use super::{Assets, Format, list_some, text_file};
+use crate::{Grid, Size};
 
 /// Different cells in one file.
 const MAX_NAMES: usize = 1 << 20;
@@ -63,7 +67,7 @@ impl<'a> Cells<'a> {
         );
         ensure!(
             cell.len() <= MAX_NAME_BYTES,
-            "the cell is over the limit of {MAX_NAME_BYTES} bytes; part cells with commas, semicolons or tabs"
+            "the cell is over the limit of {MAX_NAME_BYTES} bytes; separate cells with commas, semicolons or tabs"
         );
         let value = (self.value_of)(cell)?;
         self.known.insert(cell.to_owned(), value);
@@ -87,12 +91,15 @@ pub fn read(
         "{name} is {format}, which does not go with this sample; use text, CSV or JSON"
     );
     let cells = Cells::new(role.max_cells(), &mut value_of);
-    let (grid, doubt) = parse(&text_file::read_map(assets, path)?, format, levels, cells)
-        .with_context(|| name.to_string())?;
-    Ok((grid, doubt.map(|doubt| format!("{name}: {doubt}"))))
+    let mut text = text_file::read_map(assets, path)?;
+    if (format, role) == (Format::Txt, Role::Sample) {
+        text = padding::without_trailing_spaces(&text).with_context(|| name.to_string())?.unwrap_or(text);
+    }
+    let (grid, warning) = parse(&text, format, levels, cells).with_context(|| name.to_string())?;
+    Ok((grid, warning.map(|warning| format!("{name}: {warning}"))))
 }
 
-/// The same, for a map of one level.
+/// Like [`read`], for a map of one level.
 pub fn read_flat(
     assets: &Assets,
     path: &Path,
@@ -116,7 +123,7 @@ fn parse(
         _ => json::parse,
     };
     let size = parse(text, &mut cells, &mut gaps)?;
-    let (grid, doubt) = gaps.stack(Grid::new(size, cells.values)?, levels)?;
+    let (grid, warning) = gaps.stack(Grid::new(size, cells.values)?, levels)?;
     // It may be a row of spaces that an editor has stripped.
     if let Some(gap) =
         gaps.first(size.height).filter(|_| format == Format::Txt && grid.size() == size)
@@ -125,54 +132,58 @@ fn parse(
             "line {} is blank; remove it, or fill it with {} spaces{}",
             gap.line,
             size.width,
-            doubt.map_or(String::new(), |doubt| format!(" ({doubt})"))
+            warning.map_or(String::new(), |warning| format!(" ({warning})"))
         );
     }
-    Ok((grid, doubt))
+    Ok((grid, warning))
 }
 
-/// Cuts `rows` into levels if they were evenly parted by the lines that are not used.
-pub fn stack_between(rows: Grid, are_used: &[bool]) -> Result<Grid> {
-    let (mut gaps, mut above) = (Gaps::default(), 0);
-    for (line, &is_used) in (1..).zip(are_used) {
-        if is_used { above += 1 } else { gaps.note(above, line) }
-    }
-    Ok(gaps.stack(rows, Levels::Unknown)?.0)
+/// One character a cell. Levels follow each other from the lowest, with a blank line between.
+pub const TEXT: MapFormat = MapFormat {
+    check: check_text,
+    write: |map, legend, _, out| {
+        let glyph = |value| legend.glyph(value).unwrap_or(' ').to_string();
+        write_lines(map, &spell_all(legend, glyph), "", out)
+    },
+};
+
+/// One name a cell, with levels as in [`TEXT`].
+pub const CSV: MapFormat = MapFormat {
+    check: check_csv,
+    write: |map, legend, path, out| {
+        let is_tsv = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("tsv"));
+        let field = |value| csv::field(&legend.name(value), map.size().width == 1);
+        write_lines(map, &spell_all(legend, field), if is_tsv { "\t" } else { "," }, out)
+    },
+};
+
+/// An object with `width`, `height`, `depth` and `cells[z][y][x]`.
+pub const JSON: MapFormat = MapFormat {
+    check: |_, _| Ok(()),
+    write: |map, legend, _, out| {
+        let string = |value| serde_json::Value::from(legend.name(value)).to_string();
+        json::write(map, &spell_all(legend, string), out)
+    },
+};
+
+fn check_text(legend: &dyn Legend, _: Size) -> Result<()> {
+    let lacks_glyph = |&value: &u32| legend.glyph(value).is_none() && !legend.is_free(value);
+    let mut lacking = (0..legend.len() as u32).filter(lacks_glyph).peekable();
+    ensure!(
+        lacking.peek().is_none(),
+        "a text map has one character a cell, and there is none for {}; write .csv or .png instead",
+        list_some(lacking.map(|value| legend.name(value)))
+    );
+    Ok(())
 }
 
 /// Fails if a name would not read back from a CSV file.
-pub fn check_csv(legend: &dyn Legend) -> Result<()> {
+fn check_csv(legend: &dyn Legend, _: Size) -> Result<()> {
     let mut names = (0..legend.len() as u32).map(|value| legend.name(value));
-    match names.find(|name| name.contains(['\n', '\r', '\0'])) {
-        Some(name) => {
-            bail!("a CSV cell is one line of text, and {name:?} is not; write .json instead")
-        }
-        None => Ok(()),
+    if let Some(name) = names.find(|name| name.contains(['\n', '\r', '\0'])) {
+        bail!("a CSV cell is one line of text, and {name:?} is not; write .json instead");
     }
-}
-
-/// Writes one character a cell. Levels follow each other from the lowest, a blank line between.
-pub fn write_text(map: &dyn Rows, legend: &dyn Legend, out: &mut dyn Write) -> Result<()> {
-    let glyph = |value| legend.glyph(value).unwrap_or(' ').to_string();
-    write_lines(map, &spell_all(legend, glyph), "", out)
-}
-
-/// Writes one name a cell. Levels follow each other from the lowest, a blank line between.
-pub fn write_csv(
-    map: &dyn Rows,
-    legend: &dyn Legend,
-    separator: &str,
-    out: &mut dyn Write,
-) -> Result<()> {
-    let alone = map.size().width == 1;
-    let field = |value| csv::field(&legend.name(value), alone);
-    write_lines(map, &spell_all(legend, field), separator, out)
-}
-
-/// Writes `width`, `height`, `depth` and `cells[z][y][x]`.
-pub fn write_json(map: &dyn Rows, legend: &dyn Legend, out: &mut dyn Write) -> Result<()> {
-    let string = |value| serde_json::Value::from(legend.name(value)).to_string();
-    json::write(map, &spell_all(legend, string), out)
+    Ok(())
 }
 
 fn spell_all(legend: &dyn Legend, spell: impl Fn(u32) -> String) -> Vec<String> {

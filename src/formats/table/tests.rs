@@ -5,7 +5,6 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::Size;
 
 fn read_names(format: Format, text: &str) -> Result<Grid<String>> {
     let mut names = Vec::new();

@@ -2,19 +2,13 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Cells;
+use super::{Cells, is_cell};
 use super::levels::Gaps;
 use crate::Size;
 
 /// The lines with their numbers, whatever ends them.
 pub fn numbered(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().flat_map(|line| line.split('\r')))
-}
-
-/// Whether a character can be a cell: it is no control, and does not just alter the one before it.
-pub fn is_cell(character: char) -> bool {
-    !character.is_control()
-        && !matches!(character, '\u{300}'..='\u{36f}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}')
 }
 
 pub(super) fn parse(text: &str, cells: &mut Cells, gaps: &mut Gaps) -> Result<Size> {
@@ -48,7 +42,7 @@ pub(super) fn parse(text: &str, cells: &mut Cells, gaps: &mut Gaps) -> Result<Si
         }
         ensure!(
             found == width,
-            "line {number} has {found} characters, but line {first} has {width}; make all rows equally long (spaces count)"
+            "line {number} has {found} characters, but line {first} has {width}; make all rows equally long (spaces count), with no title"
         );
     }
     Ok(Size::new(width, height))

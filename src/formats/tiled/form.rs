@@ -7,7 +7,7 @@ use super::element::Element;
 use super::layers::{Layers, Look};
 use super::numbering::Numbering;
 use super::tileset::MAX_TILE_SIDE;
-use super::{blending, gid, orientation, write};
+use super::{gid, orientation, write};
 use crate::Size;
 use crate::formats::codec::Export;
 use crate::formats::values::{CellShape, Drawing, Projection};
@@ -60,7 +60,7 @@ impl Form {
             opacities: self
                 .layers
                 .iter()
-                .map(|(_, look)| blending::opacity_byte(look.opacity))
+                .map(|(_, look)| crate::formats::drawing::qt_blending::opacity_byte(look.opacity))
                 .collect(),
         }
     }

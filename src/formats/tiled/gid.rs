@@ -3,7 +3,7 @@
 //! The diagonal flip applies first, then the other two.
 
 use anyhow::{Result, ensure};
-use image::{RgbaImage, imageops};
+use image::{ImageBuffer, Pixel, imageops};
 
 use crate::Symmetry;
 use crate::geometry::Pose;
@@ -64,10 +64,12 @@ pub fn check_turnable((width, height): (u32, u32), symmetry: Symmetry) -> Result
     Ok(())
 }
 
+type Image<P> = ImageBuffer<P, Vec<<P as Pixel>::Subpixel>>;
+
 /// A tile's picture as the flags of `gid` show it.
-pub fn flip_image(image: &RgbaImage, gid: u32) -> RgbaImage {
+pub fn flip_image<P: Pixel + 'static>(image: &Image<P>, gid: u32) -> Image<P> {
     let mut image = if gid & DIAGONAL != 0 {
-        RgbaImage::from_fn(image.height(), image.width(), |x, y| image[(y, x)])
+        Image::from_fn(image.height(), image.width(), |x, y| image[(y, x)])
     } else {
         image.clone()
     };
@@ -82,6 +84,8 @@ pub fn flip_image(image: &RgbaImage, gid: u32) -> RgbaImage {
 
 #[cfg(test)]
 mod tests {
+    use image::RgbaImage;
+
     use super::*;
 
     #[test]

@@ -4,7 +4,6 @@
 //! that we need are interpreted; the rest of the tree is written back as it came.
 
 mod atlas;
-mod blending;
 mod bounded_json;
 mod budget;
 mod cells;
@@ -33,7 +32,6 @@ mod write;
 mod xml;
 
 pub use atlas::{Slots, atlas_path, is_atlas_name, write_with_atlas};
-pub use blending::over;
 pub use from_json::is_map as is_json_map;
 pub use legend::TiledMaps;
 pub use shelf::Shelf;

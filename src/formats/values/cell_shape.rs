@@ -46,7 +46,7 @@ pub struct CellShape {
 /// Cells that stand equally high in the picture, from the left.
 pub struct Line {
     pub first: Position,
-    /// The columns and rows from one to the next.
+    /// The columns and rows from one of its cells to the next.
     pub step: (usize, isize),
     pub length: usize,
 }
@@ -138,13 +138,13 @@ impl CellShape {
         }
     }
 
-    /// Whether a line is anything but a row.
+    /// Whether the cells of one row stand at different heights.
     fn splits_rows(self) -> bool {
         self.projection == Projection::Isometric
             || self.stagger().is_some_and(|stagger| stagger.axis == 0)
     }
 
-    /// So many lines start within so many pixels of height.
+    /// Returns `(n, pixels)`: `n` lines start within every `pixels` of height.
     pub fn line_pitch(self) -> (i64, u32) {
         match self.projection {
             Projection::Orthogonal => (1, self.size.1),

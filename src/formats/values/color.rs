@@ -1,44 +1,81 @@
-//! Colours, kept at 16 bits a channel so that no two merge.
+//! Colours, kept exactly as their files hold them so that no two merge.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-/// An 8-bit channel times this is the same brightness in 16 bits.
-const WIDEN: u16 = 257;
+/// The kind of number that holds a channel. Each can hold all values of those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    #[default]
+    Eight,
+    Sixteen,
+    Float,
+}
 
-/// Red, green, blue and alpha. All invisible colours are [`Color::CLEAR`].
+impl Depth {
+    pub fn bytes(self) -> usize {
+        1 << self as usize
+    }
+}
+
+impl fmt::Display for Depth {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let names = ["8 bits a channel", "16 bits a channel", "floating-point channels"];
+        f.write_str(names[*self as usize])
+    }
+}
+
+/// Red, green, blue and alpha, as the bits of four floats of which 1 is full. All invisible colours
+/// are [`Color::CLEAR`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Color([u16; 4]);
+pub struct Color([u32; 4]);
 
 impl Color {
     pub const CLEAR: Self = Self([0; 4]);
 
-    pub fn from_rgba16(rgba: [u16; 4]) -> Self {
-        if rgba[3] == 0 { Self::CLEAR } else { Self(rgba) }
+    pub fn new(rgba: [f32; 4]) -> Self {
+        if rgba[3] == 0.0 { Self::CLEAR } else { Self(rgba.map(f32::to_bits)) }
     }
 
     pub fn from_rgba8(rgba: [u8; 4]) -> Self {
-        Self::from_rgba16(rgba.map(|channel| u16::from(channel) * WIDEN))
+        Self::new(rgba.map(|channel| f32::from(channel) / 255.0))
     }
 
+    pub fn rgba(self) -> [f32; 4] {
+        self.0.map(f32::from_bits)
+    }
+
+    /// The nearest 16-bit colour.
     pub fn rgba16(self) -> [u16; 4] {
-        self.0
+        self.rgba().map(|channel| (channel * 65535.0 + 0.5) as u16)
     }
 
     /// The nearest 8-bit colour.
     pub fn rgba8(self) -> [u8; 4] {
-        self.0.map(|channel| ((u32::from(channel) + 128) / u32::from(WIDEN)) as u8)
+        self.rgba().map(|channel| (channel * 255.0 + 0.5) as u8)
     }
 
-    pub fn fits_8_bits(self) -> bool {
-        self.0.iter().all(|channel| channel % WIDEN == 0)
+    /// The least depth that holds it exactly.
+    pub fn depth(self) -> Depth {
+        if self == Self::from_rgba8(self.rgba8()) {
+            Depth::Eight
+        } else if self == Self::new(self.rgba16().map(|channel| f32::from(channel) / 65535.0)) {
+            Depth::Sixteen
+        } else {
+            Depth::Float
+        }
+    }
+
+    pub fn is_grey(self) -> bool {
+        self.0[0] == self.0[1] && self.0[1] == self.0[2]
     }
 
     pub fn is_opaque(self) -> bool {
-        self.0[3] == u16::MAX
+        self.rgba()[3] == 1.0
     }
 
-    /// The colour for a value that has none of its own. Values close in number lie far apart.
+    /// The colour for a value that has none of its own. Consecutive values get very different colours.
     pub fn distinct(value: u32) -> Self {
         const FIRST: [u32; 12] = [
             0x2b3a55, 0xf2e3bc, 0x4f9d69, 0xd1495b, 0x4ea5d9, 0xedae49, 0x8a5cb8, 0x8c5e3c,
@@ -51,18 +88,19 @@ impl Color {
     }
 }
 
-/// `#rrggbb`, with alpha unless opaque, and with four digits a channel if two would lose some.
+/// `#rrggbb`, with alpha unless opaque. A 16-bit channel has four digits, and a float the eight of
+/// its bits.
 impl fmt::Display for Color {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let depth = self.depth();
+        let channels = match depth {
+            Depth::Eight => self.rgba8().map(u32::from),
+            Depth::Sixteen => self.rgba16().map(u32::from),
+            Depth::Float => self.0,
+        };
         f.write_str("#")?;
-        for channel in &self.0[..if self.is_opaque() { 3 } else { 4 }] {
-            if self.fits_8_bits() {
-                write!(f, "{:02x}", channel / WIDEN)?;
-            } else {
-                write!(f, "{channel:04x}")?;
-            }
-        }
-        Ok(())
+        let shown = &channels[..if self.is_opaque() { 3 } else { 4 }];
+        shown.iter().try_for_each(|channel| write!(f, "{channel:00$x}", 2 * depth.bytes()))
     }
 }
 
@@ -72,17 +110,22 @@ impl FromStr for Color {
     fn from_str(text: &str) -> anyhow::Result<Self> {
         let digits = text.strip_prefix('#').unwrap_or(text);
         let is_hex = digits.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let (width, factor) = match digits.len() {
-            3 | 4 if is_hex => (1, 0x1111),
-            6 | 8 if is_hex => (2, WIDEN),
-            12 | 16 if is_hex => (4, 1),
+        let width = match digits.len() {
+            3 | 4 if is_hex => 1,
+            6 | 8 if is_hex => 2,
+            12 | 16 if is_hex => 4,
+            24 | 32 if is_hex => 8,
             _ => anyhow::bail!("\"{text}\" is not a colour; write '#rrggbb' or '#rrggbbaa'"),
         };
-        let mut rgba = [u16::MAX; 4];
+        let mut rgba = [1.0; 4];
         for (channel, start) in rgba.iter_mut().zip((0..digits.len()).step_by(width)) {
-            *channel = u16::from_str_radix(&digits[start..start + width], 16)? * factor;
+            let number = u32::from_str_radix(&digits[start..start + width], 16)?;
+            *channel = match width {
+                8 => f32::from_bits(number),
+                _ => number as f32 / ((1 << (4 * width)) - 1) as f32,
+            };
         }
-        Ok(Self::from_rgba16(rgba))
+        Ok(Self::new(rgba))
     }
 }
 
@@ -93,10 +136,21 @@ pub struct Palette {
     pub colors: Vec<Color>,
     /// An indexed sample's palette, which outputs keep entry for entry.
     pub entries: Vec<[u8; 4]>,
-    /// Each value's place in `entries`. Values past the end have none.
+    /// Each value's index in `entries`. Values past the end have none.
     pub slots: Vec<Option<u8>>,
-    /// The chunks of a voxel sample that say what the entries are made of.
-    pub materials: Vec<u8>,
+    /// The first voxel sample's, by index in `entries`.
+    pub materials: Materials,
+    /// The material of each value that came from a voxel file, whichever index it gets.
+    pub value_materials: BTreeMap<u32, Vec<Vec<u8>>>,
+}
+
+/// What a MagicaVoxel file says about its palette besides the colours, as whole chunks.
+#[derive(Clone, Debug, Default)]
+pub struct Materials {
+    /// The chunks that say what each palette index is made of.
+    pub by_index: BTreeMap<u32, Vec<Vec<u8>>>,
+    /// How the editor arranges and labels the palette.
+    pub layout: Vec<u8>,
 }
 
 /// How a picture says that its numbers are to be shown. The default says nothing.
@@ -107,11 +161,4 @@ pub struct ColorSpace {
     pub srgb: Option<png::SrgbRenderingIntent>,
     /// An ICC profile.
     pub profile: Option<Vec<u8>>,
-}
-
-impl ColorSpace {
-    /// The profile, unless it is for grey or CMYK, which a PNG in colour must not have.
-    pub fn rgb_profile(&self) -> Option<&[u8]> {
-        self.profile.as_deref().filter(|profile| profile.get(16..20) == Some(b"RGB "))
-    }
 }

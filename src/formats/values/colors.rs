@@ -1,18 +1,11 @@
 //! Values that are colours.
 
-use std::path::Path;
-
 use ahash::AHashMap;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use super::Voxels;
+use super::{Color, Depth, Kind, Legend, Materials, Palette, Picture, Voxels};
 use crate::Grid;
-use crate::formats::codec::{Codec, Role};
-use crate::formats::picture::Picture;
-use crate::formats::table::{self, Levels};
-use crate::formats::values::{Color, Kind, Legend, Palette};
-use crate::formats::vox;
-use crate::formats::{Assets, Format, list_some};
+use crate::formats::list_some;
 
 /// One value for each colour. Two entries of an indexed sample's palette stay two values even if
 /// they hold the same visible colour, because a palette swap can tell them apart.
@@ -22,44 +15,84 @@ pub struct PictureLegend {
     by_color: AHashMap<Color, u32>,
     by_slot: AHashMap<u8, u32>,
     /// Whether the first sample is a voxel model.
-    is_voxels: bool,
-    warnings: Vec<String>,
+    pub is_voxels: bool,
+    pub warnings: Vec<String>,
 }
 
 impl PictureLegend {
-    /// An empty legend for the same kind of sample as `other`.
-    pub fn like(other: &dyn Legend) -> Self {
-        Self { is_voxels: other.voxels().is_some(), ..Self::default() }
+    /// Copies `other` with one value for each colour, and without its palette. Also returns the new
+    /// value of each old one.
+    pub fn without_duplicates(other: &dyn Legend) -> (Self, Vec<u32>) {
+        let mut legend = Self { is_voxels: other.voxels().is_some(), ..Self::default() };
+        let palette = other.palette().unwrap_or_default();
+        let values: Vec<u32> = palette.colors.iter().map(|&color| legend.add_color(color)).collect();
+        for (&old, material) in palette.value_materials.iter().rev() {
+            legend.palette.value_materials.insert(values[old as usize], material.clone());
+        }
+        (legend, values)
     }
 
-    /// Turns pixels into values. The first picture's palette, if it has one, is kept for outputs.
+    pub fn color(&self, value: u32) -> Color {
+        self.palette.colors[value as usize]
+    }
+
+    /// The first value that has this colour.
+    pub fn find(&self, color: Color) -> Option<u32> {
+        self.by_color.get(&color).copied()
+    }
+
+    /// Like [`PictureLegend::add`], but duplicate palette entries get one value.
+    pub fn add_by_color(&mut self, picture: &Picture) -> Grid {
+        self.adopt_palette(picture);
+        let mut last = None;
+        picture.map(|color| match last {
+            Some((same, value)) if same == color => value,
+            _ => last.insert((color, self.add_color(color))).1,
+        })
+    }
+
+    /// Keeps the first picture's palette, if it has one, for outputs.
+    fn adopt_palette(&mut self, picture: &Picture) {
+        if self.palette.colors.is_empty() {
+            self.palette.entries = picture.encoding.palette.clone().unwrap_or_default();
+        }
+    }
+
+    /// Turns pixels into values.
     pub fn add(&mut self, picture: &Picture) -> Grid {
-        match picture {
-            Picture::Direct(colors) => {
-                let mut last = None;
-                colors.map(|&color| match last {
-                    Some((same, value)) if same == color => value,
-                    _ => last.insert((color, self.value_of_color(color))).1,
-                })
-            }
-            Picture::Indexed { palette, indices } => {
-                if self.palette.colors.is_empty() {
-                    self.palette.entries.clone_from(palette);
-                }
-                let mut values = [None; 256];
-                indices.map(|&slot| {
-                    let index = usize::from(slot);
-                    *values[index].get_or_insert_with(|| self.value_of_entry(slot, palette[index]))
-                })
+        let Some(palette) = &picture.encoding.palette else {
+            return self.add_by_color(picture);
+        };
+        self.adopt_palette(picture);
+        let mut values = [None; 256];
+        let cells = picture.bytes.iter().map(|&slot| {
+            let index = usize::from(slot);
+            *values[index].get_or_insert_with(|| self.value_of_entry(slot, palette[index]))
+        });
+        Grid::new(picture.size, cells.collect()).expect("a picture has a pixel for every cell")
+    }
+
+    /// Turns voxels into values. A new value keeps the material that it has in this scene.
+    pub fn add_voxels(&mut self, scene: &Picture, materials: Materials) -> Grid {
+        let (is_first, grid) = (self.palette.colors.is_empty(), self.add(scene));
+        let mut seen = [false; 256];
+        for (&index, &value) in scene.bytes.iter().zip(grid.cells()) {
+            if !std::mem::replace(&mut seen[usize::from(index)], true) {
+                let material = materials.by_index.get(&index.into()).cloned().unwrap_or_default();
+                self.palette.value_materials.entry(value).or_insert(material);
             }
         }
+        if is_first {
+            self.palette.materials = materials;
+        }
+        grid
     }
 
     fn value_of_entry(&mut self, slot: u8, rgba: [u8; 4]) -> u32 {
         let color = Color::from_rgba8(rgba);
         let is_ours = self.palette.entries.get(usize::from(slot)) == Some(&rgba);
-        if !is_ours || (color == Color::CLEAR && self.by_color.contains_key(&color)) {
-            return self.value_of_color(color);
+        if !is_ours || (color == Color::CLEAR && self.find(color).is_some()) {
+            return self.add_color(color);
         }
         match self.by_slot.get(&slot) {
             Some(&value) => value,
@@ -67,8 +100,9 @@ impl PictureLegend {
         }
     }
 
-    fn value_of_color(&mut self, color: Color) -> u32 {
-        if let Some(&value) = self.by_color.get(&color) {
+    /// The value of this colour, which is added if it is new.
+    pub fn add_color(&mut self, color: Color) -> u32 {
+        if let Some(value) = self.find(color) {
             return value;
         }
         let slot = (self.palette.entries.iter()).position(|&rgba| Color::from_rgba8(rgba) == color);
@@ -95,7 +129,7 @@ impl Legend for PictureLegend {
     }
 
     fn name(&self, value: u32) -> String {
-        self.palette.colors[value as usize].to_string()
+        self.color(value).to_string()
     }
 
     fn parse(&self, text: &str) -> Result<Vec<u32>> {
@@ -105,7 +139,7 @@ impl Legend for PictureLegend {
             (0..colors.len() as u32).filter(|&value| matches(colors[value as usize])).collect()
         };
         let mut values = matching(&|color| color == wanted);
-        if values.is_empty() && wanted.fits_8_bits() {
+        if values.is_empty() && wanted.depth() == Depth::Eight {
             // Colour pickers show a 16-bit picture in 8 bits.
             values = matching(&|color| color.rgba8() == wanted.rgba8());
         }
@@ -118,7 +152,7 @@ impl Legend for PictureLegend {
     }
 
     fn is_free(&self, value: u32) -> bool {
-        self.palette.colors[value as usize] == Color::CLEAR
+        self.color(value) == Color::CLEAR
     }
 
     fn palette(&self) -> Option<Palette> {
@@ -127,50 +161,5 @@ impl Legend for PictureLegend {
 
     fn voxels(&self) -> Option<Voxels> {
         self.is_voxels.then(|| Voxels::pictured(self.palette.clone()))
-    }
-}
-
-impl Codec for PictureLegend {
-    fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
-        match format {
-            _ if format.is_picture() && self.is_voxels && role == Role::Finished => bail!(
-                "{} is a view of voxels, which hides most of them; use the .vox, .csv or .json file",
-                path.display()
-            ),
-            _ if format.is_picture() => {
-                Ok(self.add(&Picture::read(assets, path, role.max_cells())?))
-            }
-            Format::Vox => {
-                let scene = vox::read(assets, path, role.max_cells())?;
-                if self.palette.colors.is_empty() {
-                    (self.is_voxels, self.palette.materials) = (true, scene.materials);
-                }
-                self.warnings.extend(scene.warning);
-                Ok(self.add(&scene.picture))
-            }
-            Format::Csv | Format::Json => {
-                let levels = if self.is_voxels { Levels::Any } else { Levels::One };
-                let value_of = |name: &str| {
-                    Ok(self.value_of_color(match name.trim() {
-                        "" => Color::CLEAR,
-                        name => name.parse()?,
-                    }))
-                };
-                Ok(table::read(assets, path, format, (role, levels), value_of)?.0)
-            }
-            _ => bail!(
-                "{} is {format}, but the sample is {kind}; use {kind} here too",
-                path.display(),
-                kind = if self.is_voxels { "a voxel model" } else { "a picture" }
-            ),
-        }
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        self.warnings.clone()
-    }
-
-    fn blank(&mut self) -> u32 {
-        self.value_of_color(Color::CLEAR)
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use image::RgbaImage;
 
-use crate::formats::values::{CellShape, Palette, Projection, Voxels};
-use crate::{Grid, Output, Size};
+use super::{CellShape, Palette, Projection, Voxels};
+use crate::{Grid, Size};
 
 /// The names, colours and art of the values from 0 up.
 pub trait Legend: Send + Sync {
@@ -35,6 +35,12 @@ pub trait Legend: Send + Sync {
         None
     }
 
+    /// Each value's exact pixels, if it is a block cut from a picture. Written pictures take these
+    /// in place of [`Legend::art`], which has only 8 bits a channel.
+    fn pixel_blocks(&self) -> Option<Voxels> {
+        None
+    }
+
     /// How to draw the values. `None` leaves it to the painter to pick distinct colours.
     fn art(&self) -> Result<Option<Art>> {
         Ok(None)
@@ -53,7 +59,7 @@ pub trait Legend: Send + Sync {
 pub enum Kind {
     /// The colours of a picture.
     Pixels,
-    /// Those of a text map.
+    /// The characters of a text map.
     Characters,
     /// Numbers or names, with or without art.
     Tiles,
@@ -63,12 +69,13 @@ pub enum Kind {
 pub struct Art {
     /// Width and height of a cell in pixels.
     pub cell: (u32, u32),
-    /// Each value's sprites, at most one a layer, from the bottom. A map is painted level by level, then layer by layer, then row by row.
+    /// Each value's sprites, at most one a layer, from the bottom. A map is painted level by level,
+    /// then layer by layer, then row by row.
     pub sprites: Vec<Vec<Sprite>>,
     pub drawing: Drawing,
 }
 
-/// What it takes to paint exactly as Tiled does.
+/// The settings of a Tiled map that affect how it is painted.
 #[derive(Default)]
 pub struct Drawing {
     pub projection: Projection,
@@ -107,15 +114,5 @@ impl Rows for Grid {
 
     fn row(&self, y: usize, z: usize) -> Vec<u32> {
         Grid::row(self, y, z).to_vec()
-    }
-}
-
-impl Rows for Output {
-    fn size(&self) -> Size {
-        Output::size(self)
-    }
-
-    fn row(&self, y: usize, z: usize) -> Vec<u32> {
-        Output::row(self, y, z)
     }
 }

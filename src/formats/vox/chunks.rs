@@ -1,4 +1,4 @@
-//! Parts a file into its chunks.
+//! Splits a file into its chunks.
 //!
 //! `dot_vox` gets one chunk at a time, because in a whole file it passes over a damaged one, and
 //! numbers the nodes by their order instead of their ids.
@@ -8,11 +8,12 @@ use anyhow::{Context, Result, bail, ensure};
 use dot_vox::{DEFAULT_PALETTE, DotVoxData, Model, SceneNode};
 
 use super::write::file;
+use crate::formats::values::Materials;
 
 const HEADER_BYTES: usize = 12;
 /// Models, nodes, layers and materials together.
 const MAX_CHUNKS: usize = 1 << 18;
-/// Of everything but voxels, which takes many times its size once it is parsed.
+/// Bytes of all chunks but the voxels. Such a chunk takes many times its size once it is parsed.
 const MAX_DESCRIPTION_BYTES: usize = 1 << 25;
 /// A voxel's coordinates are bytes.
 const MAX_MODEL_SIDE: u32 = 256;
@@ -25,7 +26,7 @@ pub struct Contents {
     pub hidden_layers: AHashSet<u32>,
     /// By the index that the file gives a voxel, so the first is empty space.
     pub palette: Vec<[u8; 4]>,
-    pub materials: Vec<u8>,
+    pub materials: Materials,
 }
 
 struct Chunk<'a> {
@@ -44,6 +45,25 @@ impl<'a> Chunk<'a> {
         let children = rest.get(..number(&bytes[8..])? as usize)?;
         let whole = &bytes[..HEADER_BYTES + content.len() + children.len()];
         Some(Self { id: &bytes[..4], content, children, whole })
+    }
+
+    /// The chunk with `?` for each byte of its attributes that is not ASCII. MagicaVoxel saves names
+    /// in the system's code page, which `dot_vox` refuses, and we have no use for them.
+    fn with_ascii_names(&self) -> Vec<u8> {
+        let mut bytes = self.whole.to_vec();
+        if let b"nTRN" | b"nGRP" | b"nSHP" | b"LAYR" = self.id {
+            // An id and a count are followed by that many keys and values, each after its length.
+            let count = self.content.get(4..).and_then(number).unwrap_or(0);
+            let mut at = HEADER_BYTES + 8;
+            for _ in 0..2 * u64::from(count) {
+                let length = bytes.get(at..).and_then(number);
+                let text = length.and_then(|length| bytes[at + 4..].get_mut(..length as usize));
+                let Some(text) = text else { break };
+                text.iter_mut().filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = b'?');
+                at += 4 + text.len();
+            }
+        }
+        bytes
     }
 }
 
@@ -97,7 +117,7 @@ impl Contents {
             chunk
                 .children
                 .is_empty()
-                .then(|| dot_vox::load_bytes(&file(&[before, chunk.whole])).ok())?
+                .then(|| dot_vox::load_bytes(&file(&[before, &chunk.with_ascii_names()])).ok())?
         };
         match chunk.id {
             b"XYZI" => {
@@ -115,7 +135,12 @@ impl Contents {
             b"LAYR" if load(&[])?.layers.pop()?.hidden() => {
                 self.hidden_layers.insert(number(chunk.content)?);
             }
-            b"MATL" if chunk.children.is_empty() => self.materials.extend(chunk.whole),
+            _ if !chunk.children.is_empty() => {}
+            b"MATL" | b"MATT" => {
+                let index = number(chunk.content)?;
+                self.materials.by_index.entry(index).or_default().push(chunk.whole.to_vec());
+            }
+            b"IMAP" | b"NOTE" => self.materials.layout.extend(chunk.whole),
             _ => {}
         }
         Some(())

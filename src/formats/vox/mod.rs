@@ -1,4 +1,4 @@
-//! Voxels: MagicaVoxel's files, and pictures of cubes.
+//! MagicaVoxel files.
 //!
 //! A file has north along +Y and levels along +Z, so its rows run against a map's.
 
@@ -10,9 +10,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-pub use write::{check_size, encode};
+pub use write::FORMAT;
 
-use super::picture::Picture;
+use super::values::{Encoding, Materials, Picture};
 use super::{Assets, text_file};
 use chunks::Contents;
 
@@ -22,8 +22,7 @@ const MAX_MEBIBYTES: u64 = 512;
 pub struct Scene {
     /// Indexed, with levels. Entry 0 is empty space.
     pub picture: Picture,
-    /// The chunks that give the entries their materials.
-    pub materials: Vec<u8>,
+    pub materials: Materials,
     pub warning: Option<String>,
 }
 
@@ -37,7 +36,8 @@ pub fn read(assets: &Assets, path: &Path, limit: usize) -> Result<Scene> {
         format!("{}: its models are the frames of an animation, so only the first is read", name())
     });
     let Contents { palette, materials, .. } = contents;
-    Ok(Scene { picture: Picture::Indexed { palette, indices }, materials, warning })
+    let (size, encoding) = (indices.size(), Encoding::indexed(palette));
+    Ok(Scene { picture: Picture { size, encoding, bytes: indices.into_cells() }, materials, warning })
 }
 
 /// The entries of a file's [`Scene::picture`].

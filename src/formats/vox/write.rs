@@ -1,10 +1,16 @@
 //! Writes MagicaVoxel files: one model, or a scene of several.
 
+use std::io::Write;
+use std::path::Path;
+
 use ahash::AHashMap;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::Size;
-use crate::formats::values::{Color, Palette, Rows, Voxels};
+use crate::formats::codec::MapFormat;
+use crate::formats::values::{Color, Legend, Palette, Rows, Voxels};
+
+pub const FORMAT: MapFormat = MapFormat { check: |legend, size| voxels(legend, size).map(drop), write };
 
 /// The format stores a coordinate in one byte, so larger maps become a scene of several models.
 const MODEL_SIDE: usize = 256;
@@ -18,17 +24,21 @@ struct Part {
     voxels: Vec<u8>,
 }
 
-pub fn check_size(map: Size, voxels: &Voxels) -> Result<()> {
+/// What the values are as voxels. Fails if a `map` of this size does not fit a file.
+fn voxels(legend: &dyn Legend, map: Size) -> Result<Voxels> {
+    let voxels = legend.voxels().context(
+        "VOX holds cubes, so it needs a sample with levels or a tile set, and no hexagons; write .png or .json",
+    )?;
     let size = voxels.size(map);
     ensure!(
         size.cells() <= MAX_CELLS,
         "a .vox file holds at most {MAX_CELLS} cells, and this one would be {size}; use a smaller size"
     );
-    Ok(())
+    Ok(voxels)
 }
 
-pub fn encode(map: &dyn Rows, voxels: &Voxels) -> Result<Vec<u8>> {
-    check_size(map.size(), voxels)?;
+fn write(map: &dyn Rows, legend: &dyn Legend, _: &Path, out: &mut dyn Write) -> Result<()> {
+    let voxels = &voxels(legend, map.size())?;
     let size = voxels.size(map.size());
     let (mut entries, indices) = palette(&voxels.palette);
     let blocks = blocks(map, voxels, &indices);
@@ -43,7 +53,30 @@ pub fn encode(map: &dyn Rows, voxels: &Voxels) -> Result<Vec<u8>> {
     // The chunk starts with index 1.
     entries.rotate_left(1);
     chunk(&mut body, b"RGBA", entries.as_flattened());
-    Ok(file(&[&body, &voxels.palette.materials]))
+    let (materials, layout) = (materials(&voxels.palette, &indices), &voxels.palette.materials.layout);
+    Ok(out.write_all(&file(&[&body, layout, &materials]))?)
+}
+
+/// The first sample's material chunks, but with each value's own material at its index.
+fn materials(palette: &Palette, indices: &[u8]) -> Vec<u8> {
+    let mut by_index = palette.materials.by_index.clone();
+    // Where values share an index, the first one decides.
+    for (value, &index) in indices.iter().enumerate().rev().filter(|&(_, &index)| index > 0) {
+        if let Some(own) = palette.value_materials.get(&(value as u32)) {
+            by_index.insert(index.into(), own.clone());
+        } else if palette.slots.get(value) != Some(&Some(index)) {
+            by_index.remove(&index.into());
+        }
+    }
+    let mut bytes = Vec::new();
+    for (index, chunks) in by_index {
+        for mut chunk in chunks {
+            // The index follows the chunk's header.
+            chunk[12..16].copy_from_slice(&index.to_le_bytes());
+            bytes.extend(chunk);
+        }
+    }
+    bytes
 }
 
 /// The file that holds these chunks.

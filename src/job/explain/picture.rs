@@ -5,8 +5,9 @@ use image::{Rgba, RgbaImage};
 
 use super::request::Request;
 use crate::error::{Cause, Failure};
-use crate::formats::drawing::{Blender, MAX_HELD_PIXELS, Painter, Undecided, write_image_png};
-use crate::formats::writer::enlarge;
+use crate::formats::drawing::{Blender, MAX_HELD_PIXELS, Painter, Undecided, enlarge};
+use crate::formats::values::Raster;
+use crate::formats::{Format, picture};
 use crate::options::Constraint;
 
 const TROUBLE: Rgba<u8> = Rgba([255, 0, 48, 255]);
@@ -57,7 +58,7 @@ pub fn debug_image(request: &Request, failure: &Failure) -> Result<Vec<u8>> {
     let margin = (image.width().max(image.height()) / 24).max(cell.0);
     (failure.at).inspect(|&at| frame(&mut image, corner(at), cell, margin, TROUBLE));
     let mut png = Vec::new();
-    write_image_png(&image, 1, &[], &mut png)?;
+    picture::write(Raster::of(&image), Format::Png, &[], &mut png)?;
     Ok(png)
 }
 

@@ -7,10 +7,9 @@ use std::path::Path;
 
 use ahash::AHashSet;
 
-use crate::formats::picture::{Header, Picture};
+use crate::formats::picture::Header;
 use crate::formats::values::{Color, PictureLegend};
 use crate::formats::{Assets, Format, vox};
-use crate::grid::Grid;
 use crate::job::analysis::Analysis;
 use crate::job::input::source::Source;
 
@@ -29,9 +28,10 @@ pub fn merge_for(source: &mut Source, file: &Path) -> Option<Color> {
             return None;
         }
     }
-    let mut legend = PictureLegend::like(samples.codec.as_ref());
-    let picture = |grid: &Grid| Picture::Direct(grid.map(|&value| palette.colors[value as usize]));
-    samples.grids = samples.grids.iter().map(|grid| legend.add(&picture(grid))).collect();
+    let (legend, values) = PictureLegend::without_duplicates(samples.codec.as_ref());
+    for grid in &mut samples.grids {
+        *grid = grid.map(|&value| values[value as usize]);
+    }
     samples.analysis = Analysis::new(samples.grids.clone(), &legend, &samples.intent.anchored);
     samples.codec = Box::new(legend);
     Some(duplicate)
@@ -40,7 +40,7 @@ pub fn merge_for(source: &mut Source, file: &Path) -> Option<Color> {
 fn entries_of(assets: &Assets, file: &Path) -> Option<Vec<[u8; 4]>> {
     match Format::of(file) {
         Some(Format::Vox) => vox::read_palette(assets, file).ok(),
-        _ => Header::read(assets, file).ok()?.palette,
+        _ => Header::read(assets, file).ok()?.encoding.palette,
     }
 }
 

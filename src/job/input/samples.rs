@@ -11,7 +11,7 @@ use crate::formats::codec::Role;
 use crate::formats::picture::Header;
 use crate::formats::sliced::SlicedPictures;
 use crate::formats::tiled::{self, TiledMaps};
-use crate::formats::values::{ColorSpace, Kind, NameLegend, PictureLegend, TextLegend};
+use crate::formats::values::{Encoding, Kind, NameLegend, PictureLegend};
 use crate::formats::{self, Assets, Format};
 use crate::grid::Grid;
 use crate::job::analysis::Analysis;
@@ -29,7 +29,8 @@ pub struct Samples {
     pub paths: Vec<PathBuf>,
     /// The first sample's format.
     pub format: Format,
-    pub color_space: ColorSpace,
+    /// How the first sample stores its pixels, if it is a picture.
+    pub encoding: Encoding,
     pub codec: Box<dyn Codec>,
     pub grids: Arc<[Grid]>,
     pub analysis: Analysis,
@@ -59,13 +60,13 @@ pub fn codec_for(format: Format, given: &LearningSettings) -> Result<Box<dyn Cod
         return Ok(Box::new(SlicedPictures::new(tile)));
     }
     Ok(match format {
-        Format::Png | Format::Gif | Format::Bmp | Format::Webp | Format::Jpeg | Format::Vox => {
+        _ if format.is_picture() || format == Format::Vox => {
             Box::new(PictureLegend::default())
         }
-        Format::Txt => Box::new(TextLegend::default()),
-        Format::Csv | Format::Json => Box::new(NameLegend::default()),
+        Format::Txt => Box::new(NameLegend::new(Kind::Characters)),
+        Format::Csv | Format::Json => Box::new(NameLegend::new(Kind::Tiles)),
         Format::Tmx | Format::Tmj => Box::new(TiledMaps::new(&given.layer)),
-        Format::Svg => {
+        _ => {
             bail!("{format} cannot be a sample; use a picture, text, CSV or a Tiled map")
         }
     })
@@ -139,7 +140,7 @@ impl Samples {
             assets: assets.clone(),
             paths: paths.to_vec(),
             format,
-            color_space: header.map(|header| header.color_space).unwrap_or_default(),
+            encoding: header.map(|header| header.encoding).unwrap_or_default(),
             codec,
             grids,
             method,

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::formats::codec::Codec;
 use crate::formats::graph::GraphFile;
 use crate::formats::tile_sets::{self, Selection, TileLegend};
-use crate::formats::values::ColorSpace;
+use crate::formats::writer::PictureStyle;
 use crate::formats::{Assets, Format};
 use crate::grid::{Position, Size};
 use crate::job::auto::{Departure, Intent};
@@ -126,12 +126,13 @@ impl Source {
         }
     }
 
-    /// How the first sample's colours are to be shown.
-    pub fn color_space(&self) -> ColorSpace {
-        match self {
-            Self::Samples(samples) => samples.color_space.clone(),
-            Self::Tiles { .. } => ColorSpace::default(),
-        }
+    /// How its maps are written as pictures.
+    pub fn picture_style(&self, settings: &Settings) -> PictureStyle {
+        let sample = match self {
+            Self::Samples(samples) => samples.encoding.clone(),
+            Self::Tiles { .. } => Default::default(),
+        };
+        PictureStyle { scale: settings.output.scale(), sample }
     }
 
     pub fn graph(&self) -> Option<&GraphFile> {

@@ -7,7 +7,7 @@ use image::{Rgba, RgbaImage};
 use super::learned::Learned;
 use crate::formats::drawing::{Blender, ContactSheet, Painter, Undecided};
 use crate::formats::tile_sets::TileLegend;
-use crate::formats::writer::enlarge;
+use crate::formats::drawing::enlarge;
 use crate::grid::{Grid, Position, Size};
 use crate::model::each_window;
 

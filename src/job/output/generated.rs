@@ -8,9 +8,9 @@ use std::sync::atomic::AtomicBool;
 use anyhow::Result;
 
 use crate::formats::Format;
-use crate::formats::drawing::Painter;
+use crate::formats::drawing::{Painter, enlarge};
 use crate::formats::values::Rows;
-use crate::formats::writer::{Destination, MapWriter, enlarge};
+use crate::formats::writer::{Destination, MapWriter};
 use crate::grid::{Grid, Position};
 use crate::job::description::Job;
 use crate::job::diagnostic::Diagnostic;
@@ -120,9 +120,8 @@ impl Prepared {
     }
 
     fn writer(&self, to: &Destination) -> Result<MapWriter<'_>> {
-        let (codec, scale) = (self.source.codec(), self.settings.output.scale());
-        let look = (scale, &self.source.color_space());
-        MapWriter::new(&self.assets, codec, self.size(), look, std::slice::from_ref(to))
+        let (codec, style) = (self.source.codec(), self.source.picture_style(&self.settings));
+        MapWriter::new(&self.assets, codec, self.size(), style, std::slice::from_ref(to))
     }
 }
 

@@ -11,9 +11,10 @@ use rayon::prelude::*;
 
 use crate::error::Error;
 use crate::formats::assets::tidy;
-use crate::formats::drawing::{ContactSheet, Painter, write_image_png};
-use crate::formats::values::Rows;
-use crate::formats::writer::{Destination, MapWriter, Sink, enlarge};
+use crate::formats::drawing::{ContactSheet, Painter, enlarge};
+use crate::formats::picture;
+use crate::formats::values::{Raster, Rows};
+use crate::formats::writer::{Destination, MapWriter, Sink};
 use crate::job::diagnostic::Diagnostic;
 use crate::job::output::animation::Recorder;
 use crate::job::output::destinations::{self, Destinations};
@@ -76,7 +77,7 @@ impl<'a> Production<'a> {
             assets,
             source.codec(),
             options.size,
-            (scale, &source.color_space()),
+            source.picture_style(settings),
             &maps,
         )?;
         if let Some(preview) = &to.repeat_preview {
@@ -230,6 +231,6 @@ impl Pass<'_> {
         };
         let sheet = sheet.lock().unwrap_or_else(PoisonError::into_inner);
         let notes = prepared.notes(prepared.seed());
-        self.sink.file(&to.path, &|out| write_image_png(&sheet.image, 1, &notes, out))
+        self.sink.file(&to.path, &|out| picture::write(Raster::of(&sheet.image), to.format, &notes, out))
     }
 }

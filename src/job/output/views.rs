@@ -2,8 +2,19 @@
 
 use crate::formats::values::Rows;
 use crate::grid::{Axes, Size};
+use crate::run::Output;
 
 const REPEATS: usize = 3;
+
+impl Rows for Output {
+    fn size(&self) -> Size {
+        Output::size(self)
+    }
+
+    fn row(&self, y: usize, z: usize) -> Vec<u32> {
+        Output::row(self, y, z)
+    }
+}
 
 /// A map three times over along each axis on which it wraps.
 pub struct Repeated<'a> {

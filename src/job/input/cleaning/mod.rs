@@ -43,7 +43,7 @@ impl Cleaning {
             ))
         );
         let factor = self.downscale.map_or(1, usize::from);
-        let (mut pictures, mut cells) = (Vec::new(), 0);
+        let (mut legend, mut grids, mut cells) = (PictureLegend::default(), Vec::new(), 0);
         for path in paths {
             let (name, size) = (path.display(), Header::read(assets, path)?.size());
             ensure!(
@@ -55,14 +55,8 @@ impl Cleaning {
                 cells <= MAX_SAMPLE_CELLS,
                 "{name} is {size}, which takes the samples over the limit of {MAX_SAMPLE_CELLS} cells; crop it or raise --downscale"
             );
-            pictures.push(match Picture::read(assets, path, MAX_PIXELS)? {
-                Picture::Direct(colors) => Picture::Direct(downscale(&colors, factor)),
-                Picture::Indexed { palette, indices } => {
-                    Picture::Indexed { palette, indices: downscale(&indices, factor) }
-                }
-            });
+            grids.push(legend.add(&downscale(&Picture::read(assets, path, MAX_PIXELS)?, factor)));
         }
-        let (legend, grids) = number(&pictures);
         Ok(Some(match self.colors.map(usize::from) {
             Some(limit) if legend.len() > limit => {
                 let colors = legend.palette().unwrap_or_default().colors;
@@ -73,19 +67,19 @@ impl Cleaning {
     }
 }
 
-fn number(pictures: &[Picture]) -> (PictureLegend, Vec<Grid>) {
+/// Gives each old value the colour that `colors` has for it.
+fn recolor(colors: &[Color], grids: &[Grid]) -> (PictureLegend, Vec<Grid>) {
     let mut legend = PictureLegend::default();
-    let grids = pictures.iter().map(|picture| legend.add(picture)).collect();
+    let mut value_of = |&value: &u32| legend.add_color(colors[value as usize]);
+    let grids = grids.iter().map(|grid| grid.map(&mut value_of)).collect();
     (legend, grids)
 }
 
 /// Takes the middle of each block, which a soft enlargement leaves the most intact.
-fn downscale<T: Copy>(grid: &Grid<T>, factor: usize) -> Grid<T> {
-    let Size { width, height, .. } = grid.size();
+fn downscale(picture: &Picture, factor: usize) -> Picture {
+    let size = Size::new(picture.size.width / factor, picture.size.height / factor);
     let middle = |block: usize| block * factor + factor / 2;
-    Grid::from_fn(Size::new(width / factor, height / factor), |at| {
-        grid[Position::new(middle(at.x), middle(at.y))]
-    })
+    picture.gather(size, |at| Position::new(middle(at.x), middle(at.y))).into_picture()
 }
 
 /// Each value's colour and number of pixels.
@@ -100,8 +94,7 @@ fn census(colors: &[Color], grids: &[Grid]) -> Vec<(palette::Rgba, u64)> {
 /// The same pictures in at most `limit` colours. `colors` holds each value's.
 fn reduce(colors: &[Color], grids: &[Grid], limit: usize) -> (PictureLegend, Vec<Grid>) {
     let reduced = palette::reduce(&census(colors, grids), limit);
-    let recolor = |grid: &Grid| grid.map(|&value| Color::from_rgba8(reduced[value as usize]));
-    number(&Vec::from_iter(grids.iter().map(recolor).map(Picture::Direct)))
+    recolor(&Vec::from_iter(reduced.into_iter().map(Color::from_rgba8)), grids)
 }
 
 /// The same pictures in at most `limit` colours, all of them their own: the commonest of each small
@@ -119,6 +112,5 @@ pub fn thin(colors: &[Color], grids: &[Grid], limit: usize) -> (PictureLegend, V
         (ranges.len() <= limit).then_some(merged)
     };
     let merged = (0..8).find_map(merged).unwrap_or_else(|| colors.to_vec());
-    let recolor = |grid: &Grid| Picture::Direct(grid.map(|&value| merged[value as usize]));
-    number(&Vec::from_iter(grids.iter().map(recolor)))
+    recolor(&merged, grids)
 }

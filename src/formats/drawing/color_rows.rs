@@ -1,0 +1,96 @@
+//! Turns a map of exact colours into the rows of a picture, in the sample's depth and channels.
+
+use crate::formats::values::{Color, Depth, Encoding, Palette, Raster, Rows, Voxels};
+
+/// Draws `map`, whose cells are pixels or blocks of pixels, as `colors` describes them.
+///
+/// The picture has the encoding of the `sample`, widened as far as its colours need. It gets a
+/// palette if the colours fit one and `wants_palette`.
+pub fn raster<'a>(
+    map: &'a dyn Rows,
+    colors: &'a Voxels,
+    sample: &Encoding,
+    wants_palette: bool,
+) -> Raster<'a> {
+    let (size, palette) = (colors.size(map.size()), &colors.palette);
+    let rows = move || (0..size.height).map(move |y| visible_row(map, colors, y));
+    let shown = shown_values(rows(), palette.colors.len());
+    // `pixels` holds the bytes of each value in turn.
+    let (encoding, pixels) = match wants_palette.then(|| fit_palette(palette, &shown)).flatten() {
+        Some((entries, indices)) => {
+            (Encoding::indexed(entries).in_color_space(sample.color_space.clone()), indices)
+        }
+        None => {
+            let encoding = widened(sample, shown.iter().map(|&value| palette.colors[value]));
+            let mut pixels = Vec::new();
+            palette.colors.iter().for_each(|color| encoding.encode(color.rgba(), &mut pixels));
+            (encoding, pixels)
+        }
+    };
+    let length = encoding.pixel_bytes();
+    let rows = rows().map(move |values| {
+        if length == 1 {
+            return values.iter().map(|&value| pixels[value as usize]).collect();
+        }
+        let mut row = Vec::with_capacity(values.len() * length);
+        values.iter().for_each(|&value| row.extend(&pixels[value as usize * length..][..length]));
+        row
+    });
+    Raster::new((size.width as u32, size.height as u32), encoding, rows)
+}
+
+/// The narrowest encoding without a palette that holds all that `sample` does, and these `colors`.
+pub fn widened(sample: &Encoding, colors: impl Iterator<Item = Color>) -> Encoding {
+    let mut encoding = Encoding { palette: None, ..sample.clone() };
+    for color in colors {
+        encoding.is_grey &= color.is_grey();
+        encoding.has_alpha |= !color.is_opaque();
+        encoding.depth = encoding.depth.max(color.depth());
+    }
+    encoding
+}
+
+/// For each pixel of a row, the value on the highest level that is not transparent.
+pub fn visible_row(map: &dyn Rows, colors: &Voxels, y: usize) -> Vec<u32> {
+    let mut row = colors.row(map, y, 0);
+    for z in 1..map.size().depth {
+        for (shown, value) in row.iter_mut().zip(colors.row(map, y, z)) {
+            if colors.palette.colors[value as usize] != Color::CLEAR {
+                *shown = value;
+            }
+        }
+    }
+    row
+}
+
+/// The values that the picture shows. A legend holds others, such as a template's free marker.
+fn shown_values(rows: impl Iterator<Item = Vec<u32>>, count: usize) -> Vec<usize> {
+    let (mut shown, mut missing) = (vec![false; count], count);
+    for row in rows {
+        for value in row {
+            missing -= usize::from(!std::mem::replace(&mut shown[value as usize], true));
+        }
+        if missing == 0 {
+            break;
+        }
+    }
+    (0..count).filter(|&value| shown[value]).collect()
+}
+
+/// Returns the sample's palette followed by any other colours shown, and each value's index in it.
+fn fit_palette(palette: &Palette, shown: &[usize]) -> Option<(Vec<[u8; 4]>, Vec<u8>)> {
+    let mut entries = palette.entries.clone();
+    let mut slots = vec![0; palette.colors.len()];
+    for &value in shown {
+        let color = palette.colors[value];
+        slots[value] = match palette.slots.get(value) {
+            Some(&Some(slot)) => slot,
+            _ if color.depth() == Depth::Eight => {
+                entries.push(color.rgba8());
+                u8::try_from(entries.len() - 1).ok()?
+            }
+            _ => return None,
+        };
+    }
+    Some((entries, slots))
+}

@@ -1,0 +1,64 @@
+//! The names and extensions of the file formats.
+
+use std::fmt;
+use std::path::Path;
+
+pub const LDTK_REMEDY: &str = "turn on \"Super simple export\" in its project settings and save it, then give the CSV file that LDtk writes for an IntGrid layer, as simplified/LEVEL/LAYER.csv";
+
+/// Declares [`Format`] from one line for each format: its name, and any other extensions.
+macro_rules! formats {
+    ($($format:ident: $name:literal $(| $extension:literal)*,)*) => {
+        /// The kinds of file that hold a map or a picture.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Format {
+            $($format),*
+        }
+
+        impl Format {
+            /// Each format under its name, which is also its usual extension.
+            pub const NAMES: [(&str, Self); [$($name),*].len()] = [$(($name, Self::$format)),*];
+
+            /// The format that a file's extension stands for, in any letter case.
+            pub fn of(path: &Path) -> Option<Self> {
+                match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+                    $($name $(| $extension)* => Some(Self::$format),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+formats! {
+    Png: "png" | "apng",
+    Gif: "gif",
+    Bmp: "bmp",
+    Webp: "webp",
+    Jpeg: "jpeg" | "jpg",
+    Txt: "txt" | "text",
+    Csv: "csv" | "tsv",
+    Json: "json",
+    Tmx: "tmx",
+    Tmj: "tmj",
+    Vox: "vox",
+    Svg: "svg",
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_uppercase())
+    }
+}
+
+/// For the file of an editor whose own format we do not read, says how to export one that we do.
+pub fn export_remedy(path: &Path) -> Option<String> {
+    let (kind, remedy) = match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "ldtk" | "ldtkl" => ("a file of LDtk's", LDTK_REMEDY),
+        "xlsx" | "xls" | "ods" | "numbers" => ("a spreadsheet", "save the sheet as CSV"),
+        "ase" | "aseprite" | "psd" | "xcf" | "kra" => {
+            ("an image editor's own file", "export it as PNG")
+        }
+        _ => return None,
+    };
+    Some(format!("{} is {kind}, which wavetile does not read; {remedy}", path.display()))
+}
