@@ -9,7 +9,6 @@ use clap_mangen::Man;
 
 use super::report::{self, to_stdout};
 use super::status::Status;
-use crate::formats::tile_sets;
 use crate::job::Job;
 
 pub fn completions(shell: Shell, mut command: Command) -> Result<Status> {
@@ -29,7 +28,7 @@ pub enum Described {
 pub fn schema(of: Described) -> Result<Status> {
     let schema = match of {
         Described::Job => Job::schema(),
-        Described::TileSet => tile_sets::schema::schema(),
+        Described::TileSet => crate::tileset::file::schema(),
     };
     report::print(schema).map(|()| Status::Done)
 }

@@ -72,6 +72,11 @@ impl Assets {
         Self { stop: stop.clone(), ..self.clone() }
     }
 
+    /// The same files, for looking at one that is no input of the job.
+    pub(crate) fn unrecorded(&self) -> Self {
+        Self { requested: Arc::default(), ..self.clone() }
+    }
+
     fn record(&self) -> MutexGuard<'_, Vec<PathBuf>> {
         self.requested.lock().unwrap_or_else(PoisonError::into_inner)
     }

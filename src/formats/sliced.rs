@@ -33,7 +33,7 @@ pub struct SlicedPictures {
     values: AHashMap<Arc<Tile>, u32>,
     /// The tiles as drawn: number `n` is `atlas[n - 1]`.
     atlas: Vec<Arc<Tile>>,
-    /// For values spelled by their place.
+    /// The first picture as values, in which `@X,Y` is looked up.
     first_picture: Option<Grid>,
 }
 
@@ -49,7 +49,7 @@ impl SlicedPictures {
         }
     }
 
-    /// The value of a tile, which if new gets `number`, or else the atlas's next.
+    /// The value of a tile. A new tile gets `number`, or else the next number in the atlas.
     fn value(&mut self, image: Tile, number: Option<u32>) -> u32 {
         if let Some(&value) = self.values.get(&image) {
             return value;
@@ -300,6 +300,6 @@ impl Exporter for SlicedPictures {
             row: &|_, y| map.row(y, 0).iter().map(|&value| self.tiles[value as usize].0).collect(),
         };
         let atlas: Vec<_> = self.atlas.iter().map(|tile| self.sprite(tile)).collect();
-        tiled::write_with_atlas(&map, &atlas, to)
+        tiled::write_with_atlas(&map, &atlas, &[], to)
     }
 }

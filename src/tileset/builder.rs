@@ -25,7 +25,7 @@ pub struct TileSetBuilder {
 
 /// What is wrong with a description, with enough to find the place in its file.
 #[derive(Debug)]
-pub(crate) struct Flaw {
+pub(crate) struct LocatedError {
     /// The index of the tile at fault, if it is one tile.
     pub tile: Option<usize>,
     /// The key at fault, in that tile or else at the top level.
@@ -33,11 +33,9 @@ pub(crate) struct Flaw {
     pub error: Error,
 }
 
-impl Flaw {
+impl LocatedError {
     fn in_set(key: &'static str, problem: String) -> Self {
-        let tile = None;
-        let error = Error::InvalidTileSet { tile, problem };
-        Self { tile: None, key, error }
+        Self { tile: None, key, error: Error::InvalidTileSet { tile: None, problem } }
     }
 
     fn in_tile(index: usize, tile: &Tile, key: &'static str, problem: String) -> Self {
@@ -81,15 +79,16 @@ impl TileSetBuilder {
 
     /// Makes the set, or fails with an [`Error::InvalidTileSet`] that names the tile at fault.
     pub fn build(self) -> Result<TileSet, Error> {
-        self.resolve().map_err(|flaw| flaw.error)
+        self.resolve().map_err(|located| located.error)
     }
 
     /// As [`TileSetBuilder::build`], for callers that can point at the place in a file.
-    pub(crate) fn resolve(mut self) -> Result<TileSet, Flaw> {
+    pub(crate) fn resolve(mut self) -> Result<TileSet, LocatedError> {
         let faces = self.faces()?;
         for (index, tile) in self.tiles.iter_mut().enumerate() {
             tile.ring = faces.ring;
-            check(tile).map_err(|(key, problem)| Flaw::in_tile(index, tile, key, problem))?;
+            check(tile)
+                .map_err(|(key, problem)| LocatedError::in_tile(index, tile, key, problem))?;
             if let Some(levels) = &mut tile.levels {
                 levels.sort_unstable();
                 levels.dedup();
@@ -98,7 +97,7 @@ impl TileSetBuilder {
         let count: usize = self.tiles.iter().map(|tile| tile.poses().count()).sum();
         if !(1..=MAX_PATTERNS).contains(&count) {
             let problem = format!("the set has {count} tile variants; give it 1 to {MAX_PATTERNS}");
-            return Err(Flaw::in_set("tiles", problem));
+            return Err(LocatedError::in_set("tiles", problem));
         }
         let stacks =
             |tile: &Tile| tile.has_rule(Face::Up.name()) || tile.has_rule(Face::Down.name());
@@ -119,34 +118,34 @@ impl TileSetBuilder {
         Ok(set)
     }
 
-    fn faces(&self) -> Result<Faces, Flaw> {
+    fn faces(&self) -> Result<Faces, LocatedError> {
         let mut faces = Faces::new(&self.shape, &self.tiles)
-            .map_err(|problem| Flaw::in_set("faces", problem))?;
+            .map_err(|problem| LocatedError::in_set("faces", problem))?;
         let is_for_graph = self.is_for_graph
             || faces.are_named()
             || self.tiles.iter().any(|tile| tile.has_rule(PLAIN_FACE));
         for (index, tile) in self.tiles.iter().enumerate() {
-            let flaw = |key, problem| Flaw::in_tile(index, tile, key, problem);
+            let located = |key, problem| LocatedError::in_tile(index, tile, key, problem);
             for (key, rules) in [("sockets", &tile.sockets), ("neighbors", &tile.neighbors)] {
                 for name in rules.keys() {
-                    faces.admit(name, is_for_graph).map_err(|problem| flaw(key, problem))?;
+                    faces.admit(name, is_for_graph).map_err(|problem| located(key, problem))?;
                 }
             }
             let has_turning_face =
                 || faces.names[..faces.ring.sides.into()].iter().any(|face| tile.has_rule(face));
             if is_for_graph && (tile.turns > 1 || tile.mirror) && !has_turning_face() {
                 let problem = "none of its faces turns; list them clockwise in the set's \"faces\", or remove rotate and mirror";
-                return Err(flaw("rotate", problem.into()));
+                return Err(located("rotate", problem.into()));
             }
             if tile.levels.is_some() && (is_for_graph || faces.of(Face::Up).is_none()) {
                 let problem = "only square tiles have levels, and not on a graph; remove them";
-                return Err(flaw("levels", problem.into()));
+                return Err(located("levels", problem.into()));
             }
         }
         Ok(faces)
     }
 
-    fn socket_rules(&self) -> Result<Sockets, Flaw> {
+    fn socket_rules(&self) -> Result<Sockets, LocatedError> {
         let mut sockets = Sockets::default();
         sockets.connect(&self.connections);
         for [a, b] in &self.mirrors {
@@ -154,7 +153,7 @@ impl TileSetBuilder {
                 let problem = format!(
                     "\"{a}\" or \"{b}\" is given two mirror images; name each socket in one pair only"
                 );
-                return Err(Flaw::in_set("mirrors", problem));
+                return Err(LocatedError::in_set("mirrors", problem));
             }
         }
         for name in &self.directional {
@@ -217,7 +216,7 @@ impl TileSet {
         self
     }
 
-    fn add_variants(&mut self) -> Result<(), Flaw> {
+    fn add_variants(&mut self) -> Result<(), LocatedError> {
         for (index, tile) in self.tiles.iter().enumerate() {
             let group = self.groups.len() as u32;
             let mut names = vec![(tile.id.clone(), group)];
@@ -242,15 +241,15 @@ impl TileSet {
                     let problem = format!(
                         "duplicate id: \"{name}\" is already used by tile number {earlier}; rename one of them"
                     );
-                    return Err(Flaw::in_tile(index, tile, "id", problem));
+                    return Err(LocatedError::in_tile(index, tile, "id", problem));
                 }
             }
         }
         Ok(())
     }
 
-    /// Adds the names that give way to an id of the same spelling: types, and `id 0` for a tile
-    /// with one variant.
+    /// Adds types, and `id 0` for a tile with one variant, as names. An id of the same spelling
+    /// takes precedence.
     fn add_types(&mut self) {
         let first_type = self.groups.len() as u32;
         for (value, variant) in (0..).zip(&mut self.variants) {
@@ -268,7 +267,7 @@ impl TileSet {
         }
     }
 
-    fn make_faces(&mut self, value: u32) -> Result<Vec<Side>, Flaw> {
+    fn make_faces(&mut self, value: u32) -> Result<Vec<Side>, LocatedError> {
         let Variant { tile: index, pose, .. } = self.variants[value as usize];
         let (tile, ring) = (&self.tiles[index], self.faces.ring);
         let mut faces = vec![Side::default(); self.faces.names.len()];
@@ -280,15 +279,17 @@ impl TileSet {
                 (&mut faces[ring.moves(pose, drawn)], self.faces.is_vertical(drawn));
             for name in tile.sockets.get(face).into_iter().flatten() {
                 let socket = self.sockets.number(name);
-                side.plugs
-                    .extend(poses.map(|pose| self.sockets.plug(socket, ring, pose, is_vertical)));
+                side.sockets
+                    .extend(poses.map(|pose| self.sockets.posed(socket, ring, pose, is_vertical)));
             }
-            side.plugs.sort_unstable();
-            side.plugs.dedup();
+            side.sockets.sort_unstable();
+            side.sockets.dedup();
             if let Some(names) = tile.neighbors.get(face) {
                 let list = self.neighbor_list(names, pose);
                 side.neighbors =
-                    Some(list.map_err(|problem| Flaw::in_tile(index, tile, "neighbors", problem))?);
+                    Some(list.map_err(|problem| {
+                        LocatedError::in_tile(index, tile, "neighbors", problem)
+                    })?);
             }
         }
         Ok(faces)

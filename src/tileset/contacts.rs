@@ -5,14 +5,14 @@
 
 use ahash::{AHashMap, AHashSet};
 
-use super::{Face, Plug, TileSet};
+use super::{Face, PosedSocket, TileSet};
 use crate::geometry::{Graph, Links, Tessellation};
 use crate::solver::Contacts;
 use crate::{Error, Model};
 
-/// Entries in the partner lists of one face.
+/// The most entries in the partner lists of one face.
 const MAX_PARTNERS: usize = 1 << 25;
-/// Pairs of faces that a graph's edges join, counted both ways round.
+/// The most pairs of faces that a graph's edges join, counted both ways round.
 const MAX_DIRECTIONS: usize = 512;
 /// A graph is solved as one area, which holds this many words of options.
 const MAX_GRAPH_WORDS: usize = 1 << 25;
@@ -58,10 +58,10 @@ impl Model {
     }
 }
 
-/// Who shows each socket, and who lists each group, on one face.
+/// For one face: the variants that have each socket, and those whose neighbour list has each group.
 #[derive(Default)]
-struct Offers {
-    by_socket: AHashMap<u32, Vec<(u32, Plug)>>,
+struct FaceIndex {
+    by_socket: AHashMap<u32, Vec<(u32, PosedSocket)>>,
     by_group: AHashMap<u32, Vec<u32>>,
 }
 
@@ -82,9 +82,9 @@ impl TileSet {
         }
     }
 
-    /// Who may show the `far` face to each variant's `near` one.
+    /// For each variant, the variants whose `far` face fits its `near` face.
     fn contacts_across(&self, [near, far]: [usize; 2], limit: usize) -> Result<Contacts, Error> {
-        let offers = self.offers(far);
+        let face_index = self.face_index(far);
         let mut classes = AHashMap::new();
         let mut contacts =
             Contacts { class_of: Vec::with_capacity(self.variants.len()), partners: Vec::new() };
@@ -92,10 +92,10 @@ impl TileSet {
         for value in self.all_values() {
             // Equal faces still differ when other tiles' lists tell them apart.
             let mut listed_as = self.variants[value as usize].groups.clone();
-            listed_as.retain(|group| offers.by_group.contains_key(group));
+            listed_as.retain(|group| face_index.by_group.contains_key(group));
             let key = (self.side(value, near), listed_as);
             let class = *classes.entry(key).or_insert_with(|| {
-                let partners = self.partners(value, [near, far], &offers);
+                let partners = self.partners(value, [near, far], &face_index);
                 total += partners.len();
                 contacts.partners.push(partners);
                 contacts.partners.len() as u32 - 1
@@ -114,39 +114,40 @@ impl TileSet {
         Ok(contacts)
     }
 
-    fn offers(&self, face: usize) -> Offers {
-        let mut offers = Offers::default();
+    fn face_index(&self, face: usize) -> FaceIndex {
+        let mut face_index = FaceIndex::default();
         for value in self.all_values() {
             let side = self.side(value, face);
-            for plug in &side.plugs {
-                offers.by_socket.entry(plug.socket).or_default().push((value, *plug));
+            for posed in &side.sockets {
+                face_index.by_socket.entry(posed.socket).or_default().push((value, *posed));
             }
             for &group in side.neighbors.iter().flatten() {
-                offers.by_group.entry(group).or_default().push(value);
+                face_index.by_group.entry(group).or_default().push(value);
             }
         }
-        offers
+        face_index
     }
 
-    fn partners(&self, value: u32, faces: [usize; 2], offers: &Offers) -> Vec<u16> {
+    fn partners(&self, value: u32, faces: [usize; 2], face_index: &FaceIndex) -> Vec<u16> {
         let (side, is_vertical) = (self.side(value, faces[0]), self.are_vertical(faces));
         let fits = |other: &&u32| self.fits_across(value, faces, **other);
         let mut found = AHashSet::<u32>::new();
         if let Some(list) = &side.neighbors {
             found.extend(list.iter().flat_map(|&group| &self.groups[group as usize]).filter(fits));
         } else {
-            // Plug by plug: `fits` would try every pair of two faces' sockets again.
-            for &plug in &side.plugs {
-                let sockets = self.sockets.candidates(plug.socket).into_iter();
-                let shown = sockets.filter_map(|socket| offers.by_socket.get(&socket)).flatten();
+            // PosedSocket by posed: `fits` would try every pair of two faces' sockets again.
+            for &posed in &side.sockets {
+                let sockets = self.sockets.candidates(posed.socket).into_iter();
+                let shown =
+                    sockets.filter_map(|socket| face_index.by_socket.get(&socket)).flatten();
                 let fitting = shown.filter(|&&(other, far)| {
-                    self.sockets.fit(plug, far, is_vertical)
+                    self.sockets.fit(posed, far, is_vertical)
                         && self.list_allows(self.side(other, faces[1]), value)
                 });
                 found.extend(fitting.map(|&(other, _)| other));
             }
             let groups = self.variants[value as usize].groups.iter();
-            let listing = groups.filter_map(|group| offers.by_group.get(group)).flatten();
+            let listing = groups.filter_map(|group| face_index.by_group.get(group)).flatten();
             found.extend(listing.filter(fits));
         }
         let mut partners: Vec<u16> = found.into_iter().map(|other| other as u16).collect();

@@ -1,8 +1,13 @@
-//! The structure of JSON and TOML tile set files. The art keys are only let through here.
+//! The keys of JSON and TOML tile set files. Their doc comments are the help in the JSON Schema.
+
+// The art keys are read only by `formats`.
+#![cfg_attr(not(feature = "job"), expect(dead_code))]
 
 use std::collections::BTreeMap;
 use std::fmt;
 
+#[cfg(feature = "cli")]
+use schemars::JsonSchema;
 use serde::de::{self, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 
@@ -20,64 +25,106 @@ impl<'de> Deserialize<'de> for TileSet {
 /// Reads a file's rules, to which code can then add.
 impl<'de> Deserialize<'de> for TileSetBuilder {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let file = SetEntry::deserialize(deserializer)?;
-        let pairs = |pairs: Vec<Pair>| pairs.into_iter().map(|pair| pair.0).collect();
-        let shape = match (file.grid, file.stagger, file.faces) {
+        let rules = SetEntry::deserialize(deserializer)?.rules();
+        rules.map_err(|(_, problem)| de::Error::custom(problem))
+    }
+}
+
+/// The JSON Schema of tile set files.
+#[cfg(feature = "cli")]
+pub fn schema() -> String {
+    let settings = schemars::generate::SchemaSettings::draft07();
+    let generator = settings.with(|settings| settings.inline_subschemas = true).into_generator();
+    let mut schema = generator.into_root_schema_for::<SetEntry>().to_value();
+    // The derived schema leaves out serde's aliases.
+    let tile = &mut schema["properties"]["tiles"]["items"]["properties"];
+    (tile["neighbours"], tile["colour"]) = (tile["neighbors"].clone(), tile["color"].clone());
+    format!("{schema:#}")
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(JsonSchema), schemars(title = "A wavetile tile set"))]
+#[serde(deny_unknown_fields, expecting = "a tile set with a list of \"tiles\"")]
+pub struct SetEntry {
+    #[serde(default, rename = "version", deserialize_with = "known_version")]
+    #[cfg_attr(feature = "cli", schemars(with = "u64", extend("const" = VERSION), skip_serializing))]
+    _version: (),
+    /// What the tiles fill
+    grid: Option<GridName>,
+    /// The shifted lines of hexagons
+    stagger: Option<StaggerIndex>,
+    /// On a graph, the faces that a tile turns through, clockwise
+    faces: Option<Vec<String>>,
+    pub tiles: Vec<TileEntry>,
+    /// Pairs of sockets that fit, both ways round
+    #[serde(default)]
+    connections: Vec<Pair>,
+    /// Pairs of sockets that are each other's mirror image
+    #[serde(default)]
+    mirrors: Vec<Pair>,
+    /// Up and down sockets that turn with their tile
+    #[serde(default)]
+    directional: Vec<String>,
+    #[serde(rename = "comment")]
+    _comment: Option<Scalar>,
+    #[serde(rename = "$schema")]
+    _schema: Option<Scalar>,
+    /// A cell in pixels
+    pub tile_size: Option<TileSize>,
+    /// A hexagon's two upright or level sides, in pixels
+    pub side_length: Option<u32>,
+    /// The picture that tiles cut their images from
+    pub atlas: Option<String>,
+}
+
+impl SetEntry {
+    /// The rules of the set, or else the wrong key and what is wrong with it.
+    pub fn rules(&self) -> Result<TileSetBuilder, (&'static str, &'static str)> {
+        let pairs = |pairs: &[Pair]| pairs.iter().map(|pair| pair.0.clone()).collect();
+        let shape = match (self.grid, self.stagger, &self.faces) {
             (Some(GridName::Hex), stagger, None) => {
                 Shape::Hex { is_even: stagger == Some(StaggerIndex::Even) }
             }
             (_, None, None) => Shape::Square,
-            (None | Some(GridName::Graph), None, Some(faces)) => Shape::Ring(faces),
+            (None | Some(GridName::Graph), None, Some(faces)) => Shape::Ring(faces.clone()),
             (_, _, Some(_)) => {
-                return Err(de::Error::custom(
-                    "faces is for a graph's tiles; remove it, or grid and stagger",
-                ));
+                Err(("faces", "faces is for a graph's tiles; remove it, or grid and stagger"))?
             }
-            (_, Some(_), None) => {
-                return Err(de::Error::custom(
-                    "stagger is for hexagons; add \"grid\": \"hex\", or remove it",
-                ));
-            }
+            _ => Err(("stagger", "stagger is for hexagons; add \"grid\": \"hex\", or remove it"))?,
         };
-        Ok(Self {
-            tiles: file.tiles.into_iter().map(|tile| tile.into_tile(shape.sides())).collect(),
+        Ok(TileSetBuilder {
+            tiles: self.tiles.iter().map(|tile| tile.rules(shape.sides())).collect(),
             shape,
-            is_for_graph: file.grid == Some(GridName::Graph),
-            connections: pairs(file.connections),
-            mirrors: pairs(file.mirrors),
-            directional: file.directional,
+            is_for_graph: self.grid == Some(GridName::Graph),
+            connections: pairs(&self.connections),
+            mirrors: pairs(&self.mirrors),
+            directional: self.directional.clone(),
         })
     }
 }
 
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "cli", derive(JsonSchema))]
+#[serde(untagged, expecting = "tile_size must be a number of pixels, or [width, height]")]
+pub enum TileSize {
+    Square(u32),
+    Oblong([u32; 2]),
+}
+
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a tile set with a list of \"tiles\"")]
-struct SetEntry {
-    #[serde(default, rename = "version", deserialize_with = "known_version")]
-    _version: (),
-    grid: Option<GridName>,
-    stagger: Option<StaggerIndex>,
-    faces: Option<Vec<String>>,
-    tiles: Vec<TileEntry>,
-    #[serde(default)]
-    connections: Vec<Pair>,
-    #[serde(default)]
-    mirrors: Vec<Pair>,
-    #[serde(default)]
-    directional: Vec<String>,
-    #[serde(default, rename = "comment")]
-    _comment: IgnoredAny,
-    #[serde(default, rename = "$schema")]
-    _schema: IgnoredAny,
-    #[serde(default, rename = "tile_size")]
-    _tile_size: IgnoredAny,
-    #[serde(default, rename = "side_length")]
-    _side_length: IgnoredAny,
-    #[serde(default, rename = "atlas")]
-    _atlas: IgnoredAny,
+#[cfg_attr(feature = "cli", derive(JsonSchema))]
+#[serde(
+    untagged,
+    expecting = "an image must be a file name, [column, row] or [x, y, width, height]"
+)]
+pub enum ImageSource {
+    File(String),
+    Rectangle([u32; 4]),
+    Cell([u32; 2]),
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum GridName {
     Square,
@@ -86,6 +133,7 @@ enum GridName {
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum StaggerIndex {
     Odd,
@@ -102,39 +150,52 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::Er
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a tile with an \"id\"")]
-struct TileEntry {
-    id: String,
+pub struct TileEntry {
+    /// Its name in outputs and on the command line
+    pub id: String,
+    /// A name that tiles share
     #[serde(rename = "type")]
     kind: Option<String>,
+    /// How likely each of its variants is
     #[serde(default, deserialize_with = "present")]
+    #[cfg_attr(feature = "cli", schemars(with = "f64", extend("exclusiveMinimum" = 0)))]
     weight: Option<Scalar>,
+    /// A socket or a list of them for each face
     #[serde(default)]
     sockets: ByFace,
+    /// For each face, the ids or types that may stand there
     #[serde(default, alias = "neighbours")]
     neighbors: ByFace,
+    /// true adds every turn; a number says how many there are in all
+    #[cfg_attr(feature = "cli", schemars(extend("type" = ["boolean", "integer"])))]
     rotate: Option<Scalar>,
+    /// Adds the mirror of each turn
     #[serde(default)]
     mirror: bool,
+    /// The levels it may stand on; 0 is the lowest
     levels: Option<Vec<usize>>,
-    #[serde(default, rename = "comment")]
-    _comment: IgnoredAny,
-    #[serde(default, rename = "air")]
-    _air: IgnoredAny,
-    #[serde(default, rename = "atlas")]
-    _atlas: IgnoredAny,
-    #[serde(default, rename = "image")]
-    _image: IgnoredAny,
-    #[serde(default, rename = "images")]
-    _images: IgnoredAny,
-    #[serde(default, rename = "offset")]
-    _offset: IgnoredAny,
-    #[serde(default, rename = "model")]
-    _model: IgnoredAny,
-    #[serde(default, rename = "color", alias = "colour")]
-    _color: IgnoredAny,
-    #[serde(default, rename = "glyph")]
-    _glyph: IgnoredAny,
+    #[serde(rename = "comment")]
+    _comment: Option<Scalar>,
+    /// Invisible in every output
+    #[serde(default)]
+    pub air: bool,
+    /// This tile's own atlas
+    pub atlas: Option<String>,
+    /// A file, or a cell or rectangle of the atlas
+    pub image: Option<ImageSource>,
+    /// One image for each variant
+    pub images: Option<Vec<ImageSource>>,
+    /// Pixels from the cell's top left to the image's
+    pub offset: Option<[i32; 2]>,
+    /// A MagicaVoxel file with its voxels
+    pub model: Option<String>,
+    /// #rrggbb or #rrggbbaa, for its voxel and for a cell with no image
+    #[serde(alias = "colour")]
+    pub color: Option<String>,
+    /// Its character in text: one, or one for each variant
+    pub glyph: Option<String>,
 }
 
 /// Keeps a `null`, which is how scripts write NaN, from passing as a missing key.
@@ -142,26 +203,27 @@ fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Scalar>,
     Scalar::deserialize(deserializer).map(Some)
 }
 
-/// Takes anything, so that the builder can refuse a wrong value by the tile's name.
+// Takes anything, so that the builder can refuse a wrong value by the tile's name.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(JsonSchema))]
 #[serde(untagged)]
 enum Scalar {
     Flag(bool),
     Number(f64),
-    Other(IgnoredAny),
+    Other(#[cfg_attr(feature = "cli", schemars(with = "serde_json::Value"))] IgnoredAny),
 }
 
 impl TileEntry {
-    fn into_tile(self, sides: u8) -> Tile {
+    fn rules(&self, sides: u8) -> Tile {
         Tile {
-            kind: self.kind,
+            kind: self.kind.clone(),
             weight: match self.weight {
                 None => 1.0,
                 Some(Scalar::Number(weight)) => weight,
                 Some(_) => f64::NAN,
             },
-            sockets: self.sockets.0,
-            neighbors: self.neighbors.0,
+            sockets: self.sockets.by_name(),
+            neighbors: self.neighbors.by_name(),
             turns: match self.rotate {
                 None | Some(Scalar::Flag(false)) => 1,
                 Some(Scalar::Flag(true)) => sides,
@@ -169,15 +231,26 @@ impl TileEntry {
                 Some(_) => 0,
             },
             mirror: self.mirror,
-            levels: self.levels,
-            ..Tile::new(self.id)
+            levels: self.levels.clone(),
+            ..Tile::new(&self.id)
         }
     }
 }
 
-/// Names for each face. The builder knows which faces there are.
+// Names for each face. The builder knows which faces there are.
 #[derive(Default)]
-struct ByFace(BTreeMap<String, Vec<String>>);
+#[cfg_attr(feature = "cli", derive(JsonSchema))]
+struct ByFace(BTreeMap<String, Names>);
+
+impl ByFace {
+    fn by_name(&self) -> BTreeMap<String, Vec<String>> {
+        let list = |names: &Names| match names {
+            Names::One(name) => vec![name.clone()],
+            Names::Several(names) => names.clone(),
+        };
+        self.0.iter().map(|(face, names)| (face.clone(), list(names))).collect()
+    }
+}
 
 impl<'de> Deserialize<'de> for ByFace {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -199,7 +272,7 @@ impl<'de> de::Visitor<'de> for ByFace {
                     "the face {face} is given twice; merge them"
                 )));
             }
-            self.0.extend(names.map(|names| (face, names.0)));
+            self.0.extend(names.map(|names| (face, names)));
         }
         Ok(self)
     }
@@ -209,13 +282,14 @@ impl<'de> de::Visitor<'de> for ByFace {
         for (index, face) in Face::SIDES.into_iter().chain([Face::Up, Face::Down]).enumerate() {
             let names: Option<Names> =
                 lists.next_element()?.ok_or_else(|| de::Error::invalid_length(index, &self))?;
-            self.0.extend(names.map(|names| (face.name().into(), names.0)));
+            self.0.extend(names.map(|names| (face.name().into(), names)));
         }
         Ok(self)
     }
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(JsonSchema))]
 #[serde(try_from = "Vec<String>")]
 struct Pair([String; 2]);
 
@@ -228,29 +302,10 @@ impl TryFrom<Vec<String>> for Pair {
     }
 }
 
-/// One name or a list of them.
-struct Names(Vec<String>);
-
-impl<'de> Deserialize<'de> for Names {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(NamesVisitor).map(Self)
-    }
-}
-
-struct NamesVisitor;
-
-impl<'de> de::Visitor<'de> for NamesVisitor {
-    type Value = Vec<String>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a name in quotes, or a list of names")
-    }
-
-    fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
-        Ok(vec![name.to_owned()])
-    }
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, names: A) -> Result<Self::Value, A::Error> {
-        Vec::deserialize(de::value::SeqAccessDeserializer::new(names))
-    }
+#[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(JsonSchema))]
+#[serde(untagged, expecting = "a face takes a name in quotes, or a list of names")]
+enum Names {
+    One(String),
+    Several(Vec<String>),
 }

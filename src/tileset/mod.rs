@@ -3,7 +3,7 @@
 mod builder;
 mod contacts;
 mod faces;
-mod file;
+pub(crate) mod file;
 mod sockets;
 mod spelling;
 mod tile;
@@ -18,7 +18,7 @@ pub use builder::TileSetBuilder;
 use faces::Faces;
 #[cfg(feature = "job")]
 pub(crate) use faces::PLAIN_FACE;
-use sockets::{Plug, Sockets};
+use sockets::{PosedSocket, Sockets};
 pub(crate) use spelling::{or_remedy, suggestion, typo_or_choices};
 pub use tile::Tile;
 
@@ -28,7 +28,7 @@ pub use tile::Tile;
 /// and constraints speak in these values. Methods that take one panic if the set does not have it.
 ///
 /// A set is built in code or deserialized from the structure of a JSON or TOML tile set file,
-/// whose art keys are skipped.
+/// whose art keys are not used.
 ///
 /// ```
 /// use wavetile::{Face, Tile, TileSet};
@@ -67,7 +67,7 @@ struct Variant {
 /// What one face of a variant accepts. Both lists are sorted.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 struct Side {
-    plugs: Vec<Plug>,
+    sockets: Vec<PosedSocket>,
     neighbors: Option<Vec<u32>>,
 }
 
@@ -147,11 +147,11 @@ impl TileSet {
         if !self.list_allows(near, b) || !self.list_allows(far, a) {
             return false;
         }
-        if near.plugs.is_empty() || far.plugs.is_empty() {
+        if near.sockets.is_empty() || far.sockets.is_empty() {
             return near.neighbors.is_some() || far.neighbors.is_some();
         }
-        let fit = |p: Plug, q: Plug| self.sockets.fit(p, q, is_vertical);
-        (near.plugs.iter()).any(|&p| far.plugs.iter().any(|&q| fit(p, q)))
+        let fit = |p: PosedSocket, q: PosedSocket| self.sockets.fit(p, q, is_vertical);
+        (near.sockets.iter()).any(|&p| far.sockets.iter().any(|&q| fit(p, q)))
     }
 
     pub(crate) fn tessellation(&self) -> Tessellation {

@@ -4,9 +4,9 @@ use ahash::{AHashMap, AHashSet};
 
 use crate::geometry::{Pose, Ring};
 
-/// A socket as one variant shows it.
+/// A socket on a turned or mirrored variant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Plug {
+pub(super) struct PosedSocket {
     pub socket: u32,
     mirrored: bool,
     /// Which way it points. Only directional sockets on up and down faces have this.
@@ -54,15 +54,15 @@ impl Sockets {
         self.directional.insert(socket);
     }
 
-    pub fn plug(&self, socket: u32, ring: Ring, pose: Pose, vertical: bool) -> Plug {
-        Plug {
+    pub fn posed(&self, socket: u32, ring: Ring, pose: Pose, vertical: bool) -> PosedSocket {
+        PosedSocket {
             socket,
             mirrored: ring.is_mirrored(pose),
             heading: (vertical && self.directional.contains(&socket)).then(|| ring.heading(pose)),
         }
     }
 
-    pub fn fit(&self, a: Plug, b: Plug, vertical: bool) -> bool {
+    pub fn fit(&self, a: PosedSocket, b: PosedSocket, vertical: bool) -> bool {
         if a.heading.zip(b.heading).is_some_and(|(a, b)| a != b) {
             return false;
         }

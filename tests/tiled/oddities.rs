@@ -194,3 +194,23 @@ fn what_a_file_holds_besides_cells_is_bounded() {
     folder.write("many.tmj", format!(r#"{{ "extra": [{}0] }}"#, "0,".repeat(1 << 21)));
     folder.fails(1, "generate many.tmj -o a.tmx", &["many.tmj", "items besides cells"]);
 }
+
+#[test]
+fn what_only_tiled_can_draw_goes_from_map_to_map() {
+    let folder = scratch();
+    folder.write("a.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='32' height='16'/>");
+    let svg = "<tileset firstgid='1' tilewidth='16' tileheight='16'><image source='a.svg' width='32' height='16'/></tileset>";
+    let layer = csv_layer("A", "1,2,1,2,1,1");
+    let blended = layer.replace("<layer", "<layer mode='multiply'");
+    for (text, kept, cause) in [
+        (map("orientation='oblique' skewx='4'", MEADOW, &layer), "skewx=\"4\"", "oblique"),
+        (map("", MEADOW, &blended), "mode=\"multiply\"", "blend mode"),
+        (map("", svg, &layer), "a.svg", "a.svg"),
+    ] {
+        folder.write("new.tmx", text);
+        folder.generate("new.tmx -n 1 -o copy.tmx");
+        assert!(folder.text("copy.tmx").contains(kept));
+        folder.run("check copy.tmx --against new.tmx -n 1");
+        folder.says(1, "generate new.tmx -n 1 -o copy.png", &[cause]);
+    }
+}

@@ -5,13 +5,13 @@ use std::path::Path;
 use ahash::{AHashMap, AHashSet};
 use anyhow::{Result, bail};
 
-use super::TileLegend;
+use super::art::{SetArt, VariantArt};
 use super::legend::MAX_WARNINGS;
-use super::looks::{Look, Looks};
+use super::legend::TileLegend;
 use super::pictures::{Pictures, standing};
 use super::xml::{self, Element};
+use crate::formats::Assets;
 use crate::formats::values::CellShape;
-use crate::formats::{Assets, text_file};
 use crate::tileset::{Pose, or_remedy, suggestion};
 use crate::{Face, Tile, TileSet};
 
@@ -102,9 +102,8 @@ impl Shapes<'_> {
 }
 
 pub fn read(assets: &Assets, path: &Path, subset: Option<&str>) -> Result<TileLegend> {
-    let text = text_file::read(assets, path)?;
-    let document = xml::parse(path, &text)?;
-    let root = Element::root(path, &document, "set")?;
+    let document = xml::load(assets, path, "set")?;
+    let root = Element(&document);
     // Early releases wrote the images' size here.
     root.allow(&["unique", "size"])?;
     let sections = root.children(&["tiles", "neighbors", "subsets"])?;
@@ -125,7 +124,7 @@ pub fn read(assets: &Assets, path: &Path, subset: Option<&str>) -> Result<TileLe
         let chosen = chosen.insert(AHashSet::new());
         for member in find_subset(path, items("subsets", "subset")?, name)?.children(&["tile"])? {
             let name = member.required("name")?;
-            // The original minds such a name only in a rule.
+            // The original program refuses an unknown name only in a rule, so here it is a warning.
             if warnings.len() < MAX_WARNINGS {
                 warnings.extend(shapes.get(name, member).err().map(|error| error.to_string()));
             }
@@ -135,9 +134,9 @@ pub fn read(assets: &Assets, path: &Path, subset: Option<&str>) -> Result<TileLe
     }
     let builder =
         entries.iter().map(Entry::tile).fold(TileSet::builder(), |set, tile| set.tile(tile));
-    let set = builder
-        .resolve()
-        .map_err(|flaw| flaw.tile.map_or(root, |index| entries[index].element).error(flaw.error))?;
+    let set = builder.resolve().map_err(|error| {
+        error.tile.map_or(root, |index| entries[index].element).error(error.error)
+    })?;
 
     let mut pairs = Vec::new();
     for rule in items("neighbors", "neighbor")? {
@@ -149,8 +148,8 @@ pub fn read(assets: &Assets, path: &Path, subset: Option<&str>) -> Result<TileLe
         }
     }
     let unique = root.flag("unique")?.unwrap_or(false);
-    let looks = looks(assets, &set, &entries, &path.with_extension(""), unique)?;
-    let mut legend = TileLegend::new(set.with_pairs(pairs), looks, None);
+    let art = art(assets, &set, &entries, &path.with_extension(""), unique)?;
+    let mut legend = TileLegend::new(set.with_pairs(pairs), art, None);
     legend.warnings = warnings;
     Ok(legend)
 }
@@ -195,16 +194,16 @@ fn implied_pairs(
     Ok((0..8).map(Pose).filter_map(pair).collect())
 }
 
-fn looks(
+fn art(
     assets: &Assets,
     set: &TileSet,
     entries: &[Entry],
     folder: &Path,
     unique: bool,
-) -> Result<Looks> {
+) -> Result<SetArt> {
     let mut pictures = Pictures::new(assets);
     let mut cell = None;
-    let mut looks = Vec::new();
+    let mut art = Vec::new();
     for value in set.all_values() {
         let Entry { element, name, .. } = entries[set.tile_index(value)];
         let (file, pose) = match set.variant(value) {
@@ -217,7 +216,7 @@ fn looks(
         });
         let sprite =
             sprite.map_err(|error| element.error(format!("tile \"{name}\": {error:#}")))?;
-        looks.push(Look { sprite: Some(sprite), ..Look::default() });
+        art.push(VariantArt { sprite: Some(sprite), ..VariantArt::default() });
     }
-    Ok(Looks::new(set, looks, cell.map(CellShape::orthogonal)))
+    Ok(SetArt::new(set, art, cell.map(CellShape::orthogonal)))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::xml::{self, Element};
-use crate::formats::{Assets, text_file};
+use crate::formats::Assets;
 use crate::limits::{MAX_PATTERN_SIDE, MAX_SIDE};
 use crate::{Heuristic, Size, Symmetry};
 
@@ -41,9 +41,8 @@ pub enum Method {
 }
 
 pub fn read(assets: &Assets, path: &Path) -> Result<Vec<Entry>> {
-    let text = text_file::read(assets, path)?;
-    let document = xml::parse(path, &text)?;
-    let root = Element::root(path, &document, "samples")?;
+    let document = xml::load(assets, path, "samples")?;
+    let root = Element(&document);
     let elements = root.children(&["overlapping", "simpletiled"])?;
     if elements.is_empty() {
         return Err(root.error("there is no job; add an <overlapping> or <simpletiled> element"));

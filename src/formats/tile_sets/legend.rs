@@ -2,32 +2,38 @@
 //!
 //! The set's own values come first, then the blank, then names that were read but are no tile.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use ahash::AHashMap;
 use anyhow::{Result, ensure};
 
-use super::looks::Looks;
-use super::on_graph;
-use super::wang::Terrain;
-use crate::formats::codec::{Codec, Export, Exporter, Files, Role};
+use super::art::SetArt;
+use crate::TileSet;
 use crate::formats::graph::GraphFile;
-use crate::formats::tiled;
-use crate::formats::values::{Art, Color, Drawing, Kind, Legend, Palette, Rows, Voxels};
-use crate::formats::{Assets, Format, list_some};
+use crate::formats::list_some;
+use crate::formats::tiled::Tileset;
+use crate::formats::values::{Art, Color, Drawing, Kind, Legend, Palette, Voxels};
 use crate::geometry::Tessellation;
-use crate::{Grid, Size, TileSet};
 
-/// Unknown names that get a warning each.
+/// The most warnings about unknown names.
 pub(super) const MAX_WARNINGS: usize = 8;
+
+/// The tile set behind a Wang set, which maps refer to instead of an atlas of their own.
+pub struct WangSource {
+    pub tileset: Tileset,
+    /// Each value's number in a map, flags included.
+    pub numbers: Vec<u32>,
+    /// The values that Tiled would not paint, which stand only where they are asked for.
+    pub on_request: Vec<u32>,
+}
 
 pub struct TileLegend {
     pub set: Arc<TileSet>,
     /// What the tiles fill in place of a grid.
     pub graph: Option<Arc<GraphFile>>,
-    pub(super) looks: Looks,
-    pub(super) terrain: Option<Terrain>,
+    pub(super) art: SetArt,
+    pub(super) wang: Option<WangSource>,
     /// The names of the values beyond the set's, the blank first.
     extras: Vec<String>,
     extra_values: AHashMap<String, u32>,
@@ -35,13 +41,13 @@ pub struct TileLegend {
 }
 
 impl TileLegend {
-    pub(super) fn new(set: TileSet, looks: Looks, terrain: Option<Terrain>) -> Self {
+    pub(super) fn new(set: TileSet, art: SetArt, wang: Option<WangSource>) -> Self {
         let blank = set.variant_count() as u32;
         Self {
             set: Arc::new(set),
             graph: None,
-            looks,
-            terrain,
+            art,
+            wang,
             extras: vec![String::new()],
             // Tiled's CSV export writes -1 for an empty cell.
             extra_values: ["", "?", "-1"]
@@ -61,25 +67,36 @@ impl TileLegend {
 
     /// The values that may stand only where a pin, a border or a template names them.
     pub fn on_request(&self) -> Vec<u32> {
-        (self.terrain.as_ref()).map_or(Vec::new(), |terrain| terrain.on_request.clone())
+        (self.wang.as_ref()).map_or(Vec::new(), |wang| wang.on_request.clone())
     }
 
     pub(super) fn blank_value(&self) -> u32 {
         self.set.variant_count() as u32
     }
 
-    /// The value of a cell's name. A bare id means the tile as drawn.
-    pub(super) fn value_of(&mut self, name: &str, path: &Path) -> u32 {
+    /// Whether a name that is no tile has been expected or met.
+    pub(super) fn is_marker(&self, name: &str) -> bool {
+        self.extra_values.contains_key(name)
+    }
+
+    /// The variant that a cell's name stands for. A bare id means the tile as drawn.
+    pub(super) fn named_value(&self, name: &str) -> Option<u32> {
         match *self.set.values(name) {
-            [only] => only,
-            [first, ..] if self.set.id(first) == name => first,
-            _ => self.stranger(name, path),
+            [first, ref others @ ..] if others.is_empty() || self.set.id(first) == name => {
+                Some(first)
+            }
+            _ => None,
         }
     }
 
+    /// The value of a cell's name, whether or not the set has it.
+    pub(super) fn value_of(&mut self, name: &str, path: &Path) -> u32 {
+        self.named_value(name).unwrap_or_else(|| self.unknown_value(name, path))
+    }
+
     /// The value of something in a map that is no single tile of the set.
-    pub(super) fn stranger(&mut self, name: &str, path: &Path) -> u32 {
-        if !self.extra_values.contains_key(name) && self.warnings.len() < MAX_WARNINGS {
+    pub(super) fn unknown_value(&mut self, name: &str, path: &Path) -> u32 {
+        if !self.is_marker(name) && self.warnings.len() < MAX_WARNINGS {
             let hint = self.set.suggest(name);
             self.warnings
                 .push(format!("{}: \"{name}\" is not a tile of the set{hint}", path.display()));
@@ -106,7 +123,7 @@ impl TileLegend {
     }
 
     fn colors(&self) -> Vec<Color> {
-        let mut colors = self.looks.colors.clone();
+        let mut colors = self.art.colors.clone();
         colors.resize(self.len(), Color::CLEAR);
         colors
     }
@@ -135,7 +152,7 @@ impl Legend for TileLegend {
         let symbol = text.parse::<char>().ok().filter(|glyph| !glyph.is_alphanumeric());
         if let Some(glyph) = symbol.filter(|_| values.is_empty()) {
             values.extend(
-                self.set.all_values().filter(|&value| self.looks.glyphs[value as usize] == glyph),
+                self.set.all_values().filter(|&value| self.art.glyphs[value as usize] == glyph),
             );
         }
         if values.is_empty() {
@@ -150,19 +167,19 @@ impl Legend for TileLegend {
     }
 
     fn glyph(&self, value: u32) -> Option<char> {
-        let own = self.looks.glyphs.get(value as usize).copied();
+        let own = self.art.glyphs.get(value as usize).copied();
         own.or_else(|| (!self.is_free(value)).then(|| self.name(value).parse().unwrap_or('?')))
     }
 
     fn palette(&self) -> Option<Palette> {
-        self.looks.cell.is_none().then(|| Palette { colors: self.colors(), ..Palette::default() })
+        self.art.cell.is_none().then(|| Palette { colors: self.colors(), ..Palette::default() })
     }
 
     fn voxels(&self) -> Option<Voxels> {
         if self.graph.is_some() || self.set.tessellation() != Tessellation::Square {
             return None;
         }
-        let Some(mut voxels) = self.looks.voxels.clone() else {
+        let Some(mut voxels) = self.art.voxels.clone() else {
             let palette = Palette { colors: self.colors(), ..Palette::default() };
             return Some(Voxels { palette, ..Voxels::default() });
         };
@@ -171,68 +188,18 @@ impl Legend for TileLegend {
     }
 
     fn art(&self) -> Result<Option<Art>> {
-        let shown = self.looks.sprites()?.into_iter().zip(&self.looks.air);
+        let shown = self.art.sprites()?.into_iter().zip(&self.art.air);
         let mut sprites: Vec<_> =
             shown.map(|(sprite, &air)| if air { Vec::new() } else { vec![sprite] }).collect();
         sprites.resize(self.len(), Vec::new());
         // Levels and terrains blend as in Tiled. A flat set keeps the exact pixels of its images,
         // which Tiled's rounding would change where they are partly transparent.
-        let as_tiled = self.set.has_levels() || self.terrain.is_some();
+        let as_tiled = self.set.has_levels() || self.wang.is_some();
         let drawing = Drawing {
-            projection: self.looks.cell_or_plain().projection,
+            projection: self.art.cell_or_plain().projection,
             opacities: Vec::from_iter(as_tiled.then_some(u8::MAX)),
             ..Drawing::default()
         };
-        Ok(Some(Art { cell: self.looks.cell_or_plain().size, sprites, drawing }))
-    }
-}
-
-impl Codec for TileLegend {
-    fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
-        if let Some(graph) = self.graph.clone() {
-            return self.read_nodes(&graph, assets, path, format, role);
-        }
-        let grid = self.read_map(assets, path, format, role)?;
-        let hides_air = role != Role::Template && self.exporter(format).is_some();
-        Ok(if hides_air { self.with_air(&grid) } else { grid })
-    }
-
-    fn blank(&mut self) -> u32 {
-        self.blank_value()
-    }
-
-    fn tessellation(&self) -> Tessellation {
-        self.set.tessellation()
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        self.warnings.clone()
-    }
-
-    fn exporter(&self, format: Format) -> Option<&dyn Exporter> {
-        (self.graph.is_some() || matches!(format, Format::Tmx | Format::Tmj)).then_some(self)
-    }
-}
-
-impl Exporter for TileLegend {
-    fn check_size(&self, size: Size, format: Format) -> Result<()> {
-        if let Some(graph) = &self.graph {
-            return on_graph::check_format(graph, format);
-        }
-        tiled::check_size(size, size.depth)
-    }
-
-    fn companion(&self, _: Format, path: &Path) -> Option<PathBuf> {
-        (self.terrain.is_none() && self.graph.is_none()).then(|| tiled::atlas_path(path))
-    }
-
-    fn export(&self, map: &dyn Rows, to: Export) -> Result<Files> {
-        if let Some(graph) = &self.graph {
-            return Ok(vec![(
-                to.path.to_owned(),
-                self.write_nodes(graph, &map.row(0, 0), to.format)?,
-            )]);
-        }
-        self.write_tiled(map, to)
+        Ok(Some(Art { cell: self.art.cell_or_plain().size, sprites, drawing }))
     }
 }

@@ -1,22 +1,23 @@
 //! Reads maps of a set's tiles, and writes them as Tiled maps.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ahash::AHashMap;
 use anyhow::{Result, bail, ensure};
 
-use super::TileLegend;
-use super::wang::Terrain;
-use crate::formats::codec::{Codec, Export, Files, Role};
+use super::legend::TileLegend;
+use super::on_graph;
+use crate::formats::codec::{Codec, Export, Exporter, Files, Role};
 use crate::formats::table::{self, Levels};
-use crate::formats::tiled::{self, NewMap, Slots, TiledMaps, Tileset, gid};
+use crate::formats::tiled::{self, AtlasIndex, NewMap, TiledMaps, gid};
 use crate::formats::values::{Legend, Rows};
 use crate::formats::{Assets, Format};
+use crate::geometry::Tessellation;
 use crate::{Grid, Position, Size};
 
 impl TileLegend {
     /// Reads a map as it stands: a Tiled map's empty cells are blank.
-    pub(super) fn read_map(
+    fn read_map(
         &mut self,
         assets: &Assets,
         path: &Path,
@@ -50,7 +51,7 @@ impl TileLegend {
         if self.set.has_levels() { Levels::Any } else { Levels::One }
     }
 
-    /// Whether a flat map has empty rows just where the set's levels would part. A spreadsheet
+    /// Whether a flat map has empty rows just where the set's levels would be separated. A spreadsheet
     /// saves a blank line that way.
     fn may_hide_levels(&self, map: &Grid) -> bool {
         let (size, levels) = (map.size(), self.set.depth());
@@ -66,7 +67,7 @@ impl TileLegend {
             Ok(cell.parse::<char>()?.into())
         })?;
         let mut owners = AHashMap::<u32, Vec<u32>>::new();
-        for (value, &glyph) in (0..).zip(&self.looks.glyphs) {
+        for (value, &glyph) in (0..).zip(&self.art.glyphs) {
             owners.entry(glyph.into()).or_default().push(value);
         }
         let mut known = AHashMap::new();
@@ -83,7 +84,7 @@ impl TileLegend {
                 owners.iter().copied().filter(|&value| self.set.may_stand(value, at.z)).collect();
             let value = match (&standing[..], owners) {
                 ([], _) if glyph == ' ' => self.blank_value(),
-                ([], []) => self.stranger(&glyph.to_string(), path),
+                ([], []) => self.unknown_value(&glyph.to_string(), path),
                 (&[value], _) | ([], &[value, ..]) => value,
                 (&[first, second, ..], _) => bail!(
                     "{}: '{glyph}' at {at} may be \"{}\" or \"{}\"; write the map as .csv or .json, which name every tile",
@@ -113,43 +114,43 @@ impl TileLegend {
             "{}: its cells are {drawn}, but the set's are {wanted}; change the map's orientation and stagger",
             path.display()
         );
-        let ours: AHashMap<u32, u32> =
-            self.set.all_values().map(|value| (self.number(value), value)).collect();
-        let sprites = self.looks.sprites()?;
-        let slots = Slots::new(self.looks.cell_or_plain().size, &sprites);
-        let is_ours = |terrain: &Option<Terrain>, tileset: &Tileset, id: u32| match terrain {
-            Some(terrain) => terrain.tileset.is_same(assets, tileset),
-            // By name, an atlas still counts after the set's art has been redrawn.
-            None => {
-                tileset.atlas().is_some_and(tiled::is_atlas_name)
-                    || (sprites.get(id as usize)).is_some_and(|sprite| {
-                        tileset.image(id).is_ok_and(|picture| slots.shows(&picture, sprite))
-                    })
-            }
-        };
-        let mut values = AHashMap::new();
+        let index = AtlasIndex::new(self.art.cell_or_plain().size, self.art.sprites()?);
+        let mut values = AHashMap::from([(gid::EMPTY, self.blank_value())]);
+        for &number in (0..maps.len() as u32).flat_map(|value| maps.stack(value)) {
+            let Some((tileset, id)) = maps.tile(number).filter(|_| !values.contains_key(&number))
+            else {
+                continue;
+            };
+            let (flips, recorded) = (number & !gid::INDEX, AtlasIndex::recorded_name(tileset, id));
+            let value = match (&self.wang, recorded) {
+                (Some(wang), _) if wang.tileset.is_same(assets, tileset) => {
+                    self.set.all_values().find(|&value| self.number(value) == (id + 1) | flips)
+                }
+                (None, Some(name)) if flips == 0 => self.named_value(name),
+                (None, None) if flips == 0 => index.find(tileset, id),
+                _ => None,
+            };
+            let name = recorded.map_or(format!("tile {id} of {}", tileset.name()), str::to_owned);
+            let name = name + if flips == 0 { "" } else { ", flipped" };
+            // No output could hold such a tile, so a template would lose it.
+            ensure!(
+                value.is_some() || role != Role::Template || self.is_marker(&name),
+                "{}: \"{name}\" is not a tile of the set; erase it there, or add it to the set",
+                path.display()
+            );
+            values.insert(number, value.unwrap_or_else(|| self.unknown_value(&name, path)));
+        }
         let Size { width, height, .. } = stacks.size();
         let size = Size::layered(width, height, maps.stack(0).len());
-        let map = Grid::from_fn(size, |at| {
-            let number = maps.stack(stacks[Position::new(at.x, at.y)])[at.z];
-            *values.entry(number).or_insert_with(|| {
-                let Some((tileset, id)) = maps.tile(number) else { return self.blank_value() };
-                let flips = number & !gid::INDEX;
-                let value =
-                    ours.get(&((id + 1) | flips)).filter(|_| is_ours(&self.terrain, tileset, id));
-                value.copied().unwrap_or_else(|| {
-                    let flipped = if flips == 0 { "" } else { ", flipped" };
-                    self.stranger(&format!("tile {id} of {}{flipped}", tileset.name()), path)
-                })
-            })
-        });
+        let map =
+            Grid::from_fn(size, |at| values[&maps.stack(stacks[Position::new(at.x, at.y)])[at.z]]);
         self.warnings.extend(maps.warnings());
         Ok(map)
     }
 
     /// The map with each level's empty cells as that level's air. A column that is empty where it
     /// cannot be air lies outside a mask, and stays blank.
-    pub(super) fn with_air(&self, map: &Grid) -> Grid {
+    fn with_air(&self, map: &Grid) -> Grid {
         let blank = self.blank_value();
         let air = self.air_of_levels(map.size().depth);
         let solid = air.iter().position(Option::is_none);
@@ -164,7 +165,7 @@ impl TileLegend {
     /// tile, so that the map reads back exactly.
     fn air_of_levels(&self, depth: usize) -> Vec<Option<u32>> {
         let air: Vec<u32> =
-            self.set.all_values().filter(|&value| self.looks.air[value as usize]).collect();
+            self.set.all_values().filter(|&value| self.art.air[value as usize]).collect();
         (0..depth)
             .map(|z| air.iter().copied().find(|&value| self.set.may_stand(value, z)))
             .collect()
@@ -172,14 +173,14 @@ impl TileLegend {
 
     /// A value's number in a Tiled map.
     fn number(&self, value: u32) -> u32 {
-        match &self.terrain {
+        match &self.wang {
             _ if value >= self.blank_value() => gid::EMPTY,
-            Some(terrain) => terrain.numbers[value as usize],
+            Some(wang) => wang.numbers[value as usize],
             None => value + 1,
         }
     }
 
-    pub(super) fn write_tiled(&self, map: &dyn Rows, to: Export) -> Result<Files> {
+    fn write_tiled(&self, map: &dyn Rows, to: Export) -> Result<Files> {
         let size = map.size();
         let air = self.air_of_levels(size.depth);
         let row = |z: usize, y: usize| {
@@ -189,10 +190,63 @@ impl TileLegend {
             map.row(y, z).into_iter().map(number).collect()
         };
         let layers = (0..size.depth).map(|z| format!("Level {z}")).collect();
-        let new = NewMap { size, cell: self.looks.cell_or_plain(), layers, row: &row };
-        match &self.terrain {
-            Some(terrain) => tiled::write_over_tileset(&new, &terrain.tileset, to),
-            None => tiled::write_with_atlas(&new, &self.looks.sprites()?, to),
+        let new = NewMap { size, cell: self.art.cell_or_plain(), layers, row: &row };
+        match &self.wang {
+            Some(wang) => tiled::write_over_tileset(&new, &wang.tileset, to),
+            None => {
+                let names = Vec::from_iter(self.set.all_values().map(|value| self.name(value)));
+                tiled::write_with_atlas(&new, &self.art.sprites()?, &names, to)
+            }
         }
+    }
+}
+
+impl Codec for TileLegend {
+    fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
+        if let Some(graph) = self.graph.clone() {
+            return self.read_nodes(&graph, assets, path, format, role);
+        }
+        let grid = self.read_map(assets, path, format, role)?;
+        let hides_air = role != Role::Template && self.exporter(format).is_some();
+        Ok(if hides_air { self.with_air(&grid) } else { grid })
+    }
+
+    fn blank(&mut self) -> u32 {
+        self.blank_value()
+    }
+
+    fn tessellation(&self) -> Tessellation {
+        self.set.tessellation()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+
+    fn exporter(&self, format: Format) -> Option<&dyn Exporter> {
+        (self.graph.is_some() || matches!(format, Format::Tmx | Format::Tmj)).then_some(self)
+    }
+}
+
+impl Exporter for TileLegend {
+    fn check_size(&self, size: Size, format: Format) -> Result<()> {
+        if let Some(graph) = &self.graph {
+            return on_graph::check_format(graph, format);
+        }
+        tiled::check_size(size, size.depth)
+    }
+
+    fn companion(&self, _: Format, path: &Path) -> Option<PathBuf> {
+        (self.wang.is_none() && self.graph.is_none()).then(|| tiled::atlas_path(path))
+    }
+
+    fn export(&self, map: &dyn Rows, to: Export) -> Result<Files> {
+        if let Some(graph) = &self.graph {
+            return Ok(vec![(
+                to.path.to_owned(),
+                self.write_nodes(graph, &map.row(0, 0), to.format)?,
+            )]);
+        }
+        self.write_tiled(map, to)
     }
 }

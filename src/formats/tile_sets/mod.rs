@@ -1,17 +1,15 @@
 //! Tile set files: our JSON and TOML, the original program's XML, and Tiled's Wang sets.
 
+mod art;
 mod classic;
 #[cfg(feature = "cli")]
 pub mod job_list;
 mod legend;
-mod looks;
 mod maps;
 mod models;
 mod native;
 mod on_graph;
 mod pictures;
-#[cfg(feature = "cli")]
-pub mod schema;
 mod wang;
 mod xml;
 
@@ -23,7 +21,7 @@ use serde::de::IgnoredAny;
 
 use super::graph::GraphFile;
 use super::syntax::Syntax;
-use super::{Assets, text_file};
+use super::{Assets, text_file, tiled};
 pub use legend::TileLegend;
 
 /// Which rules to take from a file that holds several, and what for.
@@ -65,11 +63,7 @@ impl Dialect {
                 }
             }
             Some("xml") => {
-                match xml::parse(path, &text_file::read(assets, path)?)?
-                    .root_element()
-                    .tag_name()
-                    .name()
-                {
+                match tiled::xml::parse(&text_file::read(assets, path)?, path)?.name.as_str() {
                     "tileset" | "map" => Self::Tiled,
                     "samples" => {
                         bail!("{} is a list of jobs; give it to `wavetile batch`", path.display())

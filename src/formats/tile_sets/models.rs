@@ -11,28 +11,28 @@ use crate::formats::{Assets, vox};
 use crate::grid::{Grid, Position, Size};
 use crate::tileset::Pose;
 
-/// In one model: 128 cubed.
+/// The most voxels in one model: 128 cubed.
 const MAX_MODEL_VOXELS: usize = 1 << 21;
-/// In the models of all variants together.
+/// The most voxels in the models of all variants together.
 const MAX_VOXELS: usize = 1 << 26;
 
-/// Models hold places in one list of colours, the first of which is clear.
+/// Loads the models of one set. A voxel is an index into one list of colours, where 0 is clear.
 pub struct Models {
-    /// That of the first model.
+    /// The size of the first model, which all must share.
     size: Option<Size>,
     colors: Vec<Color>,
-    places: AHashMap<Color, u32>,
+    indices: AHashMap<Color, u32>,
     voxels: usize,
 }
 
 impl Models {
     pub fn new() -> Self {
-        let places = AHashMap::from([(Color::CLEAR, 0)]);
-        Self { size: None, colors: vec![Color::CLEAR], places, voxels: 0 }
+        let indices = AHashMap::from([(Color::CLEAR, 0)]);
+        Self { size: None, colors: vec![Color::CLEAR], indices, voxels: 0 }
     }
 
-    fn place(&mut self, color: Color) -> u32 {
-        *self.places.entry(color).or_insert_with(|| {
+    fn index(&mut self, color: Color) -> u32 {
+        *self.indices.entry(color).or_insert_with(|| {
             self.colors.push(color);
             self.colors.len() as u32 - 1
         })
@@ -65,11 +65,11 @@ impl Models {
             size.width == size.height || poses.iter().all(|pose| pose.turns() % 2 == 0),
             "{name} is {size}, so it cannot turn in its cell; make it as long as it is wide"
         );
-        let drawn = colors.map(|&color| self.place(color));
+        let drawn = colors.map(|&color| self.index(color));
         let mut counts = vec![0; self.colors.len()];
-        drawn.cells().iter().for_each(|&place| counts[place as usize] += 1);
-        let shown = (1..counts.len()).filter(|&place| counts[place] > 0);
-        let commonest = self.colors[shown.max_by_key(|&place| counts[place]).unwrap_or(0)];
+        drawn.cells().iter().for_each(|&index| counts[index as usize] += 1);
+        let shown = (1..counts.len()).filter(|&index| counts[index] > 0);
+        let commonest = self.colors[shown.max_by_key(|&index| counts[index]).unwrap_or(0)];
         let posed = |&pose: &Pose| {
             self.spend(size)?;
             Ok(Arc::new(Grid::from_fn(size, |at| drawn[source(at, size, pose)])))
@@ -88,12 +88,12 @@ impl Models {
         let mut blocks = AHashMap::<u32, Arc<Grid>>::new();
         let mut all = Vec::new();
         for (model, &color) in models.into_iter().zip(colors).chain([(None, &Color::CLEAR)]) {
-            let place = self.place(color);
-            if model.is_none() && !blocks.contains_key(&place) {
+            let index = self.index(color);
+            if model.is_none() && !blocks.contains_key(&index) {
                 self.spend(size)?;
-                blocks.insert(place, Arc::new(Grid::from_fn(size, |_| place)));
+                blocks.insert(index, Arc::new(Grid::from_fn(size, |_| index)));
             }
-            all.push(model.unwrap_or_else(|| blocks[&place].clone()));
+            all.push(model.unwrap_or_else(|| blocks[&index].clone()));
         }
         let palette = Palette { colors: self.colors, ..Palette::default() };
         Ok(Some(Voxels { models: all, ..Voxels::pictured(palette) }))

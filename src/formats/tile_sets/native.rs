@@ -5,64 +5,22 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use image::RgbaImage;
-use serde::Deserialize;
 
-use super::TileLegend;
-use super::looks::{Look, Looks};
+use super::art::{SetArt, VariantArt};
+use super::legend::TileLegend;
 use super::models::Models;
 use super::pictures::{Pictures, standing};
-use crate::TileSetBuilder;
 use crate::formats::syntax::{Document, Step, Syntax};
 use crate::formats::values::{CellShape, Projection, Sprite, Voxels};
 use crate::formats::{Assets, table, text_file};
 use crate::geometry::Stagger;
 use crate::tileset::Pose;
+use crate::tileset::file::{ImageSource, SetEntry, TileEntry, TileSize};
 
 /// A cell's side in pixels, and how far an image may be moved from its cell.
 const MAX_CELL_SIDE: u32 = 4096;
 /// The cell of hexagons without images, for each stagger axis.
 const PLAIN_HEXAGONS: [(u32, u32); 2] = [(16, 14), (14, 16)];
-
-#[derive(Deserialize)]
-struct SetArt {
-    tile_size: Option<TileSize>,
-    side_length: Option<u32>,
-    atlas: Option<String>,
-    tiles: Vec<TileArt>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(untagged, expecting = "tile_size must be a number of pixels, or [width, height]")]
-enum TileSize {
-    Square(u32),
-    Oblong([u32; 2]),
-}
-
-#[derive(Deserialize)]
-struct TileArt {
-    id: String,
-    atlas: Option<String>,
-    image: Option<ImageSource>,
-    images: Option<Vec<ImageSource>>,
-    offset: Option<[i32; 2]>,
-    model: Option<String>,
-    #[serde(alias = "colour")]
-    color: Option<String>,
-    glyph: Option<String>,
-    #[serde(default)]
-    air: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "an image must be a file name, [column, row] or [x, y, width, height]"
-)]
-enum ImageSource {
-    File(String),
-    Rectangle([u32; 4]),
-    Cell([u32; 2]),
-}
 
 pub fn read(
     assets: &Assets,
@@ -80,12 +38,13 @@ pub fn read(
             document.place(&[&own, &id])
         }
     };
-    let mut builder: TileSetBuilder = document.parse()?;
+    let file: SetEntry = document.parse()?;
+    let mut builder =
+        file.rules().map_err(|(key, problem)| anyhow!("{}: {problem}", place(None, key)))?;
     builder.is_for_graph |= is_for_graph;
     let set = (builder.resolve())
-        .map_err(|flaw| anyhow!("{}: {}", place(flaw.tile, flaw.key), flaw.error))?;
-    let art: SetArt = document.parse()?;
-    let cell = art.tile_size.map(|size| match size {
+        .map_err(|error| anyhow!("{}: {}", place(error.tile, error.key), error.error))?;
+    let cell = file.tile_size.map(|size| match size {
         TileSize::Square(side) => (side, side),
         TileSize::Oblong([width, height]) => (width, height),
     });
@@ -98,22 +57,22 @@ pub fn read(
     );
     let stagger = set.tessellation().stagger();
     ensure!(
-        stagger.is_some() || art.side_length.is_none(),
+        stagger.is_some() || file.side_length.is_none(),
         "{}: side_length is for hexagons; add \"grid\": \"hex\", or remove it",
         place(None, "side_length"),
     );
     let mut loader = SpriteLoader {
         folder: path.parent().unwrap_or(Path::new("")),
-        atlas: art.atlas.as_deref(),
+        atlas: file.atlas.as_deref(),
         declared_cell: cell,
         stagger,
-        side_length: art.side_length,
+        side_length: file.side_length,
         cell,
         pictures: Pictures::new(assets),
     };
-    let mut looks = Vec::with_capacity(set.variant_count());
+    let mut art = Vec::with_capacity(set.variant_count());
     let (mut models, mut posed) = (Models::new(), Vec::new());
-    for (index, tile) in art.tiles.iter().enumerate() {
+    for (index, tile) in file.tiles.iter().enumerate() {
         // A node has no shape for an image to turn in.
         let pose = |&value: &u32| Pose(if set.needs_graph() { 0 } else { set.variant(value) });
         let poses: Vec<Pose> = set.values(&tile.id).iter().map(pose).collect();
@@ -134,9 +93,9 @@ pub fn read(
             posed.extend(own.into_iter().map(Some));
             color = color.or(sprites[0].is_none().then_some(commonest));
         }
-        posed.resize(looks.len() + poses.len(), None);
+        posed.resize(art.len() + poses.len(), None);
         let air = tile.air;
-        looks.extend(sprites.into_iter().zip(glyphs).map(|(sprite, glyph)| Look {
+        art.extend(sprites.into_iter().zip(glyphs).map(|(sprite, glyph)| VariantArt {
             sprite,
             color,
             glyph,
@@ -145,11 +104,11 @@ pub fn read(
     }
     let cell = loader.cell.or(stagger.map(|stagger| PLAIN_HEXAGONS[stagger.axis]));
     let shape = cell.map(|cell| loader.shape(cell)).transpose();
-    let has_images = looks.iter().any(|look| look.sprite.is_some());
-    let mut looks = Looks::new(&set, looks, shape.with_context(|| place(None, "side_length"))?);
-    let voxels = models.finish(posed, &looks.colors).with_context(|| path.display().to_string())?;
-    looks.voxels = voxels.map(|voxels| Voxels { are_pictured: !has_images, ..voxels });
-    Ok(TileLegend::new(set, looks, None))
+    let has_images = art.iter().any(|variant| variant.sprite.is_some());
+    let mut art = SetArt::new(&set, art, shape.with_context(|| place(None, "side_length"))?);
+    let voxels = models.finish(posed, &art.colors).with_context(|| path.display().to_string())?;
+    art.voxels = voxels.map(|voxels| Voxels { are_pictured: !has_images, ..voxels });
+    Ok(TileLegend::new(set, art, None))
 }
 
 fn glyphs(text: Option<&str>, variants: usize) -> Result<Vec<Option<char>>> {
@@ -189,7 +148,7 @@ impl SpriteLoader<'_> {
         Ok(CellShape { size, projection: Projection::Hexagonal(stagger, side) })
     }
 
-    fn sprites(&mut self, tile: &TileArt, poses: &[Pose]) -> Result<Vec<Option<Sprite>>> {
+    fn sprites(&mut self, tile: &TileEntry, poses: &[Pose]) -> Result<Vec<Option<Sprite>>> {
         ensure!(
             !tile.air || (tile.image.is_none() && tile.images.is_none() && tile.color.is_none()),
             "an air tile is invisible; remove its image and colour, or air"
@@ -224,7 +183,7 @@ impl SpriteLoader<'_> {
     }
 
     /// The sprite as drawn, and the size of a cell.
-    fn sprite(&mut self, tile: &TileArt, source: &ImageSource) -> Result<(Sprite, (u32, u32))> {
+    fn sprite(&mut self, tile: &TileEntry, source: &ImageSource) -> Result<(Sprite, (u32, u32))> {
         let image = self.image(tile, source)?;
         let cell = *self.cell.get_or_insert(image.dimensions());
         let mut sprite = standing(image, cell);
@@ -238,7 +197,7 @@ impl SpriteLoader<'_> {
         Ok((sprite, cell))
     }
 
-    fn image(&mut self, tile: &TileArt, source: &ImageSource) -> Result<Arc<RgbaImage>> {
+    fn image(&mut self, tile: &TileEntry, source: &ImageSource) -> Result<Arc<RgbaImage>> {
         let rectangle = match *source {
             ImageSource::File(ref name) => return self.pictures.load(&self.path(name)),
             ImageSource::Rectangle(rectangle) => rectangle,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::TileLegend;
+use super::legend::TileLegend;
 use crate::formats::codec::Role;
 use crate::formats::graph::svg::{self, Paint};
 use crate::formats::graph::{GraphFile, filling};
@@ -62,8 +62,8 @@ impl TileLegend {
         } else {
             let paint = |value: usize| Paint {
                 name: self.name(value as u32),
-                color: self.looks.colors.get(value).copied().unwrap_or(Color::CLEAR),
-                label: self.looks.labels.get(value).copied().flatten(),
+                color: self.art.colors.get(value).copied().unwrap_or(Color::CLEAR),
+                label: self.art.labels.get(value).copied().flatten(),
             };
             svg::write(graph, values, &Vec::from_iter((0..self.len()).map(paint)), &mut bytes)?;
         }

@@ -6,67 +6,66 @@ use std::sync::Arc;
 use ahash::AHashSet;
 use anyhow::{Context, Result, bail, ensure};
 
-use super::TileLegend;
-use super::looks::{Look, Looks};
+use super::art::{SetArt, VariantArt};
+use super::legend::{TileLegend, WangSource};
 use crate::formats::picture::PixelBudget;
-use crate::formats::tiled::{Shelf, Tileset, Transformations, WangKind, WangSet, WangTile, gid};
+use crate::formats::tiled::{
+    Tileset, TilesetFile, Transformations, WangKind, WangSet, WangTile, gid,
+};
 use crate::formats::values::Sprite;
 use crate::formats::{Assets, list_some};
 use crate::tileset::Pose;
 use crate::{Face, Tile, TileSet};
 
-/// The tile set behind a Wang set, which maps refer to instead of an atlas of their own.
-pub struct Terrain {
-    pub tileset: Tileset,
-    /// Each value's number in a map, flags included.
-    pub numbers: Vec<u32>,
-    /// The values that Tiled would not paint, which stand only where they are asked for.
-    pub on_request: Vec<u32>,
-}
+/// The id of the invisible tile that stands for a cell with no terrain.
+const EMPTY_ID: &str = "empty";
 
 /// Clockwise from the top, edges and corners in turn.
 type Colors = [u8; 8];
 
 pub fn read(assets: &Assets, path: &Path, name: Option<&str>) -> Result<TileLegend> {
-    let mut shelf = Shelf::load(assets, path)?;
-    let (owner, wang) = choose(path, &shelf, name)?;
-    let tileset = shelf.sets.swap_remove(owner);
+    let mut file = TilesetFile::load(assets, path)?;
+    let (owner, wang) = choose(path, &file, name)?;
+    let tileset = file.sets.swap_remove(owner);
     let (set, painted) = rules(&tileset, &wang)
         .with_context(|| format!("{}: Wang set \"{}\"", path.display(), wang.name))?;
-    let cell = shelf.cell_shape(&tileset, wang.tiles.iter().map(|tile| tile.id))?;
+    let cell = file.cell_shape(&tileset, wang.tiles.iter().map(|tile| tile.id))?;
     let mut budget = PixelBudget::default();
-    for value in set.all_values() {
-        let size = tileset.image_size(wang.tiles[set.tile_index(value)].id)?;
-        budget.spend(size).with_context(|| path.display().to_string())?;
+    for tile in set.all_values().filter_map(|value| wang.tiles.get(set.tile_index(value))) {
+        budget.spend(tileset.image_size(tile.id)?).with_context(|| path.display().to_string())?;
     }
-    let (mut looks, mut numbers) = (Vec::new(), Vec::new());
+    let (mut art, mut numbers) = (Vec::new(), Vec::new());
     for value in set.all_values() {
-        let (id, pose) = (wang.tiles[set.tile_index(value)].id, Pose(set.variant(value)));
-        let number = gid::posed(id + 1, pose);
+        let Some(&WangTile { id, .. }) = wang.tiles.get(set.tile_index(value)) else {
+            art.push(VariantArt { air: true, ..VariantArt::default() });
+            numbers.push(gid::EMPTY);
+            continue;
+        };
+        let number = gid::posed(id + 1, Pose(set.variant(value)));
         let image = gid::flip_image(&tileset.image(id)?, number);
         // Tiled puts a tile's bottom left on its cell's.
         let top = cell.size.1 as i32 - image.height() as i32;
         let offset = (tileset.offset.0, tileset.offset.1 + top);
         let sprite = Some(Sprite { image: Arc::new(image), offset, layer: 0 });
-        looks.push(Look { sprite, ..Look::default() });
+        art.push(VariantArt { sprite, ..VariantArt::default() });
         numbers.push(number);
     }
-    let looks = Looks::new(&set, looks, Some(cell));
+    let art = SetArt::new(&set, art, Some(cell));
     let is_painted = |value| painted[set.tile_index(value)].contains(&Pose(set.variant(value)));
     let on_request = set.all_values().filter(|&value| !is_painted(value)).collect();
-    Ok(TileLegend::new(set, looks, Some(Terrain { tileset, numbers, on_request })))
+    Ok(TileLegend::new(set, art, Some(WangSource { tileset, numbers, on_request })))
 }
 
 /// The Wang set of this name, with the index of its tile set.
-fn choose(path: &Path, shelf: &Shelf, name: Option<&str>) -> Result<(usize, WangSet)> {
+fn choose(path: &Path, file: &TilesetFile, name: Option<&str>) -> Result<(usize, WangSet)> {
     let path = path.display();
     let mut choices = Vec::new();
-    for (owner, tileset) in shelf.sets.iter().enumerate() {
+    for (owner, tileset) in file.sets.iter().enumerate() {
         for (index, own) in tileset.wang_set_names().enumerate() {
             choices.push(Choice { owner, index, own, full: format!("{}/{own}", tileset.name()) });
         }
     }
-    if let Some(fault) = shelf.fault().filter(|_| choices.is_empty()) {
+    if let Some(fault) = file.load_error().filter(|_| choices.is_empty()) {
         bail!("{fault:#}");
     }
     ensure!(
@@ -84,7 +83,7 @@ fn choose(path: &Path, shelf: &Shelf, name: Option<&str>) -> Result<(usize, Wang
     match (&choices[..], name) {
         ([], Some(name)) => bail!("{path} has no Wang set \"{name}\"; choose one of: {list}"),
         ([choice, others @ ..], _) if others.is_empty() || name.is_some() && has_one_owner => {
-            Ok((choice.owner, shelf.sets[choice.owner].wang_set(choice.index)?))
+            Ok((choice.owner, file.sets[choice.owner].wang_set(choice.index)?))
         }
         _ => bail!("{path} has several Wang sets; choose one with --wang-set: {list}"),
     }
@@ -129,7 +128,7 @@ fn rules(tileset: &Tileset, wang: &WangSet) -> Result<(TileSet, Vec<Vec<Pose>>)>
         });
         painted.push(poses);
         for (index, face) in Face::SIDES.into_iter().enumerate() {
-            let [before, middle, after] = [7, 0, 1].map(|step| colors[(2 * index + step) % 8]);
+            let [before, middle, after] = side_colors(colors, index);
             let (socket, reversed) =
                 (format!("{before},{middle},{after}"), format!("{after},{middle},{before}"));
             set = set.connect(&socket, &reversed).mirrors(&socket, &reversed);
@@ -137,7 +136,27 @@ fn rules(tileset: &Tileset, wang: &WangSet) -> Result<(TileSet, Vec<Vec<Pose>>)>
         }
         set = set.tile(tile);
     }
+    // Tiled leaves a cell empty where no terrain is painted, so an unmarked side borders on nothing.
+    let has_open_side = |side: usize| {
+        let mut tiles = wang.tiles.iter().zip(&painted);
+        tiles.any(|(tile, poses)| {
+            poses
+                .iter()
+                .any(|&pose| side_colors(posed(colors(tile, wang.kind), pose), side) == [0; 3])
+        })
+    };
+    let open_sides = (0..4).filter(|&side| has_open_side(side)).count();
+    if open_sides > 0 && !drawn.contains(&[0; 8]) {
+        set = set.tile(Tile::new(EMPTY_ID).sides(["0,0,0"; 4]));
+        // Unless a terrain can end on all four sides, empty cells would take over the map.
+        painted.push(Vec::from_iter((open_sides == 4).then_some(Pose(0))));
+    }
     Ok((set.build()?, painted))
+}
+
+/// The colours along a side, clockwise. Side 0 is the top.
+fn side_colors(colors: Colors, side: usize) -> [u8; 3] {
+    [7, 0, 1].map(|step| colors[(2 * side + step) % 8])
 }
 
 /// A tile's colours, without any left over from another kind of set.

@@ -2,59 +2,55 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Error, Result, anyhow};
-use roxmltree::{Document, Node};
+use anyhow::{Error, Result, anyhow};
 
+use crate::formats::tiled::{self, Place};
+use crate::formats::{Assets, text_file};
 use crate::tileset::typo_or_choices;
 
-pub fn parse<'text>(path: &Path, text: &'text str) -> Result<Document<'text>> {
-    Document::parse(text)
-        .with_context(|| format!("{} is not valid XML; mend it there", path.display()))
+/// Reads a file whose root must be a `<tag>`.
+pub fn load(assets: &Assets, path: &Path, tag: &str) -> Result<tiled::Element> {
+    let root = tiled::xml::parse(&text_file::read(assets, path)?, path)?;
+    if root.name != tag {
+        let problem = format!("the root element is <{}>, but must be <{tag}>", root.name);
+        return Err(Element(&root).error(problem));
+    }
+    Ok(root)
 }
 
-/// An element, with the file that it is in.
+/// An element whose children and attributes must all be known.
 #[derive(Clone, Copy)]
-pub struct Element<'a> {
-    path: &'a Path,
-    node: Node<'a, 'a>,
-}
+pub struct Element<'a>(pub &'a tiled::Element);
 
 impl<'a> Element<'a> {
-    /// The document's root, which must be a `<tag>`.
-    pub fn root(path: &'a Path, document: &'a Document<'a>, tag: &str) -> Result<Self> {
-        let root = Self { path, node: document.root_element() };
-        if root.tag() != tag {
-            return Err(
-                root.error(format!("the root element is <{}>, but must be <{tag}>", root.tag()))
-            );
-        }
-        Ok(root)
-    }
-
     pub fn tag(self) -> &'a str {
-        self.node.tag_name().name()
+        &self.0.name
     }
 
     pub fn error(self, problem: impl std::fmt::Display) -> Error {
-        let at = self.node.document().text_pos_at(self.node.range().start);
-        anyhow!("{}:{at}: {problem}", self.path.display())
+        match &self.0.place {
+            Place::Line(file, line, column) => {
+                anyhow!("{}:{line}:{column}: {problem}", file.display())
+            }
+            _ => self.0.error(problem),
+        }
     }
 
     /// The child elements, each of which must have one of these tags.
     pub fn children(self, tags: &[&str]) -> Result<Vec<Self>> {
-        let children = self.node.children().filter(Node::is_element);
         let known = |child: Self| child.expect_among("element", child.tag(), tags).map(|()| child);
-        children.map(|node| known(Self { node, ..self })).collect()
+        self.0.children.iter().map(Self).map(known).collect()
     }
 
     /// Refuses any attribute but these.
     pub fn allow(self, names: &[&str]) -> Result<()> {
-        let mut own = self.node.attributes().filter(|attribute| attribute.namespace().is_none());
-        own.try_for_each(|attribute| self.expect_among("attribute", attribute.name(), names))
+        let keys = self.0.attributes.iter().map(|(key, _)| key);
+        let mut own = keys.filter(|key| !key.contains(':') && *key != "xmlns");
+        own.try_for_each(|key| self.expect_among("attribute", key, names))
     }
 
     pub fn text(self, name: &str) -> Option<&'a str> {
-        self.node.attribute(name)
+        self.0.get(name)
     }
 
     pub fn required(self, name: &str) -> Result<&'a str> {
@@ -62,7 +58,7 @@ impl<'a> Element<'a> {
             .ok_or_else(|| self.error(format!("<{}> needs the attribute {name}", self.tag())))
     }
 
-    /// An attribute's value, if it is there. `expected` words the error.
+    /// An attribute's value, if it is there. `expected` describes a valid one in the error.
     pub fn value<T>(
         self,
         name: &str,

@@ -1,25 +1,28 @@
 //! Packs loose pictures into an atlas, for maps whose tiles came from no Tiled tile set.
 
-use std::io::Cursor;
+use std::io::{BufRead, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use image::{ImageFormat, RgbaImage, imageops};
 
-use super::element::Element;
-use super::paths;
-use super::tileset::MAX_TILE_SIDE;
+use super::document::{Element, paths};
+use super::tileset::{MAX_TILE_SIDE, Tileset};
 use super::write::NewMap;
+use crate::formats::Assets;
 use crate::formats::codec::{Export, Files};
+use crate::formats::drawing::write_image_png;
 use crate::formats::values::Sprite;
 
 /// 8192 squared.
 const MAX_ATLAS_PIXELS: u64 = 1 << 26;
-
-const SUFFIX: &str = "-tiles.png";
+/// The PNG text chunk that holds a checksum of the pixels as we wrote them.
+const CHECKSUM_KEYWORD: &str = "wavetile atlas";
+/// The custom property that holds a tile's name in its tile set.
+const NAME_PROPERTY: &str = "wavetile.tile";
 
 /// The size of an atlas's tiles, each large enough for all the sprites at their offsets.
-pub struct Slots {
+struct Slots {
     /// From the cell's top left to the slot's.
     left: i64,
     top: i64,
@@ -28,7 +31,7 @@ pub struct Slots {
 }
 
 impl Slots {
-    pub fn new(cell: (u32, u32), tiles: &[Sprite]) -> Self {
+    fn new(cell: (u32, u32), tiles: &[Sprite]) -> Self {
         let (left, width) =
             extent(cell.0, tiles.iter().map(|tile| (tile.offset.0, tile.image.width())));
         let (top, height) =
@@ -37,7 +40,7 @@ impl Slots {
     }
 
     /// Whether `picture` is the slot of this sprite.
-    pub fn shows(&self, picture: &RgbaImage, tile: &Sprite) -> bool {
+    fn shows(&self, picture: &RgbaImage, tile: &Sprite) -> bool {
         (u64::from(picture.width()), u64::from(picture.height())) == (self.width, self.height) && {
             let mut slot = RgbaImage::new(picture.width(), picture.height());
             self.place(&mut slot, tile, 0, 0);
@@ -52,10 +55,47 @@ impl Slots {
     }
 }
 
-/// A map, and beside it the atlas `NAME-tiles.png`, in which `tiles[i]` has the number `i + 1`.
+/// Finds the tiles of a map among the sprites that [`write_with_atlas`] would pack.
+pub struct AtlasIndex {
+    slots: Slots,
+    sprites: Vec<Sprite>,
+}
+
+impl AtlasIndex {
+    pub fn new(cell: (u32, u32), sprites: Vec<Sprite>) -> Self {
+        Self { slots: Slots::new(cell, &sprites), sprites }
+    }
+
+    /// The name that a map of ours records for a tile.
+    pub fn recorded_name(tileset: &Tileset, id: u32) -> Option<&str> {
+        tileset.property(id, NAME_PROPERTY)
+    }
+
+    /// The index of the sprite that a tile shows. Equal sprites are told apart by their position,
+    /// but only if the whole atlas is unchanged.
+    pub fn find(&self, tileset: &Tileset, id: u32) -> Option<u32> {
+        let picture = tileset.image(id).ok()?;
+        let indexed = || (0..).zip(&self.sprites);
+        let equal = indexed().filter(|(_, sprite)| self.slots.shows(&picture, sprite));
+        let is_in_place =
+            |(id, sprite)| tileset.image(id).is_ok_and(|slot| self.slots.shows(&slot, sprite));
+        match Vec::from_iter(equal.map(|(index, _)| index))[..] {
+            [only] => Some(only),
+            ref several => (several.contains(&id) && indexed().all(is_in_place)).then_some(id),
+        }
+    }
+}
+
+/// Writes a map, and beside it the atlas `NAME-tiles.png`, in which `tiles[i]` has the number
+/// `i + 1` and the name `names[i]`, if it has one. Fails if that would replace someone's picture.
 ///
 /// Flip flags suit only atlases whose sprites fill a cell exactly. A sprite's `layer` is not used.
-pub fn write_with_atlas(map: &NewMap, tiles: &[Sprite], to: Export) -> Result<Files> {
+pub fn write_with_atlas(
+    map: &NewMap,
+    tiles: &[Sprite],
+    names: &[String],
+    to: Export,
+) -> Result<Files> {
     let slots = Slots::new(map.cell.size, tiles);
     let Slots { left, top, width, height } = slots;
     let count = tiles.len().max(1) as u64;
@@ -70,11 +110,16 @@ pub fn write_with_atlas(map: &NewMap, tiles: &[Sprite], to: Export) -> Result<Fi
     for (index, tile) in (0..).zip(tiles) {
         slots.place(&mut atlas, tile, index % columns, index / columns);
     }
-    let mut png = Cursor::new(Vec::new());
-    atlas.write_to(&mut png, ImageFormat::Png)?;
+    let (atlas_path, mut png) = (atlas_path(to.path), Vec::new());
+    ensure!(
+        may_replace(&to.assets.unrecorded(), &atlas_path, &atlas),
+        "the atlas of {} would replace {}, which wavetile did not write or which has been edited; choose another output name, or move that file away",
+        to.path.display(),
+        atlas_path.display()
+    );
+    write_image_png(&atlas, 1, &[(CHECKSUM_KEYWORD.to_owned(), checksum(&atlas))], &mut png)?;
 
     let name = to.path.file_stem().unwrap_or_default().to_string_lossy();
-    let atlas_path = atlas_path(to.path);
     let mut tileset = Element::new("tileset")
         .with("firstgid", 1)
         .with("name", name)
@@ -91,19 +136,42 @@ pub fn write_with_atlas(map: &NewMap, tiles: &[Sprite], to: Export) -> Result<Fi
     }
     let image = Element::new("image").with("source", paths::spell(&atlas_path));
     tileset.children.push(image.with("width", atlas.width()).with("height", atlas.height()));
+    for (id, name) in names.iter().enumerate() {
+        let property = Element::new("property").with("name", NAME_PROPERTY).with("value", name);
+        let properties = Element::new("properties").with_child(property);
+        tileset.children.push(Element::new("tile").with("id", id).with_child(properties));
+    }
     let text = map.render(tileset, to)?;
-    Ok(vec![(atlas_path, png.into_inner()), (to.path.to_owned(), text)])
+    Ok(vec![(atlas_path, png), (to.path.to_owned(), text)])
 }
 
 /// Where the atlas of the map `destination` goes.
 pub fn atlas_path(destination: &Path) -> PathBuf {
     let name = destination.file_stem().unwrap_or_default().to_string_lossy();
-    destination.with_file_name(format!("{name}{SUFFIX}"))
+    destination.with_file_name(format!("{name}-tiles.png"))
 }
 
-/// Whether a file is named as the atlases are that we write.
-pub fn is_atlas_name(path: &Path) -> bool {
-    path.to_string_lossy().ends_with(SUFFIX)
+/// Whether nothing is lost if `atlas` is written to `path`: there is no such file, or it is an
+/// unedited atlas of ours, or it has the same pixels.
+fn may_replace(assets: &Assets, path: &Path, atlas: &RgbaImage) -> bool {
+    let is_ours = || {
+        let old = image::load(assets.open(path).ok()?.input, ImageFormat::Png).ok()?;
+        let old = old.as_rgba8()?;
+        Some(old == atlas || recorded_checksum(assets.open(path).ok()?.input)? == checksum(old))
+    };
+    !assets.exists(path) || (assets.is_file(path) && is_ours() == Some(true))
+}
+
+fn recorded_checksum(png: impl BufRead + Seek) -> Option<String> {
+    let reader = png::Decoder::new(png).read_info().ok()?;
+    let mut chunks = reader.info().uncompressed_latin1_text.iter();
+    Some(chunks.find(|chunk| chunk.keyword == CHECKSUM_KEYWORD)?.text.clone())
+}
+
+fn checksum(atlas: &RgbaImage) -> String {
+    let mut crc = flate2::Crc::new();
+    crc.update(atlas);
+    format!("{:08x}", crc.sum())
 }
 
 /// The start and length that cover a cell and every sprite, along one axis.

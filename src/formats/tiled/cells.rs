@@ -8,7 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use flate2::read::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
-use super::element::Element;
+use super::document::Element;
 use crate::limits::MAX_SIDE;
 
 /// Cells times layers in a map, read or written: 4096 squared, four times.

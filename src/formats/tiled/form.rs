@@ -3,13 +3,14 @@
 use ahash::AHashMap;
 use anyhow::Result;
 
-use super::element::Element;
-use super::layers::{Layers, Look};
-use super::numbering::Numbering;
+use super::document::Element;
+use super::layers::{LayerStyle, Layers};
 use super::tileset::MAX_TILE_SIDE;
+use super::tileset::Numbering;
 use super::{gid, orientation, write};
 use crate::Size;
 use crate::formats::codec::Export;
+use crate::formats::drawing::qt_blending;
 use crate::formats::values::{CellShape, Drawing, Projection};
 
 #[derive(Default)]
@@ -19,8 +20,9 @@ pub struct Form {
     /// Width and height of a cell in pixels.
     pub cell: (u32, u32),
     pub projection: Projection,
+    pub is_skewed: bool,
     /// The chosen layers, from the bottom up.
-    pub layers: Vec<(String, Look)>,
+    pub layers: Vec<(String, LayerStyle)>,
 }
 
 impl Form {
@@ -29,8 +31,9 @@ impl Form {
             outline: layers.outline.clone(),
             cell: cell_size(map)?,
             projection: orientation::read(map)?,
+            is_skewed: orientation::is_skewed(map),
             layers: (layers.chosen.iter())
-                .map(|(layer, look)| (layer.label().to_owned(), *look))
+                .map(|(layer, style)| (layer.label().to_owned(), *style))
                 .collect(),
         })
     }
@@ -60,7 +63,7 @@ impl Form {
             opacities: self
                 .layers
                 .iter()
-                .map(|(_, look)| crate::formats::drawing::qt_blending::opacity_byte(look.opacity))
+                .map(|(_, style)| qt_blending::opacity_byte(style.opacity))
                 .collect(),
         }
     }

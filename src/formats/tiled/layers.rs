@@ -3,19 +3,18 @@
 use anyhow::{Result, bail};
 
 use super::cells::{CellData, MAX_TILES};
-use super::element::Element;
+use super::document::Element;
 use super::gid;
+use super::tileset::MAX_OFFSET;
 use crate::formats::codec::Role;
 use crate::{Grid, Position, Size};
 
 /// Tile layers read together. A tile set's output has one for each level.
 const MAX_LAYERS: usize = crate::limits::MAX_DEPTH;
-/// How far a layer or tile set may shift its pictures, in pixels.
-pub const MAX_OFFSET: f64 = 65_536.0;
 
 /// How a layer is drawn, with what it inherits from its groups.
 #[derive(Clone, Copy)]
-pub struct Look {
+pub struct LayerStyle {
     pub visible: bool,
     pub opacity: f64,
     pub offset: (f64, f64),
@@ -23,11 +22,19 @@ pub struct Look {
     pub position: (i32, i32),
     /// Factors for red, green, blue and alpha.
     pub tint: [f64; 4],
+    /// Whether it has a blend mode other than `normal`.
+    pub has_blend_mode: bool,
 }
 
-impl Look {
-    const PLAIN: Self =
-        Self { visible: true, opacity: 1.0, offset: (0.0, 0.0), position: (0, 0), tint: [1.0; 4] };
+impl LayerStyle {
+    const PLAIN: Self = Self {
+        visible: true,
+        opacity: 1.0,
+        offset: (0.0, 0.0),
+        position: (0, 0),
+        tint: [1.0; 4],
+        has_blend_mode: false,
+    };
 
     fn inside(self, layer: &Element) -> Result<Self> {
         let tint = layer.color("tintcolor")?.unwrap_or([u8::MAX; 4]);
@@ -43,6 +50,8 @@ impl Look {
         let position = |key| layer.number_or(key, 0_i16).map(i32::from);
         Ok(Self {
             position: if layer.name == "layer" { (position("x")?, position("y")?) } else { (0, 0) },
+            has_blend_mode: self.has_blend_mode
+                || layer.get("mode").is_some_and(|mode| mode != "normal"),
             visible: self.visible && layer.flag("visible", true),
             opacity: self.opacity * layer.number_or("opacity", 1.0_f64)?.clamp(0.0, 1.0),
             offset: (offset(self.offset.0, "offsetx")?, offset(self.offset.1, "offsety")?),
@@ -57,7 +66,7 @@ impl Look {
 #[derive(Default)]
 pub struct Layers<'a> {
     /// The tile layers to learn, from the bottom up.
-    pub chosen: Vec<(&'a Element, Look)>,
+    pub chosen: Vec<(&'a Element, LayerStyle)>,
     /// The names of all tile layers and groups.
     pub names: Vec<&'a str>,
     /// Object and image layers.
@@ -70,7 +79,7 @@ impl<'a> Layers<'a> {
     /// `wanted` names tile layers or groups; if it is empty, all are chosen.
     pub fn find(map: &'a Element, wanted: &[String]) -> Result<Self> {
         let mut layers = Self::default();
-        layers.outline = layers.walk(map, Look::PLAIN, wanted.is_empty(), wanted)?;
+        layers.outline = layers.walk(map, LayerStyle::PLAIN, wanted.is_empty(), wanted)?;
         if layers.chosen.len() > MAX_LAYERS {
             return Err(map.error(format!(
                 "the map has {} tile layers, over the limit of {MAX_LAYERS}; pick some with --layer",
@@ -83,25 +92,25 @@ impl<'a> Layers<'a> {
     fn walk(
         &mut self,
         parent: &'a Element,
-        look: Look,
+        style: LayerStyle,
         all: bool,
         wanted: &[String],
     ) -> Result<Element> {
-        let mut outline = parent.shell();
+        let mut outline = parent.without_contents();
         for child in &parent.children {
             let is_chosen = all || wanted.iter().any(|name| name == child.label());
             match child.name.as_str() {
                 "layer" => {
                     self.names.push(child.label());
                     if is_chosen {
-                        self.chosen.push((child, look.inside(child)?));
-                        outline.children.push(child.shell());
+                        self.chosen.push((child, style.inside(child)?));
+                        outline.children.push(child.without_contents());
                     }
                 }
                 "group" => {
                     self.names.push(child.label());
                     let before = self.chosen.len();
-                    let group = self.walk(child, look.inside(child)?, is_chosen, wanted)?;
+                    let group = self.walk(child, style.inside(child)?, is_chosen, wanted)?;
                     if self.chosen.len() > before {
                         outline.children.push(group);
                     }

@@ -5,12 +5,12 @@ use std::path::Path;
 use ahash::AHashMap;
 use anyhow::{Context, Result, bail, ensure};
 
-use super::element::Element;
+use super::document::{self, Element};
 use super::form::{Form, quoted};
 use super::layers::Layers;
-use super::numbering::Numbering;
-use super::overhang::{self, Freedom};
+use super::overhang::{self, AllowedFlips};
 use super::symmetry::Flips;
+use super::tileset::Numbering;
 use super::{Tileset, gid, orientation, preview};
 use crate::formats::codec::{Codec, Export, Exporter, Files, Role};
 use crate::formats::values::{Art, Kind, Legend, Projection, Rows};
@@ -33,7 +33,7 @@ pub struct TiledMaps {
     stacks: Vec<Vec<u32>>,
     values: AHashMap<Vec<u32>, u32>,
     /// The flips that each value of the samples, and each flip of those, allows.
-    freedoms: Vec<Freedom>,
+    allowed_flips: Vec<AllowedFlips>,
     /// What a value becomes in a flip that it does not allow. No map holds or names this.
     barred: Option<u32>,
     warnings: Vec<String>,
@@ -80,7 +80,7 @@ impl TiledMaps {
     }
 
     fn read_map(&mut self, assets: &Assets, path: &Path, role: Role) -> Result<Grid> {
-        let map = Element::load(assets, path, &["map"])?;
+        let map = document::load(assets, path, &["map"])?;
         let projection = orientation::read(&map)?;
         let layers = Layers::find(&map, &self.wanted)?;
         let is_first = self.form.layers.is_empty();
@@ -153,9 +153,10 @@ impl TiledMaps {
         }
         let grid = Grid::new(size, cells)?;
         if role == Role::Sample {
-            let freedoms = overhang::freedoms(&grid, &self.stacks, &self.numbering, self.form.cell);
-            self.freedoms.resize(freedoms.len(), Freedom::default());
-            for (known, here) in self.freedoms.iter_mut().zip(freedoms) {
+            let allowed_flips =
+                overhang::allowed_flips(&grid, &self.stacks, &self.numbering, self.form.cell);
+            self.allowed_flips.resize(allowed_flips.len(), AllowedFlips::default());
+            for (known, here) in self.allowed_flips.iter_mut().zip(allowed_flips) {
                 known.mirrors |= here.mirrors;
                 known.turns |= here.turns;
             }
@@ -301,9 +302,9 @@ impl Codec for TiledMaps {
 
     fn check_symmetry(&self, symmetry: Symmetry) -> Result<()> {
         ensure!(
-            self.form.projection == Projection::Orthogonal,
+            self.form.projection == Projection::Orthogonal && !self.form.is_skewed,
             "flip flags do not follow the axes of {} maps; use --symmetry none",
-            self.form.projection.name()
+            if self.form.is_skewed { "oblique" } else { self.form.projection.name() }
         );
         gid::check_turnable(self.form.cell, symmetry)
     }
@@ -312,24 +313,25 @@ impl Codec for TiledMaps {
         let flips = Flips::new(&self.numbering, self.stacks.iter().flatten().copied());
         let drawn = self.stacks.len();
         let mut orientations = Vec::new();
-        let mut freedoms = std::mem::take(&mut self.freedoms);
+        let mut allowed_flips = std::mem::take(&mut self.allowed_flips);
         // The list grows until it holds every flip of every stack.
         while let Some(stack) = self.stacks.get(orientations.len()).cloned() {
-            let freedom = freedoms.get(orientations.len()).copied().unwrap_or_default();
+            let allowed = allowed_flips.get(orientations.len()).copied().unwrap_or_default();
             let mut flip = |is_allowed: bool, flip: fn(u32) -> u32| {
                 let value = if is_allowed {
                     self.value(&flips.apply(&stack, flip))
                 } else {
                     self.add_barred()
                 };
-                freedoms.resize(self.len(), if is_allowed { freedom } else { Freedom::default() });
+                allowed_flips
+                    .resize(self.len(), if is_allowed { allowed } else { AllowedFlips::default() });
                 value
             };
             let (turned, mirrored) =
-                (flip(freedom.turns, gid::turned), flip(freedom.mirrors, gid::mirrored));
+                (flip(allowed.turns, gid::turned), flip(allowed.mirrors, gid::mirrored));
             orientations.push(Orientation { value: orientations.len() as u32, turned, mirrored });
         }
-        self.freedoms = freedoms;
+        self.allowed_flips = allowed_flips;
         let joins = |o: &Orientation| o.turned.min(o.mirrored) < drawn as u32;
         if !orientations[..drawn].iter().any(joins) {
             self.warn(

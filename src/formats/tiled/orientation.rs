@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::element::Element;
+use super::document::Element;
 use super::tileset::MAX_TILE_SIDE;
 use crate::formats::values::Projection;
 use crate::geometry::Stagger;
@@ -24,7 +24,8 @@ pub fn read(map: &Element) -> Result<Projection> {
         })
     };
     Ok(match map.get("orientation").unwrap_or("orthogonal") {
-        "orthogonal" => Projection::Orthogonal,
+        // An oblique map is an orthogonal one that Tiled draws skewed.
+        "orthogonal" | "oblique" => Projection::Orthogonal,
         "isometric" => Projection::Isometric,
         "staggered" => Projection::Staggered(stagger()?),
         "hexagonal" => match map.number_or("hexsidelength", 0)? {
@@ -37,10 +38,16 @@ pub fn read(map: &Element) -> Result<Projection> {
         },
         other => {
             return Err(map.error(format!(
-                "the orientation {other:?} is unknown; use orthogonal, isometric, staggered or hexagonal"
+                "the orientation {other:?} is unknown; use orthogonal, isometric, oblique, staggered or hexagonal"
             )));
         }
     })
+}
+
+/// Whether a map is oblique, with its rows or columns drawn at a slant.
+pub fn is_skewed(map: &Element) -> bool {
+    let has_skew = |key| map.number_or(key, 0.0).ok() != Some(0.0);
+    map.get("orientation") == Some("oblique") && (has_skew("skewx") || has_skew("skewy"))
 }
 
 pub fn write(map: &mut Element, projection: Projection) {

@@ -6,12 +6,12 @@
 use ahash::AHashMap;
 
 use super::gid;
-use super::numbering::Numbering;
+use super::tileset::Numbering;
 use crate::Grid;
 
 /// Which flips a stack allows.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Freedom {
+pub struct AllowedFlips {
     pub mirrors: bool,
     pub turns: bool,
 }
@@ -24,13 +24,14 @@ struct Reach {
     is_oblong: bool,
 }
 
-/// The freedom of each stack of `map`. One that is only ever seen under an overhang belongs to it.
-pub fn freedoms(
+/// The flips that each stack of `map` allows. A stack that is only ever seen under an oversized
+/// tile counts as part of that tile.
+pub fn allowed_flips(
     map: &Grid,
     stacks: &[Vec<u32>],
     numbering: &Numbering,
     cell: (u32, u32),
-) -> Vec<Freedom> {
+) -> Vec<AllowedFlips> {
     let mut sizes = AHashMap::new();
     let mut reach_of = |stack: &Vec<u32>| {
         let mut reach = Reach::default();
@@ -46,7 +47,7 @@ pub fn freedoms(
     let reaches: Vec<Reach> = stacks.iter().map(&mut reach_of).collect();
 
     let size = map.size();
-    let mut freedoms = vec![Freedom::default(); stacks.len()];
+    let mut allowed_flips = vec![AllowedFlips::default(); stacks.len()];
     // For each column, how many more rows lie under a wide tile, and under a tall one.
     let mut covered = vec![[0_usize; 2]; size.width];
     for y in (0..size.height).rev() {
@@ -58,13 +59,13 @@ pub fn freedoms(
                     *rows = (*rows).max(up + 1);
                 }
             }
-            let freedom = &mut freedoms[value as usize];
-            freedom.mirrors |= covered[x][0] == 0;
-            freedom.turns |= covered[x] == [0; 2] && !is_oblong;
+            let allowed = &mut allowed_flips[value as usize];
+            allowed.mirrors |= covered[x][0] == 0;
+            allowed.turns |= covered[x] == [0; 2] && !is_oblong;
             covered[x] = covered[x].map(|rows| rows.saturating_sub(1));
         }
     }
-    freedoms
+    allowed_flips
 }
 
 /// An empty cell, and a tile that cannot be drawn, count as fitting.

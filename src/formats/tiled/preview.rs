@@ -3,18 +3,28 @@
 use std::sync::Arc;
 
 use ahash::{AHashMap, AHashSet};
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use image::RgbaImage;
 use image::imageops::{self, FilterType};
 
 use super::form::Form;
-use super::numbering::Numbering;
+use super::tileset::Numbering;
 use super::{Tileset, gid};
 use crate::formats::drawing::hexagon;
 use crate::formats::picture::PixelBudget;
 use crate::formats::values::{Art, Projection, Sprite};
 
 pub fn art(form: &Form, numbering: &Numbering, stacks: &[Vec<u32>]) -> Result<Art> {
+    ensure!(
+        !form.is_skewed,
+        "wavetile cannot draw an oblique map; write .tmx, and open it in Tiled"
+    );
+    let mut layers = form.layers.iter();
+    if let Some((name, _)) = layers.find(|(_, style)| style.visible && style.has_blend_mode) {
+        bail!(
+            "wavetile cannot draw the blend mode of layer {name:?}; write .tmx, hide the layer, or pick the others with --layer"
+        );
+    }
     let mut seen = AHashSet::new();
     let mut budget = PixelBudget::default();
     let mut needed = Vec::new();
@@ -36,10 +46,10 @@ pub fn art(form: &Form, numbering: &Numbering, stacks: &[Vec<u32>]) -> Result<Ar
     let (drawing, shape) = (form.drawing(), form.shape());
     let mut made = AHashMap::new();
     for (layer, number, set, id, size) in needed {
-        let look = form.layers[layer].1;
+        let style = form.layers[layer].1;
         let flips = if is_hexagonal { number & !gid::DIAGONAL } else { number };
         let mut image = gid::flip_image(&picture(set, id, size)?, flips);
-        tint(&mut image, look.tint);
+        tint(&mut image, style.tint);
         // A tile stands on its cell's bottom left corner.
         let rise = shape.footprint().1 as i32 - image.height() as i32;
         let (image, (left, top)) = match sixths(number) {
@@ -47,11 +57,11 @@ pub fn art(form: &Form, numbering: &Numbering, stacks: &[Vec<u32>]) -> Result<Ar
             sixths => hexagon::turn(&image, sixths),
         };
         let [moved, home] =
-            [look.position, (0, 0)].map(|(x, y)| shape.offset((x.into(), y.into())));
+            [style.position, (0, 0)].map(|(x, y)| shape.offset((x.into(), y.into())));
         let (right, down) = (moved.0 - home.0, moved.1 - home.1);
         let offset = (
-            set.offset.0 + look.offset.0.round() as i32 + right as i32 + left,
-            set.offset.1 + look.offset.1.round() as i32 + down as i32 + rise + top,
+            set.offset.0 + style.offset.0.round() as i32 + right as i32 + left,
+            set.offset.1 + style.offset.1.round() as i32 + down as i32 + rise + top,
         );
         made.insert((layer, number), Sprite { image: Arc::new(image), offset, layer });
     }

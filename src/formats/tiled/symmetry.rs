@@ -2,7 +2,7 @@
 
 use ahash::{AHashMap, AHashSet};
 
-use super::numbering::Numbering;
+use super::tileset::Numbering;
 use super::{MAX_TILE_SIDE, gid};
 
 /// Gives one number to all the flips of a tile that look alike. Otherwise plain grass and mirrored

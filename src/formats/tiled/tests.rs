@@ -9,8 +9,8 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
 
-use super::element::Element;
-use super::{NewMap, Shelf, TiledMaps, gid, write_over_tileset};
+use super::document::{self, Element};
+use super::{NewMap, TiledMaps, TilesetFile, gid, write_over_tileset};
 use crate::Size;
 use crate::formats::codec::{Codec, Export, Exporter, Role};
 use crate::formats::drawing::Painter;
@@ -107,7 +107,7 @@ proptest! {
         };
         let folder = folder();
         let path = folder.path().join("map");
-        let tileset = Shelf::load(&Assets::disk(), &folder.path().join("meadow.tsx")).unwrap().sets.remove(0);
+        let tileset = TilesetFile::load(&Assets::disk(), &folder.path().join("meadow.tsx")).unwrap().sets.remove(0);
         fs::write(&path, &write_over_tileset(&map, &tileset, to(&Assets::disk(), &path, format)).unwrap()[0].1).unwrap();
 
         let mut legend = TiledMaps::default();
@@ -117,7 +117,7 @@ proptest! {
             prop_assert_eq!(legend.name(grid[at]), stack.join("+"));
             prop_assert!(legend.parse(&stack.join("+")).unwrap().contains(&grid[at]));
         }
-        let tree = Element::load(&Assets::disk(), &path, &["map"]).unwrap();
+        let tree = document::load(&Assets::disk(), &path, &["map"]).unwrap();
         prop_assert_eq!(tree.all("layer").map(Element::label).collect::<Vec<_>>(), names);
     }
 }

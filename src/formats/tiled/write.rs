@@ -5,14 +5,14 @@ use std::fmt::Write;
 use anyhow::{Result, ensure};
 
 use super::cells::MAX_TILES;
-use super::element::Element;
-use super::{Tileset, orientation, paths, to_json, xml};
+use super::document::{Element, paths, to_json, xml};
+use super::{Tileset, orientation};
 use crate::Size;
 use crate::formats::Format;
 use crate::formats::codec::{Export, Files, Notes};
 use crate::formats::values::CellShape;
 
-/// A map that has no sample to take its form from.
+/// A map that is written from scratch, with no sample to copy the layers from.
 pub struct NewMap<'a> {
     /// Columns and rows.
     pub size: Size,

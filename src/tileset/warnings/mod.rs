@@ -4,12 +4,12 @@ mod placement;
 
 use ahash::{AHashMap, AHashSet};
 
-use super::{Face, Plug, TileSet, or_remedy, suggestion};
+use super::{Face, PosedSocket, TileSet, or_remedy, suggestion};
 use crate::limits::MAX_DEPTH;
 
-/// Warnings of one kind. One mistake can cause thousands, and each may search for a typo.
+/// The most warnings of one kind. One mistake can cause thousands, and each may search for a typo.
 const MAX_OF_A_KIND: usize = 20;
-/// Rare names, and common names, that are compared with each other.
+/// The most rare names, and common names, that are compared in the search for typos.
 const MAX_COMPARED: usize = 256;
 
 impl TileSet {
@@ -21,7 +21,7 @@ impl TileSet {
         }
         let depth = depth.clamp(1, MAX_DEPTH);
         let mut warnings = self.unfit_sockets(depth);
-        warnings.extend(self.stray_sockets());
+        warnings.extend(self.misspelt_sockets());
         warnings.extend(self.unused_sockets().take(MAX_OF_A_KIND));
         warnings.extend(self.one_sided_lists().take(MAX_OF_A_KIND));
         warnings.extend(self.unplaceable_tiles(depth));
@@ -29,18 +29,18 @@ impl TileSet {
     }
 
     fn unfit_sockets(&self, depth: usize) -> Vec<String> {
-        let mut shown = AHashMap::<(Face, u32), AHashSet<Plug>>::new();
-        for (face, plug) in self.plugs() {
-            shown.entry((face, plug.socket)).or_default().insert(plug);
+        let mut shown = AHashMap::<(Face, u32), AHashSet<PosedSocket>>::new();
+        for (face, posed) in self.posed_sockets() {
+            shown.entry((face, posed.socket)).or_default().insert(posed);
         }
-        let has_partner = |face: Face, plug: Plug| {
-            let candidates = self.sockets.candidates(plug.socket).into_iter();
+        let has_partner = |face: Face, posed: PosedSocket| {
+            let candidates = self.sockets.candidates(posed.socket).into_iter();
             let mut others = candidates.filter_map(|s| shown.get(&(face.opposite(), s))).flatten();
-            others.any(|&other| self.sockets.fit(plug, other, face.is_vertical()))
+            others.any(|&other| self.sockets.fit(posed, other, face.is_vertical()))
         };
         let fitted: AHashSet<(Face, u32)> = shown
             .iter()
-            .filter(|&(&(face, _), plugs)| plugs.iter().any(|&plug| has_partner(face, plug)))
+            .filter(|&(&(face, _), sockets)| sockets.iter().any(|&posed| has_partner(face, posed)))
             .map(|(&key, _)| key)
             .collect();
 
@@ -52,7 +52,7 @@ impl TileSet {
                 if self.may_face_outside(value, face, depth) {
                     continue;
                 }
-                for &Plug { socket, .. } in &self.side(value, number).plugs {
+                for &PosedSocket { socket, .. } in &self.side(value, number).sockets {
                     let moved = |pose| self.grid_faces()[tile.ring.moves(pose, number)];
                     let fits = tile.poses().any(|pose| fitted.contains(&(moved(pose), socket)));
                     if !fits && reported.len() < MAX_OF_A_KIND && reported.insert(socket) {
@@ -71,24 +71,24 @@ impl TileSet {
 
     /// A misspelt side socket of a tile that turns still fits: its own half turn. It shows as a
     /// name that is written once and is close to one that is written often.
-    fn stray_sockets(&self) -> Vec<String> {
+    fn misspelt_sockets(&self) -> Vec<String> {
         let mut uses = vec![0_usize; self.sockets.names.len()];
         let drawn = || {
             self.values_as_drawn().flat_map(|value| {
-                let plugs = move |(number, face)| {
+                let sockets = move |(number, face)| {
                     self.side(value, number)
-                        .plugs
+                        .sockets
                         .iter()
-                        .map(move |plug| (value, face, plug.socket))
+                        .map(move |posed| (value, face, posed.socket))
                 };
-                self.numbered_faces().filter(|(_, face)| !face.is_vertical()).flat_map(plugs)
+                self.numbered_faces().filter(|(_, face)| !face.is_vertical()).flat_map(sockets)
             })
         };
         drawn().for_each(|(_, _, socket)| uses[socket as usize] += 1);
         let names = self.sockets.names.iter().zip(&uses);
         let common = names.filter(|&(_, &count)| count > 2).map(|(name, _)| name.as_str());
         let common: Vec<&str> = common.take(MAX_COMPARED).collect();
-        let is_stray = |&(value, _, socket): &(u32, Face, u32)| {
+        let is_used_once = |&(value, _, socket): &(u32, Face, u32)| {
             uses[socket as usize] == 1
                 && self.tile(value).turns == self.faces.ring.sides
                 && self.sockets.candidates(socket) == [socket]
@@ -102,7 +102,7 @@ impl TileSet {
             ))
         };
         drawn()
-            .filter(is_stray)
+            .filter(is_used_once)
             .take(MAX_COMPARED)
             .filter_map(warning)
             .take(MAX_OF_A_KIND)
@@ -121,7 +121,7 @@ impl TileSet {
     fn unused_sockets(&self) -> impl Iterator<Item = String> {
         let sides = self.variants.iter().flat_map(|variant| &variant.faces);
         let used: AHashSet<u32> =
-            sides.flat_map(|side| &side.plugs).map(|plug| plug.socket).collect();
+            sides.flat_map(|side| &side.sockets).map(|posed| posed.socket).collect();
         let sockets = (0..).zip(&self.sockets.names);
         sockets.filter(move |(socket, _)| !used.contains(socket)).map(|(socket, name)| {
             let hint = self.socket_hint(socket, "remove it from the rules");
@@ -158,9 +158,9 @@ impl TileSet {
         self.grid_faces().iter().copied().enumerate()
     }
 
-    fn plugs(&self) -> impl Iterator<Item = (Face, Plug)> {
+    fn posed_sockets(&self) -> impl Iterator<Item = (Face, PosedSocket)> {
         let sides =
             self.variants.iter().flat_map(|variant| self.grid_faces().iter().zip(&variant.faces));
-        sides.flat_map(|(&face, side)| side.plugs.iter().map(move |&plug| (face, plug)))
+        sides.flat_map(|(&face, side)| side.sockets.iter().map(move |&posed| (face, posed)))
     }
 }

@@ -11,7 +11,7 @@ const MAX_NAMED: usize = 3;
 const NOWHERE: &str = "can be placed nowhere inside the grid";
 
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
+enum Placement {
     Stands,
     OtherLevel,
     NoPartner(Face),
@@ -44,7 +44,7 @@ impl Links {
         Self { face, members, accepted_by, support: vec![counts.collect(); depth] }
     }
 
-    /// The level from which this face looks at `level`.
+    /// The level of the tile whose face touches a tile on `level`.
     fn viewer(&self, level: usize) -> Option<usize> {
         match self.face {
             Face::Up => level.checked_sub(1),
@@ -54,7 +54,8 @@ impl Links {
     }
 }
 
-fn who(ids: &[&str]) -> Option<String> {
+/// Names the first of these tiles, and counts the others.
+fn name_tiles(ids: &[&str]) -> Option<String> {
     Some(match ids.split_first()? {
         (id, []) => format!("tile \"{id}\""),
         (id, others) => format!("tile \"{id}\" and {} more", others.len()),
@@ -63,25 +64,25 @@ fn who(ids: &[&str]) -> Option<String> {
 
 impl TileSet {
     pub(super) fn unplaceable_tiles(&self, depth: usize) -> Vec<String> {
-        let Some(fates) = self.fates(depth) else {
+        let Some(placements) = self.placements(depth) else {
             return Vec::new();
         };
         // A tile that would stand if every level were there is no mistake of its own.
-        let full = (depth < self.depth()).then(|| self.fates(self.depth())).flatten();
+        let full = (depth < self.depth()).then(|| self.placements(self.depth())).flatten();
         let (mut blocked, mut too_high) = (Vec::new(), Vec::new());
         for first in self.values_as_drawn() {
             let id = self.id(first);
-            let stands = |fates: &[Vec<Fate>]| {
-                let mut levels = fates.iter();
+            let stands = |placements: &[Vec<Placement>]| {
+                let mut levels = placements.iter();
                 levels.any(|level| {
-                    self.values(id).iter().any(|&value| level[value as usize] == Fate::Stands)
+                    self.values(id).iter().any(|&value| level[value as usize] == Placement::Stands)
                 })
             };
-            if stands(&fates) {
+            if stands(&placements) {
                 continue;
             }
-            let face = fates.iter().find_map(|level| match level[first as usize] {
-                Fate::NoPartner(face) => Some(face),
+            let face = placements.iter().find_map(|level| match level[first as usize] {
+                Placement::NoPartner(face) => Some(face),
                 _ => None,
             });
             match face.filter(|_| !full.as_deref().is_some_and(stands)) {
@@ -90,13 +91,14 @@ impl TileSet {
             }
         }
         let mut warnings = Vec::from_iter(blocked.iter().take(MAX_NAMED).map(|(id, face)| format!(
-            "tile \"{id}\" {NOWHERE}: no usable tile fits its {face} face; add one, or mend the rules"
+            "tile \"{id}\" {NOWHERE}: no usable tile fits its {face} face; add one, or correct the rules"
         )));
         let others = Vec::from_iter(blocked.iter().skip(MAX_NAMED).map(|&(id, _)| id));
         warnings.extend(
-            who(&others).map(|who| format!("{who} {NOWHERE} either; mend the others first")),
+            name_tiles(&others)
+                .map(|who| format!("{who} {NOWHERE} either; correct the others first")),
         );
-        warnings.extend(who(&too_high).map(|who| {
+        warnings.extend(name_tiles(&too_high).map(|who| {
             format!(
                 "{who} {NOWHERE}, for want of levels above a depth of {depth}; use a deeper size"
             )
@@ -105,7 +107,7 @@ impl TileSet {
     }
 
     /// What becomes of each variant on each level, unless the set is too large to tell.
-    fn fates(&self, depth: usize) -> Option<Vec<Vec<Fate>>> {
+    fn placements(&self, depth: usize) -> Option<Vec<Vec<Placement>>> {
         if depth * self.variants.len() > MAX_MARKS {
             return None;
         }
@@ -113,26 +115,28 @@ impl TileSet {
         for &face in self.faces() {
             all_links.push(Links::new(face, &self.contacts(face).ok()?, depth));
         }
-        let mut fates = vec![vec![Fate::Stands; self.variants.len()]; depth];
+        let mut placements = vec![vec![Placement::Stands; self.variants.len()]; depth];
         // Oldest first, so that a tile is blamed on the face nearest to the real mistake.
-        let mut doomed = std::collections::VecDeque::new();
+        let mut to_remove = std::collections::VecDeque::new();
         for level in 0..depth {
             let absent = self.all_values().filter(|&value| !self.may_stand(value, level));
-            doomed.extend(absent.map(|value| (level, value as usize, Fate::OtherLevel)));
+            to_remove.extend(absent.map(|value| (level, value as usize, Placement::OtherLevel)));
         }
         for links in &all_links {
             for level in (0..depth).filter_map(|seen| links.viewer(seen)) {
                 let classes = links.members.iter().zip(&links.support[level]);
-                let lonely =
+                let unsupported =
                     classes.filter(|&(_, &count)| count == 0).flat_map(|(members, _)| members);
-                doomed.extend(lonely.map(|&value| (level, value, Fate::NoPartner(links.face))));
+                to_remove.extend(
+                    unsupported.map(|&value| (level, value, Placement::NoPartner(links.face))),
+                );
             }
         }
-        while let Some((level, value, fate)) = doomed.pop_front() {
-            if fates[level][value] != Fate::Stands {
+        while let Some((level, value, placement)) = to_remove.pop_front() {
+            if placements[level][value] != Placement::Stands {
                 continue;
             }
-            fates[level][value] = fate;
+            placements[level][value] = placement;
             for links in &mut all_links {
                 let Some(viewer) = links.viewer(level) else {
                     continue;
@@ -142,13 +146,14 @@ impl TileSet {
                     *support -= 1;
                     if *support == 0 {
                         let members = links.members[class as usize].iter();
-                        doomed.extend(
-                            members.map(|&member| (viewer, member, Fate::NoPartner(links.face))),
+                        to_remove.extend(
+                            members
+                                .map(|&member| (viewer, member, Placement::NoPartner(links.face))),
                         );
                     }
                 }
             }
         }
-        Some(fates)
+        Some(placements)
     }
 }

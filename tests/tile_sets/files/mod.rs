@@ -1,6 +1,7 @@
 //! Tile set files, through the binary.
 
 mod art;
+mod atlas;
 mod batch;
 mod classic;
 mod mistakes;

@@ -170,3 +170,25 @@ fn a_collections_cells_are_as_large_as_the_tiles_of_the_wang_set() {
     folder.run("tiles set.tsx -o out.png --size 4");
     assert_eq!(folder.image("out.png").dimensions(), (12, 12));
 }
+
+#[test]
+fn a_terrain_may_border_on_nothing() {
+    let folder = folder(&Vec::from_iter(1..16), "");
+    folder.write("set.tsx", folder.text("set.tsx").replace("0,1", "0,0"));
+    folder.run("tiles set.tsx -o out.tmj -o out.csv --size 20 --seed 1 --border empty");
+    let (out, map) = (folder.text("out.csv"), folder.json("out.tmj"));
+    let names = cells(&out).concat();
+    assert!(names.contains(&"15"));
+    for (name, number) in names.iter().zip(map["layers"][0]["data"].as_array().unwrap()) {
+        assert_eq!(*name == "empty", number == 0);
+    }
+    folder.run("check out.tmj --against set.tsx");
+    folder.write("cut.tmx", map_of_two("16,0"));
+    folder.exits(5, "check cut.tmx --against set.tsx");
+    folder.run("tiles set.tsx -o out.csv --size 20 --seed 1");
+    assert!(folder.text("out.csv").contains("empty"));
+}
+
+fn map_of_two(cells: &str) -> String {
+    map("", "<tileset firstgid='1' source='set.tsx'/>", cells)
+}

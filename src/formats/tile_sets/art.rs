@@ -15,7 +15,7 @@ const PLAIN_CELL: u32 = 16;
 
 /// What a file says about one variant.
 #[derive(Default)]
-pub struct Look {
+pub struct VariantArt {
     pub sprite: Option<Sprite>,
     pub color: Option<Color>,
     pub glyph: Option<char>,
@@ -23,25 +23,25 @@ pub struct Look {
 }
 
 /// Each list has one entry for each value of the set.
-pub struct Looks {
+pub struct SetArt {
     /// `None` for squares without images or a size.
     pub cell: Option<CellShape>,
     sprites: Vec<Option<Sprite>>,
     /// Clear for air, and for an image with nothing in it.
     pub colors: Vec<Color>,
     pub glyphs: Vec<char>,
-    /// The glyphs that the file gives.
+    /// Only the glyphs that the file gives, which label the nodes of a graph.
     pub labels: Vec<Option<char>>,
     pub air: Vec<bool>,
     /// If some tile has a model: those of all values, and then the blank's.
     pub voxels: Option<Voxels>,
 }
 
-impl Looks {
-    pub fn new(set: &TileSet, looks: Vec<Look>, cell: Option<CellShape>) -> Self {
+impl SetArt {
+    pub fn new(set: &TileSet, art: Vec<VariantArt>, cell: Option<CellShape>) -> Self {
         let mut averages = ahash::AHashMap::new();
-        let color = |(value, look): (u32, &Look)| match (look.color, &look.sprite) {
-            _ if look.air => Color::CLEAR,
+        let color = |(value, variant): (u32, &VariantArt)| match (variant.color, &variant.sprite) {
+            _ if variant.air => Color::CLEAR,
             (Some(color), _) => color,
             (None, Some(Sprite { image, .. })) => {
                 *averages.entry(Arc::as_ptr(image)).or_insert_with(|| average(image))
@@ -50,12 +50,12 @@ impl Looks {
         };
         Self {
             cell,
-            colors: (0..).zip(&looks).map(color).collect(),
-            glyphs: glyphs(set, &looks),
-            labels: looks.iter().map(|look| look.glyph).collect(),
-            air: looks.iter().map(|look| look.air).collect(),
+            colors: (0..).zip(&art).map(color).collect(),
+            glyphs: glyphs(set, &art),
+            labels: art.iter().map(|variant| variant.glyph).collect(),
+            air: art.iter().map(|variant| variant.air).collect(),
             voxels: None,
-            sprites: looks.into_iter().map(|look| look.sprite).collect(),
+            sprites: art.into_iter().map(|variant| variant.sprite).collect(),
         }
     }
 
@@ -105,16 +105,16 @@ fn average(image: &RgbaImage) -> Color {
 }
 
 /// Gives each variant without a glyph one of its own, so that a text map can be read back.
-fn glyphs(set: &TileSet, looks: &[Look]) -> Vec<char> {
-    let mut taken: AHashSet<char> = looks.iter().filter_map(|look| look.glyph).collect();
+fn glyphs(set: &TileSet, art: &[VariantArt]) -> Vec<char> {
+    let mut taken: AHashSet<char> = art.iter().filter_map(|variant| variant.glyph).collect();
     let is_plain = |character: &char| character.is_alphanumeric() && table::is_cell(*character);
     let mut spare = ('0'..=char::MAX).filter(is_plain);
-    let glyph = |(value, look): (u32, &Look)| {
-        look.glyph.or(look.air.then_some(' ')).unwrap_or_else(|| {
+    let glyph = |(value, variant): (u32, &VariantArt)| {
+        variant.glyph.or(variant.air.then_some(' ')).unwrap_or_else(|| {
             let own = set.id(value).chars().filter(is_plain);
             let free = own.chain(&mut spare).find(|&character| taken.insert(character));
             free.unwrap_or(char::REPLACEMENT_CHARACTER)
         })
     };
-    (0..).zip(looks).map(glyph).collect()
+    (0..).zip(art).map(glyph).collect()
 }

@@ -5,12 +5,9 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use anyhow::{Error, Result, anyhow, ensure};
+use anyhow::{Error, Result, anyhow};
 
-use super::{from_json, old_wang, paths, xml};
-use crate::formats::{Assets, text_file};
-
-/// Bounds every recursion over a tree.
+/// The deepest nesting of elements, which keeps recursion from overflowing the stack.
 pub const MAX_NESTING: usize = 60;
 /// Keeps the search for an attribute short. Tiled writes fewer than twenty.
 pub const MAX_ATTRIBUTES: usize = 256;
@@ -29,7 +26,8 @@ pub struct Element {
 pub enum Place {
     #[default]
     Generated,
-    Line(Arc<Path>, usize),
+    /// A line and a column of an XML file.
+    Line(Arc<Path>, usize, usize),
     /// A path into a JSON document, such as `layers[1].data`.
     Member(Arc<Path>, String),
 }
@@ -38,7 +36,7 @@ impl Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Generated => write!(f, "the generated map"),
-            Self::Line(file, line) => write!(f, "{}, line {line}", file.display()),
+            Self::Line(file, line, _) => write!(f, "{}, line {line}", file.display()),
             Self::Member(file, member) if member.is_empty() => write!(f, "{}", file.display()),
             Self::Member(file, member) => write!(f, "{}, at {member}", file.display()),
         }
@@ -48,27 +46,6 @@ impl Display for Place {
 impl Element {
     pub fn new(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
-    }
-
-    /// Reads a file whose root is one of `roots`. Its paths become relative to the current folder.
-    pub fn load(assets: &Assets, path: &Path, roots: &[&str]) -> Result<Self> {
-        let text = text_file::read_map(assets, path)?;
-        // Tiled saves either syntax under several extensions, so the content decides.
-        let mut element = if text.trim_start().starts_with('{') {
-            from_json::parse(&text, path)?
-        } else {
-            xml::parse(&text, path)?
-        };
-        ensure!(
-            roots.contains(&element.name.as_str()),
-            "{} holds a {:.40}, where a Tiled {root} is needed; name a {root} file instead",
-            path.display(),
-            element.name,
-            root = roots[0]
-        );
-        paths::resolve_all(assets, &mut element, path);
-        old_wang::upgrade(&mut element);
-        Ok(element)
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
@@ -85,6 +62,11 @@ impl Element {
 
     pub fn with(mut self, key: &str, value: impl Display) -> Self {
         self.set(key, value);
+        self
+    }
+
+    pub fn with_child(mut self, child: Self) -> Self {
+        self.children.push(child);
         self
     }
 
@@ -106,7 +88,7 @@ impl Element {
     }
 
     /// A copy with the attributes and custom properties, and nothing else inside.
-    pub fn shell(&self) -> Self {
+    pub fn without_contents(&self) -> Self {
         Self {
             name: self.name.clone(),
             attributes: self.attributes.clone(),

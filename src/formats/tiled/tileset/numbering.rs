@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
-use super::budget::Budget;
-use super::element::Element;
+use super::Tileset;
 use super::images::ImageFiles;
-use super::{Tileset, gid};
 use crate::formats::Assets;
+use crate::formats::tiled::document::Budget;
+use crate::formats::tiled::document::Element;
+use crate::formats::tiled::gid;
 
 /// Tile sets in one map.
 const MAX_TILESETS: usize = 1024;
@@ -16,7 +17,7 @@ const MAX_TILESETS: usize = 1024;
 pub struct Numbering {
     pub sets: Vec<(u32, Tileset)>,
     images: ImageFiles,
-    /// For all the sets together, since a map can name one large file many times.
+    /// Limits all the sets together, since a map can name one large file many times.
     budget: Budget,
 }
 

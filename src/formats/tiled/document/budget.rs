@@ -6,14 +6,14 @@ use super::element::Element;
 
 const MAX_ITEMS: usize = 1 << 21;
 /// A text counts as one more item for every so many bytes.
-const BYTES_AN_ITEM: usize = 64;
+const BYTES_PER_ITEM: usize = 64;
 
 /// Counts items: elements and attributes in XML, and values in JSON.
 #[derive(Default)]
 pub struct Budget(usize);
 
 impl Budget {
-    /// Spends one item with this much text.
+    /// Counts one item with `bytes` of text.
     pub fn spend(&mut self, bytes: usize) -> Result<()> {
         self.spend_text(bytes);
         self.0 += 1;
@@ -24,12 +24,12 @@ impl Budget {
         Ok(())
     }
 
-    /// Spends the text of an item that is counted on its own.
+    /// Counts only the text of an item.
     pub fn spend_text(&mut self, bytes: usize) {
-        self.0 += bytes / BYTES_AN_ITEM;
+        self.0 += bytes / BYTES_PER_ITEM;
     }
 
-    /// Spends an element, without what is inside it.
+    /// Counts an element and its attributes, but not its children.
     pub fn spend_tag(&mut self, element: &Element) -> Result<()> {
         self.spend(element.name.len())?;
         element.attributes.iter().try_for_each(|(key, value)| self.spend(key.len() + value.len()))

@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ahash::AHashMap;
 use anyhow::{Context, Result};
-use image::{ImageReader, Rgba, RgbaImage};
+use image::{ImageError, ImageReader, Rgba, RgbaImage};
 
-use super::element::{Element, Place};
 use crate::formats::Assets;
 use crate::formats::picture::{Picture, PixelBudget};
+use crate::formats::tiled::document::{Element, Place};
 use crate::stop::Stop;
 
 /// The colour that stands for transparent.
@@ -54,20 +54,20 @@ impl ImageFiles {
         if let Some(known) = self.files.get(&identity) {
             return Ok(known.clone());
         }
-        let measure = || {
-            anyhow::Ok(
-                ImageReader::new(assets.open(path)?.input)
-                    .with_guessed_format()?
-                    .into_dimensions()?,
-            )
-        };
-        let size = measure().map_err(|cause| {
-            image.error(format!("cannot read the image {name} ({cause}); save it as a PNG"))
-        })?;
+        let reader = || ImageReader::new(assets.open(path)?.input).with_guessed_format();
+        let measured = reader().map_err(ImageError::from).and_then(ImageReader::into_dimensions);
+        let size =
+            match (measured, image.number("width"), image.number("height")) {
+                (Ok(size), ..) => size,
+                // Tiled reads more formats, such as SVG. Only drawing needs their pixels.
+                (Err(ImageError::Unsupported(_)), Ok(width), Ok(height)) => (width, height),
+                (Err(cause), ..) => Err(image
+                    .error(format!("cannot read the image {name} ({cause}); save it as a PNG")))?,
+            };
         let file = Arc::new(ImageFile {
             path: path.to_owned(),
             size,
-            // Decoding may come long after the reading whose time was limited.
+            // The image is decoded when it is first drawn, so the timeout for reading does not apply.
             assets: assets.until(&Stop::default()),
             identity: identity.clone(),
             named_at: image.place.clone(),

@@ -4,43 +4,43 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::element::Element;
-use super::images::ImageFiles;
-use super::numbering::Numbering;
+use super::document::{self, Element};
+use super::tileset::ImageFiles;
 use super::tileset::MAX_TILE_SIDE;
+use super::tileset::Numbering;
 use super::{Tileset, form, orientation};
 use crate::formats::Assets;
 use crate::formats::values::{CellShape, Projection};
 
-pub struct Shelf {
+pub struct TilesetFile {
     pub sets: Vec<Tileset>,
     /// The map that holds the sets.
     map: Option<Element>,
 }
 
-impl Shelf {
+impl TilesetFile {
     pub fn load(assets: &Assets, path: &Path) -> Result<Self> {
-        let root = Element::load(assets, path, &["tileset", "map"])?;
+        let root = document::load(assets, path, &["tileset", "map"])?;
         if root.name == "tileset" {
             let set = Tileset::new(assets, root, Some(path.into()), &mut ImageFiles::default())?;
             return Ok(Self { sets: vec![set], map: None });
         }
         let projection = orientation::read(&root)?;
-        if projection.tessellation().stagger().is_some() {
+        if projection.tessellation().stagger().is_some() || orientation::is_skewed(&root) {
             return Err(root.error(format!(
-                "this is a {} map, and Wang sets are read for square grids; give the map to `wavetile generate`",
-                projection.name()
+                "this is a {} map, and Wang sets are read for square grids; give its tile set instead, or give the map to `wavetile generate`",
+                root.get("orientation").unwrap_or_default()
             )));
         }
         let mut numbering = Numbering::default();
         numbering.add(assets, &root)?;
         let sets = numbering.sets.into_iter().map(|(_, set)| set).collect();
-        Ok(Self { sets, map: Some(root.shell()) })
+        Ok(Self { sets, map: Some(root.without_contents()) })
     }
 
     /// Why a set could not be read, if one could not.
-    pub fn fault(&self) -> Option<&anyhow::Error> {
-        self.sets.iter().find_map(Tileset::fault)
+    pub fn load_error(&self) -> Option<&anyhow::Error> {
+        self.sets.iter().find_map(Tileset::load_error)
     }
 
     /// The cells that these tiles of a set are meant for: the map's, those of the set's isometric

@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result};
 
-use super::element::Element;
-use super::{Tileset, gid};
+use super::Tileset;
+use crate::formats::tiled::document::Element;
+use crate::formats::tiled::gid;
 
 pub struct WangSet {
     pub name: String,
@@ -43,6 +44,11 @@ pub struct Transformations {
 }
 
 impl Tileset {
+    /// The tile's weight when painting terrain: 1 unless the file says otherwise.
+    pub fn probability(&self, id: u32) -> Result<f64> {
+        self.tile(id).map_or(Ok(1.0), probability)
+    }
+
     pub fn transformations(&self) -> Transformations {
         let allowed = self.element.child("transformations");
         let flag = |key| allowed.is_some_and(|allowed| allowed.flag(key, false));
@@ -150,7 +156,7 @@ fn colors<const N: usize>(
     text.split(',').map(color).collect::<Option<Vec<u8>>>()?.try_into().ok()
 }
 
-pub(super) fn probability(element: &Element) -> Result<f64> {
+fn probability(element: &Element) -> Result<f64> {
     match element.number_or("probability", 1.0_f64)? {
         probability if probability.is_finite() && probability >= 0.0 => Ok(probability),
         other => {

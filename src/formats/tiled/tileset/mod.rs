@@ -2,6 +2,10 @@
 //!
 //! As in Tiled, a missing or unreadable file matters only once one of its tiles is used.
 
+mod images;
+mod numbering;
+mod wang;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,14 +13,18 @@ use std::sync::Arc;
 use anyhow::{Error, Result, anyhow};
 use image::{RgbaImage, imageops};
 
-use super::element::Element;
-use super::images::{ImageFile, ImageFiles};
-use super::layers::MAX_OFFSET;
-use super::{gid, paths};
+use super::document::{self, Element, paths};
+use super::gid;
 use crate::formats::Assets;
+use images::ImageFile;
+pub use images::ImageFiles;
+pub use numbering::Numbering;
+pub use wang::{Transformations, WangKind, WangSet, WangTile};
 
 /// Pixels along one side of a tile.
 pub const MAX_TILE_SIDE: u32 = 4096;
+/// How far a layer or tile set may shift its pictures, in pixels.
+pub const MAX_OFFSET: f64 = 65_536.0;
 
 pub struct Tileset {
     /// How far right and down its tiles are drawn.
@@ -30,14 +38,14 @@ pub struct Tileset {
 }
 
 enum Pictures {
-    Atlas { picture: Arc<ImageFile>, cut: Cut, columns: u32, count: u32 },
+    Atlas { picture: Arc<ImageFile>, grid: AtlasGrid, columns: u32, count: u32 },
     Collection(BTreeMap<u32, Result<Arc<ImageFile>>>),
     Unusable(Error),
 }
 
 /// How an atlas is divided, in pixels.
 #[derive(Clone, Copy, PartialEq)]
-struct Cut {
+struct AtlasGrid {
     tile: (u32, u32),
     margin: u32,
     spacing: u32,
@@ -60,7 +68,7 @@ impl Pictures {
         };
         let columns = fitting(picture.size.0, tile.0);
         let count = columns.saturating_mul(fitting(picture.size.1, tile.1)).min(gid::INDEX);
-        Ok(Self::Atlas { picture, cut: Cut { tile, margin, spacing }, columns, count })
+        Ok(Self::Atlas { picture, grid: AtlasGrid { tile, margin, spacing }, columns, count })
     }
 }
 
@@ -77,7 +85,7 @@ impl Tileset {
         };
         let file = Some(source.to_owned());
         let element = if assets.is_file(source) {
-            Element::load(assets, source, &["tileset"])
+            document::load(assets, source, &["tileset"])
         } else {
             Err(entry.error(format!(
                 "the tile set {} is missing; put it there or correct the path",
@@ -86,12 +94,12 @@ impl Tileset {
         };
         match element {
             Ok(element) => Self::new(assets, element, file, images),
-            Err(fault) => Ok(Self {
+            Err(error) => Ok(Self {
                 offset: (0, 0),
                 file,
-                element: entry.shell(),
+                element: entry.without_contents(),
                 described: BTreeMap::new(),
-                pictures: Pictures::Unusable(fault),
+                pictures: Pictures::Unusable(error),
             }),
         }
     }
@@ -120,7 +128,9 @@ impl Tileset {
                     .collect(),
             ),
         };
-        if let Pictures::Atlas { cut: Cut { margin, spacing, .. }, columns, count, .. } = pictures {
+        if let Pictures::Atlas { grid: AtlasGrid { margin, spacing, .. }, columns, count, .. } =
+            pictures
+        {
             // Old files leave these out, and game engines' loaders need them.
             for (key, number) in [
                 ("margin", margin),
@@ -155,43 +165,35 @@ impl Tileset {
         }
     }
 
-    /// Whether the set has this tile. Fails if its file is at fault.
+    /// Whether the set has this tile. Fails if its file or image could not be read.
     pub(super) fn has(&self, id: u32) -> Result<bool> {
         match &self.pictures {
             Pictures::Atlas { count, .. } => Ok(id < *count),
             Pictures::Collection(pictures) => match pictures.get(&id) {
-                Some(Err(fault)) => Err(anyhow!("{fault:#}")),
+                Some(Err(error)) => Err(anyhow!("{error:#}")),
                 picture => Ok(picture.is_some()),
             },
-            Pictures::Unusable(fault) => Err(anyhow!("{fault:#}")),
+            Pictures::Unusable(error) => Err(anyhow!("{error:#}")),
         }
     }
 
     /// Why no tile of the set can be used.
-    pub(super) fn fault(&self) -> Option<&Error> {
-        if let Pictures::Unusable(fault) = &self.pictures { Some(fault) } else { None }
+    pub(super) fn load_error(&self) -> Option<&Error> {
+        if let Pictures::Unusable(error) = &self.pictures { Some(error) } else { None }
     }
 
     pub fn name(&self) -> &str {
         self.element.label()
     }
 
-    /// The one image that holds all the tiles, unless the set is a collection.
-    pub fn atlas(&self) -> Option<&Path> {
-        if let Pictures::Atlas { picture, .. } = &self.pictures {
-            Some(&picture.path)
-        } else {
-            None
-        }
-    }
-
     fn tile(&self, id: u32) -> Option<&Element> {
         Some(&self.element.children[*self.described.get(&id)?])
     }
 
-    /// The tile's weight when painting terrain: 1 unless the file says otherwise.
-    pub fn probability(&self, id: u32) -> Result<f64> {
-        self.tile(id).map_or(Ok(1.0), super::wang::probability)
+    /// The text of one of a tile's custom properties.
+    pub fn property(&self, id: u32, name: &str) -> Option<&str> {
+        let properties = self.tile(id)?.child("properties")?;
+        properties.all("property").find(|property| property.label() == name)?.get("value")
     }
 
     /// The tile's class, which some versions of Tiled call its type.
@@ -208,27 +210,27 @@ impl Tileset {
 
     /// A tile's picture, with the colour key made transparent.
     pub fn image(&self, id: u32) -> Result<RgbaImage> {
-        let (picture, [x, y, width, height]) = self.cut(id)?;
+        let (picture, [x, y, width, height]) = self.rectangle(id)?;
         Ok(imageops::crop_imm(picture.pixels()?, x, y, width, height).to_image())
     }
 
     /// The size of [`Tileset::image`], found without decoding it.
     pub fn image_size(&self, id: u32) -> Result<(u32, u32)> {
-        let (picture, [x, y, width, height]) = self.cut(id)?;
+        let (picture, [x, y, width, height]) = self.rectangle(id)?;
         Ok((width.min(picture.size.0 - x), height.min(picture.size.1 - y)))
     }
 
     /// A tile's file, and its rectangle `[x, y, width, height]`, which starts inside that file.
-    fn cut(&self, id: u32) -> Result<(&ImageFile, [u32; 4])> {
+    fn rectangle(&self, id: u32) -> Result<(&ImageFile, [u32; 4])> {
         Ok(match (&self.pictures, self.tile(id)) {
-            (Pictures::Atlas { picture, cut, columns, count }, _) if id < *count => {
-                let Cut { tile: (width, height), margin, spacing } = *cut;
+            (Pictures::Atlas { picture, grid, columns, count }, _) if id < *count => {
+                let AtlasGrid { tile: (width, height), margin, spacing } = *grid;
                 let x = margin + id % columns * (width + spacing);
                 let y = margin + id / columns * (height + spacing);
                 (picture, [x, y, width, height])
             }
             (Pictures::Collection(pictures), Some(tile)) if pictures.contains_key(&id) => {
-                let picture = pictures[&id].as_ref().map_err(|fault| anyhow!("{fault:#}"))?;
+                let picture = pictures[&id].as_ref().map_err(|error| anyhow!("{error:#}"))?;
                 let (x, y) = (tile.number_or("x", 0)?, tile.number_or("y", 0)?);
                 let width = tile.number_or("width", picture.size.0)?;
                 let height = tile.number_or("height", picture.size.1)?;
@@ -261,15 +263,15 @@ impl Tileset {
         }
         let has_same_pictures = match (&self.pictures, &other.pictures) {
             (
-                Pictures::Atlas { picture, cut, .. },
-                Pictures::Atlas { picture: theirs, cut: their_cut, .. },
-            ) => picture.identity == theirs.identity && cut == their_cut,
+                Pictures::Atlas { picture, grid, .. },
+                Pictures::Atlas { picture: theirs, grid: their_grid, .. },
+            ) => picture.identity == theirs.identity && grid == their_grid,
             (Pictures::Collection(ours), Pictures::Collection(theirs)) => {
-                let look = |set: &Self, id| {
-                    set.cut(id).ok().map(|(picture, area)| (picture.identity.clone(), area))
+                let source = |set: &Self, id| {
+                    set.rectangle(id).ok().map(|(picture, area)| (picture.identity.clone(), area))
                 };
                 ours.keys().eq(theirs.keys())
-                    && ours.keys().all(|&id| look(self, id) == look(other, id))
+                    && ours.keys().all(|&id| source(self, id) == source(other, id))
             }
             (Pictures::Unusable(_), Pictures::Unusable(_)) => self.name() == other.name(),
             _ => false,

@@ -1,4 +1,4 @@
-//! XML text to a tree and back.
+//! Parses XML into a tree, and writes a tree as XML.
 
 use std::fmt::{Display, Write};
 use std::path::Path;
@@ -10,7 +10,6 @@ use quick_xml::{Reader, XmlVersion, escape};
 
 use super::budget::Budget;
 use super::element::{Element, MAX_ATTRIBUTES, MAX_NESTING, Place};
-use super::gid;
 
 const VERSION: XmlVersion = XmlVersion::Implicit1_0;
 
@@ -19,17 +18,17 @@ pub fn parse(text: &str, path: &Path) -> Result<Element> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let mut open: Vec<Element> = Vec::new();
-    let (mut line, mut counted) = (1, 0);
+    let (mut line, mut column, mut counted) = (1, 1, 0);
     let mut budget = Budget::default();
     loop {
         let position = (reader.buffer_position() as usize).clamp(counted, text.len());
-        line += text.as_bytes()[counted..position].iter().filter(|&&byte| byte == b'\n').count();
+        for character in text.get(counted..position).unwrap_or_default().chars() {
+            (line, column) = if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
+        }
         counted = position;
-        let place = Place::Line(file.clone(), line);
+        let place = Place::Line(file.clone(), line, column);
         let malformed = |cause: &dyn Display| {
-            anyhow!(
-                "{place}: this is not a well-formed Tiled file ({cause}); mend it or save it again"
-            )
+            anyhow!("{place}: this is not valid XML ({cause}); correct it or save it again")
         };
         let over_limit = |cause| anyhow!("{place}: {cause}");
         let content = match reader.read_event().map_err(|cause| malformed(&cause))? {
@@ -50,9 +49,9 @@ pub fn parse(text: &str, path: &Path) -> Result<Element> {
                     element.text = String::new();
                 }
                 match open.last_mut() {
-                    // As CSV: an element for each cell would take a hundred times the memory.
+                    // Cells are stored as CSV text: an element for each would take a hundred times the memory.
                     Some(parent) if is_cell(&element, parent) => {
-                        write!(parent.text, "{},", element.number_or("gid", gid::EMPTY)?)?;
+                        write!(parent.text, "{},", element.number_or("gid", 0_u32)?)?;
                     }
                     Some(parent) => parent.children.push(element),
                     None => return Ok(element),

@@ -73,7 +73,7 @@ pub const NUMBERS: &[&str] = &[
 #[rustfmt::skip]
 pub const FLAGS: &[&str] = &[
     "bold", "dflip", "hflip", "infinite", "italic", "kerning", "locked", "preferuntransformed",
-    "rotate", "strikeout", "underline", "vflip", "visible", "wrap",
+    "repeatx", "repeaty", "rotate", "strikeout", "underline", "vflip", "visible", "wrap",
 ];
 
 /// Attributes that are arrays in JSON, where -1 stands for an empty field.
@@ -84,7 +84,7 @@ pub fn defaults(element: &Element) -> &'static [(&'static str, &'static str)] {
     match element.name.as_str() {
         // Whatever an instance states overrides its template.
         "object" if element.get("template").is_some() => &[],
-        "layer" | "group" | "objectgroup" => {
+        "layer" | "group" | "objectgroup" | "imagelayer" => {
             &[("name", ""), ("x", "0"), ("y", "0"), ("opacity", "1"), ("visible", "1")]
         }
         "object" => {

@@ -1,4 +1,4 @@
-//! Tiled's JSON to the tree of its XML form.
+//! Parses Tiled's JSON into the tree that its XML would give.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -24,7 +24,7 @@ pub fn parse(text: &str, path: &Path) -> Result<Element> {
         if cause.is_data() {
             return anyhow!("{}: {cause}", path.display());
         }
-        anyhow!("{} is not valid JSON ({cause}); mend it or save it again", path.display())
+        anyhow!("{} is not valid JSON ({cause}); correct it or save it again", path.display())
     })?;
     let top = Cursor { file: path.into(), member: String::new(), depth: 0 };
     // Files from before Tiled 1.0 do not say what they are.
@@ -179,8 +179,8 @@ impl Cursor {
         Ok(data)
     }
 
-    /// Custom properties: a list, or an object of bare values as in a class and in old files,
-    /// which give the `types` apart.
+    /// Custom properties: a list, or an object of bare values as in a class and in old files.
+    /// Old files list the `types` separately.
     fn properties(&self, value: &Value, types: &Value) -> Result<Option<Element>> {
         let at = self.enter("properties");
         let mut properties = at.empty("properties");

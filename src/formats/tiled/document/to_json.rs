@@ -1,4 +1,4 @@
-//! A tree to Tiled's JSON.
+//! Writes a tree as Tiled's JSON.
 
 use serde_json::{Map, Number, Value, json};
 
@@ -8,7 +8,7 @@ use super::json_schema::{
     defaults,
 };
 
-/// A map whose layers hold CSV data.
+/// Writes a map whose layers hold CSV data.
 pub fn write(map: &Element) -> String {
     let mut out = String::new();
     write_layered(map, "map", 0, &mut out);
@@ -103,7 +103,7 @@ fn attribute(key: &str, text: &str) -> Value {
     }
 }
 
-/// What is not a number stays text.
+/// Converts text to a JSON number, or to a string if it is not a number.
 fn number(text: &str) -> Value {
     let trimmed = text.trim();
     let whole = trimmed.parse::<i64>().ok().map(Number::from);
