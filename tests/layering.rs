@@ -54,7 +54,13 @@ fn names_after<'a>(code: &'a str, root: &str) -> Vec<&'a str> {
         for (at, c) in rest.char_indices() {
             depth += i32::from(c == '{') - i32::from(c == '}');
             let starts_item = at == 0 || (c == ',' && depth == 1);
-            names.extend(rest[at..].split('}').next().and_then(|item| words(item).next()).filter(|_| starts_item));
+            names.extend(
+                rest[at..]
+                    .split('}')
+                    .next()
+                    .and_then(|item| words(item).next())
+                    .filter(|_| starts_item),
+            );
             if depth == 0 {
                 break;
             }

@@ -56,7 +56,9 @@ impl Inspect {
 
         let (inspection, files) = (prepared.inspect()?, Transaction::default());
         let draw = |path: &Path, pixels: Pixels| {
-            files.file(path, &|out| picture::write(Raster::of(&pixels.0), picture_format(path)?, &[], out))
+            files.file(path, &|out| {
+                picture::write(Raster::of(&pixels.0), picture_format(path)?, &[], out)
+            })
         };
         if let Some(path) = &self.sheet {
             inspection.sheet_warning().inspect(|warning| report::warning(warning));

@@ -14,7 +14,9 @@ use super::codec::{Codec, Export, Exporter, Files, Role};
 use super::drawing::Sprites;
 use super::picture::Picture;
 use super::tiled::{self, NewMap, TiledMaps, gid};
-use super::values::{Art, CellShape, Color, Drawing, Kind, Legend, PictureLegend, Rows, Sprite, Voxels};
+use super::values::{
+    Art, CellShape, Color, Drawing, Kind, Legend, PictureLegend, Rows, Sprite, Voxels,
+};
 use super::{Assets, Format, table};
 use crate::{Grid, Orientation, Position, Size, Symmetry};
 
@@ -98,7 +100,7 @@ impl SlicedPictures {
         let picture = Tile::from_raw(columns as u32, rows as u32, pixels.into_cells())
             .expect("a grid has a value for every cell");
         ensure!(
-            picture.width() % width == 0 && picture.height() % height == 0,
+            picture.width().is_multiple_of(width) && picture.height().is_multiple_of(height),
             "{} is {}x{}, which tiles of {width}x{height} do not divide: {} columns and {} rows of pixels are left over; correct --tile-size, or crop the picture to whole tiles",
             path.display(),
             picture.width(),
@@ -164,7 +166,8 @@ impl SlicedPictures {
                 self.value(tile, None)
             })
         };
-        let values = Vec::from_iter((0..map.len() as u32).map(|value| sprites.cell(value)).map(value_of));
+        let values =
+            Vec::from_iter((0..map.len() as u32).map(|value| sprites.cell(value)).map(value_of));
         Ok(grid.map(|&value| values[value as usize]))
     }
 
@@ -209,9 +212,8 @@ impl Legend for SlicedPictures {
                 self.numbered(&self.name(value))?
             }
         };
-        let is_wanted = |(number, look): &(u32, Arc<Tile>)| {
-            number & gid::INDEX == wanted || **look == image
-        };
+        let is_wanted =
+            |(number, look): &(u32, Arc<Tile>)| number & gid::INDEX == wanted || **look == image;
         let values: Vec<_> = (0..)
             .zip(&self.tiles)
             .filter(|(_, tile)| is_wanted(tile))
@@ -230,7 +232,8 @@ impl Legend for SlicedPictures {
 
     fn pixel_blocks(&self) -> Option<Voxels> {
         let size = Size::new(self.cell.0 as usize, self.cell.1 as usize);
-        let block = |(_, tile): &(u32, Arc<Tile>)| Grid::new(size, tile.to_vec()).ok().map(Arc::new);
+        let block =
+            |(_, tile): &(u32, Arc<Tile>)| Grid::new(size, tile.to_vec()).ok().map(Arc::new);
         let models = self.tiles.iter().map(block).collect::<Option<_>>()?;
         Some(Voxels { palette: self.colors.palette()?, models, ..Voxels::default() })
     }

@@ -118,7 +118,8 @@ impl<'a> MapWriter<'a> {
         let sample = &self.style.sample;
         // A palette makes a PNG smaller, but would change a grey or deep sample's kind.
         let is_plain_color = !sample.is_grey && sample.depth == Depth::Eight;
-        let wants_palette = sample.palette.is_some() || (to.format == Format::Png && is_plain_color);
+        let wants_palette =
+            sample.palette.is_some() || (to.format == Format::Png && is_plain_color);
         picture::write(self.painter()?.raster(map, sample, wants_palette)?, to.format, notes, out)
     }
 }

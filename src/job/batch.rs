@@ -14,10 +14,10 @@ use super::prepared::{FrontEnd, Prepared};
 use super::{terms, values};
 use crate::formats::Assets;
 use crate::formats::drawing::{Blender, Painter, Undecided};
-use crate::formats::values::{Encoding, Raster};
-use crate::formats::{Format, picture};
 use crate::formats::tile_sets::job_list::{Entry, Method};
+use crate::formats::values::{Encoding, Raster};
 use crate::formats::writer::Sink;
+use crate::formats::{Format, picture};
 use crate::grid::{Grid, Size};
 use crate::limits::MAX_CELLS;
 use crate::run::{Frame, Output};
@@ -162,8 +162,15 @@ impl Order<'_> {
             sink.file(&path, fill).map(|()| made.files.push(path))
         };
         write("png", &|out| match solved {
-            Solved::Whole(output) => picture::write(painter.raster(output, &Encoding::default(), true)?, Format::Png, &notes, out),
-            Solved::Partly(image, _) => picture::write(Raster::of(image).scaled(painter.scale()), Format::Png, &notes, out),
+            Solved::Whole(output) => picture::write(
+                painter.raster(output, &Encoding::default(), true)?,
+                Format::Png,
+                &notes,
+                out,
+            ),
+            Solved::Partly(image, _) => {
+                picture::write(Raster::of(image).scaled(painter.scale()), Format::Png, &notes, out)
+            }
         })?;
         if let Some(set) = prepared.source.tile_set().filter(|_| self.entry.text_output) {
             write("txt", &|out| write_text(solved, self.entry.size, set, out))?;

@@ -50,7 +50,9 @@ fn grey_stays_grey_in_its_depth() {
     let veiled = ImageBuffer::from_fn(8, 8, |x, y| LumaA([x as u8, 100 + y as u8]));
     for sample in [DynamicImage::from(heights()), grey.into(), veiled.into()] {
         sample.save(folder.path("in.png")).unwrap();
-        let shades = |image: &DynamicImage| BTreeSet::from_iter(image.to_luma_alpha16().pixels().map(|p| p.0));
+        let shades = |image: &DynamicImage| {
+            BTreeSet::from_iter(image.to_luma_alpha16().pixels().map(|p| p.0))
+        };
         for flags in ["", "--tile-size 2", "--scale 2"] {
             folder.run(&format!("generate in.png -n 1 -s 24 --seed 1 {flags} -o a.png"));
             let output = open(&folder, "a.png");
@@ -73,10 +75,9 @@ fn a_format_that_would_lose_depth_is_refused() {
 fn a_profile_is_kept_by_the_formats_that_hold_one() {
     let folder = scratch();
     let ponds = DynamicImage::from(draw(PONDS));
-    for (sample, kind, outputs) in [
-        (ponds.to_luma8().into(), b"GRAY", &["a.png"][..]),
-        (ponds, b"RGB ", &["a.png", "a.webp"]),
-    ] {
+    for (sample, kind, outputs) in
+        [(ponds.to_luma8().into(), b"GRAY", &["a.png"][..]), (ponds, b"RGB ", &["a.png", "a.webp"])]
+    {
         let mut bytes = Vec::new();
         let mut encoder = image::codecs::png::PngEncoder::new(&mut bytes);
         encoder.set_icc_profile(profile(kind)).unwrap();

@@ -103,20 +103,30 @@ fn a_picture_has_a_figure_for_each_node_and_keeps_names_as_text() {
 #[test]
 fn graphs_are_read_as_networkx_and_d3_write_them() {
     let folder = scratch();
-    let (ids, names) = (json!([{ "id": 0 }, { "id": 1 }]), json!([{ "name": "0" }, { "name": "b" }]));
+    let (ids, names) =
+        (json!([{ "id": 0 }, { "id": 1 }]), json!([{ "name": "0" }, { "name": "b" }]));
     let grid = json!([{ "id": [0, 0], "pos": [0.5, 1] }, { "id": [0, 1], "pos": [2, 1] }]);
     for (graph, [first, second]) in [
-        (json!({ "directed": false, "nodes": ids, "edges": [{ "source": 0, "target": 1 }] }), ["0", "1"]),
+        (
+            json!({ "directed": false, "nodes": ids, "edges": [{ "source": 0, "target": 1 }] }),
+            ["0", "1"],
+        ),
         (json!({ "nodes": ids, "links": [{ "source": 1, "target": 0, "weight": 2 }] }), ["0", "1"]),
         (json!({ "nodes": ids, "links": [{ "source": ids[0], "target": ids[1] }] }), ["0", "1"]),
         (json!({ "nodes": names, "links": [{ "source": 0, "target": 1 }] }), ["0", "b"]),
-        (json!({ "nodes": grid, "edges": [{ "source": [0, 0], "target": [0, 1] }] }), ["0,0", "0,1"]),
+        (
+            json!({ "nodes": grid, "edges": [{ "source": [0, 0], "target": [0, 1] }] }),
+            ["0,0", "0,1"],
+        ),
     ] {
         folder.write("g.json", graph.to_string());
         folder.run("tiles colours.toml --graph g.json -o a.json");
         let nodes = folder.json("a.json")["nodes"].take();
         assert!(nodes[first].is_string() && nodes[first] != nodes[second], "{graph}");
-        folder.write("same.json", json!({ "nodes": { first: nodes[first], second: nodes[first] } }).to_string());
+        folder.write(
+            "same.json",
+            json!({ "nodes": { first: nodes[first], second: nodes[first] } }).to_string(),
+        );
         folder.fails(5, "check same.json --against colours.toml --graph g.json", &[]);
     }
     folder.run("tiles colours.toml --graph g.json -o a.svg");

@@ -174,7 +174,8 @@ fn material(index: i32, kind: &str) -> Vec<u8> {
 #[test]
 fn each_colour_keeps_its_own_material_across_samples() {
     let column = |index: u8| model([1, 1, 2], &[[0, 0, 0, index], [0, 0, 1, index]]);
-    let folder = Folder::with("a.vox", file(&[column(5), material(1, "_emit"), material(5, "_glass")]));
+    let folder =
+        Folder::with("a.vox", file(&[column(5), material(1, "_emit"), material(5, "_glass")]));
     let mut second = file(&[column(5), material(5, "_metal")]);
     // Another palette, in which index 5 is red, so that it must move to index 1.
     let entry = second.len() - 4 * (256 - 4);
@@ -182,7 +183,8 @@ fn each_colour_keeps_its_own_material_across_samples() {
     folder.write("b.vox", second);
     folder.run("generate a.vox b.vox -n 1 -s 6 --seed 1 -o out.vox");
     let out = dot_vox::load_bytes(&folder.bytes("out.vox")).unwrap();
-    let kinds = out.materials.iter().map(|material| (material.id, material.material_type().unwrap()));
+    let kinds =
+        out.materials.iter().map(|material| (material.id, material.material_type().unwrap()));
     assert_eq!(Vec::from_iter(kinds), [(1, "_metal"), (5, "_glass")]);
     assert_eq!((out.palette[0].r, out.palette[4].r), (255, 0));
 }

@@ -22,8 +22,12 @@ const LADDERS: &str = "\
 
 fn prepare(sample: &str, keys: Value) -> Prepared {
     // Lines that cross the whole sample, at uneven distances.
-    let cell = |x, y| [['.', '|'], ['-', '+']][usize::from([2, 9, 17].contains(&y))][usize::from([3, 11, 18].contains(&x))];
-    let grid: String = (0..23).flat_map(|y| (0..23).map(move |x| cell(x, y)).chain(['\n'])).collect();
+    let cell = |x, y| {
+        [['.', '|'], ['-', '+']][usize::from([2, 9, 17].contains(&y))]
+            [usize::from([3, 11, 18].contains(&x))]
+    };
+    let grid: String =
+        (0..23).flat_map(|y| (0..23).map(move |x| cell(x, y)).chain(['\n'])).collect();
     let assets = Assets::memory([
         ("rooms.png", include_bytes!("../../samples/rooms.png").to_vec()),
         ("village.png", include_bytes!("../../samples/village.png").to_vec()),

@@ -7,7 +7,9 @@ use ahash::{AHashMap, AHashSet};
 use image::RgbaImage;
 
 use super::qt_blending;
-use crate::formats::values::{Art, Depth, Drawing, Encoding, Line, Projection, Raster, Rows, Sprite};
+use crate::formats::values::{
+    Art, Depth, Drawing, Encoding, Line, Projection, Raster, Rows, Sprite,
+};
 use crate::{Grid, Position, Size};
 
 pub struct Sprites {

@@ -94,7 +94,8 @@ impl GraphFile {
         let text = text_file::read_map(assets, path)?;
         let lists: Lists = Document { path, text: &text, syntax: Syntax::Json }.parse_json()?;
         let (graph, ids, numbers, figures) = Default::default();
-        let mut file = Self { path: path.to_owned(), graph, ids, numbers, figures, are_ends_indices: true };
+        let mut file =
+            Self { path: path.to_owned(), graph, ids, numbers, figures, are_ends_indices: true };
         file.take(&lists, set).with_context(|| path.display().to_string())?;
         Ok(file)
     }
@@ -134,12 +135,16 @@ impl GraphFile {
 
     fn add_edge(&mut self, edge: &RawValue, faces: &[(usize, &str)]) -> Result<()> {
         let parts: Vec<&RawValue> = serde_json::from_str(edge.get())
-            .or_else(|_| serde_json::from_str(edge.get()).map(|Link { source, target }| vec![source, target]))
+            .or_else(|_| {
+                serde_json::from_str(edge.get()).map(|Link { source, target }| vec![source, target])
+            })
             .unwrap_or_default();
         let (ends, named) = match parts[..] {
             [from, to] => ([from, to], [PLAIN_FACE; 2].map(Cow::from)),
             [from, to, near, far] => ([from, to], [name(near)?, name(far)?]),
-            _ => bail!(r#"write an edge as [NODE, NODE], [NODE, NODE, FACE, FACE] or {{"source": NODE, "target": NODE}}"#),
+            _ => bail!(
+                r#"write an edge as [NODE, NODE], [NODE, NODE, FACE, FACE] or {{"source": NODE, "target": NODE}}"#
+            ),
         };
         let ends = [self.end(ends[0])?, self.end(ends[1])?];
         ensure!(ends[0] != ends[1], "it joins \"{}\" to itself; remove it", self.ids[ends[0]]);
@@ -164,9 +169,11 @@ impl GraphFile {
 
     /// The node at one end of an edge. Besides an id, d3 allows a copy of the node, or its index.
     fn end(&self, end: &RawValue) -> Result<usize> {
-        let copy = end.get().starts_with('{').then(|| serde_json::from_str::<NodeEntry>(end.get()).ok());
+        let copy =
+            end.get().starts_with('{').then(|| serde_json::from_str::<NodeEntry>(end.get()).ok());
         let id = name(copy.flatten().and_then(|copy| copy.id.or(copy.index)).unwrap_or(end))?;
-        let index = id.parse().ok().filter(|&index| self.are_ends_indices && index < self.ids.len());
+        let index =
+            id.parse().ok().filter(|&index| self.are_ends_indices && index < self.ids.len());
         index.map_or_else(|| self.node(&id), Ok)
     }
 

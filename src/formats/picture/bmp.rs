@@ -61,6 +61,12 @@ fn write(mut raster: Raster, _: &Notes, mut out: &mut dyn Write) -> Result<()> {
     let palette: Option<Vec<_>> =
         encoding.palette.map(|entries| entries.iter().map(|&[r, g, b, _]| [r, g, b]).collect());
     let mut file = std::io::BufWriter::new(&mut out);
-    BmpEncoder::new(&mut file).encode_with_palette(&bytes, width, height, pixel, palette.as_deref())?;
+    BmpEncoder::new(&mut file).encode_with_palette(
+        &bytes,
+        width,
+        height,
+        pixel,
+        palette.as_deref(),
+    )?;
     Ok(file.flush()?)
 }

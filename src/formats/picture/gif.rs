@@ -75,10 +75,11 @@ fn indexed(picture: Picture) -> Result<(Vec<[u8; 4]>, Vec<u8>)> {
     }
     let (mut palette, mut known) = (Vec::new(), AHashMap::new());
     let indices = picture.pixels().map(|pixel| {
-        let index = known.entry(Color::new(picture.encoding.decode(pixel))).or_insert_with_key(|color| {
-            palette.push(color.rgba8());
-            palette.len() - 1
-        });
+        let index =
+            known.entry(Color::new(picture.encoding.decode(pixel))).or_insert_with_key(|color| {
+                palette.push(color.rgba8());
+                palette.len() - 1
+            });
         u8::try_from(*index).ok().context(TOO_MANY_COLORS)
     });
     let indices = indices.collect::<Result<_>>()?;

@@ -29,6 +29,7 @@ fn open(input: Box<dyn Input>) -> Result<Opened> {
     let mut encoding = Encoding::direct(pixel.num_components(), Depth::Eight);
     encoding.color_space.profile = decoder.icc_profile();
     let exif = decoder.exif().cloned();
-    let opened = Opened::new((width as u32, height as u32), encoding, move |_| Ok(decoder.decode()?));
+    let opened =
+        Opened::new((width as u32, height as u32), encoding, move |_| Ok(decoder.decode()?));
     Ok(opened.with_exif(exif.as_deref()))
 }

@@ -64,7 +64,10 @@ fn writer(
     (width, height): (u32, u32),
     encoding: &Encoding,
 ) -> Result<&'static Writer> {
-    ensure!(format != Format::Jpeg, "JPEG would blur the colours and so break the rules; write .png");
+    ensure!(
+        format != Format::Jpeg,
+        "JPEG would blur the colours and so break the rules; write .png"
+    );
     let picture = FORMATS.iter().find(|picture| picture.format == format);
     let writer = (picture.and_then(|picture| picture.writer.as_ref()))
         .with_context(|| format!("wavetile does not write pictures as {format}; write .png"))?;

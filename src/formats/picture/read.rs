@@ -24,11 +24,13 @@ pub struct Header {
     pub encoding: Encoding,
 }
 
+/// Gives the pixels in the header's encoding, which it may correct.
+type Decode = Box<dyn FnOnce(&mut Encoding) -> Result<Vec<u8>>>;
+
 /// A file whose header has been read.
 pub(super) struct Opened {
     pub header: Header,
-    /// Gives the pixels in the header's encoding, which it may correct.
-    pub decode: Box<dyn FnOnce(&mut Encoding) -> Result<Vec<u8>>>,
+    pub decode: Decode,
 }
 
 impl Opened {

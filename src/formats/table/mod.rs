@@ -93,7 +93,9 @@ pub fn read(
     let cells = Cells::new(role.max_cells(), &mut value_of);
     let mut text = text_file::read_map(assets, path)?;
     if (format, role) == (Format::Txt, Role::Sample) {
-        text = padding::without_trailing_spaces(&text).with_context(|| name.to_string())?.unwrap_or(text);
+        text = padding::without_trailing_spaces(&text)
+            .with_context(|| name.to_string())?
+            .unwrap_or(text);
     }
     let (grid, warning) = parse(&text, format, levels, cells).with_context(|| name.to_string())?;
     Ok((grid, warning.map(|warning| format!("{name}: {warning}"))))

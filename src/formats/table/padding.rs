@@ -36,7 +36,8 @@ pub fn without_trailing_spaces(text: &str) -> Result<Option<String>> {
     let margin = |trim: fn(&str, char) -> &str| {
         rows().map(|row| row.len() - trim(row, ' ').len()).min().unwrap_or(0)
     };
-    let (left, right) = (margin(|row, c| row.trim_start_matches(c)), margin(|row, c| row.trim_end_matches(c)));
+    let (left, right) =
+        (margin(|row, c| row.trim_start_matches(c)), margin(|row, c| row.trim_end_matches(c)));
     let trimmed = || rows().map(|row| row.trim_end_matches(' '));
     let width = trimmed().next().map_or(0, |row| row.chars().count());
     let is_solid = trimmed().all(|row| !row.contains(' ') && row.chars().count() == width);

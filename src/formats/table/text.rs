@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Cells, is_cell};
 use super::levels::Gaps;
+use super::{Cells, is_cell};
 use crate::Size;
 
 /// The lines with their numbers, whatever ends them.

@@ -14,7 +14,8 @@ const LEAST_HEADERS: usize = 5;
 pub fn find(legend: &dyn Legend, sample: &Grid) -> Option<String> {
     let (mut counts, size) = (vec![0; legend.len()], sample.size());
     sample.cells().iter().for_each(|&value| counts[value as usize] += 1);
-    let are_words = Vec::from_iter((0..legend.len() as u32).map(|value| is_word(&legend.name(value))));
+    let are_words =
+        Vec::from_iter((0..legend.len() as u32).map(|value| is_word(&legend.name(value))));
     let census = Census { legend, sample, counts, are_words };
     let (last_y, last_z) = (size.height - 1, size.depth - 1);
     let rows = [(0, 0), (last_y, last_z)].into_iter().filter(|_| size.height > 2);
@@ -65,16 +66,16 @@ impl Census<'_> {
     fn is_caption(&self, row: &[u32]) -> bool {
         let is_letter = |value: u32| self.legend.glyph(value).is_some_and(char::is_alphabetic);
         let own = self.values_only_in(row);
-        row.split(|&value| !is_letter(value)).any(|word| {
-            own.iter().filter(|(value, _)| word.contains(value)).count() >= LEAST_WORD
-        })
+        row.split(|&value| !is_letter(value))
+            .any(|word| own.iter().filter(|(value, _)| word.contains(value)).count() >= LEAST_WORD)
     }
 
     /// If an outer row or column holds labels and not tiles, returns one of them.
     fn label_in(&self, line: &[u32]) -> Option<u32> {
         let own = self.values_only_in(line);
         let filled = line.iter().filter(|&&value| !self.legend.is_free(value)).count();
-        let word = own.iter().map(|&(value, _)| value).find(|&value| self.are_words[value as usize]);
+        let word =
+            own.iter().map(|&(value, _)| value).find(|&value| self.are_words[value as usize]);
         let once = own.iter().filter(|&&(_, count)| count == 1).count();
         // A sparse map may have a rare tile in an empty row, but a title stands at its start.
         let is_title = once == filled && (filled > 1 || word == Some(line[0]));
@@ -88,7 +89,8 @@ impl Census<'_> {
         sorted.sort_unstable();
         sorted.dedup();
         // Numbered headers share their first few numbers with the tiles.
-        let is_headers = sorted.len() == line.len() && line.len() >= LEAST_HEADERS && 2 * once >= filled;
+        let is_headers =
+            sorted.len() == line.len() && line.len() >= LEAST_HEADERS && 2 * once >= filled;
         let first = own.first().map(|&(value, _)| value);
         word.filter(|_| is_title || is_remarks).or(first.filter(|_| is_headers))
     }
@@ -151,7 +153,9 @@ fn normalized(name: &str) -> Option<String> {
                 normalized.push('\u{300}');
             }
             // The full-width forms of ASCII.
-            '\u{ff01}'..='\u{ff5e}' => normalized.extend(char::from_u32(u32::from(character) - 0xfee0)),
+            '\u{ff01}'..='\u{ff5e}' => {
+                normalized.extend(char::from_u32(u32::from(character) - 0xfee0))
+            }
             _ => normalized.push(character),
         }
     }

@@ -9,10 +9,9 @@ use image::{ImageFormat, RgbaImage, imageops};
 use super::document::{Element, paths};
 use super::tileset::{MAX_TILE_SIDE, Tileset};
 use super::write::NewMap;
-use crate::formats::Assets;
 use crate::formats::codec::{Export, Files};
-use crate::formats::drawing::write_image_png;
-use crate::formats::values::Sprite;
+use crate::formats::values::{Raster, Sprite};
+use crate::formats::{Assets, Format, picture};
 
 /// 8192 squared.
 const MAX_ATLAS_PIXELS: u64 = 1 << 26;
@@ -117,7 +116,8 @@ pub fn write_with_atlas(
         to.path.display(),
         atlas_path.display()
     );
-    write_image_png(&atlas, 1, &[(CHECKSUM_KEYWORD.to_owned(), checksum(&atlas))], &mut png)?;
+    let notes = [(CHECKSUM_KEYWORD.to_owned(), checksum(&atlas))];
+    picture::write(Raster::of(&atlas), Format::Png, &notes, &mut png)?;
 
     let name = to.path.file_stem().unwrap_or_default().to_string_lossy();
     let mut tileset = Element::new("tileset")

@@ -25,7 +25,8 @@ impl PictureLegend {
     pub fn without_duplicates(other: &dyn Legend) -> (Self, Vec<u32>) {
         let mut legend = Self { is_voxels: other.voxels().is_some(), ..Self::default() };
         let palette = other.palette().unwrap_or_default();
-        let values: Vec<u32> = palette.colors.iter().map(|&color| legend.add_color(color)).collect();
+        let values: Vec<u32> =
+            palette.colors.iter().map(|&color| legend.add_color(color)).collect();
         for (&old, material) in palette.value_materials.iter().rev() {
             legend.palette.value_materials.insert(values[old as usize], material.clone());
         }

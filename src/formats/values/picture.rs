@@ -177,7 +177,8 @@ impl<'a> Raster<'a> {
     /// Collects the rows, enlarged by the scale.
     pub fn into_picture(self) -> Picture {
         let (width, height) = self.dimensions();
-        let (size, length) = (Size::new(width as usize, height as usize), self.encoding.pixel_bytes());
+        let (size, length) =
+            (Size::new(width as usize, height as usize), self.encoding.pixel_bytes());
         let mut bytes = Vec::with_capacity(size.cells() * length);
         for row in self.rows {
             let row = widen(row, length, self.scale);

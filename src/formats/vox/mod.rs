@@ -37,7 +37,11 @@ pub fn read(assets: &Assets, path: &Path, limit: usize) -> Result<Scene> {
     });
     let Contents { palette, materials, .. } = contents;
     let (size, encoding) = (indices.size(), Encoding::indexed(palette));
-    Ok(Scene { picture: Picture { size, encoding, bytes: indices.into_cells() }, materials, warning })
+    Ok(Scene {
+        picture: Picture { size, encoding, bytes: indices.into_cells() },
+        materials,
+        warning,
+    })
 }
 
 /// The entries of a file's [`Scene::picture`].

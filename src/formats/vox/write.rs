@@ -10,7 +10,8 @@ use crate::Size;
 use crate::formats::codec::MapFormat;
 use crate::formats::values::{Color, Legend, Palette, Rows, Voxels};
 
-pub const FORMAT: MapFormat = MapFormat { check: |legend, size| voxels(legend, size).map(drop), write };
+pub const FORMAT: MapFormat =
+    MapFormat { check: |legend, size| voxels(legend, size).map(drop), write };
 
 /// The format stores a coordinate in one byte, so larger maps become a scene of several models.
 const MODEL_SIDE: usize = 256;
@@ -53,7 +54,8 @@ fn write(map: &dyn Rows, legend: &dyn Legend, _: &Path, out: &mut dyn Write) -> 
     // The chunk starts with index 1.
     entries.rotate_left(1);
     chunk(&mut body, b"RGBA", entries.as_flattened());
-    let (materials, layout) = (materials(&voxels.palette, &indices), &voxels.palette.materials.layout);
+    let (materials, layout) =
+        (materials(&voxels.palette, &indices), &voxels.palette.materials.layout);
     Ok(out.write_all(&file(&[&body, layout, &materials]))?)
 }
 

@@ -29,9 +29,8 @@ pub fn merge_for(source: &mut Source, file: &Path) -> Option<Color> {
         }
     }
     let (legend, values) = PictureLegend::without_duplicates(samples.codec.as_ref());
-    for grid in &mut samples.grids {
-        *grid = grid.map(|&value| values[value as usize]);
-    }
+    let merge = |&value: &u32| values[value as usize];
+    samples.grids = samples.grids.iter().map(|grid| grid.map(merge)).collect();
     samples.analysis = Analysis::new(samples.grids.clone(), &legend, &samples.intent.anchored);
     samples.codec = Box::new(legend);
     Some(duplicate)

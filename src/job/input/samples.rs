@@ -60,9 +60,7 @@ pub fn codec_for(format: Format, given: &LearningSettings) -> Result<Box<dyn Cod
         return Ok(Box::new(SlicedPictures::new(tile)));
     }
     Ok(match format {
-        _ if format.is_picture() || format == Format::Vox => {
-            Box::new(PictureLegend::default())
-        }
+        _ if format.is_picture() || format == Format::Vox => Box::new(PictureLegend::default()),
         Format::Txt => Box::new(NameLegend::new(Kind::Characters)),
         Format::Csv | Format::Json => Box::new(NameLegend::new(Kind::Tiles)),
         Format::Tmx | Format::Tmj => Box::new(TiledMaps::new(&given.layer)),

@@ -5,9 +5,9 @@ use anyhow::{Context, Result};
 use image::{Rgba, RgbaImage};
 
 use super::learned::Learned;
+use crate::formats::drawing::enlarge;
 use crate::formats::drawing::{Blender, ContactSheet, Painter, Undecided};
 use crate::formats::tile_sets::TileLegend;
-use crate::formats::drawing::enlarge;
 use crate::grid::{Grid, Position, Size};
 use crate::model::each_window;
 

@@ -231,6 +231,7 @@ impl Pass<'_> {
         };
         let sheet = sheet.lock().unwrap_or_else(PoisonError::into_inner);
         let notes = prepared.notes(prepared.seed());
-        self.sink.file(&to.path, &|out| picture::write(Raster::of(&sheet.image), to.format, &notes, out))
+        self.sink
+            .file(&to.path, &|out| picture::write(Raster::of(&sheet.image), to.format, &notes, out))
     }
 }

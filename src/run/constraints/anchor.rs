@@ -6,6 +6,9 @@ use super::{Added, Builder, ConstraintKind, require};
 use crate::options::Edge;
 use crate::run::plan::Plan;
 
+/// A range of windows along an axis, and the set of states that they allow.
+type Band = (Range<usize>, Vec<u64>);
+
 pub fn add(plan: &mut Builder, edge: Edge) -> Added {
     require(
         plan.model.has_levels() || plan.options.chunk.is_none_or(|(_, y)| y == 0),
@@ -25,7 +28,7 @@ pub fn add(plan: &mut Builder, edge: Edge) -> Added {
 
 /// The axis that the edge ends, and the states that two ranges of it allow. The windows along the
 /// edge take patterns seen along it. No window takes one that was seen only across its seam.
-pub fn bands(plan: &Plan, edge: Edge) -> (usize, [(Range<usize>, Vec<u64>); 2]) {
+pub fn bands(plan: &Plan, edge: Edge) -> (usize, [Band; 2]) {
     let model = &plan.model;
     let (axis, is_far) = model.end_at(edge);
     let last = plan.picture.size[axis].saturating_sub(model.shape()[axis]);

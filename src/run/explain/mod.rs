@@ -95,10 +95,9 @@ pub fn trouble(run: &Run, trouble: Trouble) -> Error {
                 run.starts,
                 &Task::new(Mode::Extend, area, run.problem().budget(area.cells()) / 4),
             );
-            let kinds = &run.plan.kinds;
-            let limiting = (0..kinds.len()).filter(|&index| kinds[index] == ConstraintKind::Local);
+            let limiting = run.plan.limiting_constraints();
             let mut failure =
-                Failure::new(Cause::WorkBudget, Some(Position::from_array(at)), limiting.collect());
+                Failure::new(Cause::WorkBudget, Some(Position::from_array(at)), limiting);
             failure.partial = partial(run, &mut search);
             Error::GaveUp(failure)
         }

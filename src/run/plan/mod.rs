@@ -177,7 +177,7 @@ impl Plan {
 
     /// The numbers of the constraints that limit what single cells may hold.
     pub fn limiting_constraints(&self) -> Vec<usize> {
-        (0..self.faults.len()).filter(|&index| self.faults[index] == Fault::EmptiesCell).collect()
+        (0..self.kinds.len()).filter(|&index| self.kinds[index] == ConstraintKind::Local).collect()
     }
 
     /// Whether limits must be put on windows cell by cell.

@@ -17,7 +17,7 @@ fn set(tiles: &[(&str, &str)]) -> String {
 
 /// Holds `old.tmx` with its atlas, and the same cells as `old.csv`.
 fn with_output() -> Folder {
-    let folder = Folder::with("set.toml", &set(&[GRASS, WATER]));
+    let folder = Folder::with("set.toml", set(&[GRASS, WATER]));
     folder.run("tiles set.toml -o old.tmx -o old.csv --size 6 --seed 1");
     folder
 }
@@ -30,7 +30,7 @@ fn strip_marks(folder: &Folder) {
 
 #[test]
 fn a_picture_of_the_users_is_never_replaced() {
-    let folder = Folder::with("set.toml", &set(&[GRASS, WATER]));
+    let folder = Folder::with("set.toml", set(&[GRASS, WATER]));
     let art = folder.draw("forest-tiles.png", 16, 8);
     folder.refuse("tiles set.toml -o forest.tmx", &["forest-tiles.png", "did not write"]);
     folder.draw("mockup.png", 16, 16);
