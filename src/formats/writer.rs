@@ -132,9 +132,9 @@ fn map_format(format: Format) -> Result<MapFormat> {
         Format::Json => table::JSON,
         Format::Vox => vox::FORMAT,
         Format::Tmx | Format::Tmj => bail!(
-            "a Tiled map needs tiles with pictures; start from a Tiled map, a tile set or a picture cut into tiles, or write .csv"
+            "a Tiled map needs tiles with pictures; start from a Tiled map, a tile set or a picture cut with --tile-size, or write .csv"
         ),
-        Format::Svg => bail!("SVG draws a graph, and this is a grid; write .png instead"),
+        Format::Svg => bail!("SVG draws a graph, and this is a grid; give --graph, or write .png"),
         _ => bail!("this map cannot be written as {format}; write .png or .json"),
     })
 }

@@ -19,6 +19,8 @@ const ENOUGH_DETAIL: f64 = 0.055;
 /// A sparse sample varies more from place to place, so the share required of an output is at most
 /// this times the square of the share expected: 3% for 10%, and 0.3% for 3%.
 const SPARSE_DETAIL: f64 = 3.0;
+/// With less detail than this, one shape that a world must leave out can be most of a sample's.
+const SPARSE_SHARE: f64 = 0.15;
 /// Chance alone can leave out fewer cells than this.
 const MIN_MISSING_CELLS: f64 = 4.0;
 /// A value with this share of the samples may be what separates all their shapes from the ground.
@@ -64,7 +66,11 @@ pub fn flooding_value_of_part(plan: &Plan, field: &Field) -> Option<u32> {
     let states =
         scattered(cells, PROBES[1]).filter_map(|cell| field.get(field.lattice.point(cell)));
     let (value, share) = commonest(states.map(|state| plan.model.value(state, 0)))?;
-    let is_blank = is_too_little(1.0 - share, expected_detail(plan, value), cells as f64);
+    let mut expected = expected_detail(plan, value);
+    if expected < SPARSE_SHARE {
+        expected = (expected - unending_detail(plan, value)).max(0.0);
+    }
+    let is_blank = is_too_little(1.0 - share, expected, cells as f64);
     (is_blank && plan.model.is_learned()).then_some(value)
 }
 
@@ -97,6 +103,18 @@ fn expected_detail(plan: &Plan, value: u32) -> f64 {
         if is_anchored || axis == 2 { ratio.min(1.0) } else { 1.0 }
     };
     (1.0 - held / model.span() as f64) * (0..3).map(reach).product::<f64>()
+}
+
+/// The part of the expected detail that is in shapes that never end, which a drafted world leaves out.
+fn unending_detail(plan: &Plan, value: u32) -> f64 {
+    let model = &plan.model;
+    let Some(drafting) = &model.drafting else { return 0.0 };
+    let occurrences = ValueSet::of(&[value]).occurrences(model);
+    let states = plan.target_mix.shares.iter().zip(occurrences).zip(&drafting.biomes.of_state);
+    states
+        .filter(|(_, biome)| biome.is_none())
+        .map(|((&share, count), _)| f64::from(share) * (1.0 - count as f64 / model.span() as f64))
+        .sum()
 }
 
 /// Whether weights or counts all but remove a common value other than `ground`.

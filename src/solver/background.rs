@@ -23,8 +23,8 @@ const TILE_SIDES: [usize; 16] = [48, 40, 42, 32, 36, 30, 44, 52, 34, 38, 46, 50,
 /// The work allowed for finding a wrapping tile, which is a few seconds.
 const MAX_TILE_WORK: u64 = 300_000_000;
 
-/// Finds a wrapping tile to `accept`, with all the field's levels. If the restrictions bind the y axis, the tile
-/// has the field's height too.
+/// Finds a wrapping tile that `accept` allows, with all the field's levels. If the restrictions bind
+/// the y axis, the tile has the field's height too.
 pub fn wrapping_tile(problem: &Problem, accept: impl Fn(&Field) -> bool) -> Result<Field, Trouble> {
     let squares = TILE_SIDES.map(|side| [side, side]);
     let oblongs = TILE_SIDES.into_iter().flat_map(|width| TILE_SIDES.map(|height| [width, height]));

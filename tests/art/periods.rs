@@ -38,9 +38,10 @@ fn scratch(size: (u32, u32)) -> Folder {
 fn a_tiled_floor_keeps_its_grid_and_varies_its_speckles() {
     for size in [(48, 40), (55, 47)] {
         let folder = scratch(size);
+        folder.says(0, "inspect floor.png", &["repeats every 24x20 pixels"]);
         for flags in ["-s 150x77", "-s 96x60 --periodic", "-s 3x2"] {
             let line = format!("generate floor.png {flags} --seed 1 -o a.png");
-            folder.says(0, &line, &["repeats every 24x20 pixels"]);
+            folder.run(&line);
             folder.run(&format!("generate floor.png {flags} --seed 2 -o b.png"));
             let outputs = ["a.png", "b.png"].map(|name| folder.image(name));
             outputs.iter().for_each(|output| assert_floor(output, (0, 0)));

@@ -124,7 +124,8 @@ fn sprites_come_out_whole_and_upright() {
     });
     let folder = Folder::new();
     folder.save("trees.png", &sample);
-    folder.says(0, "generate trees.png -s 96 --periodic --seed 1 -o out.png", &["sprites"]);
+    folder.says(0, "inspect trees.png", &["sprites"]);
+    folder.run("generate trees.png -s 96 --periodic --seed 1 -o out.png");
     let output = folder.image("out.png");
     let is_tree = |&(left, top, _): &(u32, u32, _)| {
         let mut cells = (0..7).flat_map(|x| (0..8).map(move |y| (x, y)));

@@ -53,7 +53,7 @@ fn grey_stays_grey_in_its_depth() {
         let shades = |image: &DynamicImage| {
             BTreeSet::from_iter(image.to_luma_alpha16().pixels().map(|p| p.0))
         };
-        for flags in ["", "--tile-size 2", "--scale 2"] {
+        for flags in ["", "--tile-size 2 --periodic-input", "--scale 2"] {
             folder.run(&format!("generate in.png -n 1 -s 24 --seed 1 {flags} -o a.png"));
             let output = open(&folder, "a.png");
             assert_eq!(output.color(), sample.color(), "{flags}");
@@ -125,7 +125,7 @@ fn a_palette_keeps_its_order_between_gif_bmp_and_png() {
     BmpEncoder::new(&mut bytes).encode_with_palette(&indices, 4, 4, pixel, Some(&palette)).unwrap();
     folder.write("in.bmp", bytes);
 
-    for sample in ["in.gif", "in.bmp", "in.gif --tile-size 2"] {
+    for sample in ["in.gif", "in.bmp", "in.gif --tile-size 2 --periodic-input"] {
         folder.run(&format!("generate {sample} -n 1 -s 12 --seed 1 -o a.gif -o a.bmp -o a.png"));
         for output in ["a.gif", "a.bmp", "a.png"] {
             let (entries, used) = palette_of(&folder, output);

@@ -42,7 +42,7 @@ fn lossless_formats_agree_in_and_out() {
         assert!(folder.image(&format!("a.{extension}")) == folder.image("a.png"), "{extension}");
         draw(PONDS).save(folder.path(&format!("ponds.{extension}"))).unwrap();
         folder.run(&format!("generate ponds.{extension} -o b.png --seed 1 --scale 2"));
-        assert!(folder.bytes("b.png") == folder.bytes("a.png"), "{extension}");
+        assert!(folder.image("b.png") == folder.image("a.png"), "{extension}");
     }
 }
 

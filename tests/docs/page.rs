@@ -8,8 +8,8 @@ const FENCE: &str = "```";
 const LIBRARY_TITLE: &str = "# The wavetile library";
 
 /// The languages and commands that the tests of `bindings` run, since they need other tools.
-const FOR_BINDINGS: [&str; 10] =
-    ["python", "js", "ts", "html", "cargo", "pip", "npm", "npx", "node", "bindings/"];
+const FOR_BINDINGS: [&str; 11] =
+    ["python", "js", "ts", "html", "xml", "cargo", "pip", "npm", "npx", "node", "bindings/"];
 
 /// Runs a page's blocks in `folder`, and returns the page with what they print now.
 ///

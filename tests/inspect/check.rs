@@ -89,7 +89,11 @@ fn refuses_flags_of_the_other_kind_of_input() {
     folder.write("out.csv", "grass\n");
     folder.says(2, "check out.csv --against roads.json -n 2", &["learning flags"]);
     folder.says(2, "check out.csv --against roads.json ponds.txt", &["give it alone"]);
-    folder.says(2, "check ponds.txt --against ponds.txt --subset A", &["--subset A"]);
+    folder.says(
+        2,
+        "check ponds.txt --against ponds.txt --subset A",
+        &["--subset is for tile sets"],
+    );
     folder.says(1, "check out.csv --against roads.json --ground", &["--ground: "]);
     folder.says(1, "check none.txt --against ponds.txt", &["none.txt"]);
 }

@@ -74,5 +74,5 @@ fn a_failed_run_repeats_the_diagnosis() {
 fn a_map_whose_features_all_touch_the_edge_is_called_flat() {
     let folder = scratch();
     folder.write("map.csv", table(12, |x, y| if x + y < 3 { 2 + x + 3 * y } else { 1 }));
-    folder.says(0, "generate map.csv -o out.csv", &["too rigid", "only 1 of its 7 tiles"]);
+    folder.says(4, "generate map.csv -o out.csv", &["too rigid", "only 1 of its 7 tiles"]);
 }

@@ -39,7 +39,7 @@ impl ContactSheet {
         let (width, height) = (side(columns, pitch.0), side(count.div_ceil(columns), pitch.1));
         ensure!(
             width * height <= MAX_HELD_PIXELS,
-            "the sheet would be {width}x{height}, over the limit of {MAX_HELD_PIXELS} pixels; lower the number of variations, the size or the scale"
+            "the sheet would be {width}x{height}, over the limit of {MAX_HELD_PIXELS} pixels; lower --variations, --size or --scale"
         );
         let image = RgbaImage::from_pixel(width as u32, height as u32, PAPER);
         Ok(Self { image, columns, pitch })

@@ -98,7 +98,7 @@ impl Painter {
         let limit = if streamed { MAX_STREAMED_PIXELS } else { MAX_HELD_PIXELS };
         ensure!(
             width.max(height) <= MAX_SIDE && width * height <= limit && band <= MAX_HELD_PIXELS,
-            "the picture would be {width}x{height}, over the limit of {limit} pixels or {MAX_SIDE} a side; lower the size or the scale"
+            "the picture would be {width}x{height}, over the limit of {limit} pixels or {MAX_SIDE} a side; lower --size or --scale"
         );
         Ok((width as u32, height as u32))
     }

@@ -1,5 +1,7 @@
 //! Blank lines, which separate the levels of a text or CSV map, or are merely stray.
 
+use std::hash::Hash;
+
 use ahash::AHashMap;
 use anyhow::{Result, bail, ensure};
 
@@ -98,9 +100,9 @@ impl Gaps {
 
 /// Whether most cells in the first half can be paired with an equal cell in the second. The ground
 /// and the level above it rarely hold the same mix of values.
-fn have_like_halves(cells: &[u32]) -> bool {
+pub fn have_like_halves<T: Copy + Eq + Hash>(cells: &[T]) -> bool {
     let (first, second) = cells.split_at(cells.len() / 2);
-    let mut surplus = AHashMap::<u32, isize>::new();
+    let mut surplus = AHashMap::<T, isize>::new();
     for (&a, &b) in first.iter().zip(second) {
         *surplus.entry(a).or_default() += 1;
         *surplus.entry(b).or_default() -= 1;

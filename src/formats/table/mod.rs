@@ -202,12 +202,26 @@ fn write_lines(
     for z in 0..size.depth {
         if z > 0 {
             writeln!(out)?;
+            // One blank line between two like levels would be read as a stray one.
+            if size.depth == 2 && levels::have_like_halves(&spelled_cells(map, spellings)) {
+                writeln!(out)?;
+            }
         }
         for y in 0..size.height {
             writeln!(out, "{}", join(&map.row(y, z), spellings, separator))?;
         }
     }
     Ok(())
+}
+
+fn spelled_cells<'a>(map: &dyn Rows, spellings: &'a [String]) -> Vec<&'a String> {
+    let (size, mut cells) = (map.size(), Vec::new());
+    for z in 0..size.depth {
+        for y in 0..size.height {
+            cells.extend(map.row(y, z).iter().map(|&value| &spellings[value as usize]));
+        }
+    }
+    cells
 }
 
 fn join(row: &[u32], spellings: &[String], separator: &str) -> String {

@@ -34,7 +34,10 @@ fn a_picture_of_the_users_is_never_replaced() {
     let art = folder.draw("forest-tiles.png", 16, 8);
     folder.refuse("tiles set.toml -o forest.tmx", &["forest-tiles.png", "did not write"]);
     folder.draw("mockup.png", 16, 16);
-    folder.refuse("generate mockup.png --tile-size 8 -n 1 -o forest.tmj", &["forest-tiles.png"]);
+    folder.refuse(
+        "generate mockup.png --tile-size 8 -n 1 --periodic-input -o forest.tmj",
+        &["forest-tiles.png"],
+    );
     assert_eq!(folder.image("forest-tiles.png"), art);
     assert!(!folder.root().join("forest.tmx").exists());
 }
