@@ -134,3 +134,17 @@ fn the_schemas_have_the_keys_that_are_read() {
         offered(&folder, "tiles", r#"{ "tiles": [{ "zzzzzz": 1 }] }"#)
     );
 }
+
+#[test]
+fn the_schema_says_where_each_key_applies() {
+    let schema = Folder::new().run("schema job").json();
+    let places = |key: &str| {
+        let applies = schema["properties"][key]["x-applies"].as_object().unwrap();
+        let names = applies.iter().filter(|(_, it)| **it == true).map(|(name, _)| name.as_str());
+        Vec::from_iter(names).join(" ")
+    };
+    assert_eq!(places("colors"), "pictures chunks cells");
+    assert_eq!(places("max-run"), "pictures maps tiles cells");
+    assert_eq!(places("subset"), "tiles graphs chunks cells");
+    assert_eq!(places("format"), "pictures maps tiles graphs chunks");
+}

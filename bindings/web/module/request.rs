@@ -39,6 +39,7 @@ pub enum AskFiles {
         job: Value,
         path: String,
     },
+    Schema,
 }
 
 #[derive(Deserialize)]

@@ -92,6 +92,7 @@ fn ask_files(assets: &Assets, ask: AskFiles) -> Result<Outcome, Failure> {
         }
         AskFiles::LoadJob { path } => Reply::of(Job::load(assets, path)?),
         AskFiles::SaveJob { job, path } => Reply::of(job_of(job, &[])?.to_file(assets, path)?),
+        AskFiles::Schema => Reply { json: Job::schema(), parts: Vec::new() },
     }))
 }
 

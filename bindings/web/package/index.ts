@@ -1,7 +1,7 @@
 import type { Description, Home } from "./held.js";
 import { instance } from "./loading.js";
 import { Prepared } from "./prepared.js";
-import type { Files, Job, JobFile, Verdict } from "./types.js";
+import type { Files, Job, JobFile, JobSchema, Verdict } from "./types.js";
 
 export { WavetileError } from "./error.js";
 export type { Edit, Generated } from "./generated.js";
@@ -30,11 +30,16 @@ export async function saveJob(job: JobFile, path: string): Promise<string> {
   return (await ask({}, { saveJob: { job, path } })).value as string;
 }
 
+/** The JSON Schema of job files, as `wavetile schema job` prints it. */
+export async function jobSchema(): Promise<JobSchema> {
+  return (await ask({}, "schema")).value as JobSchema;
+}
+
 function withInputs({ input = [], ...job }: Job): object {
   return { job, inputs: [input].flat() };
 }
 
-async function ask(files: Files, ask: object): Promise<{ home: Home; value: unknown }> {
+async function ask(files: Files, ask: unknown): Promise<{ home: Home; value: unknown }> {
   const names = Object.keys(files);
   const parts = Object.entries(files).map(([name, file]) => bytesOf(name, file));
   const home = { instance: await instance(), names };

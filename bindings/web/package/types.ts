@@ -39,6 +39,25 @@ export interface Job {
 /** A job as a job file holds it: keys have hyphens, and one that repeats is a list. */
 export type JobFile = Readonly<Record<string, string | number | boolean | readonly string[]>>;
 
+/** Where a key of a job means something. */
+export interface Applies {
+  /** With samples that are pictures, with other samples, and with a tile set. */
+  readonly pictures: boolean;
+  readonly maps: boolean;
+  readonly tiles: boolean;
+  readonly graphs: boolean;
+  /** In an endless world. */
+  readonly chunks: boolean;
+  /** Whether it decides the result's cells, and not just what is written or how fast. */
+  readonly cells: boolean;
+}
+
+export interface JobSchema {
+  readonly properties: Readonly<
+    Record<string, { readonly description?: string; readonly "x-applies"?: Applies }>
+  >;
+}
+
 /** What values are: a picture's colours, a text map's characters, or tiles by number or name. */
 export type Kind = "pixels" | "characters" | "tiles";
 

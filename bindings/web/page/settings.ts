@@ -4,6 +4,7 @@ import type { JobFile } from "../package/index.js";
 import { button, element, find, input, make } from "./dom.js";
 import { attempt } from "./notice.js";
 import type { History } from "./state/history.js";
+import { applies } from "./state/keys.js";
 import { isPicture } from "./state/names.js";
 import { inputOf, type JobEdits, type Project, revised, withEdits } from "./state/project.js";
 import type { Client } from "./worker/client.js";
@@ -74,18 +75,16 @@ export function connectSettings(history: History, errands: Client): void {
       "x",
     );
     [input("width").value, input("height").value] = [width, height];
-    hideWhatDoesNotApply(project);
+    hideWhatDoesNotApply(controls, project);
     showText();
   });
 }
 
-function hideWhatDoesNotApply(project: Project): void {
-  const applies = {
-    sample: !project.job.tiles,
-    picture: isPicture(inputOf(project)),
-    finite: !project.endless,
-  };
-  for (const field of document.querySelectorAll<HTMLElement>("[data-for]")) {
-    field.hidden = !applies[field.dataset.for as keyof typeof applies];
+function hideWhatDoesNotApply(controls: Control[], project: Project): void {
+  const input = project.job.tiles ? "tiles" : isPicture(inputOf(project)) ? "pictures" : "maps";
+  for (const control of controls) {
+    const key = control.dataset.key ?? "";
+    const isShown = applies(key, input) && (!project.endless || applies(key, "chunks"));
+    control.closest(".field, .check")?.toggleAttribute("hidden", !isShown);
   }
 }

@@ -5,7 +5,7 @@ import { basename } from "node:path";
 
 import { build } from "esbuild";
 import { encode } from "fast-png";
-import { prepare } from "wavetile";
+import { jobSchema, prepare } from "wavetile";
 
 /** Twice the size at which it is shown. */
 const THUMBNAIL = { width: 208, height: 120 };
@@ -27,6 +27,9 @@ function thumbnail(result) {
   return encode({ width, height, data: new Uint8Array(pixels.buffer) });
 }
 
+const keys = Object.entries((await jobSchema()).properties);
+const applies = Object.fromEntries(keys.map(([name, key]) => [name, key["x-applies"]]));
+
 rmSync("dist", { recursive: true, force: true });
 await build({
   entryPoints: { main: "page/main.ts", worker: "page/worker/main.ts", style: "page/style.css" },
@@ -35,6 +38,7 @@ await build({
   minify: true,
   format: "esm",
   target: "es2022",
+  define: { APPLIES: JSON.stringify(applies) },
 });
 for (const path of ["page/index.html", "page/logo.svg", "lib/wavetile.wasm"]) {
   cpSync(path, `dist/${basename(path)}`);

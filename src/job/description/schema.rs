@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::job::description::Job;
 use crate::job::description::serialize::VERSION;
-use crate::job::keys::{self, InputKind, Key, Setter};
+use crate::job::keys::{self, InputKind, Key, Part, Setter};
 
 impl Job {
     /// The JSON Schema of job files, which names and describes every key.
@@ -50,11 +50,15 @@ fn property(key: &Key) -> Value {
         "" => key.help.into(),
         placeholder => format!("{placeholder}: {}", key.help).into(),
     };
+    let takes_samples = key.only_for != Some(InputKind::TileSet);
+    let decides_cells = key.changes(Part::Model) || key.changes(Part::Cells);
     property["x-applies"] = json!({
-        "samples": key.only_for != Some(InputKind::TileSet),
+        "pictures": takes_samples,
+        "maps": takes_samples && !key.needs_pictures,
         "tiles": key.only_for != Some(InputKind::Samples),
         "graphs": key.on_graphs,
         "chunks": key.in_chunks,
+        "cells": decides_cells && !key.changes(Part::Files),
     });
     property
 }

@@ -60,7 +60,7 @@ pub static LEARNING: Group = Group { heading: "Learning", keys: &[
     Key::new("tile-size", "WxH",
         "Cut pictures into tiles of this size, S or WxH, and learn over the tiles",
         Text(|to, text| put(&mut to.learning.tile_size, values::tile_size(text))))
-        .only_for(Samples).in_chunks(),
+        .only_for_pictures().in_chunks(),
     Key::new("layer", "NAME",
         "Learn only this tile layer or group of a Tiled map; repeat it for several [default: all]",
         Text(|to, text| push(&mut to.learning.layer, values::name(text))))
@@ -69,11 +69,11 @@ pub static LEARNING: Group = Group { heading: "Learning", keys: &[
     Key::new("colors", "K",
         "Reduce pictures to K colours first, 2 to 256: for a smaller palette, or to remove noise",
         Text(|to, text| put(&mut to.learning.cleaning.colors, values::whole(text, 2..=256_u16))))
-        .only_for(Samples).in_chunks(),
+        .only_for_pictures().in_chunks(),
     Key::new("downscale", "K",
         "Undo an enlargement: learn from one pixel of every KxK block",
         Text(|to, text| put(&mut to.learning.cleaning.downscale, values::whole(text, 1..=u16::MAX))))
-        .only_for(Samples).in_chunks(),
+        .only_for_pictures().in_chunks(),
     Key::new("input-format", "FORMAT",
         "The samples' format, whatever their extension",
         Text(|to, text| put(&mut to.learning.input_format, values::one_of(&values::readable_formats(), text))))

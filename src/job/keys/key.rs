@@ -31,6 +31,8 @@ pub struct Key {
     pub affects: &'static [Part],
     /// The one kind of input that takes the key, if the other does not.
     pub only_for: Option<InputKind>,
+    /// Whether it means something only if the samples are pictures.
+    pub needs_pictures: bool,
     /// Whether it means something without rows and columns.
     pub on_graphs: bool,
     /// Whether it holds across the chunks of an endless world.
@@ -114,6 +116,7 @@ impl Key {
             excludes: &[],
             affects: &[Part::Model],
             only_for: None,
+            needs_pictures: false,
             on_graphs: false,
             in_chunks: false,
         }
@@ -161,6 +164,10 @@ impl Key {
 
     pub const fn only_for(self, input: InputKind) -> Self {
         Self { only_for: Some(input), ..self }
+    }
+
+    pub const fn only_for_pictures(self) -> Self {
+        Self { needs_pictures: true, ..self.only_for(InputKind::Samples) }
     }
 
     pub const fn on_graphs(self) -> Self {

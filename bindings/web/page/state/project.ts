@@ -1,6 +1,7 @@
 // Everything that decides the result, as plain data that is never changed in place.
 
 import type { Bytes, JobFile } from "../../package/index.js";
+import { narrowed } from "./keys.js";
 
 /** A value's name for each marked cell, by `X,Y` or `X,Y,Z`. */
 export type Marks = Readonly<Record<string, string>>;
@@ -21,18 +22,13 @@ export interface Project {
 
 export type JobEdits = Readonly<Record<string, JobFile[string] | null>>;
 
-/** Keys about writing and timing, which the page sees to itself. */
-const OUTPUT_KEYS = [
-  ...["output", "format", "scale", "json", "quiet", "variations", "contact-sheet"],
-  ...["repeat-preview", "animate", "debug-image", "watch", "threads", "timeout", "version"],
-];
-
 export function newProject(name: string, files: Project["files"], job: JobFile): Project {
   return { name, files, job: forPage(job), keep: {}, sketch: {}, frozen: null, endless: false };
 }
 
+/** The page sees to writing and timing itself. */
 export function forPage(job: JobFile): JobFile {
-  return edited(job, Object.fromEntries(OUTPUT_KEYS.map((key) => [key, null])));
+  return edited(narrowed(job, "cells"), { version: null });
 }
 
 export function edited(job: JobFile, edits: JobEdits): JobFile {

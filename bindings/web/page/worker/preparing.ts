@@ -1,8 +1,9 @@
 // Prepares projects, and learns again only when it must.
 
 import { type JobFile, prepare, type Prepared } from "../../package/index.js";
+import { narrowed } from "../state/keys.js";
 import { MAX_OUTPUT_CELLS } from "../state/limits.js";
-import { edited, type Project } from "../state/project.js";
+import type { Project } from "../state/project.js";
 import { guidesOf } from "./guides.js";
 
 export interface Ready {
@@ -11,12 +12,6 @@ export interface Ready {
   steered: Prepared;
   files: Project["files"];
 }
-
-/** Keys that cannot hold across the pieces of an endless world. */
-const FINITE_KEYS = [
-  ...["periodic", "refine", "border", "template", "template-at", "free", "mask", "layout"],
-  ...["allow", "connect", "count", "max-repeats", "sketch", "spacing", "max-run", "path", "gate"],
-];
 
 let last: { ready: Ready; files: Project["files"]; signature: string } | undefined;
 
@@ -30,7 +25,7 @@ function without(keys: readonly string[]): Record<string, null> {
 }
 
 function jobOf({ job, endless }: Project): JobFile {
-  return endless ? edited(job, { ...without(FINITE_KEYS), chunk: "0,0" }) : job;
+  return endless ? { ...narrowed(job, "chunks"), chunk: "0,0" } : job;
 }
 
 export async function ready(project: Project): Promise<Ready> {
