@@ -3,6 +3,7 @@
 //! Each is first written to a temporary file beside its destination. Those are removed on an
 //! error and on Ctrl-C, and renamed once all are whole.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -23,6 +24,8 @@ static TEMPORARY: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 #[derive(Default)]
 pub struct Transaction {
     staged: Mutex<Vec<(TempPath, PathBuf)>>,
+    /// Every path that was written, streams included, as the caller spelled it.
+    written: Mutex<BTreeSet<PathBuf>>,
 }
 
 type Fill<'a> = &'a dyn Fn(&mut dyn Write) -> Result<()>;
@@ -36,6 +39,7 @@ struct Moved {
 
 impl Sink for Transaction {
     fn file(&self, path: &Path, write: Fill) -> Result<()> {
+        lock(&self.written).insert(path.to_owned());
         let written = match paths::target(path) {
             Target::StandardOutput => return report::to_stdout(write),
             Target::Stream(stream) => append(&stream, write),
@@ -51,6 +55,10 @@ impl Sink for Transaction {
 }
 
 impl Transaction {
+    pub fn written(&self) -> BTreeSet<PathBuf> {
+        lock(&self.written).clone()
+    }
+
     fn stage(&self, target: PathBuf, write: Fill) -> Result<()> {
         let (file, temporary) = create_beside(&target)?;
         fill(&file, write)?;

@@ -144,8 +144,9 @@ fn produce(
         report::warning(&warning);
         warnings.push(warning.to_string());
     }
+    let (production, written) = (&production, files.written());
     let summary =
-        Summary { prepared, production: &production, stats, warnings, started, loading, solving };
+        Summary { prepared, production, written, stats, warnings, started, loading, solving };
     files.commit_if(|| if shown.json { report::json(&summary.object()) } else { Ok(()) })?;
     if !shown.quiet {
         report::note(summary.line());

@@ -1,11 +1,13 @@
 //! Tells of a finished job, in one line and in JSON.
 
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use ahash::AHashMap;
 use serde::Serialize;
 
 use super::status::Status;
-use crate::formats::writer::Destination;
 use crate::job::Prepared;
 use crate::job::output::production::Production;
 use crate::options::Constraint;
@@ -14,6 +16,8 @@ use crate::run::Stats;
 pub struct Summary<'a> {
     pub prepared: &'a Prepared,
     pub production: &'a Production<'a>,
+    /// Every path that the sink was given.
+    pub written: BTreeSet<PathBuf>,
     /// The counters of all results, added up.
     pub stats: Stats,
     pub warnings: Vec<String>,
@@ -34,6 +38,7 @@ pub struct RunReport<'a> {
     rules: String,
     variations: u32,
     outputs: Vec<String>,
+    files: Vec<String>,
     load_ms: f64,
     solve_ms: f64,
     total_ms: f64,
@@ -48,16 +53,14 @@ pub struct RunReport<'a> {
 impl Summary<'_> {
     pub fn line(&self) -> String {
         let (job, count) = (self.prepared, self.production.destinations.count());
-        let (first, last) = (self.outputs(0), self.outputs(count - 1));
         let (files, seeds) = match count {
-            1 => (first.join(", "), format!("seed {}", job.seed())),
-            _ => {
-                let ranges =
-                    first.iter().zip(last).map(|(first, last)| format!("{first} to {last}"));
-                let seeds = format!("seeds {} to {}", job.seed(), self.production.seed(count - 1));
-                (ranges.collect::<Vec<_>>().join(", "), seeds)
-            }
+            1 => (self.files(), format!("seed {}", job.seed())),
+            _ => (
+                as_ranges(self.files()),
+                format!("seeds {} to {}", job.seed(), self.production.seed(count - 1)),
+            ),
         };
+        let files = files.join(", ");
         let unit = if job.source.tile_set().is_some() { "tile" } else { "pattern" };
         let patterns = counted(job.model.pattern_count(), unit);
         let time = match self.started.elapsed().as_secs_f64() {
@@ -96,7 +99,8 @@ impl Summary<'_> {
             patterns: self.prepared.model.pattern_count(),
             rules: self.prepared.rules(),
             variations,
-            outputs: (0..variations).flat_map(|index| self.outputs(index)).collect(),
+            outputs: self.outputs().iter().map(|path| name(path)).collect(),
+            files: self.files(),
             load_ms: milliseconds(self.loading),
             solve_ms: milliseconds(self.solving),
             total_ms: milliseconds(self.started.elapsed()),
@@ -109,14 +113,40 @@ impl Summary<'_> {
         }
     }
 
-    fn outputs(&self, index: u32) -> Vec<String> {
-        let name = |to: &Destination| match to.is_stream() {
-            true => "standard output".to_owned(),
-            false => to.path.display().to_string(),
-        };
+    /// The `-o` files of all variations.
+    fn outputs(&self) -> Vec<PathBuf> {
         let to = &self.production.destinations;
-        to.numbered(&to.outputs, index).iter().map(name).collect()
+        let outputs = (0..to.count()).flat_map(|index| to.numbered(&to.outputs, index));
+        outputs.map(|output| output.path).collect()
     }
+
+    /// The `-o` files, and then all others that were written.
+    fn files(&self) -> Vec<String> {
+        let outputs = self.outputs();
+        let others = &self.written - &outputs.iter().cloned().collect();
+        outputs.iter().chain(&others).map(|path| name(path)).collect()
+    }
+}
+
+fn name(path: &Path) -> String {
+    if path == Path::new("-") { "standard output".into() } else { path.display().to_string() }
+}
+
+/// Shortens each series of names that differ only in their last number to "FIRST to LAST".
+fn as_ranges(names: Vec<String>) -> Vec<String> {
+    let (mut series, mut places) = (Vec::<Vec<&str>>::new(), AHashMap::new());
+    for name in &names {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let (head, tail) = name.split_at(name.rfind(is_digit).map_or(0, |last| last + 1));
+        let place = *places.entry((head.trim_end_matches(is_digit), tail)).or_insert(series.len());
+        series.resize(series.len().max(place + 1), Vec::new());
+        series[place].push(name);
+    }
+    let range = |names: Vec<&str>| match names[..] {
+        [first, .., last] => format!("{first} to {last}"),
+        _ => names.concat(),
+    };
+    series.into_iter().map(range).collect()
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -25,10 +25,11 @@ impl Biomes {
     pub fn find(rules: &Rules, weights: &[f64], axes: [bool; 2]) -> Self {
         let biomes = Self::of_rules(rules, weights, axes);
         let weight = |state: usize| weights[state];
-        let grounds: f64 = biomes.grounds.iter().map(|&state| weight(state.into())).sum();
+        // Other grounds count as things: the layout of the samples places a cave's rock and soil.
+        let main_ground = biomes.grounds.first().map_or(0.0, |&state| weight(state.into()));
         let unending: f64 =
             (0..rules.states).filter(|&state| biomes.of_state[state].is_none()).map(weight).sum();
-        if unending > MOSTLY_UNENDING * (weights.iter().sum::<f64>() - grounds).max(1.0) {
+        if unending > MOSTLY_UNENDING * (weights.iter().sum::<f64>() - main_ground).max(1.0) {
             return Self { of_state: vec![Some(0); rules.states], grounds: Vec::new() };
         }
         biomes

@@ -102,3 +102,18 @@ mod unix {
         assert!(before == folder.snapshot());
     }
 }
+
+#[test]
+fn the_summary_and_the_json_name_every_file_written() {
+    let folder = scratch();
+    let line = "generate ponds.png --tile-size 1 -s 12 --periodic --seed 1 -o a.tmx --variations 2 \
+        --repeat-preview seams.png --contact-sheet sheet.png --save-job job.toml";
+    let ranges = "wrote a-0.tmx to a-1.tmx, a-0-tiles.png to a-1-tiles.png, job.toml, \
+        seams-0.png to seams-1.png, sheet.png:";
+    folder.says(0, line, &[ranges]);
+    let report = folder.run(&format!("{line} --json")).json();
+    let files =
+        "a-0.tmx a-1.tmx a-0-tiles.png a-1-tiles.png job.toml seams-0.png seams-1.png sheet.png";
+    assert_eq!(report["files"], serde_json::json!(Vec::from_iter(files.split(' '))));
+    assert_eq!(report["outputs"], serde_json::json!(["a-0.tmx", "a-1.tmx"]));
+}

@@ -1,7 +1,7 @@
 //! True proofs, hard small jobs, and sizes that are declared but never held.
 
 use super::support::{PONDS, scratch};
-use crate::runner::Folder;
+use crate::runner::{Folder, word};
 
 /// Generates, and has the checker accept the result.
 #[track_caller]
@@ -96,4 +96,20 @@ fn a_search_that_finds_nothing_ends_with_the_sample_repeated() {
     let line = "generate noise.png -n 2 --periodic --size 24 --seed 1 -o a.png";
     folder.says(0, line, &["only repeats the sample"]);
     folder.run("check a.png --against noise.png -n 2 --periodic");
+}
+
+/// The meadow's roads never end, so its grass is one region only once they are all gone.
+#[test]
+fn goals_that_hold_at_one_size_hold_at_twice_that() {
+    let samples = word(concat!(env!("CARGO_MANIFEST_DIR"), "/samples"));
+    for (command, input, side, steering) in [
+        ("generate", "rooms.png", 128, "--max-run #e8d5ae=10"),
+        ("tiles", "tilesets/pipes/pipes.toml", 127, "--max-run wall=3"),
+        ("generate", "maps/meadow.tmx", 48, "--connect Ground:25"),
+    ] {
+        for side in [side / 2, side] {
+            let run = format!("--size {side} --seed 1");
+            solves(&Folder::new(), command, &format!("{samples}/{input}"), &run, steering);
+        }
+    }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::support::{PONDS, scratch};
+use crate::runner::Folder;
 
 fn ponds_csv() -> String {
     let number = |cell| ".,~o".find(cell).unwrap().to_string();
@@ -265,5 +266,13 @@ fn unseen_blanks_in_a_drawing_are_pointed_out() {
         }
         folder.write("plan.txt", "xxxx\n\txx\nxxxx\n");
         folder.fails(1, &line, &["plan.txt", "line 2 has a tab"]);
+    }
+}
+
+#[test]
+fn a_tile_number_in_two_spellings_is_refused() {
+    for odd in ["２５", "2.5E+01"] {
+        let folder = Folder::with("map.csv", format!("{odd},25,7\n25,7,25\n7,25,25\n"));
+        folder.fails(1, "generate map.csv -o out.csv", &[odd, "spelled differently"]);
     }
 }

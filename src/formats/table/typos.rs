@@ -140,9 +140,6 @@ fn two_spellings(legend: &dyn Legend) -> Option<String> {
 
 /// A word or number without its letter case, accents, full-width forms and final dots.
 fn normalized(name: &str) -> Option<String> {
-    if let Some(number) = name.parse::<f64>().ok().filter(|number| number.abs() < 1e15) {
-        return Some(number.to_string());
-    }
     let mut normalized = String::new();
     for character in name.trim_end_matches('.').chars().flat_map(char::to_lowercase) {
         match character {
@@ -159,10 +156,18 @@ fn normalized(name: &str) -> Option<String> {
             _ => normalized.push(character),
         }
     }
+    if let Some(number) = number(&normalized) {
+        return Some(number.to_string());
+    }
     (normalized.chars().filter(|character| character.is_alphabetic()).count() >= LEAST_WORD)
         .then_some(normalized)
 }
 
 fn is_word(name: &str) -> bool {
-    name.chars().count() >= LEAST_WORD && name.parse::<i64>().is_err()
+    name.chars().count() >= LEAST_WORD && name.parse::<i64>().is_err() && number(name).is_none()
+}
+
+/// A number in any spelling, if it is small enough to be held exactly.
+fn number(name: &str) -> Option<f64> {
+    name.parse().ok().filter(|number: &f64| number.abs() < 1e15)
 }

@@ -1,6 +1,9 @@
 //! A stray region is joined by solving a block again with a corridor to another one pinned.
+//! What no corridor can cross, such as a road that never ends, is removed as a whole.
 
 use std::sync::Arc;
+
+use ahash::AHashSet;
 
 use super::{Added, Builder};
 use crate::error::{Cause, Error, Failure};
@@ -23,6 +26,13 @@ const FAILURES_BEFORE_ERASING: usize = 48;
 const MAX_PIECE: usize = 16;
 /// The most cells that a block spans to erase a region.
 const MAX_ERASED_CELLS: usize = 96 * 96;
+/// Each failed turn lets a barrier that is removed cover this much more of the output, so that
+/// the output loses a large one only after a long search for a way through.
+const BARRIER_SHARE_PER_FAILURE: f64 = 1.0 / 1024.0;
+/// A larger barrier is what the output is made of, as the walls of a maze are.
+const MAX_BARRIER_SHARE: f64 = 0.25;
+/// The most words of options that the block around a barrier may take: 256 MB.
+const MAX_BARRIER_WORDS: usize = 1 << 25;
 
 pub fn add(plan: &mut Builder, values: &[u32]) -> Added {
     plan.require_tracked_size()?;
@@ -136,6 +146,35 @@ impl Connect {
         Some(Proposal::new(vec![Block { place, pins }], keep))
     }
 
+    /// Makes walkable all of the first barrier between `start`'s region and another.
+    fn remove_barrier(&mut self, site: &Site, turn: &mut Turn, start: usize) -> Option<Proposal> {
+        let share = match turn.is_last_resort {
+            true => MAX_BARRIER_SHARE,
+            false => MAX_BARRIER_SHARE.min(turn.failures as f64 * BARRIER_SHARE_PER_FAILURE),
+        };
+        let max_cells = (site.plan.picture.cells() as f64 * share) as usize;
+        let corridor = self.corridors.find(site, turn, &mut self.regions, &self.walkable, start)?;
+        let blocks = |&at: &Point| site.can_become(at, &self.walkable);
+        let mut barrier = vec![corridor.into_iter().find(blocks)?];
+        let (mut seen, mut expanded) = (AHashSet::from([barrier[0]]), 0);
+        while expanded < barrier.len() && barrier.len() <= max_cells {
+            let neighbours = site.neighbours(barrier[expanded]).filter(blocks);
+            barrier.extend(neighbours.filter(|&at| seen.insert(at)));
+            expanded += 1;
+        }
+        site.spend(barrier.len());
+        if barrier.len() > max_cells {
+            return None;
+        }
+        let cells: Vec<_> = barrier.iter().map(|at| at.map(|along| along as isize)).collect();
+        let place = Some(Neighbourhood::around(site.plan, &cells, turn.margin()))
+            .filter(|place| place.size() * site.plan.model.rules.words <= MAX_BARRIER_WORDS)?;
+        let pins = barrier.into_iter().map(|at| (at, self.walkable.clone())).collect();
+        let mut block = Block { place, pins };
+        block.preserve(site, &self.walkable);
+        Some(Proposal::new(vec![block], Keep::IfBetter))
+    }
+
     /// Leaves nothing walkable around the region whose turn it is, but for the one that stays.
     fn erase(&mut self, site: &Site, turn: &mut Turn) -> Option<Proposal> {
         let (plan, picture) = (site.plan, site.plan.picture);
@@ -233,6 +272,17 @@ impl Goal for Connect {
     fn propose(&mut self, site: &Site, turn: &mut Turn) -> Option<Proposal> {
         self.tip = None;
         let start = self.stray_cell(site, turn)?;
+        // A barrier's block can be large, so it is tried ever more seldom as the failures mount.
+        let tries_barrier = match turn.is_last_resort {
+            true => self.tries == 1,
+            false => {
+                turn.failures >= FAILURES_BEFORE_DRIFT
+                    && turn.random.below(turn.failures.isqrt()) == 0
+            }
+        };
+        if tries_barrier && let Some(proposal) = self.remove_barrier(site, turn, start) {
+            return Some(proposal);
+        }
         let is_stalled_graph =
             site.field.links.is_some() && turn.failures >= FAILURES_BEFORE_ERASING;
         let erases = turn.is_last_resort || (is_stalled_graph && turn.random.below(3) == 0);

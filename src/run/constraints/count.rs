@@ -96,6 +96,8 @@ impl Count {
             })
         };
         let mut left_may = false;
+        // Most windows have the options of the one before, and reading all of them is slow.
+        let (mut last_options, mut last_range): (&[u64], _) = (&[], (0, 0));
         plan.picture.for_each(&plan.picture.whole(), |at| {
             let window = [0, 1, 2].map(|axis| at[axis] - at[axis] % shape[axis]);
             let fits = (0..3).all(|axis| window[axis] + shape[axis] <= plan.picture.size[axis]);
@@ -108,11 +110,14 @@ impl Count {
                 let Membership { must, may } = domains.membership(at, values);
                 (usize::from(must), usize::from(may))
             } else if at == window {
-                let (mut low, mut high) = (model.span(), 0);
-                bits::for_each(domains.options(window), |state| {
-                    (low, high) = (low.min(occurrences[state]), high.max(occurrences[state]));
-                });
-                (low, high)
+                if domains.options(window) != last_options {
+                    (last_options, last_range) = (domains.options(window), (model.span(), 0));
+                    bits::for_each(last_options, |state| {
+                        let count = occurrences[state];
+                        last_range = (last_range.0.min(count), last_range.1.max(count));
+                    });
+                }
+                last_range
             } else {
                 (0, 0)
             };

@@ -1,5 +1,6 @@
 //! The filled output under repair, as goals read it.
 
+use super::walk::flood::directions;
 use crate::error::Error;
 use crate::geometry::reverse;
 use crate::run::plan::Plan;
@@ -20,6 +21,15 @@ impl Site<'_> {
     #[inline]
     pub fn value(&self, at: Point) -> Option<u32> {
         self.plan.value(self.field, at)
+    }
+
+    /// The cells that are one step, or one edge of a graph, from this one.
+    pub fn neighbours(&self, at: Point) -> impl Iterator<Item = Point> {
+        let (picture, links) = (self.plan.picture, self.plan.model.links.as_deref());
+        let steps = if links.is_some() { &[] } else { directions(&picture) };
+        let nodes = links.into_iter().flat_map(move |links| links.neighbours(at[0]));
+        let beside = steps.iter().filter_map(move |&step| picture.step(at, step));
+        beside.chain(nodes.map(|node| [node, 0, 0]))
     }
 
     pub fn scan(
