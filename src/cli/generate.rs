@@ -47,7 +47,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = GENERATE_EXAMPLES)]
 pub struct Generate {
-    /// Pictures (PNG, GIF, BMP, WebP, JPEG), text maps, CSV or JSON grids, or Tiled maps
+    /// Pictures (PNG, JPEG, TGA, TIFF, EXR, Aseprite and more), text maps, CSV or JSON grids, or Tiled maps
     #[arg(value_name = "SAMPLE", required = true)]
     samples: Vec<PathBuf>,
     #[command(flatten)]

@@ -7,21 +7,22 @@ pub const LDTK_REMEDY: &str = "turn on \"Super simple export\" in its project se
 
 /// Declares [`Format`] from one line for each format: its name, and any other extensions.
 macro_rules! formats {
-    ($($format:ident: $name:literal $(| $extension:literal)*,)*) => {
+    ($($(#[$only:meta])? $format:ident: $name:literal $(| $extension:literal)*,)*) => {
         /// The kinds of file that hold a map or a picture.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Format {
-            $($format),*
+            $($(#[$only])? $format),*
         }
 
         impl Format {
             /// Each format under its name, which is also its usual extension.
-            pub const NAMES: [(&str, Self); [$($name),*].len()] = [$(($name, Self::$format)),*];
+            pub const NAMES: [(&str, Self); [$($(#[$only])? $name),*].len()] =
+                [$($(#[$only])? ($name, Self::$format)),*];
 
             /// The format that a file's extension stands for, in any letter case.
             pub fn of(path: &Path) -> Option<Self> {
                 match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-                    $($name $(| $extension)* => Some(Self::$format),)*
+                    $($(#[$only])? $name $(| $extension)* => Some(Self::$format),)*
                     _ => None,
                 }
             }
@@ -35,6 +36,14 @@ formats! {
     Bmp: "bmp",
     Webp: "webp",
     Jpeg: "jpeg" | "jpg",
+    Tga: "tga",
+    #[cfg(feature = "deep-pictures")]
+    Tiff: "tiff" | "tif",
+    #[cfg(feature = "deep-pictures")]
+    Exr: "exr",
+    #[cfg(feature = "deep-pictures")]
+    Hdr: "hdr",
+    Aseprite: "aseprite" | "ase",
     Txt: "txt" | "text",
     Csv: "csv" | "tsv",
     Json: "json",
@@ -55,9 +64,10 @@ pub fn export_remedy(path: &Path) -> Option<String> {
     let (kind, remedy) = match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
         "ldtk" | "ldtkl" => ("a file of LDtk's", LDTK_REMEDY),
         "xlsx" | "xls" | "ods" | "numbers" => ("a spreadsheet", "save the sheet as CSV"),
-        "ase" | "aseprite" | "psd" | "xcf" | "kra" => {
-            ("an image editor's own file", "export it as PNG")
+        "tiff" | "tif" | "exr" | "hdr" => {
+            ("a format left out of this build", "save it as PNG, or use the command")
         }
+        "psd" | "xcf" | "kra" => ("an image editor's own file", "export it as PNG"),
         _ => return None,
     };
     Some(format!("{} is {kind}, which wavetile does not read; {remedy}", path.display()))

@@ -11,6 +11,7 @@ use super::input::guides::Guides;
 use super::input::samples::{Samples, format_of};
 use super::input::source::Source;
 use super::input::{duplicates, features};
+use super::output::lossy;
 use super::prepared::Prepared;
 use super::settings::Settings;
 use super::steering::{Breach, Constraints};
@@ -80,7 +81,18 @@ fn check_file(settings: &Settings, assets: &Assets, path: &Path) -> Result<Verdi
             .as_ref()
             .map(|_| "--sketch only guides the draft, so it is not checked".into()),
     );
-    Ok(Verdict { warnings, ..case.judge(&name.to_string())? })
+    let mut verdict = Verdict { warnings, ..case.judge(&name.to_string())? };
+    if !verdict.is_legal() && lossy::changes_colors(format, &source) {
+        if lossy::exact_rule(&source, settings, &options).is_some() {
+            verdict.hint =
+                Some(format!("{format} changes colours; check a PNG or TIFF of the output"));
+        } else {
+            verdict.warnings.push(format!("{format} changes colours, so they are not checked"));
+            (verdict.status, verdict.checked, verdict.illegal) = (Legality::Ok, 0, 0);
+            (verdict.misfits, verdict.broken, verdict.hint) = (Vec::new(), Vec::new(), None);
+        }
+    }
+    Ok(verdict)
 }
 
 fn check_by(

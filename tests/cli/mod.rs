@@ -1,5 +1,6 @@
 //! The `wavetile` binary, run as users run it.
 
+mod aseprite;
 mod explanations;
 mod exploring;
 mod files;
@@ -12,4 +13,5 @@ mod process;
 mod steering;
 mod support;
 mod tables;
+mod texture_files;
 mod usage;

@@ -50,7 +50,7 @@ fn bad_tile_sets() {
     for (tileset, cause) in [
         (MEADOW.replace("meadow", "gone"), "gone.tsx is missing"),
         (embedded(16, "gone.png"), "gone.png is missing"),
-        (embedded(16, "dungeon.txt"), "cannot read the image dungeon.txt"),
+        (embedded(16, "dungeon.txt"), "dungeon.txt is not a picture"),
         (embedded(16, "cut.png"), "cannot decode cut.png"),
         (cut_outside.to_owned(), "at 20,0 show nothing of loose.png"),
         (embedded(0, "loose.png"), "tilewidth of 0"),

@@ -1,21 +1,35 @@
 //! JPEG. The `image` crate's decoder would fill the missing part of a cut file with grey.
 
+use std::io::Write;
+
 use anyhow::{Context, Result};
+use image::codecs::jpeg::JpegEncoder;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::{Opened, PictureFormat};
+use super::{Opened, PictureFormat, Writer, encode, opaque};
 use crate::formats::Format;
 use crate::formats::assets::Input;
-use crate::formats::values::{Depth, Encoding};
+use crate::formats::codec::Notes;
+use crate::formats::values::{Depth, Encoding, Raster};
 
 pub const FORMAT: PictureFormat = PictureFormat {
     format: Format::Jpeg,
     is_signature: |start| start.starts_with(b"\xff\xd8\xff"),
     open,
-    writer: None,
+    // The library that most programs use reads no longer side.
+    writer: Some(Writer { max_side: 65_500, max_depth: Depth::Eight, write }),
 };
+
+/// Out of 100. At this quality the blocks of 8 pixels do not show, even where a texture wraps.
+const QUALITY: u8 = 95;
+
+fn write(raster: Raster, _: &Notes, out: &mut dyn Write) -> Result<()> {
+    let channels = if raster.encoding.is_grey { 1 } else { 3 };
+    let raster = opaque(raster, Format::Jpeg)?.convert(channels, Depth::Eight);
+    encode(JpegEncoder::new_with_quality(out, QUALITY), raster)
+}
 
 fn open(input: Box<dyn Input>) -> Result<Opened> {
     let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX);

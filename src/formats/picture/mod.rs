@@ -1,12 +1,20 @@
 //! Picture files. Each format has a module with a [`PictureFormat`], and a line in [`FORMATS`].
 
 pub mod animation;
+mod aseprite;
 mod bmp;
 mod codec;
+#[cfg(feature = "deep-pictures")]
+mod exr;
 mod gif;
+#[cfg(feature = "deep-pictures")]
+mod hdr;
 mod jpeg;
 mod png;
 mod read;
+mod tga;
+#[cfg(feature = "deep-pictures")]
+mod tiff;
 mod webp;
 
 use std::io::Write;
@@ -19,12 +27,27 @@ pub use read::{Header, MAX_PIXELS, PixelBudget};
 use super::Format;
 use super::assets::Input;
 use super::codec::Notes;
+use super::drawing::MAX_HELD_PIXELS;
 pub use super::values::Picture;
 use super::values::{Depth, Encoding, Raster};
 use read::Opened;
 
-const FORMATS: &[PictureFormat] =
-    &[png::FORMAT, gif::FORMAT, bmp::FORMAT, webp::FORMAT, jpeg::FORMAT];
+/// Those whose signatures could occur by chance come last.
+const FORMATS: &[PictureFormat] = &[
+    png::FORMAT,
+    gif::FORMAT,
+    webp::FORMAT,
+    jpeg::FORMAT,
+    #[cfg(feature = "deep-pictures")]
+    tiff::FORMAT,
+    #[cfg(feature = "deep-pictures")]
+    exr::FORMAT,
+    aseprite::FORMAT,
+    #[cfg(feature = "deep-pictures")]
+    hdr::FORMAT,
+    bmp::FORMAT,
+    tga::FORMAT,
+];
 
 struct PictureFormat {
     format: Format,
@@ -46,6 +69,15 @@ impl Format {
     pub fn is_picture(self) -> bool {
         FORMATS.iter().any(|picture| picture.format == self)
     }
+
+    /// Whether writing it changes colours.
+    pub fn is_lossy(self) -> bool {
+        match self {
+            #[cfg(feature = "deep-pictures")]
+            Self::Hdr => true,
+            other => other == Self::Jpeg,
+        }
+    }
 }
 
 /// Fails unless `format` can hold a picture of this width, height and encoding.
@@ -64,10 +96,6 @@ fn writer(
     (width, height): (u32, u32),
     encoding: &Encoding,
 ) -> Result<&'static Writer> {
-    ensure!(
-        format != Format::Jpeg,
-        "JPEG would blur the colours and so break the rules; write .png"
-    );
     let picture = FORMATS.iter().find(|picture| picture.format == format);
     let writer = (picture.and_then(|picture| picture.writer.as_ref()))
         .with_context(|| format!("wavetile does not write pictures as {format}; write .png"))?;
@@ -77,20 +105,36 @@ fn writer(
         "{format} holds at most {max_side} pixels a side, not {width}x{height}; write .png"
     );
     ensure!(
+        format == Format::Png || u64::from(width) * u64::from(height) <= MAX_HELD_PIXELS,
+        "{format} is written up to {MAX_HELD_PIXELS} pixels, not {width}x{height}; write .png"
+    );
+    let deeper = if encoding.depth == Depth::Float { ".exr or .tiff" } else { ".png" };
+    ensure!(
         encoding.depth <= max_depth,
-        "{format} holds {max_depth}, and this picture has {}; write .png",
+        "{format} holds {max_depth}, and this picture has {}; write {deeper}",
         encoding.depth
     );
     Ok(writer)
 }
 
-/// The `image` crate's name for the pixels of a picture with 8 bits a channel.
-fn color_type(encoding: &Encoding) -> ExtendedColorType {
-    use ExtendedColorType::{L8, La8, Rgb8, Rgba8};
-    [L8, La8, Rgb8, Rgba8][encoding.pixel_bytes() - 1]
+/// Fails if a pixel is transparent, for a `format` that has no alpha.
+fn opaque(raster: Raster, format: Format) -> Result<Raster> {
+    let (encoding, rows) = (raster.encoding, Vec::from_iter(raster.rows));
+    let mut pixels = rows.iter().flat_map(|row| row.chunks_exact(encoding.pixel_bytes()));
+    ensure!(
+        !encoding.has_alpha || pixels.all(|pixel| encoding.decode(pixel)[3] == 1.0),
+        "{format} holds no transparency, and this picture has some; write .png or .tiff"
+    );
+    Ok(Raster::new(raster.size, encoding, rows.into_iter()).scaled(raster.scale))
 }
 
-/// Writes a picture with 8 bits a channel through an encoder of the `image` crate.
+/// The `image` crate's name for pixels of 8 bits a channel, or of three floats.
+fn color_type(encoding: &Encoding) -> ExtendedColorType {
+    use ExtendedColorType::{L8, La8, Rgb8, Rgb32F, Rgba8};
+    *[L8, La8, Rgb8, Rgba8].get(encoding.pixel_bytes() - 1).unwrap_or(&Rgb32F)
+}
+
+/// Writes a picture through an encoder of the `image` crate.
 fn encode(mut encoder: impl image::ImageEncoder, raster: Raster) -> Result<()> {
     let (width, height) = raster.dimensions();
     let Picture { encoding, bytes, .. } = raster.into_picture();

@@ -7,9 +7,9 @@ use image::ImageDecoder;
 use image::metadata::Orientation;
 
 use super::FORMATS;
+use crate::formats::Assets;
 use crate::formats::codec::MAX_READ_CELLS;
 use crate::formats::values::{Depth, Encoding, Picture};
-use crate::formats::{Assets, list_some};
 use crate::{Position, Size};
 
 /// Pixels in a picture with 8 bits a channel. Deeper ones are held to as many bytes.
@@ -77,6 +77,13 @@ impl Header {
         Ok(open(assets, path)?.header)
     }
 
+    /// Whether the file starts like a picture in a format that we read.
+    pub fn is_known(assets: &Assets, path: &Path) -> Result<bool> {
+        let mut input = assets.open(path)?.input;
+        let start = input.fill_buf()?;
+        Ok(FORMATS.iter().any(|format| (format.is_signature)(start)))
+    }
+
     /// The size at which viewers show it.
     pub fn size(&self) -> Size {
         let Size { width, height, .. } = self.stored_size;
@@ -110,7 +117,10 @@ impl Picture {
 }
 
 fn cannot_decode(path: &Path) -> String {
-    format!("cannot decode {}, which may be cut short or damaged; save it again", path.display())
+    format!(
+        "cannot decode {}, which may be cut short, damaged or of a rare kind; save it again",
+        path.display()
+    )
 }
 
 fn open(assets: &Assets, path: &Path) -> Result<Opened> {
@@ -119,7 +129,7 @@ fn open(assets: &Assets, path: &Path) -> Result<Opened> {
     let mut input = assets.open(path).with_context(cannot_read)?.input;
     let start = input.fill_buf().with_context(cannot_read)?;
     let format = FORMATS.iter().find(|format| (format.is_signature)(start)).with_context(|| {
-        let known = list_some(FORMATS.iter().map(|known| known.format.to_string()));
+        let known = Vec::from_iter(FORMATS.iter().map(|known| known.format.to_string())).join(", ");
         format!("{name} is not a picture in a format that wavetile reads ({known}); save it as PNG")
     })?;
     (format.open)(input).with_context(|| cannot_decode(path))

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use ahash::AHashSet;
 
-use crate::formats::picture::Header;
+use crate::formats::picture::{Header, MAX_PIXELS, Picture};
 use crate::formats::values::{Color, PictureLegend};
 use crate::formats::{Assets, Format, vox};
 use crate::job::analysis::Analysis;
@@ -39,6 +39,8 @@ pub fn merge_for(source: &mut Source, file: &Path) -> Option<Color> {
 fn entries_of(assets: &Assets, file: &Path) -> Option<Vec<[u8; 4]>> {
     match Format::of(file) {
         Some(Format::Vox) => vox::read_palette(assets, file).ok(),
+        // Which entry is transparent depends on its layers, so its header has no palette.
+        Some(Format::Aseprite) => Picture::read(assets, file, MAX_PIXELS).ok()?.encoding.palette,
         _ => Header::read(assets, file).ok()?.encoding.palette,
     }
 }

@@ -8,7 +8,7 @@ use crate::job::values;
 #[rustfmt::skip]
 pub static INPUT: Group = Group { heading: "Input", keys: &[
     Key::new("samples", "SAMPLE",
-        "Pictures (PNG, GIF, BMP, WebP, JPEG), text maps, CSV or JSON grids, or Tiled maps",
+        "Pictures (PNG, JPEG, TGA, TIFF, EXR, Aseprite and more), text maps, CSV or JSON grids, or Tiled maps",
         Input(|to, path| to.samples.push(path)))
         .repeats()
         .in_chunks(),

@@ -20,7 +20,7 @@ pub static OUTPUT: Group = Group { heading: "Output", keys: &[
     Key::new("format", "FORMAT",
         "The format of every -o, whatever its extension",
         Text(|to, text| put(&mut to.output.format, values::one_of(&Format::NAMES, text))))
-        .choices(|| values::names(&values::formats_but(Format::Jpeg)))
+        .choices(|| values::names(&values::formats_but(Format::Aseprite)))
         .affects(&[Model, Files]).on_graphs().in_chunks(),
     Key::new("scale", "K",
         "Enlarge pictures K times, keeping pixels sharp [default: 1]",

@@ -120,6 +120,7 @@ impl Prepared {
     }
 
     fn writer(&self, to: &Destination) -> Result<MapWriter<'_>> {
+        self.refuse_loss(to)?;
         let (codec, style) = (self.source.codec(), self.source.picture_style(&self.settings));
         MapWriter::new(&self.assets, codec, self.size(), style, std::slice::from_ref(to))
     }

@@ -3,6 +3,7 @@
 mod animation;
 pub mod destinations;
 pub mod generated;
+pub mod lossy;
 pub mod pixels;
 pub mod production;
 pub mod sinks;

@@ -73,6 +73,7 @@ impl<'a> Production<'a> {
         let Prepared { settings, source, options, assets, .. } = prepared;
         let (to, scale) = (Destinations::new(settings, source)?, settings.output.scale());
         let maps: Vec<Destination> = to.maps().cloned().collect();
+        maps.iter().try_for_each(|map| prepared.refuse_loss(map))?;
         let writer = MapWriter::new(
             assets,
             source.codec(),

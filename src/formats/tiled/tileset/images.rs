@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ahash::AHashMap;
 use anyhow::{Context, Result};
-use image::{ImageError, ImageReader, Rgba, RgbaImage};
+use image::{Rgba, RgbaImage};
 
 use crate::formats::Assets;
-use crate::formats::picture::{Picture, PixelBudget};
+use crate::formats::picture::{Header, Picture, PixelBudget};
 use crate::formats::tiled::document::{Element, Place};
 use crate::stop::Stop;
 
@@ -54,16 +54,13 @@ impl ImageFiles {
         if let Some(known) = self.files.get(&identity) {
             return Ok(known.clone());
         }
-        let reader = || ImageReader::new(assets.open(path)?.input).with_guessed_format();
-        let measured = reader().map_err(ImageError::from).and_then(ImageReader::into_dimensions);
-        let size =
-            match (measured, image.number("width"), image.number("height")) {
-                (Ok(size), ..) => size,
-                // Tiled reads more formats, such as SVG. Only drawing needs their pixels.
-                (Err(ImageError::Unsupported(_)), Ok(width), Ok(height)) => (width, height),
-                (Err(cause), ..) => Err(image
-                    .error(format!("cannot read the image {name} ({cause}); save it as a PNG")))?,
-            };
+        let size = match (Header::read(assets, path), image.number("width"), image.number("height"))
+        {
+            (Ok(Header { stored_size: size, .. }), ..) => (size.width as u32, size.height as u32),
+            // Tiled reads more formats, such as SVG. Only drawing needs their pixels.
+            (_, Ok(width), Ok(height)) if !Header::is_known(assets, path)? => (width, height),
+            (Err(cause), ..) => Err(image.error(format!("{cause:#}")))?,
+        };
         let file = Arc::new(ImageFile {
             path: path.to_owned(),
             size,
