@@ -166,7 +166,6 @@ impl<T> Grid<T> {
         &self.cells
     }
 
-    #[cfg(feature = "job")]
     pub(crate) fn into_cells(self) -> Vec<T> {
         self.cells
     }

@@ -21,6 +21,8 @@ pub struct Learning {
     pub orientations: Vec<Orientation>,
     /// A turned or mirrored window that holds this value is left out.
     pub(crate) barred: Option<u32>,
+    /// Cells with this value are no part of the samples, and neither is a window that holds one.
+    pub(crate) ignored: Option<u32>,
     /// The grid of the samples, and of the outputs.
     pub(crate) tessellation: Tessellation,
 }
@@ -36,6 +38,7 @@ impl Learning {
             periodic: Axes::XY,
             orientations: Vec::new(),
             barred: None,
+            ignored: None,
             tessellation: Tessellation::Square,
         }
     }
@@ -44,8 +47,9 @@ impl Learning {
         Size::layered(self.width, self.height, self.depth)
     }
 
+    /// Whether a window is left out for a value that it holds.
     pub(crate) fn bars(&self, window: &[u32]) -> bool {
-        self.barred.is_some_and(|barred| window.contains(&barred))
+        [self.barred, self.ignored].iter().flatten().any(|value| window.contains(value))
     }
 }
 

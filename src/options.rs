@@ -201,6 +201,27 @@ impl Constraint {
             _ => None,
         }
     }
+
+    /// The values that it tells from all others. A template only keeps its own.
+    pub(crate) fn values(&self) -> Vec<u32> {
+        use Constraint::*;
+        match self {
+            Anchor(_) | TemplateAt { .. } | Mask { .. } | MaxRepeats { .. } => Vec::new(),
+            Border(values)
+            | Connect(values)
+            | Pin { values, .. }
+            | WorldPin { values, .. }
+            | Allow { values, .. }
+            | Weight { values, .. }
+            | Count { values, .. }
+            | Spacing { values, .. }
+            | MaxRun { values, .. } => values.clone(),
+            Path { from, to, walkable, .. } => [&from[..], to, walkable].concat(),
+            Gate { start, key, door, goal, walkable } => {
+                [&start[..], key, door, goal, walkable].concat()
+            }
+        }
+    }
 }
 
 /// Hints for a draft. They are no constraints, so nothing checks them.
@@ -210,6 +231,19 @@ pub(crate) struct Guidance {
     pub sketch: Option<Grid<Option<u32>>>,
     /// Values that the model lacks, in rising order, each with the one that looks most like it.
     pub stand_ins: Vec<(u32, u32)>,
+    pub regrowth: Option<Regrowth>,
+}
+
+/// Says that the output is an earlier picture or map with a part made anew. The job's template says
+/// which part.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Regrowth {
+    /// The picture or map as it was. It fills whatever the template does not cover.
+    pub before: Grid,
+    /// Whether the template is the first sample, cell for cell.
+    pub is_sample: bool,
+    /// Along these axes the part is the seam, and there is no template: the run finds its width.
+    pub seams: [bool; 2],
 }
 
 impl Guidance {

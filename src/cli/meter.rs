@@ -53,5 +53,6 @@ impl Observer for Meter {
         totals.stats.repeats_left += stats.repeats_left;
         totals.stats.erased_regions += stats.erased_regions;
         totals.stats.tiled |= stats.tiled;
+        totals.stats.unchanged |= stats.unchanged;
     }
 }

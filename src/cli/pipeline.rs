@@ -61,8 +61,9 @@ pub fn run(load: Load, save_as: Option<&Path>) -> Result<Status> {
 }
 
 fn inputs(job: &Job) -> Vec<PathBuf> {
-    let inputs = job.entries().filter(|(key, _)| matches!(key.setter, Setter::Input(_)));
-    inputs.flat_map(|(_, paths)| paths).map(PathBuf::from).collect()
+    let keys = job.entries().filter(|(key, _)| !matches!(key.setter, Setter::Output(_)));
+    let values = keys.flat_map(|(key, values)| values.iter().map(move |value| key.paths(value)));
+    values.filter_map(|paths| Some(paths.first()?.into())).collect()
 }
 
 fn run_once(

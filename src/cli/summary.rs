@@ -62,19 +62,23 @@ impl Summary<'_> {
         };
         let files = files.join(", ");
         let unit = if job.source.tile_set().is_some() { "tile" } else { "pattern" };
-        let patterns = counted(job.model.pattern_count(), unit);
+        let patterns = match job.model.0.texture() {
+            Some(_) => String::new(),
+            None => format!(" {},", counted(job.model.pattern_count(), unit)),
+        };
         let time = match self.started.elapsed().as_secs_f64() {
             seconds if seconds < 1.0 => format!("{:.0} ms", (seconds * 1e3).ceil()),
             seconds => format!("{seconds:.1} s"),
         };
-        let mut line = format!(
-            "wrote {files}: {}, {seeds}, {patterns}, {time}",
-            job.source.extent(job.size())
-        );
+        let mut line =
+            format!("wrote {files}: {}, {seeds},{patterns} {time}", job.source.extent(job.size()));
 
         let stats = self.stats;
         let uses = |is_it: fn(&Constraint) -> bool| job.options.constraints.iter().any(is_it);
-        if uses(|constraint| constraint.template().is_some()) && job.source.graph().is_none() {
+        if uses(|constraint| constraint.template().is_some())
+            && job.source.graph().is_none()
+            && job.settings.steering.regrow.is_none()
+        {
             line += &format!(
                 "; template kept as drawn, covering {}",
                 counted(stats.exempt_windows, "window")

@@ -51,16 +51,34 @@ impl<'a> Canvas<'a> {
             sums: vec![0; size[0] * size[1] * scale.channels],
             counts: counts.collect(),
         };
-        for row in 0..canvas.starts[1].len() {
-            for column in 0..canvas.starts[0].len() {
-                canvas.blend([column, row], u16::wrapping_add);
-            }
+        for patch in canvas.patches() {
+            canvas.blend(patch, u16::wrapping_add);
         }
         canvas
     }
 
+    /// Lists the column and row of each patch, row by row.
     #[inline(always)]
-    pub fn index(&self, [column, row]: [usize; 2]) -> usize {
+    pub fn patches(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let [columns, rows] = [self.starts[0].len(), self.starts[1].len()];
+        (0..rows).flat_map(move |row| (0..columns).map(move |column| [column, row]))
+    }
+
+    #[inline(always)]
+    pub fn origin(&self, patch: [usize; 2]) -> Origin {
+        self.origins[self.index(patch)]
+    }
+
+    /// Returns the origin with which patch `to` would continue patch `from`.
+    #[inline(always)]
+    pub fn continuation(&self, from: [usize; 2], to: [usize; 2]) -> Origin {
+        let step =
+            |axis: usize| self.starts[axis][to[axis]] as i32 - self.starts[axis][from[axis]] as i32;
+        self.scale.moved(self.origin(from), [step(0), step(1)])
+    }
+
+    #[inline(always)]
+    fn index(&self, [column, row]: [usize; 2]) -> usize {
         row * self.starts[0].len() + column
     }
 
@@ -81,7 +99,7 @@ impl<'a> Canvas<'a> {
     #[inline(always)]
     fn blend(&mut self, patch: [usize; 2], operation: impl Fn(u16, u16) -> u16) {
         let scale = self.scale;
-        let rows = scale.patch(self.origins[self.index(patch)]).chunks_exact(scale.row_bytes());
+        let rows = scale.patch(self.origin(patch)).chunks_exact(scale.row_bytes());
         for (y, row) in rows.enumerate() {
             let start = self.cell(patch, y) * scale.channels;
             let sums = self.sums[start..][..row.len()].as_chunks_mut::<LANES>().0;

@@ -2,81 +2,92 @@
 //!
 //! Patches are compared in integers and priced with basic IEEE operations, so every CPU chooses alike.
 
-use std::ops::Range;
-
 use multiversion::multiversion;
 
 use super::canvas::{Canvas, LANES};
+use super::confinement::Confinement;
+use super::hints::Pull;
 use super::layout::Zones;
-use super::quota::Quota;
+use super::quota::{Prices, Quota};
 use super::scale::Origin;
 use crate::distance::squared_distance;
-use crate::solver::{MAX_CHANNELS, Random};
+use crate::solver::Random;
 
-type Sketched<'a> = &'a dyn Fn([i64; 2]) -> Option<&'a [u8]>;
+/// What a patch costs that is wholly ignored, in spreads. One ignored cell outweighs a poor match.
+const IGNORED_COST: f32 = 32.0;
 
 /// What one pass does to each block.
 pub struct Matching<'a> {
     pub rounds: usize,
-    /// Patches drawn at random for each one that is reconsidered.
+    /// The random candidates for each patch.
     pub draws: usize,
     pub quota: Option<&'a Quota>,
-    /// What a lot costs once it has had its share, as a part of the samples' spread.
+    /// How hard the quota presses.
     pub price: f32,
-    /// The biome that the patch at this start must come from, if any.
-    pub zone: &'a dyn Fn([i64; 2]) -> Option<(u8, &'a Zones)>,
-    /// How much each origin lacks of what is sketched at this start, and the cost of one step of that.
-    pub sketched: Option<(Sketched<'a>, f32)>,
-    /// The nearest origin that the patch at this start may have.
-    pub confine: Option<&'a dyn Fn([i64; 2], Origin) -> Origin>,
+    pub confinement: &'a Confinement,
+    /// Runs of patches that span one course, each of which must come from one place.
+    pub spans: &'a [Vec<[usize; 2]>],
 }
 
-/// What the user wants a cell of the canvas to look like.
-pub struct Pull {
-    pub cell: usize,
-    pub vector: [u8; MAX_CHANNELS],
-    /// From 0 to 1, against the patches.
-    pub strength: f32,
+/// A patch that may change, with what the request asks of it.
+#[derive(Clone, Copy)]
+pub struct FreePatch<'a> {
+    /// Its column and row on the canvas.
+    pub place: [usize; 2],
+    /// The biome that it must come from.
+    pub biome: Option<(u8, &'a Zones)>,
+    /// How much each origin lacks of what is sketched here, and the cost of one step of that.
+    pub sketched: Option<(&'a [u8], f32)>,
+    /// An origin that it must not have, because that would bring back what is being regrown.
+    pub barred: Option<Origin>,
 }
 
-/// Improves the patches in `free`. The others on the canvas stay, and are what those must fit.
+/// Improves the `free` patches. The others on the canvas stay, and are what those must fit.
 #[multiversion(targets("x86_64+avx2"))]
 pub fn improve(
     matching: &Matching,
     canvas: &mut Canvas,
-    free: &[Range<usize>; 2],
+    free: &mut [FreePatch],
     pulls: &[Pull],
     random: &mut Random,
 ) {
     let scale = canvas.scale;
-    let patches: Vec<[usize; 2]> =
-        free[1].clone().flat_map(|row| free[0].clone().map(move |column| [column, row])).collect();
     let consensus = Consensus::new(canvas, pulls);
     let pulled = pulls.iter().map(|pull| pull.strength).sum::<f32>() / canvas.counts.len() as f32;
-    let start = |canvas: &Canvas, patch: [usize; 2]| {
-        [0, 1].map(|axis| canvas.corner[axis] + canvas.starts[axis][patch[axis]] as i64)
-    };
-    let lacks =
-        |start: [i64; 2]| matching.sketched.and_then(|(lacks, cost)| Some((lacks(start)?, cost)));
-    let sketched = patches.iter().filter(|&&patch| lacks(start(canvas, patch)).is_some()).count();
+    let sketched = free.iter().filter(|patch| patch.sketched.is_some()).count();
     // The mix must give way to what the user asks for.
-    let asked = pulled + sketched as f32 / patches.len() as f32;
-    let mut market = Market::new(matching, (1.0 - 2.0 * asked).max(0.05), patches.len());
-    for &patch in &patches {
-        market.book(scale.number(canvas.origins[canvas.index(patch)]), 1.0);
+    let asked = pulled + sketched as f32 / free.len() as f32;
+    let price = matching.price * (1.0 - 2.0 * asked).max(0.05);
+    let mut prices =
+        matching.quota.map(|quota| Prices::new(quota, price, free.len())).unwrap_or_default();
+    for patch in free.iter() {
+        prices.count(scale.number(canvas.origin(patch.place)), 1.0);
     }
+    let ignored_cost = |number: usize| {
+        scale
+            .ignored
+            .get(number)
+            .map_or(0.0, |&share| f32::from(share) * IGNORED_COST / 255.0 * scale.spread)
+    };
     let mut wanted = vec![0; scale.row_bytes() * scale.side[1]];
     let mut candidates = Vec::new();
-    let mut order = patches;
     for _ in 0..matching.rounds {
-        random.shuffle(&mut order);
-        for &patch in &order {
-            let present = canvas.origins[canvas.index(patch)];
-            market.book(scale.number(present), -1.0);
-            consensus.without(canvas, patch, &mut wanted);
-            propose(canvas, patch, matching.draws, random, &mut candidates);
-            let start = start(canvas, patch);
-            if let Some((biome, zones)) = (matching.zone)(start) {
+        random.shuffle(free);
+        for &FreePatch { place, biome, sketched, barred } in free.iter() {
+            let present = canvas.origin(place);
+            continuations(canvas, place, matching.confinement, &mut candidates);
+            let is_settled =
+                candidates.len() == 1 && pulls.is_empty() && !scale.is_at_edge(present);
+            if scale.is_fine && is_settled && ignored_cost(scale.number(present)) == 0.0 {
+                continue;
+            }
+            let nudge = random.below(9) as i32;
+            let nudged = scale.moved(present, [nudge % 3 - 1, nudge / 3 - 1]);
+            candidates.push(matching.confinement.apply(place, nudged));
+            for _ in 0..matching.draws {
+                candidates.push(matching.confinement.apply(place, scale.draw(random)));
+            }
+            if let Some((biome, zones)) = biome {
                 let patches = &zones.patches[usize::from(biome)];
                 for origin in &mut candidates {
                     if zones.of_patch[scale.number(*origin)] != biome {
@@ -84,58 +95,85 @@ pub fn improve(
                     }
                 }
             }
-            if let Some(confine) = matching.confine {
-                candidates.iter_mut().for_each(|origin| *origin = confine(start, *origin));
-            }
+            prices.count(scale.number(present), -1.0);
+            consensus.without(canvas, place, &mut wanted);
             let mut best = (f32::INFINITY, present);
-            let lacks = lacks(start);
-            for &origin in &candidates {
+            for &origin in candidates.iter().filter(|&&origin| Some(origin) != barred) {
                 let number = scale.number(origin);
-                let price = market.price(number)
-                    + lacks.map_or(0.0, |(lacks, cost)| f32::from(lacks[number]) * cost);
+                let price = prices.of(number)
+                    + ignored_cost(number)
+                    + sketched.map_or(0.0, |(lacks, cost)| f32::from(lacks[number]) * cost);
                 if price < best.0 {
                     let cost = price + squared_distance(&wanted, scale.patch(origin)) as f32;
                     best = if cost < best.0 { (cost, origin) } else { best };
                 }
             }
-            market.book(scale.number(best.1), 1.0);
+            prices.count(scale.number(best.1), 1.0);
             if best.1 != present {
-                canvas.replace(patch, best.1);
+                canvas.replace(place, best.1);
             }
+        }
+        for span in matching.spans {
+            unite(canvas, span, matching.confinement, &consensus, &ignored_cost);
         }
     }
 }
 
-/// The patch's own origin, those that continue its neighbours, one close by, and some from anywhere.
+/// Gives the patches across one course the origin of one of them, whichever fits best. No single
+/// patch could finish a joint that ends half way, or remove it.
 #[inline(always)]
-fn propose(
+fn unite(
+    canvas: &mut Canvas,
+    span: &[[usize; 2]],
+    confinement: &Confinement,
+    consensus: &Consensus,
+    price: &impl Fn(usize) -> f32,
+) {
+    let scale = canvas.scale;
+    let follow = |leader: [usize; 2]| {
+        let origins =
+            span.iter().map(|&patch| confinement.apply(patch, canvas.continuation(leader, patch)));
+        Vec::from_iter(origins)
+    };
+    let mut choices = Vec::from_iter(span.iter().map(|&leader| follow(leader)));
+    choices.dedup();
+    let (mut costs, mut wanted) = (vec![0.0; choices.len()], vec![0; scale.mean.len()]);
+    for (index, &patch) in span.iter().enumerate().filter(|_| choices.len() > 1) {
+        consensus.without(canvas, patch, &mut wanted);
+        for (cost, origin) in costs.iter_mut().zip(choices.iter().map(|origins| origins[index])) {
+            *cost +=
+                price(scale.number(origin)) + squared_distance(&wanted, scale.patch(origin)) as f32;
+        }
+    }
+    let best = (0..costs.len()).min_by(|&a, &b| costs[a].total_cmp(&costs[b])).unwrap_or_default();
+    for (&patch, &origin) in span.iter().zip(&choices[best]) {
+        if canvas.origin(patch) != origin {
+            canvas.replace(patch, origin);
+        }
+    }
+}
+
+/// Lists a patch's own origin, and then those that would continue each of its neighbours.
+#[inline(always)]
+fn continuations(
     canvas: &Canvas,
     patch: [usize; 2],
-    draws: usize,
-    random: &mut Random,
-    candidates: &mut Vec<Origin>,
+    confinement: &Confinement,
+    origins: &mut Vec<Origin>,
 ) {
-    let (scale, starts) = (canvas.scale, &canvas.starts);
-    let present = canvas.origins[canvas.index(patch)];
-    candidates.clear();
-    candidates.push(present);
+    let starts = &canvas.starts;
+    origins.clear();
+    origins.push(canvas.origin(patch));
     let around =
         |axis: usize| patch[axis].saturating_sub(1)..starts[axis].len().min(patch[axis] + 2);
     for row in around(1) {
         for column in around(0) {
-            let step = |axis: usize, from: usize| {
-                starts[axis][patch[axis]] as i32 - starts[axis][from] as i32
-            };
-            let origin = canvas.origins[canvas.index([column, row])];
-            let origin = scale.moved(origin, [step(0, column), step(1, row)]);
-            if !candidates.contains(&origin) {
-                candidates.push(origin);
+            let origin = confinement.apply(patch, canvas.continuation([column, row], patch));
+            if !origins.contains(&origin) {
+                origins.push(origin);
             }
         }
     }
-    let nudge = random.below(9) as i32;
-    candidates.push(scale.moved(present, [nudge % 3 - 1, nudge / 3 - 1]));
-    candidates.extend((0..draws).map(|_| scale.origin(random.below(scale.patches))));
 }
 
 /// Turns the canvas's sums into what one patch should look like: `offset + (sum - own) * scale`.
@@ -174,7 +212,7 @@ impl Consensus {
     #[inline(always)]
     fn without(&self, canvas: &Canvas, patch: [usize; 2], wanted: &mut [u8]) {
         let (scale, bytes) = (canvas.scale, canvas.scale.row_bytes());
-        let own = scale.patch(canvas.origins[canvas.index(patch)]).chunks_exact(bytes);
+        let own = scale.patch(canvas.origin(patch)).chunks_exact(bytes);
         for (y, (wanted, own)) in wanted.chunks_exact_mut(bytes).zip(own).enumerate() {
             let start = canvas.cell(patch, y) * scale.channels;
             let sums = canvas.sums[start..][..bytes].as_chunks::<LANES>().0;
@@ -193,38 +231,5 @@ impl Consensus {
                 *wanted = bytes;
             }
         }
-    }
-}
-
-/// The price of each lot within one block.
-struct Market<'a> {
-    lots: &'a [u32],
-    /// How much more than its share each lot is used, and what one more use adds to its price.
-    uses: Vec<(f32, f32)>,
-}
-
-impl<'a> Market<'a> {
-    fn new(matching: &Matching<'a>, weight: f32, patches: usize) -> Self {
-        let Some(quota) = matching.quota else { return Self { lots: &[], uses: Vec::new() } };
-        // A block with fewer patches than there are lots cannot use them all.
-        let patches = patches.max(quota.shares.len()) as f32;
-        let rise = |(share, stake): (&f32, &f32)| {
-            (0.5 - share * patches, matching.price * weight * stake / (share * patches))
-        };
-        Self { lots: &quota.lots, uses: quota.shares.iter().zip(&quota.stakes).map(rise).collect() }
-    }
-
-    #[inline(always)]
-    fn book(&mut self, patch: usize, uses: f32) {
-        if let Some(&lot) = self.lots.get(patch) {
-            self.uses[lot as usize].0 += uses;
-        }
-    }
-
-    #[inline(always)]
-    fn price(&self, patch: usize) -> f32 {
-        self.lots
-            .get(patch)
-            .map_or(0.0, |&lot| self.uses[lot as usize].0 * self.uses[lot as usize].1)
     }
 }

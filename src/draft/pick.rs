@@ -1,71 +1,106 @@
-//! Turns overlapping patches into one state a cell. Each cell takes a state that one of its patches
-//! holds, so nothing appears that the samples lack.
+//! Turns overlapping patches into one origin a cell. Each cell copies a cell of the samples, so
+//! nothing appears that they lack.
 
 use multiversion::multiversion;
 
 use super::Pyramid;
 use super::canvas::Canvas;
+use super::samples::CellNumber;
 use crate::distance::squared_distance;
-use crate::grid::Position;
-use crate::solver::State;
 
-/// The states of a canvas at full scale, row by row. A cell goes to the patch that agrees best with
-/// the others: as a whole and, if the preset `mingles`, in that very cell.
+/// Returns the origin of each cell of a canvas at full scale, row by row. A cell goes to the patch
+/// that agrees best with the others: as a whole and, in a picture, in that very cell.
 #[multiversion(targets("x86_64+avx2"))]
-pub fn pick(canvas: &Canvas, pyramid: &Pyramid) -> Vec<State> {
-    let (samples, tessellation, mingles) =
-        (&pyramid.samples, pyramid.tessellation, pyramid.preset.mingles);
-    let scale = canvas.scale;
+pub fn pick(canvas: &Canvas, pyramid: &Pyramid) -> Vec<CellNumber> {
+    let (samples, scale) = (&pyramid.samples, canvas.scale);
     let ([width, height], channels) = (scale.side, scale.channels);
-    let mut means = vec![0; canvas.sums.len()];
-    for (lane, mean) in means.iter_mut().enumerate() {
-        let count = canvas.counts[lane >> channels.trailing_zeros()];
-        *mean = (f32::from(canvas.sums[lane]) / f32::from(count) + 0.5) as u8;
-    }
     // Breaks ties between patches that agree, so that seams fall half way between their middles.
     let off_centre = |at: usize, length: usize| (2 * at + 1).abs_diff(length).pow(2) as u32;
-    let mut best = vec![(u32::MAX, 0); canvas.counts.len()];
-    let mut errors = vec![0; width * height];
-    for row in 0..canvas.starts[1].len() {
-        for column in 0..canvas.starts[0].len() {
-            let origin = canvas.origins[canvas.index([column, row])];
-            let (features, mut total) = (scale.patch(origin), 0);
-            for y in 0..height {
-                let features = &features[y * scale.row_bytes()..][..scale.row_bytes()];
-                let means = &means[canvas.cell([column, row], y) * channels..][..features.len()];
-                total += squared_distance(features, means);
-                for x in (0..width).filter(|_| mingles) {
-                    let lanes = x * channels..(x + 1) * channels;
-                    errors[y * width + x] =
-                        squared_distance(&features[lanes.clone()], &means[lanes]);
-                }
-            }
-            let mean_error = total / (width * height) as u32;
-            let sample = &samples[origin.sheet as usize];
-            let size = sample.size();
-            for y in 0..height {
-                let line = (origin.at[1] as usize + y) % size.height;
-                let states = sample.row(line, 0);
-                let best = &mut best[canvas.cell([column, row], y)..][..width];
-                for (x, best) in best.iter_mut().enumerate() {
-                    let cost = mean_error
-                        + errors[y * width + x] / 2
-                        + off_centre(x, width)
-                        + off_centre(y, height);
-                    let from = origin.at[0] as usize + x;
-                    let from = if from < size.width { from } else { from - size.width };
-                    let mut state = states[from];
-                    let to = [canvas.starts[0][column] + x, canvas.starts[1][row] + y];
-                    if tessellation
-                        .is_shifted([0, 1].map(|axis| canvas.corner[axis] + to[axis] as i64))
-                    {
-                        let [x, y] = tessellation.copied([from, line], true, size.to_array());
-                        state = sample[Position::new(x, y)];
-                    }
-                    *best = if cost < best.0 { (cost, state) } else { *best };
+    let off_centres = Vec::from_iter(
+        (0..width * height)
+            .map(|at| off_centre(at % width, width) + off_centre(at / width, height)),
+    );
+    let mut means = vec![0; canvas.sums.len()];
+    for ((means, sums), &count) in
+        means.chunks_exact_mut(channels).zip(canvas.sums.chunks_exact(channels)).zip(&canvas.counts)
+    {
+        let share = 1.0 / f32::from(count);
+        means
+            .iter_mut()
+            .zip(sums)
+            .for_each(|(mean, &sum)| *mean = (f32::from(sum) * share + 0.5) as u8);
+    }
+    let (mut costs, mut picked) =
+        (vec![u32::MAX; canvas.counts.len()], vec![0; canvas.counts.len()]);
+    let (mut errors, mut cells) = (vec![0; width * height], vec![0; width * height]);
+    for patch in canvas.patches() {
+        let (bytes, mut total) = (scale.patch(canvas.origin(patch)), 0);
+        for (y, bytes) in bytes.chunks_exact(scale.row_bytes()).enumerate() {
+            total += squared_distance(bytes, &means[canvas.cell(patch, y) * channels..]);
+        }
+        errors.fill(0);
+        if total > 0 && samples.are_pictures() {
+            for (y, bytes) in bytes.chunks_exact(scale.row_bytes()).enumerate() {
+                let means = means[canvas.cell(patch, y) * channels..].as_chunks::<4>().0;
+                for ((error, own), mean) in
+                    errors[y * width..].iter_mut().zip(bytes.as_chunks::<4>().0).zip(means)
+                {
+                    *error = squared_distance(own, mean) / 2;
                 }
             }
         }
+        let mean_error = total / (width * height) as u32;
+        cells_of_patch(canvas, patch, pyramid, &mut cells);
+        for y in 0..height {
+            let (first, row) = (canvas.cell(patch, y), y * width..(y + 1) * width);
+            let best = costs[first..][..width].iter_mut().zip(&mut picked[first..][..width]);
+            let own = errors[row.clone()].iter().zip(&off_centres[row.clone()]).zip(&cells[row]);
+            for ((least, picked), ((error, off_centre), &cell)) in best.zip(own) {
+                let cost = mean_error + error + off_centre;
+                (*least, *picked) = if cost < *least { (cost, cell) } else { (*least, *picked) };
+            }
+        }
     }
-    best.into_iter().map(|(_, state)| state).collect()
+    if let Some(heights) = &pyramid.heights {
+        heights.smooth_seams(canvas, pyramid, &mut picked);
+    }
+    picked
+}
+
+/// Lists the cells of the samples that a patch shows, row by row.
+#[inline(always)]
+pub fn cells_of_patch(
+    canvas: &Canvas,
+    patch: [usize; 2],
+    pyramid: &Pyramid,
+    cells: &mut [CellNumber],
+) {
+    let (samples, origin) = (&pyramid.samples, canvas.origin(patch));
+    let sheet = origin.sheet as usize;
+    let ([columns, rows], first) = (samples.planes[sheet].size, samples.firsts[sheet]);
+    let (width, [left, top]) = (canvas.scale.side[0], origin.at.map(|at| at as usize));
+    let is_plain = left + width <= columns
+        && samples.substitutes[sheet].is_empty()
+        && pyramid.tessellation.stagger().is_none();
+    for (y, cells) in cells.chunks_exact_mut(width).enumerate() {
+        let row = if top + y < rows { top + y } else { top + y - rows };
+        if is_plain {
+            cells
+                .iter_mut()
+                .zip(first + (row * columns + left) as u32..)
+                .for_each(|(cell, number)| *cell = number);
+            continue;
+        }
+        for (x, cell) in cells.iter_mut().enumerate() {
+            let mut from = [(left + x) % columns, row];
+            let to = [0, 1].map(|axis| {
+                canvas.corner[axis] + (canvas.starts[axis][patch[axis]] + [x, y][axis]) as i64
+            });
+            if pyramid.tessellation.is_shifted(to) {
+                from = pyramid.tessellation.copied(from, true, [columns, rows, 1]);
+            }
+            let own = from[1] * columns + from[0];
+            *cell = first + samples.substitutes[sheet].get(own).copied().unwrap_or(own as u32);
+        }
+    }
 }

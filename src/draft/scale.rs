@@ -1,7 +1,9 @@
 //! The samples at one scale, laid out so that every patch is one run of bytes.
 
-use crate::Grid;
-use crate::solver::{Features, State};
+use super::planes::{Planes, shrink};
+use super::projection::Projection;
+use super::samples::Samples;
+use crate::solver::Random;
 
 /// Where a patch is taken from: its top left cell in a sheet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,11 +12,11 @@ pub struct Origin {
     pub at: [i32; 2],
 }
 
-/// One sample, in one orientation.
+/// One sample in one pose, at one scale.
 #[derive(Debug)]
 pub struct Sheet {
     pub size: [usize; 2],
-    /// The places at which a patch can start.
+    /// The number of places along each axis at which a patch can start.
     pub starts: [usize; 2],
     /// The number of its first patch among those of all sheets.
     pub first: usize,
@@ -24,12 +26,20 @@ pub struct Sheet {
 
 #[derive(Debug)]
 pub struct Scale {
+    /// The size of the sheets, as a share of the samples' size.
     pub factor: [f64; 2],
+    /// The cells along a patch.
     pub side: [usize; 2],
     pub wraps: [bool; 2],
+    /// Whether coarser scales have placed every shape, so that only the seams are left to refine.
+    pub is_fine: bool,
+    pub projection: Projection,
+    /// The bytes of a cell.
     pub channels: usize,
     pub sheets: Vec<Sheet>,
     pub patches: usize,
+    /// For each patch, how much of it is ignored, out of 255. Empty if nothing is.
+    pub ignored: Vec<u8>,
     /// A patch of the mean cell.
     pub mean: Vec<u8>,
     /// The mean squared distance of a patch from that.
@@ -37,38 +47,36 @@ pub struct Scale {
 }
 
 impl Scale {
+    /// `shrunk` holds the planes of each sample at this scale.
     pub fn new(
-        samples: &[Grid<State>],
-        wraps: [bool; 2],
-        features: &Features,
-        side: [usize; 2],
-        factor: [f64; 2],
+        samples: &Samples,
+        shrunk: &[&Planes],
+        projection: Projection,
+        (side, wraps): ([usize; 2], [bool; 2]),
+        is_fine: bool,
     ) -> Self {
-        let channels = features.channels();
-        let (mut sheets, mut patches) = (Vec::new(), 0);
+        let channels = projection.bytes();
+        let (mut sheets, mut patches, mut ignored) = (Vec::new(), 0, Vec::new());
         let mut moments = vec![[0.0; 3]; channels];
-        for sample in samples {
-            let full = [sample.size().width, sample.size().height];
-            let size = [0, 1].map(|axis| (full[axis] as f64 * factor[axis]).round() as usize);
-            let plane = shrink(full, size, channels, |cell, channel| {
-                features.of(sample.cells()[cell].into())[channel].into()
-            });
-            let plane: Vec<u8> = plane.into_iter().map(|value| (value + 0.5) as u8).collect();
-            for (index, value) in plane.iter().map(|&value| f64::from(value)).enumerate() {
-                let [count, sum, squares] = moments[index % channels];
-                moments[index % channels] = [count + 1.0, sum + value, squares + value * value];
+        let ignores = samples.substitutes.iter().any(|cells| !cells.is_empty());
+        for (sample, planes) in shrunk.iter().enumerate() {
+            let (bytes, size) = (projection.of_planes(planes), planes.size);
+            let every = (planes.cells() >> 14) | 1;
+            for cell in bytes.chunks_exact(channels).step_by(every) {
+                for ([count, sum, squares], value) in moments.iter_mut().zip(cell) {
+                    let value = f64::from(*value);
+                    (*count, *sum, *squares) =
+                        (*count + 1.0, *sum + value, *squares + value * value);
+                }
             }
             let starts =
                 [0, 1].map(|axis| size[axis] - if wraps[axis] { 0 } else { side[axis] - 1 });
-            let rows = starts[1] + side[1] - 1;
-            let mut strips = Vec::with_capacity(starts[0] * rows * side[0] * channels);
-            for x in 0..starts[0] {
-                for y in 0..rows {
-                    let row = &plane[y % size[1] * size[0] * channels..][..size[0] * channels];
-                    let inside = side[0].min(size[0] - x);
-                    strips.extend(&row[x * channels..][..inside * channels]);
-                    strips.extend(&row[..(side[0] - inside) * channels]);
-                }
+            let strips = strips(&bytes, size, starts, side);
+            if ignores {
+                let is_ignored = |cell| f32::from(samples.is_ignored(sample, cell));
+                let shares = shrink(samples.planes[sample].size, size, is_ignored);
+                let shares = patch_means(&shares, size, starts, side);
+                ignored.extend(shares.iter().map(|share| (share * 255.0).ceil() as u8));
             }
             sheets.push(Sheet { size, starts, first: patches, strips });
             patches += starts[0] * starts[1];
@@ -76,15 +84,19 @@ impl Scale {
         let variance = |&[count, sum, squares]: &[f64; 3]| (squares - sum * sum / count) / count;
         let spread = moments.iter().map(variance).sum::<f64>() * (side[0] * side[1]) as f64;
         let mean: Vec<u8> = moments.iter().map(|[count, sum, _]| (sum / count) as u8).collect();
-        let mean = mean.repeat(side[0] * side[1]);
+        let factor =
+            [0, 1].map(|axis| shrunk[0].size[axis] as f64 / samples.planes[0].size[axis] as f64);
         Self {
             factor,
             side,
             wraps,
+            is_fine,
+            projection,
             channels,
             sheets,
             patches,
-            mean,
+            ignored,
+            mean: mean.repeat(side[0] * side[1]),
             spread: spread.max(1.0) as f32,
         }
     }
@@ -102,7 +114,7 @@ impl Scale {
         &sheet.strips[row * self.row_bytes()..][..self.side[1] * self.row_bytes()]
     }
 
-    /// The origin so far from `origin`, stopping at an edge that does not wrap.
+    /// Moves an origin, and stops it at an edge that does not wrap.
     #[inline(always)]
     pub fn moved(&self, origin: Origin, by: [i32; 2]) -> Origin {
         let starts = self.sheets[origin.sheet as usize].starts;
@@ -117,6 +129,22 @@ impl Scale {
         Origin { at: [along(0), along(1)], ..origin }
     }
 
+    /// Whether a patch touches an edge of its sheet that does not wrap.
+    #[inline(always)]
+    pub fn is_at_edge(&self, origin: Origin) -> bool {
+        let starts = self.sheets[origin.sheet as usize].starts;
+        (0..2).any(|axis| {
+            !self.wraps[axis] && [0, starts[axis] as i32 - 1].contains(&origin.at[axis])
+        })
+    }
+
+    /// Picks any patch, each with the same chance.
+    #[inline(always)]
+    pub fn draw(&self, random: &mut Random) -> Origin {
+        self.origin(random.below(self.patches))
+    }
+
+    /// Numbers a patch among those of all sheets.
     #[inline(always)]
     pub fn number(&self, origin: Origin) -> usize {
         let sheet = &self.sheets[origin.sheet as usize];
@@ -133,32 +161,38 @@ impl Scale {
     }
 }
 
-/// Averages a plane of `full` cells down to `size`. `value` takes a cell's number and a channel.
-pub fn shrink(
-    full: [usize; 2],
-    size: [usize; 2],
-    channels: usize,
-    value: impl Fn(usize, usize) -> f32,
-) -> Vec<f32> {
-    // The cells that each small cell covers, with the share that they have in it.
-    let [columns, rows] = [0, 1].map(|axis| {
-        let (from, to) = (full[axis], size[axis]);
-        let cover = |small: usize| {
-            let (low, high) = (small * from, (small + 1) * from);
-            let share = |cell: usize| (high.min((cell + 1) * to) - low.max(cell * to)) as f32;
-            (low / to..high.div_ceil(to)).map(|cell| (cell, share(cell) / from as f32)).collect()
-        };
-        (0..to).map(cover).collect::<Vec<Vec<_>>>()
-    });
-    let mut plane = vec![0.0; size[0] * size[1] * channels];
-    for (index, sums) in plane.chunks_mut(channels).enumerate() {
-        for &(y, down) in &rows[index / size[0]] {
-            for &(x, across) in &columns[index % size[0]] {
-                for (channel, sum) in sums.iter_mut().enumerate() {
-                    *sum += value(y * full[0] + x, channel) * down * across;
-                }
+/// Rearranges a sheet's bytes as [`Sheet::strips`].
+fn strips(bytes: &[u8], size: [usize; 2], starts: [usize; 2], side: [usize; 2]) -> Vec<u8> {
+    let (channels, rows) = (bytes.len() / (size[0] * size[1]), starts[1] + side[1] - 1);
+    let lines: Vec<&[u8]> = bytes.chunks_exact(size[0] * channels).cycle().take(rows).collect();
+    let mut strips = Vec::with_capacity(starts[0] * rows * side[0] * channels);
+    for x in 0..starts[0] {
+        let inside = side[0].min(size[0] - x);
+        for line in &lines {
+            strips.extend_from_slice(&line[x * channels..][..inside * channels]);
+            if inside < side[0] {
+                strips.extend_from_slice(&line[..(side[0] - inside) * channels]);
             }
         }
     }
-    plane
+    strips
+}
+
+/// Averages a plane under each patch of a sheet, row by row.
+pub fn patch_means(
+    plane: &[f32],
+    size: [usize; 2],
+    starts: [usize; 2],
+    side: [usize; 2],
+) -> Vec<f32> {
+    let (mut means, mut columns) = (Vec::new(), vec![0.0; starts[0] + side[0] - 1]);
+    for top in 0..starts[1] {
+        columns.fill(0.0);
+        for row in (top..top + side[1]).map(|y| &plane[y % size[1] * size[0]..][..size[0]]) {
+            columns.iter_mut().zip(row.iter().cycle()).for_each(|(sum, value)| *sum += value);
+        }
+        let sums = columns.windows(side[0]).map(|columns| columns.iter().sum::<f32>());
+        means.extend(sums.map(|sum| sum / (side[0] * side[1]) as f32));
+    }
+    means
 }

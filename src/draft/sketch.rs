@@ -3,7 +3,8 @@
 //! Matching the sketch's colours would not do: the open sea may be nearer to a forest's green than
 //! any island is, with its bright beaches.
 
-use super::scale::{Scale, shrink};
+use super::planes::shrink;
+use super::scale::Scale;
 use crate::grid::Grid;
 use crate::solver::{Features, MAX_CHANNELS, State};
 
@@ -29,7 +30,7 @@ impl Sketch<'_> {
             let mut shares = Vec::with_capacity(scale.patches);
             for (sheet, sample) in scale.sheets.iter().zip(samples) {
                 let full = [sample.size().width, sample.size().height];
-                let plane = shrink(full, sheet.size, 1, |cell, _| {
+                let plane = shrink(full, sheet.size, |cell| {
                     let root = 1.0
                         / (1.0 + FALLOFF * features.dissimilarity_to(sample.cells()[cell], paint));
                     root * root

@@ -27,6 +27,16 @@ pub trait Codec: Legend {
     /// The value for "nothing here", which fills the outside of a mask. Added if new.
     fn blank(&mut self) -> u32;
 
+    /// A value to put in place of cells that must not be learned. Added if new.
+    fn marker(&mut self) -> u32 {
+        self.blank()
+    }
+
+    /// Adds a value that looks like `value`, for cells that differ only in another map of a material.
+    fn twin(&mut self, value: u32) -> u32 {
+        value
+    }
+
     /// The shape of the grid that its maps are on.
     fn tessellation(&self) -> Tessellation {
         Tessellation::Square

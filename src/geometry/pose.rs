@@ -30,6 +30,19 @@ impl Pose {
         *Face::SIDES.get(Ring::SQUARE.moves(self, face as usize)).unwrap_or(&face)
     }
 
+    /// Returns the cell of a `width` by `height` grid that lies at `[x, y]` once it has this pose.
+    #[inline]
+    pub fn source(self, [x, y]: [usize; 2], [width, height]: [usize; 2]) -> [usize; 2] {
+        let posed_width = if self.turns() % 2 == 1 { height } else { width };
+        let x = if self.is_mirrored() { posed_width - 1 - x } else { x };
+        match self.turns() {
+            0 => [x, y],
+            1 => [width - 1 - y, x],
+            2 => [width - 1 - x, height - 1 - y],
+            _ => [y, height - 1 - x],
+        }
+    }
+
     pub fn then(self, next: Self) -> Self {
         Ring::SQUARE.then(self, next)
     }

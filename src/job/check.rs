@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use super::analysis;
 use super::auto::Method;
 use super::description::Job;
 use super::diagnostic::{Cell, Diagnostic};
@@ -14,7 +15,7 @@ use super::input::{duplicates, features};
 use super::output::lossy;
 use super::prepared::Prepared;
 use super::settings::Settings;
-use super::steering::{Breach, Constraints};
+use super::steering::{Breach, Constraints, regrow};
 use super::terms;
 use super::verdict::{BreachEntry, Legality, MisfitEntry, Verdict};
 use crate::check::{
@@ -68,11 +69,18 @@ fn check_file(settings: &Settings, assets: &Assets, path: &Path) -> Result<Verdi
         "{name} has {} levels, but flat samples give flat outputs; check it against its tile set or layered samples",
         size.depth
     );
-    let guides = Guides::read(assets, steering, &mut source, Some(size))?;
+    let guides =
+        Guides::read(assets, steering, &mut source, (Some(size), settings.solving.periodic))?;
+    let guidance = guides.guidance.clone();
+    let before = guidance.regrowth.as_ref().map_or(size, |regrowth| regrowth.before.size());
+    ensure!(
+        before == size,
+        "{name} is {size}, but --regrow keeps the size of {before}; check the file that it wrote"
+    );
     let constraints = Constraints::new(steering, guides, &source, size, &terms::FLAGS)?;
     let mut options = Options::new(size);
     (options.periodic, options.chunk) = (settings.solving.periodic, settings.solving.chunk);
-    options.constraints = constraints.list;
+    (options.constraints, options.guidance) = (constraints.list, guidance);
     let case = Case { source: &source, output, options: &options, labels: &constraints.labels };
     let mut warnings = constraints.warnings;
     warnings.extend(
@@ -139,12 +147,22 @@ impl Case<'_> {
         let measure =
             || likeness(self.output, &samples.grids, &samples.method.learning, &appearance);
         let likeness = (!have_levels(&samples.grids)).then(measure).flatten();
-        Ok(Verdict { likeness, ..verdict })
+        // Exact rules hold across the seam too, but under soft ones any seam is legal.
+        let colors = samples.codec.palette().filter(|_| samples.method.fit == Fit::Soft);
+        let seams = colors
+            .map_or([false; 2], |palette| analysis::visible_seams(self.output, &palette.colors));
+        let wraps = [self.options.periodic.x, self.options.periodic.y];
+        let seams = ["left and right", "top and bottom"]
+            .into_iter()
+            .enumerate()
+            .filter(|&(axis, _)| seams[axis] && wraps[axis]);
+        Ok(Verdict { likeness, visible_seams: seams.map(|(_, edges)| edges).collect(), ..verdict })
     }
 
     /// `method` is `None` for a tile set.
     fn judge_by(&self, name: &str, method: Option<&Method>) -> Result<Verdict> {
-        let Self { source, output, options, labels } = *self;
+        let Self { source, output, labels, .. } = *self;
+        let options = &regrow::unconfined(self.options);
         let (report, rules) = match source {
             Source::Samples(samples) => {
                 let method = method.unwrap_or(&samples.method);
@@ -186,6 +204,7 @@ impl Case<'_> {
             distance: report.distance,
             verbatim: report.verbatim,
             likeness: None,
+            visible_seams: Vec::new(),
             exempt_windows: report.exempt_windows,
             repeats_left: report.repeats_left,
             subject: format!("{name} ({})", source.extent(size)),
@@ -235,7 +254,7 @@ impl Case<'_> {
     }
 
     fn hint(&self) -> String {
-        match super::analysis::enlargement(std::slice::from_ref(self.output)) {
+        match analysis::enlargement(std::slice::from_ref(self.output)) {
             factor @ 2.. if self.source.codec().kind() == Kind::Pixels => {
                 format!("it looks enlarged {factor} times; check a copy made without --scale")
             }

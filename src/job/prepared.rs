@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::auto::Departure;
 use super::description::Job;
@@ -140,7 +140,8 @@ impl Prepared {
         stop.check()?;
 
         let room = settings.solving.size.map(|asked| asked.size);
-        let guides = Guides::read(&timed, steering, &mut source, room)?;
+        let guides =
+            Guides::read(&timed, steering, &mut source, (room, settings.solving.periodic))?;
         let shared = Shared {
             source: source.into(),
             model,
@@ -344,7 +345,7 @@ impl fmt::Debug for Prepared {
 }
 
 fn output_size(settings: &Settings, guides: &Guides, default: Size) -> Result<Size> {
-    let (asked, guided) = (settings.solving.size, guides.size(&settings.steering));
+    let (asked, guided) = (settings.solving.size, guides.size());
     let mut size = (asked.map(|asked| asked.size)).or(guided).unwrap_or(default);
     let axes = asked.map(|asked| asked.axes);
     if axes == Some(1) && default.height == 1 {
@@ -353,6 +354,9 @@ fn output_size(settings: &Settings, guides: &Guides, default: Size) -> Result<Si
     if axes != Some(3) {
         let levels = guided.map(|size| size.depth).filter(|&depth| depth > 1);
         size.depth = levels.unwrap_or(default.depth);
+    }
+    if let Some(own) = guided.filter(|&own| settings.steering.regrow.is_some() && own != size) {
+        bail!(Diagnostic::usage(format!("--regrow keeps the size of {own}; leave out --size")));
     }
     values::check_cells(size).map_err(Diagnostic::usage)?;
     Ok(size)

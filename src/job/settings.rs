@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::steering::pin::Pin;
+use super::steering::regrow::Region;
 use super::values::{self, SizeSetting, Spelled};
 use crate::formats::Format;
 use crate::formats::tile_sets::Selection;
@@ -37,6 +38,9 @@ pub struct LearningSettings {
     pub periodic_input: Option<Axes>,
     pub tile_size: Option<Size>,
     pub layer: Vec<String>,
+    /// The other maps of a material: each file to read, and the one to write.
+    pub with: Vec<[PathBuf; 2]>,
+    pub ignore: Vec<String>,
     pub cleaning: Cleaning,
     pub input_format: Option<Format>,
 }
@@ -45,6 +49,7 @@ pub struct LearningSettings {
 pub struct Cleaning {
     pub colors: Option<u16>,
     pub downscale: Option<u16>,
+    pub even_light: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -85,6 +90,9 @@ pub struct SteeringSettings {
     pub pin: Vec<Spelled<Pin>>,
     /// Whether pins name cells of an endless world.
     pub is_in_world: bool,
+    pub regrow: Option<Region>,
+    /// Whether no key speaks of places or of the whole output, so a small region can be regrown alone.
+    pub is_local: bool,
     pub template: Option<PathBuf>,
     pub template_at: Option<Position>,
     pub free: Vec<String>,
@@ -117,6 +125,7 @@ pub struct OutputSettings {
     pub format: Option<Format>,
     pub scale: Option<u32>,
     pub variations: Option<u32>,
+    pub origins: Option<PathBuf>,
     pub contact_sheet: Option<PathBuf>,
     pub repeat_preview: Option<PathBuf>,
     pub animate: Option<PathBuf>,

@@ -25,6 +25,8 @@ pub struct Verdict {
     pub(super) distance: Option<f64>,
     pub(super) verbatim: Option<f64>,
     pub(super) likeness: Option<f64>,
+    /// The edges that should meet smoothly, and do not.
+    pub(super) visible_seams: Vec<&'static str>,
     pub(super) exempt_windows: usize,
     pub(super) repeats_left: usize,
     /// What was checked, and its size.
@@ -91,6 +93,12 @@ impl fmt::Display for Verdict {
             line(
                 "likeness",
                 &format!("{likeness:.2} in 8x8 blocks (1 is a copy, 0 is unrelated)"),
+            )?;
+        }
+        for edges in &self.visible_seams {
+            line(
+                "seam",
+                &format!("visible where the {edges} edges meet; --regrow edges hides it"),
             )?;
         }
         if exempt_windows > 0 {

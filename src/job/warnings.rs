@@ -6,9 +6,11 @@ use super::analysis::{FEW_COLORS, share};
 use super::diagnostic::Diagnostic;
 use super::input::samples::Samples;
 use super::remedy::{Edits, Remedy};
+use super::steering::regrow::Region;
+use super::values;
 use crate::formats::values::Kind;
 use crate::learning::Learning;
-use crate::model::Model;
+use crate::model::{Fit, Model};
 
 /// With this share of distinct windows, they fit together in hardly any new way.
 const COPYING_UNIQUENESS: f64 = 0.8;
@@ -18,6 +20,9 @@ const FLAT_SHARE: f64 = 0.5;
 const ATLAS_UNIQUENESS: f64 = 0.9;
 /// Fewer tiles than this may all differ by chance.
 const MIN_ATLAS_TILES: usize = 8;
+
+/// The eye sees bands if one side is brighter than another by this share.
+const MAX_UNEVENNESS: f32 = 0.15;
 
 pub struct Finding {
     pub defect: Defect,
@@ -44,15 +49,28 @@ pub enum Defect {
     SideView,
     Screenshot,
     Atlas,
+    Gaps,
+    UnevenLight,
+    MapsOfMaterial,
 }
 
 pub fn find(samples: &Samples, model: &Model) -> Vec<Finding> {
     if samples.analysis.has_levels() {
         return Vec::from_iter(rigid(samples, model));
     }
-    let misread = enlarged(samples).or_else(|| screenshot(samples));
+    let misread = enlarged(samples).or_else(|| zoomed(samples)).or_else(|| screenshot(samples));
     let unfit = atlas(samples).or_else(|| rigid(samples, model));
-    [misread, unfit, side_view(samples)].into_iter().flatten().collect()
+    [
+        misread,
+        unfit,
+        side_view(samples),
+        gaps(samples),
+        uneven_light(samples),
+        maps_of_material(samples),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// The finding that would best explain a failed run.
@@ -86,6 +104,58 @@ fn enlarged(samples: &Samples) -> Option<Finding> {
             ),
             edits: Some(Edits::default().set("downscale", total)),
         }
+    })
+}
+
+fn zoomed(samples: &Samples) -> Option<Finding> {
+    let zoom = (samples.codec.kind() == Kind::Pixels).then(|| samples.analysis.uneven_zoom())??;
+    Some(Finding {
+        defect: Defect::Enlarged,
+        message: format!(
+            "the sample looks like a screenshot at an uneven zoom of about {zoom:.1}, so its shapes never recur exactly and will come out in streaks; export the picture at its own size"
+        ),
+        edits: None,
+    })
+}
+
+fn gaps(samples: &Samples) -> Option<Finding> {
+    let (analysis, codec) = (&samples.analysis, samples.codec.as_ref());
+    let blank =
+        analysis.counts().iter().map(|&(value, _)| value).find(|&value| codec.is_free(value))?;
+    let is_texture = codec.kind() == Kind::Pixels && samples.method.fit == Fit::Soft;
+    let what = match samples.part {
+        None if is_texture && analysis.has_erased_holes(blank) => "holes",
+        None if analysis.are_separate_examples(blank) => "gaps between its examples",
+        _ => return None,
+    };
+    let name = Some(codec.name(blank)).filter(|name| !name.is_empty()).unwrap_or("0".into());
+    Some(Finding {
+        defect: Defect::Gaps,
+        message: format!(
+            "the sample has {what}, and so will the output; use {} to leave them out",
+            values::flag("ignore", &name)
+        ),
+        edits: Some(Edits::default().set("ignore", name)),
+    })
+}
+
+/// A tile that is brighter on one side shows as bands when it is repeated, however good its seams.
+fn uneven_light(samples: &Samples) -> Option<Finding> {
+    let is_asked = samples.part.as_ref().is_some_and(|part| part.region == Region::Edges);
+    let unevenness =
+        (is_asked && samples.method.fit == Fit::Soft).then(|| samples.analysis.unevenness())??;
+    (unevenness > MAX_UNEVENNESS).then(|| Finding {
+        defect: Defect::UnevenLight,
+        message: "the sample is unevenly lit, which will show as bands when the output is repeated; use --even-light".into(),
+        edits: Some(Edits::default().set("even-light", true)),
+    })
+}
+
+fn maps_of_material(samples: &Samples) -> Option<Finding> {
+    (samples.method.fit == Fit::Soft && samples.analysis.are_maps_of_material()).then(|| Finding {
+        defect: Defect::MapsOfMaterial,
+        message: "the samples look like the maps of one material, and will be mixed into one picture; give the colour as the sample, and each other map as --with IN=OUT".into(),
+        edits: None,
     })
 }
 

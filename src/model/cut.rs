@@ -66,6 +66,8 @@ impl Compiled {
                 stencil,
                 links: None,
                 drafting: None,
+                learning: self.learning.clone(),
+                examples: Default::default(),
                 ..*self
             },
             ranges,

@@ -1,12 +1,15 @@
 //! What a model needs to draft its outputs.
 
+use std::sync::Arc;
+
 use ahash::AHashMap;
 
 use super::biomes::Biomes;
 use super::patterns::Turner;
 use super::style::Style;
+use super::texture::Texture;
 use super::{Compiled, embedding, staggered};
-use crate::draft::{Layout, Preset, Pyramid};
+use crate::draft::{CellNumber, Layout, Planes, Preset, Pyramid, Sample};
 use crate::geometry::Pose;
 use crate::grid::{Grid, Position, Size};
 use crate::learning::Learning;
@@ -14,22 +17,23 @@ use crate::solver::{Features, MAX_CHANNELS, State};
 
 #[derive(Debug)]
 pub struct Drafting {
-    pub pyramid: Pyramid,
+    pub pyramid: Arc<Pyramid>,
+    /// The state of each window of the samples, in every pose. An ignored window has state 0.
+    pub states: Vec<Grid<State>>,
+    pub features: Features,
     /// The feature vector of each of the model's values, one after another.
     value_features: Vec<u8>,
     pub biomes: Biomes,
     /// Where the biomes lie, if there are several.
     pub layout: Option<Layout>,
+    /// For a picture under soft rules, whose draft is the output.
+    pub texture: Option<Arc<Texture>>,
 }
 
 impl Drafting {
-    pub fn new(model: &Compiled, samples: &[Grid], learning: &Learning, style: &Style) -> Self {
-        let preset = match samples.len() {
-            _ if !model.rules.is_free || !style.appearance.is_pixels => Preset::MAP,
-            1 => Preset::TEXTURE,
-            _ => Preset::MEDLEY,
-        };
-        let samples = posed(samples, learning);
+    /// For a draft that the solver makes legal, or whose values are no pixels.
+    pub fn new(model: &Compiled, learning: &Learning, style: &Style) -> Self {
+        let samples = posed(&model.samples, learning);
         let (channels, value_features) =
             embedding::embed(&samples, &model.values, &style.appearance);
         let middle = |state| model.find(model.value(state, model.middle())).unwrap_or_default();
@@ -37,43 +41,92 @@ impl Drafting {
             .flat_map(|state| &value_features[middle(state) * channels..][..channels]);
         let features = Features::new(channels, bytes.copied().collect(), &model.weights);
 
-        let mut wraps = [learning.periodic.x, learning.periodic.y];
-        if learning.symmetry.turns() {
-            wraps = [wraps == [true; 2]; 2];
-        }
-        let states: AHashMap<&[u32], State> =
+        let known: AHashMap<&[u32], State> =
             (0..model.rules.states).map(|state| (model.pattern(state), state as State)).collect();
         let sheet = |sample| match model.is_square() {
-            true => windows(model, &states, sample, wraps),
-            false => staggered::states(model, &states, sample, learning),
+            true => windows(model, &known, sample, wraps(learning)),
+            false => staggered::states(model, &known, sample, learning),
         };
-        let sheets: Vec<_> = samples.iter().map(sheet).collect();
+        let sheets: Vec<Grid<Option<State>>> = samples.iter().map(sheet).collect();
+        let states =
+            Vec::from_iter(sheets.iter().map(|sheet| sheet.map(|state| state.unwrap_or_default())));
+        let sample = |(sheet, states): (&Grid<Option<State>>, &Grid<State>)| {
+            let plane = |channel: usize| {
+                states
+                    .map(|&state| u16::from(features.of(state.into())[channel]) * 257)
+                    .into_cells()
+            };
+            let size = [sheet.size().width, sheet.size().height];
+            let planes = Planes { size, channels: (0..channels).map(plane).collect() };
+            Sample { planes, ignored: sheet.map(Option::is_none).into_cells() }
+        };
+        let pyramid = Pyramid::new(
+            sheets.iter().zip(&states).map(sample).collect(),
+            &[],
+            model.tessellation,
+            wraps(learning),
+            Preset::MAP,
+            style.likeness,
+        );
         let axes =
             [0, 1].map(|axis| samples.iter().any(|sample| sample.size().to_array()[axis] > 1));
         let biomes = Biomes::find(&model.rules, &model.weights, axes);
-        let layout = (biomes.grounds.len() > 1).then(|| Layout::new(&sheets, &biomes.of_state));
+        let layout = (biomes.grounds.len() > 1).then(|| Layout::new(&states, &biomes.of_state));
         Self {
-            pyramid: Pyramid::new(
-                sheets,
-                model.tessellation,
-                wraps,
-                features,
-                preset,
-                style.likeness,
-            ),
+            pyramid: pyramid.into(),
+            states,
+            features,
             value_features,
             biomes,
             layout,
+            texture: None,
         }
     }
 
-    /// Returns the feature vector of a value of the model.
+    pub fn of_texture(model: &Compiled, learning: &Learning, texture: Arc<Texture>) -> Self {
+        const CHANNELS: usize = 4;
+        let colours = model.values.iter().filter_map(|&value| texture.features(value));
+        let value_features =
+            Vec::from_iter(colours.flat_map(|colour| colour.into_iter().take(CHANNELS)));
+        let mut state_of = vec![0; model.values.last().map_or(0, |&last| last as usize + 1)];
+        model.values.iter().zip(0..).for_each(|(&value, state)| state_of[value as usize] = state);
+        let states = |sample: &Grid| {
+            sample.map(|&value| state_of.get(value as usize).copied().unwrap_or_default())
+        };
+        Self {
+            pyramid: texture.pyramid.clone(),
+            states: posed(&model.samples, learning).iter().map(states).collect(),
+            features: Features::new(CHANNELS, value_features.clone(), &model.weights),
+            value_features,
+            biomes: Biomes { of_state: vec![Some(0); model.rules.states], grounds: Vec::new() },
+            layout: None,
+            texture: Some(texture),
+        }
+    }
+
+    /// The state of a cell of the samples.
+    #[inline]
+    pub fn state(&self, cell: CellNumber) -> State {
+        let (sample, cell) = self.pyramid.samples.locate(cell);
+        self.states[sample].cells()[cell]
+    }
+
+    /// Returns the feature vector of a value of the samples.
     pub fn features_of(&self, model: &Compiled, value: u32) -> Option<[u8; MAX_CHANNELS]> {
-        let (channels, mut vector) = (self.pyramid.features().channels(), [0; MAX_CHANNELS]);
+        if let Some(texture) = &self.texture {
+            return texture.features(value);
+        }
+        let (channels, mut vector) = (self.features.channels(), [0; MAX_CHANNELS]);
         vector[..channels]
             .copy_from_slice(&self.value_features[model.find(value)? * channels..][..channels]);
         Some(vector)
     }
+}
+
+/// Whether the samples wrap along x and y in every pose.
+pub fn wraps(learning: &Learning) -> [bool; 2] {
+    let wraps = [learning.periodic.x, learning.periodic.y];
+    if learning.symmetry.turns() { [wraps == [true; 2]; 2] } else { wraps }
 }
 
 /// Every sample in every chosen orientation that its values allow, those as drawn first.
@@ -82,32 +135,29 @@ pub fn posed(samples: &[Grid], learning: &Learning) -> Vec<Grid> {
     let poses = learning.symmetry.orientations();
     poses
         .flat_map(|pose| samples.iter().map(move |sample| oriented(sample, pose, turner)))
-        .filter(|sample| !learning.bars(sample.cells()))
+        .filter(|sample| learning.barred.is_none_or(|barred| !sample.cells().contains(&barred)))
         .collect()
 }
 
-fn oriented(sample: &Grid, pose: Pose, turner: &Turner) -> Grid {
+pub fn oriented(sample: &Grid, pose: Pose, turner: &Turner) -> Grid {
+    if pose == Pose(0) {
+        return sample.clone();
+    }
     let Size { width, height, .. } = sample.size();
     let size = if pose.turns() % 2 == 1 { Size::new(height, width) } else { sample.size() };
-    Grid::from_fn(size, |Position { x, y, .. }| {
-        let x = if pose.is_mirrored() { size.width - 1 - x } else { x };
-        let (x, y) = match pose.turns() {
-            0 => (x, y),
-            1 => (width - 1 - y, x),
-            2 => (width - 1 - x, height - 1 - y),
-            _ => (y, height - 1 - x),
-        };
+    Grid::from_fn(size, |at| {
+        let [x, y] = pose.source([at.x, at.y], [width, height]);
         turner.value(sample[Position::new(x, y)], pose)
     })
 }
 
-/// The state of each window of a sample.
+/// The state of each window of a sample. One that holds an ignored cell has none.
 fn windows(
     model: &Compiled,
-    states: &AHashMap<&[u32], State>,
+    known: &AHashMap<&[u32], State>,
     sample: &Grid,
     wraps: [bool; 2],
-) -> Grid<State> {
+) -> Grid<Option<State>> {
     let Size { width, height, .. } = sample.size();
     let overhang =
         |axis: usize| if wraps[axis] { 0 } else { [model.width, model.height][axis] - 1 };
@@ -118,6 +168,6 @@ fn windows(
             let row = sample.row(y % height, 0);
             window.extend(row[at.x..].iter().chain(row).take(model.width));
         }
-        states[&window[..]]
+        known.get(&window[..]).copied()
     })
 }

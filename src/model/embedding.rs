@@ -4,6 +4,7 @@
 //! and its usual neighbours, so that variants of one tile end up close.
 
 use super::Appearance;
+use crate::draft::dot;
 use crate::grid::Grid;
 use crate::solver::{MAX_CHANNELS, Purpose, Random};
 
@@ -55,7 +56,8 @@ fn describe(
     let mut descriptors = vec![[0.0; DIMENSIONS]; values.len()];
     let mut counts = vec![0.0; values.len()];
     for sample in samples {
-        let indices = sample.map(|value| values.partition_point(|other| other < value));
+        let indices =
+            sample.map(|value| values.partition_point(|other| other < value).min(values.len() - 1));
         let (width, height) = (sample.size().width, sample.size().height);
         for (cell, &index) in indices.cells().iter().enumerate() {
             let (x, y) = (cell % width, cell / width);
@@ -112,32 +114,14 @@ fn standardise(
         .for_each(|one| one[dimensions.clone()].iter_mut().for_each(|entry| *entry *= scale));
 }
 
-/// The directions in which the descriptors vary most, by power iteration.
-fn principal_axes(descriptors: &[Descriptor], weights: &[f64]) -> Vec<Descriptor> {
+/// The directions in which the descriptors vary most.
+fn principal_axes(descriptors: &[Descriptor], weights: &[f64]) -> Vec<Vec<f64>> {
     let mut covariance = vec![[0.0; DIMENSIONS]; DIMENSIONS];
     for (one, weight) in descriptors.iter().zip(weights) {
         for (row, factor) in covariance.iter_mut().zip(one) {
             row.iter_mut().zip(one).for_each(|(sum, other)| *sum += factor * weight * other);
         }
     }
-    let mut axes: Vec<Descriptor> = Vec::new();
-    for channel in 0..MAX_CHANNELS {
-        let mut axis: Descriptor =
-            std::array::from_fn(|index| ((index * (channel + 2)) % 11) as f64 - 4.5);
-        for _ in 0..24 {
-            axis = std::array::from_fn(|row| dot(&covariance[row], &axis));
-            for earlier in &axes {
-                let along = dot(&axis, earlier);
-                axis.iter_mut().zip(earlier).for_each(|(part, earlier)| *part -= along * earlier);
-            }
-            let length = dot(&axis, &axis).sqrt();
-            axis = axis.map(|part| if length > 1e-9 { part / length } else { 0.0 });
-        }
-        axes.push(axis);
-    }
-    axes
-}
-
-fn dot(a: &Descriptor, b: &Descriptor) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    let covariance = Vec::from_iter(covariance.iter().map(|row| row.to_vec()));
+    crate::draft::principal_axes(&covariance, MAX_CHANNELS)
 }

@@ -8,21 +8,25 @@ mod embedding;
 mod layers;
 #[cfg(feature = "job")]
 mod likeness;
+mod origins;
 mod patterns;
 mod staggered;
 mod style;
+mod texture;
 #[cfg(feature = "job")]
 mod variety;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use cut::Outline;
 pub use drafting::Drafting;
+pub use origins::SampleCell;
 pub use patterns::Sighting;
 #[cfg(feature = "job")]
 pub use staggered::{can_wrap, each_window};
 pub use style::{Appearance, Fit, Style};
+pub use texture::Texture;
 #[cfg(feature = "job")]
 pub use {
     likeness::likeness,
@@ -35,7 +39,7 @@ use crate::geometry::{Links, Step, Tessellation};
 use crate::grid::{Axes, Grid, have_levels};
 use crate::learning::Learning;
 use crate::limits::MAX_PATTERNS;
-use crate::options::Edge;
+use crate::options::{Constraint, Edge};
 use crate::solver::{Contacts, Rules, State};
 
 /// Compiled rules. Build once, generate many times; clones share the rules.
@@ -65,6 +69,10 @@ pub struct Compiled {
     pub levels: Vec<Option<Vec<usize>>>,
     /// The samples that it was learned from. Empty for a tile set.
     pub samples: Arc<[Grid]>,
+    /// How it was learned from them.
+    pub learning: Option<Learning>,
+    /// For each value of each pattern, a cell of the samples where it was seen. Made on first use.
+    examples: OnceLock<Vec<Option<SampleCell>>>,
     pub rules: Rules,
     pub drafting: Option<Drafting>,
 }
@@ -80,7 +88,11 @@ impl Model {
         learning: &Learning,
         style: &Style,
     ) -> Result<Self, Error> {
-        Ok(Self(Compiled::learn(samples, learning, style, MAX_PATTERNS)?.into()))
+        let model = match style.appearance.maps.is_empty() {
+            true => Compiled::learn(samples, learning, style, MAX_PATTERNS),
+            false => Arc::new(Texture::new(samples, learning, style)).model(std::iter::empty()),
+        };
+        Ok(Self(model?.into()))
     }
 
     /// A tile model whose values are the state numbers. `contacts` is by direction and
@@ -107,6 +119,8 @@ impl Model {
             values,
             sightings: Vec::new(),
             samples: Arc::default(),
+            learning: None,
+            examples: OnceLock::new(),
             levels: if levels.iter().any(Option::is_some) { levels } else { Vec::new() },
             drafting: None,
         }))
@@ -189,11 +203,45 @@ impl Compiled {
             sightings: found.sightings,
             levels: Vec::new(),
             samples: samples.into(),
+            learning: Some(learning.clone()),
+            examples: OnceLock::new(),
             drafting: None,
         };
-        model.drafting =
-            (style.likeness > 0).then(|| Drafting::new(&model, samples, learning, style));
+        model.drafting = (style.likeness > 0).then(|| Drafting::new(&model, learning, style));
         Ok(model)
+    }
+
+    /// Learns single values, any of which may touch any other.
+    fn learn_soft(samples: &[Grid], learning: &Learning) -> Result<Self, Error> {
+        Self::learn(samples, learning, &Style { fit: Fit::Soft, ..Style::default() }, MAX_PATTERNS)
+    }
+
+    #[inline]
+    pub fn texture(&self) -> Option<&Arc<Texture>> {
+        self.drafting.as_ref()?.texture.as_ref()
+    }
+
+    /// Returns the value that represents a value's shade in a texture, and otherwise the value itself.
+    pub fn representative(&self, value: u32) -> u32 {
+        let state =
+            |drafting: &Drafting| Some(drafting.state(drafting.texture.as_ref()?.example(value)?));
+        self.drafting.as_ref().and_then(state).map_or(value, |state| self.value(state, 0))
+    }
+
+    /// Returns a model with a state of its own for each value that the constraints name.
+    pub fn suited_to(self: &Arc<Self>, constraints: &[Constraint]) -> Result<Arc<Self>, Error> {
+        let Some(texture) = self.texture().filter(|texture| texture.is_grouped()) else {
+            return Ok(self.clone());
+        };
+        let mut named = Vec::from_iter(constraints.iter().flat_map(Constraint::values));
+        if constraints.iter().any(|constraint| matches!(constraint, Constraint::Anchor(_))) {
+            named.extend(texture.edge_values());
+        }
+        if named.is_empty() {
+            Ok(self.clone())
+        } else {
+            texture.model(named.into_iter()).map(Arc::new)
+        }
     }
 
     pub fn is_learned(&self) -> bool {

@@ -103,6 +103,11 @@ pub fn extract(samples: &[Grid], learning: &Learning, limit: usize) -> Result<Fo
             }
         }
     }
+    if all.0.is_empty() {
+        return Err(Error::Incompatible(
+            "every window of the samples holds an ignored cell; ignore less, or use a smaller pattern",
+        ));
+    }
     Ok(all.into_found())
 }
 
@@ -183,16 +188,9 @@ impl Turner {
     }
 
     fn add_level(&self, level: &[u32], width: usize, pose: Pose, oriented: &mut Vec<u32>) {
-        let last = width - 1;
         for y in 0..level.len() / width {
             oriented.extend((0..width).map(|x| {
-                let x = if pose.is_mirrored() { last - x } else { x };
-                let (x, y) = match pose.turns() {
-                    0 => (x, y),
-                    1 => (last - y, x),
-                    2 => (last - x, last - y),
-                    _ => (y, last - x),
-                };
+                let [x, y] = pose.source([x, y], [width; 2]);
                 self.value(level[y * width + x], pose)
             }));
         }

@@ -53,7 +53,9 @@ pub fn each_window(sample: &Grid, learning: &Learning, mut visit: impl FnMut(&[P
         if cells.len() == stencil.len() {
             window.clear();
             window.extend(cells.iter().map(|&cell| sample[cell]));
-            visit(&cells, &window);
+            if !learning.bars(&window) {
+                visit(&cells, &window);
+            }
         }
     });
 }
@@ -65,15 +67,20 @@ pub fn states(
     known: &AHashMap<&[u32], State>,
     sample: &Grid,
     learning: &Learning,
-) -> Grid<State> {
+) -> Grid<Option<State>> {
     let mut by_weight: Vec<State> = (0..model.rules.states as State).collect();
     by_weight
         .sort_by(|&a, &b| model.weights[usize::from(a)].total_cmp(&model.weights[usize::from(b)]));
     let commonest: AHashMap<u32, State> =
         by_weight.iter().map(|&state| (model.value(state, 0), state)).collect();
-    let mut states =
-        sample.map(|value| commonest.get(value).or(by_weight.last()).copied().unwrap_or_default());
-    each_window(sample, learning, |cells, window| states[cells[0]] = known[window]);
+    let mut states = sample.map(|value| {
+        commonest
+            .get(value)
+            .or(by_weight.last())
+            .copied()
+            .filter(|_| learning.ignored != Some(*value))
+    });
+    each_window(sample, learning, |cells, window| states[cells[0]] = Some(known[window]));
     states
 }
 

@@ -20,13 +20,16 @@ pub struct Style {
     pub appearance: Appearance,
 }
 
-/// Both lists are indexed by value, and empty if nothing is known.
+/// The lists are indexed by value, and empty if nothing is known.
 #[derive(Clone, Debug, Default)]
 pub struct Appearance {
     /// Whether a value is one pixel, so that its colour says all about it.
     pub is_pixels: bool,
     /// The mean RGBA of each quarter of a value's picture, colours multiplied by alpha.
     pub quarters: Vec<[[u8; 4]; 4]>,
+    /// For a picture under [`Fit::Soft`]: its colour and then each other map of its material, as
+    /// one list for each channel.
+    pub maps: Vec<Vec<Vec<u16>>>,
     /// The tile on each layer, 0 for none.
     pub stacks: Vec<Vec<u32>>,
 }

@@ -7,6 +7,7 @@ use ahash::AHashMap;
 
 use super::plan::Plan;
 use super::plan::values::ValueSet;
+use crate::draft::scattered;
 use crate::error::{Cause, Error, Failure};
 use crate::solver::{Field, Point};
 
@@ -37,7 +38,7 @@ pub fn flooding_value(plan: &Plan, field: &Field) -> Option<u32> {
         return None;
     }
     let read = |count: usize| -> Vec<(Point, u32)> {
-        let points = scattered(cells, count).map(|cell| plan.picture.point(cell));
+        let points = scattered(cells).take(count).map(|cell| plan.picture.point(cell));
         points.filter_map(|at| Some((at, plan.value(field, at)?))).collect()
     };
     if commonest(read(PROBES[0]).iter().map(|probe| probe.1))?.1 < 0.75 {
@@ -64,8 +65,12 @@ pub fn flooding_value(plan: &Plan, field: &Field) -> Option<u32> {
 pub fn flooding_value_of_part(plan: &Plan, field: &Field) -> Option<u32> {
     let cells = field.lattice.cells();
     let states =
-        scattered(cells, PROBES[1]).filter_map(|cell| field.get(field.lattice.point(cell)));
-    let (value, share) = commonest(states.map(|state| plan.model.value(state, 0)))?;
+        scattered(cells).take(PROBES[1]).filter_map(|cell| field.get(field.lattice.point(cell)));
+    let (value, share) = commonest(
+        states
+            .zip((0..plan.model.span()).cycle())
+            .map(|(state, offset)| plan.model.value(state, offset)),
+    )?;
     let mut expected = expected_detail(plan, value);
     if expected < SPARSE_SHARE {
         expected = (expected - unending_detail(plan, value)).max(0.0);
@@ -130,12 +135,6 @@ fn removes_structure(plan: &Plan, ground: u32) -> bool {
     shares
         .values()
         .any(|&(drawn, wanted)| drawn >= STRUCTURAL_SHARE && wanted * REMOVAL_FACTOR < drawn)
-}
-
-/// Up to `count` different numbers below `cells`, in step with no row or period.
-fn scattered(cells: usize, count: usize) -> impl Iterator<Item = usize> {
-    const PRIME: u64 = 2_654_435_761;
-    (0..cells.min(count) as u64).map(move |index| (index * PRIME % cells as u64) as usize)
 }
 
 /// Returns the most common value and its share.

@@ -38,10 +38,8 @@ impl<'a> Run<'a> {
             monitor: self.control,
             heuristic: self.plan.options.heuristic,
             seed: self.plan.options.seed,
-            draft: (self.plan.model.drafting.as_ref()).map(|drafting| Draft {
-                targets: self.targets,
-                features: drafting.pyramid.features(),
-            }),
+            draft: (self.plan.model.drafting.as_ref())
+                .map(|drafting| Draft { targets: self.targets, features: &drafting.features }),
         }
     }
 }

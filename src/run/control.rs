@@ -42,6 +42,8 @@ pub struct Stats {
     pub tiled: bool,
     /// Regions that were erased, because nothing could join them.
     pub erased_regions: usize,
+    /// Whether a part that was to be made anew came out just as it was.
+    pub unchanged: bool,
 }
 
 pub type OnProgress<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);

@@ -4,6 +4,7 @@ use ahash::AHashMap;
 
 use super::context::Run;
 use super::request;
+use crate::draft::Hint;
 use crate::error::Error;
 use crate::model::Drafting;
 use crate::solver::{self, Area, Donors, Draft, Field, Point, Problem, State, Trouble};
@@ -23,7 +24,7 @@ pub fn solve(
     sweep: impl Fn(&Problem) -> Result<(), Trouble>,
 ) -> Result<(), Trouble> {
     let (plan, lattice) = (run.plan, problem.field.lattice);
-    let features = drafting.pyramid.features();
+    let features = &drafting.features;
     if plan.model.rules.is_free {
         run.control.begin_phase(0.0..0.99);
         draw(run, drafting, problem.seed, problem.field)?;
@@ -85,8 +86,7 @@ pub fn solve(
 }
 
 fn draw(run: &Run, drafting: &Drafting, seed: u64, field: &Field) -> Result<(), Error> {
-    let cells = [0, 1].map(|axis| 0..field.lattice.size[axis] as i64);
-    request::draft((run.plan, drafting), (seed, run.control, None), cells, None, field)
+    request::draft((run.plan, drafting), (seed, run.control, None), None, [0; 2], field)
 }
 
 /// Drafts some windows of a finished field again, continuing from the cells around `cells`.
@@ -95,21 +95,16 @@ pub fn redraw(
     seed: u64,
     (windows, cells): (&Area, &Area),
 ) -> Result<Option<Field>, Error> {
-    let Some(drafting) = &run.plan.model.drafting else { return Ok(None) };
-    let known = |at: Point| {
-        run.plan.value(run.field, at).filter(|_| run.plan.picture.local(cells, at).is_none())
+    let (plan, model) = (run.plan, &run.plan.model);
+    let Some(drafting) = &model.drafting else { return Ok(None) };
+    let known = |at: Point| match plan.origin(run.field, at) {
+        _ if plan.picture.local(cells, at).is_some() => None,
+        Some(origin) => Some(Hint::Cell(origin)),
+        None => drafting.features_of(model, plan.value(run.field, at)?).map(Hint::Features),
     };
-    let targets = Field::new(run.field.lattice.within(windows));
-    let ranges = [0, 1].map(|axis| {
-        windows.origin[axis] as i64..(windows.origin[axis] + windows.size[axis]) as i64
-    });
-    request::draft(
-        (run.plan, drafting),
-        (seed, run.control, None),
-        ranges,
-        Some(&known),
-        &targets,
-    )?;
+    let targets = plan.new_field(run.field.lattice.within(windows));
+    let corner = [windows.origin[0] as i64, windows.origin[1] as i64];
+    request::draft((plan, drafting), (seed, run.control, None), Some(&known), corner, &targets)?;
     Ok(Some(targets))
 }
 
@@ -119,23 +114,26 @@ pub fn grounds(run: &Run, drafting: &Drafting) -> Vec<Option<State>> {
     drafting.biomes.grounds.iter().map(|&state| Some(state).filter(is_wanted)).collect()
 }
 
-/// The samples to transplant from, unless the mix is meant to differ from place to place.
+/// The samples to transplant from, unless they have gaps or the mix should differ from place to place.
 pub fn donors<'a>(run: &Run, drafting: &'a Drafting) -> Option<Donors<'a>> {
     let plan = run.plan;
-    (plan.anchors.is_empty() && plan.options.guidance.sketch.is_none()).then(|| Donors {
-        samples: drafting.pyramid.samples(),
-        tessellation: plan.model.tessellation,
-        features: drafting.pyramid.features(),
-        biomes: &drafting.biomes.of_state,
-        has_edges: plan.options.chunk.is_none(),
-        effort: plan.options.refine,
+    let is_whole = drafting.pyramid.samples.substitutes.iter().all(Vec::is_empty);
+    (is_whole && plan.anchors.is_empty() && plan.options.guidance.sketch.is_none()).then(|| {
+        Donors {
+            samples: &drafting.states,
+            tessellation: plan.model.tessellation,
+            features: &drafting.features,
+            biomes: &drafting.biomes.of_state,
+            has_edges: plan.options.chunk.is_none(),
+            effort: plan.options.refine,
+        }
     })
 }
 
 /// For a model without rules between cells: gives each cell the allowed state that is nearest to its
 /// target. Returns whether every cell had one.
 pub fn meet_limits(run: &Run, drafting: &Drafting, field: &Field) -> Result<bool, Error> {
-    let (plan, features) = (run.plan, drafting.pyramid.features());
+    let (plan, features) = (run.plan, &drafting.features);
     if !plan.limits.vary() && plan.limits.bans.is_empty() && plan.anchors.is_empty() {
         return Ok(true);
     }

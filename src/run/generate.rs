@@ -13,16 +13,23 @@ use super::output::Output;
 use super::plan::Plan;
 use super::plan::cuts::Cuts;
 use super::plan::starts::{Bands, Starts};
+use super::regrow::regrow;
 use crate::error::Error;
-use crate::model::Model;
+use crate::grid::Position;
+use crate::limits::MAX_THREADS;
+use crate::model::{Compiled, Model};
 use crate::options::Options;
-use crate::solver::{Field, Monitor, State};
+use crate::solver::{Monitor, State};
 use crate::stop::Stop;
 
 impl Model {
     /// Makes one output. The same model, options and version always give the same one.
     pub fn generate(&self, options: &Options) -> Result<Output, Error> {
-        run_on_threads(self, options, Control::new(&options.stop()))
+        run_on_threads(
+            &self.0.suited_to(&options.constraints)?,
+            options,
+            Control::new(&options.stop()),
+        )
     }
 
     /// Makes the same output, telling `progress` now and then. It may cancel the run.
@@ -43,7 +50,7 @@ impl Model {
     ) -> Result<Output, Error> {
         let mut control = Control::new(stop);
         control.on_progress = Some(progress);
-        run_on_threads(self, options, control)
+        run_on_threads(&self.0.suited_to(&options.constraints)?, options, control)
     }
 
     /// Makes the same output on one thread, showing `observer` a frame after every `every` choices.
@@ -72,35 +79,42 @@ impl Model {
         };
         let mut control = Control::new(stop);
         control.observer = Some((every as u64, &show));
-        let plan = Plan::new(&self.0, options, &control);
-        plan.and_then(|plan| run(plan, options, &control)).map_err(|error| control.explain(error))
+        start(&self.0.suited_to(&options.constraints)?, options, &control)
     }
 }
 
+/// `model` must be suited to the options' constraints.
 pub(super) fn run_on_threads(
-    model: &Model,
+    model: &Arc<Compiled>,
     options: &Options,
     mut control: Control,
 ) -> Result<Output, Error> {
-    let plan = Plan::new(&model.0, options, &control).map_err(|error| control.explain(error))?;
-    let threads = options.threads;
+    let threads = options.threads.min(MAX_THREADS);
     let is_large =
-        options.chunk.is_some() || plan.lattice.cells() >= MIN_THREADED_SIDE * MIN_THREADED_SIDE;
+        options.chunk.is_some() || options.size.cells() >= MIN_THREADED_SIDE * MIN_THREADED_SIDE;
     let pool = (is_large && threads > 1)
         .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
     // Threads change only the speed, so a system that has none to give is no reason to fail.
     let pool = pool.and_then(Result::ok);
     control.threaded = pool.is_some() || (is_large && threads == 0);
-    let result = match pool {
-        Some(pool) => pool.install(|| run(plan, options, &control)),
-        None => run(plan, options, &control),
-    };
-    result.map_err(|error| control.explain(error))
+    match pool {
+        Some(pool) => pool.install(|| start(model, options, &control)),
+        None => start(model, options, &control),
+    }
+}
+
+fn start(model: &Arc<Compiled>, options: &Options, control: &Control) -> Result<Output, Error> {
+    let run =
+        |options: &Options| run(model, options, control).map_err(|error| control.explain(error));
+    match &options.guidance.regrowth {
+        Some(regrowth) => regrow(model, (options, regrowth), &run),
+        None => run(options),
+    }
 }
 
 /// Searches under the plan, then under a looser one, and at last repeats a sample.
-fn run(plan: Plan, options: &Options, control: &Control) -> Result<Output, Error> {
-    let plan = Arc::new(plan);
+fn run(model: &Arc<Compiled>, options: &Options, control: &Control) -> Result<Output, Error> {
+    let plan = Arc::new(Plan::new(model, options, control)?);
     let mut error = match finish(&plan, control, Method::Search) {
         Err(error @ (Error::Impossible(_) | Error::GaveUp(_))) if options.chunk.is_none() => error,
         result => return result,
@@ -134,7 +148,9 @@ enum Method {
 /// would abort the program.
 fn check_memory(plan: &Plan) -> Result<(), Error> {
     let has_targets = plan.model.drafting.is_some() && !plan.model.rules.is_free;
-    let cells = plan.lattice.cells() * (1 + usize::from(has_targets));
+    // An origin takes as much room as two states.
+    let planes = if plan.model.texture().is_some() { 3 } else { 1 + usize::from(has_targets) };
+    let cells = plan.lattice.cells() * planes;
     let mut trial = Vec::<State>::new();
     let outcome = trial.try_reserve_exact(cells);
     // The compiler may assume that memory which is never used was granted.
@@ -147,7 +163,7 @@ fn finish(plan: &Arc<Plan>, control: &Control, method: Method) -> Result<Output,
     check_memory(plan)?;
     control.follow(plan);
     let bands = Bands::new(plan);
-    let field = plan.model.links.clone().map_or_else(|| Field::new(plan.lattice), Field::linked);
+    let field = plan.new_field(plan.lattice);
     let run =
         Run { plan, control, starts: &Starts::new(plan, &bands), field: &field, targets: &field };
     let tiled = matches!(method, Method::Tiling(_));
@@ -166,5 +182,5 @@ fn finish(plan: &Arc<Plan>, control: &Control, method: Method) -> Result<Output,
     control.advanced(1.0);
     let exempt_windows = plan.exemptions.count;
     let stats = Stats { exempt_windows, repeats_left, tiled, erased_regions, ..control.stats() };
-    Ok(Output { plan: plan.clone(), field, memos, stats })
+    Ok(Output { plan: plan.clone(), field, corner: Position::default(), memos, stats })
 }

@@ -14,6 +14,7 @@ mod goal;
 mod graph;
 mod output;
 mod plan;
+mod regrow;
 mod repair;
 mod request;
 mod solve;

@@ -1,28 +1,28 @@
 //! Tells the draft what a plan asks for, so that the solver has little to change in it.
 
-use std::ops::Range;
-
 use ahash::AHashMap;
 
 use super::plan::Plan;
 use crate::distance::squared_distance;
-use crate::draft::{ENDLESS, Hint, Request, Sketch};
+use crate::draft::{CellNumber, ENDLESS, Hint, Request, Sketch, WORLD_PIECE_SIDE};
 use crate::error::Error;
 use crate::grid::Grid;
 use crate::model::Drafting;
 use crate::options::Edge;
-use crate::solver::{Cache, Field, Monitor, Point, State};
+use crate::solver::{Cache, Field, MAX_CHANNELS, Monitor, Point};
 
 /// How much a draft may favour a state over its share in the samples.
 const MAX_FAVOUR: f32 = 100.0;
 
-/// Drafts the windows in `cells` into a field of that size. `known` gives the values that cells must
-/// keep, besides those that the plan fixes.
+type Vector = [u8; MAX_CHANNELS];
+
+/// Drafts the windows from `corner` on into `field`. `known` says what some cells must look like,
+/// besides those that the plan fixes.
 pub fn draft(
     (plan, drafting): (&Plan, &Drafting),
     (seed, monitor, cache): (u64, &dyn Monitor, Option<&Cache<u32>>),
-    cells: [Range<i64>; 2],
-    known: Option<&(dyn Fn(Point) -> Option<u32> + Sync)>,
+    known: Option<&(dyn Fn(Point) -> Option<Hint> + Sync)>,
+    corner: [i64; 2],
     field: &Field,
 ) -> Result<(), Error> {
     let (model, lattice) = (&plan.model, plan.lattice);
@@ -34,10 +34,17 @@ pub fn draft(
         plan.picture.shift([x as usize, y as usize, 0], middle.map(|step| step as isize))
     };
     let vector_of = |value| drafting.features_of(model, plan.options.guidance.stand_in(value));
+    let regrows = plan.regrows_sample() && model.texture().is_some();
     let hint = |window: [i64; 2]| {
         let at = middle_of(window)?;
-        let kept = known.and_then(|known| known(at)).or_else(|| plan.limits.kept(at));
-        kept.and_then(vector_of).or_else(|| demanded_features(plan, drafting, at))
+        let asked = || match plan.limits.kept(at) {
+            Some(_) if regrows => Some(Hint::Cell(plan.picture.index(at) as CellNumber)),
+            kept => kept
+                .and_then(vector_of)
+                .or_else(|| demanded_features(plan, drafting, at))
+                .map(Hint::Features),
+        };
+        known.and_then(|known| known(at)).or_else(asked)
     };
     let has_hints = known.is_some() || plan.limits.vary();
     let guidance = &plan.options.guidance;
@@ -52,17 +59,30 @@ pub fn draft(
         wraps: [0, 1].map(|axis| endless[axis] || lattice.wrap[axis]),
         anchors,
         effort: plan.options.refine,
+        states: &drafting.states,
+        features: &drafting.features,
         favour: &favour(plan, drafting),
         layout: layout(plan, drafting),
         sketch: Some(&sketch).filter(|sketch| !sketch.paints.is_empty()),
         hints: (has_hints && endless == [false; 2]).then_some(&hint),
+        regrows,
         monitor,
         cache,
     };
-    let corner = [cells[0].start, cells[1].start];
-    let store = |[x, y]: [i64; 2], states: &[State]| {
-        for (&state, x) in states.iter().zip((x - corner[0]) as usize..) {
-            field.set([x, (y - corner[1]) as usize, 0], Some(state));
+    let size = field.lattice.size.map(|length| length as i64);
+    let cells = [0, 1].map(|axis| {
+        let side = if endless[axis] { WORLD_PIECE_SIDE } else { 1 };
+        let round_down = |at: i64| at - at.rem_euclid(side);
+        round_down(corner[axis])..round_down(corner[axis] + size[axis] + side - 1)
+    });
+    let store = |[x, y]: [i64; 2], origins: &[CellNumber]| {
+        let y = y - corner[1];
+        for (&origin, x) in origins.iter().zip(x - corner[0]..) {
+            if (0..size[0]).contains(&x) && (0..size[1]).contains(&y) {
+                let at = [x as usize, y as usize, 0];
+                field.set(at, Some(drafting.state(origin)));
+                field.set_origin(at, origin);
+            }
         }
     };
     drafting.pyramid.draft(&request, cells, &store)
@@ -72,8 +92,8 @@ pub fn draft(
 /// nearest paint for each value.
 fn paints(
     sketch: &Grid<Option<u32>>,
-    vector_of: impl Fn(u32) -> Option<Hint>,
-) -> (Vec<Hint>, AHashMap<u32, u8>) {
+    vector_of: impl Fn(u32) -> Option<Vector>,
+) -> (Vec<Vector>, AHashMap<u32, u8>) {
     const MAX_PAINTS: usize = 16;
     const LEAST_DISTANCE: u32 = 24 * 24;
     let mut counts: AHashMap<u32, usize> = AHashMap::new();
@@ -83,7 +103,7 @@ fn paints(
         .filter_map(|(value, count)| Some((count, value, vector_of(value)?)))
         .collect();
     values.sort_unstable();
-    let mut paints: Vec<Hint> = Vec::new();
+    let mut paints: Vec<Vector> = Vec::new();
     for (.., vector) in values.iter().rev() {
         if paints.len() < MAX_PAINTS
             && paints.iter().all(|paint| squared_distance(paint, vector) >= LEAST_DISTANCE)
@@ -91,7 +111,7 @@ fn paints(
             paints.push(*vector);
         }
     }
-    let nearest = |vector: &Hint| {
+    let nearest = |vector: &Vector| {
         (0..)
             .zip(&paints)
             .min_by_key(|(_, paint)| squared_distance(*paint, vector))
@@ -138,10 +158,10 @@ fn favour(plan: &Plan, drafting: &Drafting) -> Vec<f32> {
 }
 
 /// The mean feature vector of the values that a pin, a border or a layout allows in a cell.
-fn demanded_features(plan: &Plan, drafting: &Drafting, at: Point) -> Option<Hint> {
+fn demanded_features(plan: &Plan, drafting: &Drafting, at: Point) -> Option<Vector> {
     let mut named: Option<&[u32]> = None;
     plan.limits.on(at, |limit| named = limit.values.members().or(named));
-    let (mut sums, mut count) = ([0; crate::solver::MAX_CHANNELS], 0);
+    let (mut sums, mut count) = ([0; MAX_CHANNELS], 0);
     // The first few values are enough for a mean.
     for vector in
         named?.iter().take(16).filter_map(|&value| drafting.features_of(&plan.model, value))

@@ -1,7 +1,7 @@
 //! The compact result: one state for each solved cell.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU16, AtomicU32, Ordering::Relaxed};
 
 use super::{Lattice, Point, State};
 use crate::geometry::Links;
@@ -18,12 +18,19 @@ pub struct Field {
     /// and is always solved as a whole.
     pub links: Option<Arc<Links>>,
     states: Vec<AtomicU16>,
+    /// For a texture, the cell of the samples that the draft chose for each cell. Otherwise empty.
+    origins: Vec<AtomicU32>,
 }
 
 impl Field {
     pub fn new(lattice: Lattice) -> Self {
         let states = vec![UNSOLVED; lattice.cells()].into_iter().map(AtomicU16::new).collect();
-        Self { lattice, links: None, states }
+        Self { lattice, links: None, states, origins: Vec::new() }
+    }
+
+    pub fn with_origins(lattice: Lattice) -> Self {
+        let origins = vec![0; lattice.cells()].into_iter().map(AtomicU32::new).collect();
+        Self { origins, ..Self::new(lattice) }
     }
 
     pub fn linked(links: Arc<Links>) -> Self {
@@ -42,6 +49,17 @@ impl Field {
             .store(state.map_or(UNSOLVED, |state| state + 1), Relaxed);
     }
 
+    #[inline]
+    pub fn origin(&self, at: Point) -> Option<u32> {
+        self.origins.get(self.lattice.index(at)).map(|origin| origin.load(Relaxed))
+    }
+
+    /// Does nothing to a field without origins.
+    #[inline]
+    pub fn set_origin(&self, at: Point, origin: u32) {
+        self.origins.get(self.lattice.index(at)).inspect(|cell| cell.store(origin, Relaxed));
+    }
+
     /// A row of a field that is solved throughout.
     pub fn solved_row(&self, y: usize, z: usize) -> impl Iterator<Item = State> {
         let row = &self.states[self.lattice.index([0, y, z])..][..self.lattice.size[0]];
@@ -52,6 +70,7 @@ impl Field {
 impl Clone for Field {
     fn clone(&self) -> Self {
         let states = self.states.iter().map(|state| state.load(Relaxed).into()).collect();
-        Self { lattice: self.lattice, links: self.links.clone(), states }
+        let origins = self.origins.iter().map(|origin| origin.load(Relaxed).into()).collect();
+        Self { lattice: self.lattice, links: self.links.clone(), states, origins }
     }
 }

@@ -15,7 +15,8 @@ pub struct PosedSample {
     pub grid: Grid,
     pub periodic: Axes,
     pose: Pose,
-    barred: Option<u32>,
+    /// A window that holds one of these values is left out.
+    barred: [Option<u32>; 2],
 }
 
 impl PosedSample {
@@ -28,7 +29,7 @@ impl PosedSample {
         let mut posed = Vec::new();
         for sample in samples {
             for pose in learning.symmetry.orientations() {
-                let Learning { periodic, barred, .. } = *learning;
+                let (periodic, barred) = (learning.periodic, [learning.barred, learning.ignored]);
                 let mut posed_sample = Self { grid: sample.clone(), periodic, pose, barred };
                 for _ in 0..pose.turns() {
                     posed_sample.turn(&turned);
@@ -61,7 +62,7 @@ impl PosedSample {
 
     fn windows(&self, shape: Size, mut visit: impl FnMut(Position, &[u32])) {
         each_window(&self.grid, shape, self.periodic, |at, window| {
-            if self.barred.is_none_or(|barred| !window.contains(&barred)) {
+            if !self.barred.iter().flatten().any(|barred| window.contains(barred)) {
                 visit(at, window);
             }
         });
@@ -144,9 +145,11 @@ impl Catalogue {
         let shape = learning.shape();
         let mut numbers = AHashMap::<Vec<u32>, usize>::new();
         let mut counts = Vec::new();
+        // A photo may have any number of colours.
+        let limit = if shape.cells() == 1 { usize::MAX } else { MAX_PATTERNS };
         for posed_sample in posed {
             posed_sample.windows(shape, |_, window| {
-                if counts.len() > MAX_PATTERNS {
+                if counts.len() > limit {
                     return;
                 }
                 if let Some(&number) = numbers.get(window) {
@@ -156,7 +159,7 @@ impl Catalogue {
                     counts.push(1.0);
                 }
             });
-            if counts.len() > MAX_PATTERNS {
+            if counts.len() > limit {
                 return Err(Error::TooManyPatterns { limit: MAX_PATTERNS });
             }
         }

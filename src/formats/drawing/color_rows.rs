@@ -86,8 +86,9 @@ fn fit_palette(palette: &Palette, shown: &[usize]) -> Option<(Vec<[u8; 4]>, Vec<
         slots[value] = match palette.slots.get(value) {
             Some(&Some(slot)) => slot,
             _ if color.depth() == Depth::Eight => {
-                entries.push(color.rgba8());
-                u8::try_from(entries.len() - 1).ok()?
+                let known = entries.iter().position(|&entry| entry == color.rgba8());
+                entries.extend(known.is_none().then(|| color.rgba8()));
+                u8::try_from(known.unwrap_or(entries.len() - 1)).ok()?
             }
             _ => return None,
         };

@@ -45,6 +45,14 @@ impl Codec for PictureLegend {
         self.warnings.clone()
     }
 
+    fn marker(&mut self) -> u32 {
+        self.add_color(Color::MARKER)
+    }
+
+    fn twin(&mut self, value: u32) -> u32 {
+        self.repeat(value)
+    }
+
     fn blank(&mut self) -> u32 {
         self.add_color(Color::CLEAR)
     }

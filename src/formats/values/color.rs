@@ -34,6 +34,9 @@ pub struct Color([u32; 4]);
 impl Color {
     pub const CLEAR: Self = Self([0; 4]);
 
+    /// As invisible as [`Color::CLEAR`], but no picture has it.
+    pub const MARKER: Self = Self([1.0_f32.to_bits(), 1.0_f32.to_bits(), 1.0_f32.to_bits(), 0]);
+
     pub fn new(rgba: [f32; 4]) -> Self {
         if rgba[3] == 0.0 { Self::CLEAR } else { Self(rgba.map(f32::to_bits)) }
     }
@@ -58,7 +61,7 @@ impl Color {
 
     /// The least depth that holds it exactly.
     pub fn depth(self) -> Depth {
-        if self == Self::from_rgba8(self.rgba8()) {
+        if self == Self::from_rgba8(self.rgba8()) || self == Self::MARKER {
             Depth::Eight
         } else if self == Self::new(self.rgba16().map(|channel| f32::from(channel) / 65535.0)) {
             Depth::Sixteen

@@ -110,6 +110,13 @@ impl PictureLegend {
         self.push(color, slot.map(|slot| slot as u8))
     }
 
+    /// Adds another value with the colour and the palette entry of this one.
+    pub fn repeat(&mut self, value: u32) -> u32 {
+        self.palette.colors.push(self.color(value));
+        self.palette.slots.push(self.palette.slots[value as usize]);
+        self.palette.colors.len() as u32 - 1
+    }
+
     fn push(&mut self, color: Color, slot: Option<u8>) -> u32 {
         let value = self.palette.colors.len() as u32;
         self.palette.colors.push(color);

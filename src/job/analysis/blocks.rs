@@ -2,13 +2,19 @@
 
 use ahash::AHashSet;
 
-use super::Analysis;
+use super::{Analysis, share};
 use crate::grid::{Grid, Size};
 
 /// A picture fewer blocks across than this was more likely drawn in thick lines than enlarged.
 const MIN_BLOCKS: usize = 3;
 /// Lines that are two pixels thick are common, so a factor of 2 needs more evidence.
 const MIN_BLOCKS_OF_TWO: usize = 5;
+
+/// With fewer changes from line to line, a picture says too little about its zoom.
+const MIN_ZOOMED_CHANGES: usize = 20;
+/// The share of its blocks that must have one of two sizes. An editor's grid lines make up the rest.
+const MIN_ZOOMED_SHARE: f64 = 0.6;
+const MAX_ZOOM: usize = 32;
 
 /// The largest come first, because the quarters of a tile repeat too.
 const TILE_SIDES: [usize; 10] = [64, 48, 32, 24, 20, 16, 12, 10, 8, 6];
@@ -25,6 +31,25 @@ impl Analysis {
         let factor = *self.enlargement.get_or_init(|| enlargement(&self.grids));
         let min_blocks = if factor == 2 { MIN_BLOCKS_OF_TWO } else { MIN_BLOCKS };
         if self.shortest_side() < factor * min_blocks { 1 } else { factor }
+    }
+
+    /// The zoom of a screenshot whose pixels have become blocks of two different sizes.
+    pub fn uneven_zoom(&self) -> Option<f64> {
+        let (grid, width) = (&self.grids[0], self.grids[0].size().width);
+        let column = |x: usize| grid.cells()[x..].iter().step_by(width);
+        let rows = (1..grid.size().height).filter(|&y| grid.row(y, 0) != grid.row(y - 1, 0));
+        let columns = (1..width).filter(|&x| column(x).ne(column(x - 1)));
+        let mut sides = Vec::new();
+        for changes in [Vec::from_iter(rows), Vec::from_iter(columns)] {
+            (changes.len() >= MIN_ZOOMED_CHANGES).then_some(())?;
+            sides.extend(changes.windows(2).map(|pair| pair[1] - pair[0]));
+        }
+        let count = |side: usize| sides.iter().filter(|&&other| other == side).count();
+        let side = (2..MAX_ZOOM).max_by_key(|&side| count(side) + count(side + 1))?;
+        let (small, large) = (count(side), count(side + 1));
+        let is_zoomed =
+            share(small + large, sides.len()) >= MIN_ZOOMED_SHARE && small.min(large) > 1;
+        is_zoomed.then(|| side as f64 + share(large, small + large))
     }
 
     /// The side of squares that recur, but only where they lie on a grid.
@@ -79,6 +104,6 @@ pub fn enlargement(grids: &[Grid]) -> usize {
     factor
 }
 
-fn gcd(a: usize, b: usize) -> usize {
+pub fn gcd(a: usize, b: usize) -> usize {
     if b == 0 { a } else { gcd(b, a % b) }
 }

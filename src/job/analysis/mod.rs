@@ -5,6 +5,7 @@
 
 mod blocks;
 mod direction;
+mod light;
 mod seams;
 mod shapes;
 mod side_view;
@@ -13,14 +14,16 @@ mod windows;
 use std::cmp::Reverse;
 use std::sync::{Arc, Mutex, OnceLock};
 
-pub use blocks::enlargement;
-pub use seams::Seam;
+pub use blocks::{enlargement, gcd};
+pub use light::{Light, is_normal_map};
+pub use seams::{Seam, visible_seams};
 pub use windows::{DeadEnds, Survey};
 
 use super::input::features::weighted;
 use crate::distance::squared_distance;
 use crate::draft::period_of;
 use crate::formats::codec::Codec;
+use crate::formats::values::Color;
 use crate::grid::{Axes, Grid, Size, have_levels};
 use crate::learning::Learning;
 use crate::model::Model;
@@ -34,7 +37,9 @@ pub const FEW_COLORS: usize = 4;
 pub struct Analysis {
     grids: Arc<[Grid]>,
     /// The colour of each value, if the values are colours.
-    colors: Option<Vec<[u8; 4]>>,
+    colors: Option<Vec<Color>>,
+    /// The value of the cells that are no part of the samples.
+    pub ignored: Option<u32>,
     /// The axes along which an output has no anchored edge, so patterns must go on for ever.
     endless: Axes,
     counts: OnceLock<Vec<(u32, usize)>>,
@@ -48,9 +53,14 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub fn new(grids: Arc<[Grid]>, codec: &dyn Codec, anchored: &[Edge]) -> Self {
-        let colors = codec.palette().map(|it| it.colors.iter().map(|c| c.rgba8()).collect());
-        let mut analysis = Self { grids, colors, ..Self::default() };
+    pub fn new(
+        grids: Arc<[Grid]>,
+        codec: &dyn Codec,
+        anchored: &[Edge],
+        ignored: Option<u32>,
+    ) -> Self {
+        let colors = codec.palette().map(|palette| palette.colors);
+        let mut analysis = Self { grids, colors, ignored, ..Self::default() };
         let is_free = |edges: [Edge; 2]| !edges.iter().any(|edge| anchored.contains(edge));
         analysis.endless.x = is_free([Edge::Left, Edge::Right]);
         analysis.endless.y =
@@ -87,7 +97,11 @@ impl Analysis {
     pub fn counts(&self) -> &[(u32, usize)] {
         self.counts.get_or_init(|| {
             let counts = histogram(self.grids.iter().flat_map(Grid::cells));
-            let mut counts = Vec::from_iter((0..).zip(counts).filter(|&(_, count)| count > 0));
+            let mut counts = Vec::from_iter(
+                (0..)
+                    .zip(counts)
+                    .filter(|&(value, count)| count > 0 && Some(value) != self.ignored),
+            );
             counts.sort_by_key(|&(_, count)| Reverse(count));
             counts
         })
@@ -96,8 +110,9 @@ impl Analysis {
     /// The width and height after which a single picture repeats, if it does.
     pub fn period(&self) -> Option<[usize; 2]> {
         let ([grid], Some(colors)) = (&self.grids[..], &self.colors) else { return None };
-        let color = |value: u32| weighted(colors[value as usize]);
-        period_of(grid, |a, b| squared_distance(&color(a), &color(b)))
+        let color = |cell: usize| weighted(colors[grid.cells()[cell] as usize].rgba8());
+        let size = [grid.size().width, grid.size().height];
+        period_of(size, |a, b| squared_distance(&color(a), &color(b)).into())
     }
 }
 

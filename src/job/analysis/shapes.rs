@@ -23,6 +23,12 @@ const MIN_FREE_STANDING: f64 = 0.9;
 /// The share of the drawn cells that must belong to sprites. The rest may be specks.
 const MIN_IN_SPRITES: f64 = 0.5;
 
+/// More holes than this, or larger ones, are part of the art, as between leaves.
+const MAX_ERASED_HOLES: usize = 4;
+const MAX_ERASED_SHARE: f64 = 0.3;
+/// A narrower rectangle is more likely a platform than an example.
+const MIN_EXAMPLE_SIDE: usize = 4;
+
 /// The value that most cells hold, and the number of cells that are drawn on it.
 #[derive(Clone, Copy)]
 pub struct Background {
@@ -50,7 +56,32 @@ impl Analysis {
     pub fn background(&self) -> Option<Background> {
         let (value, _) = most_common(self.grids[0].cells());
         let drawn = self.grids.iter().flat_map(Grid::cells).filter(|&&cell| cell != value).count();
-        (1.0 - share(drawn, self.cells()) >= MIN_BACKGROUND).then_some(Background { value, drawn })
+        let is_background =
+            1.0 - share(drawn, self.cells()) >= MIN_BACKGROUND && Some(value) != self.ignored;
+        is_background.then_some(Background { value, drawn })
+    }
+
+    /// Whether the cells that hold `blank` are only a few holes, as an eraser leaves them.
+    pub fn has_erased_holes(&self, blank: u32) -> bool {
+        let holes = self
+            .grids
+            .iter()
+            .flat_map(|grid| all_shapes(&grid.map(|&it| u32::from(it == blank)), Some(0)));
+        let holes = Vec::from_iter(holes);
+        let cells = holes.iter().map(|hole| hole.cells.len()).sum();
+        holes.len() <= MAX_ERASED_HOLES * self.grids.len()
+            && share(cells, self.cells()) < MAX_ERASED_SHARE
+    }
+
+    /// Whether the samples are several rectangular examples, with `blank` between them.
+    pub fn are_separate_examples(&self, blank: u32) -> bool {
+        let shapes =
+            Vec::from_iter(self.grids.iter().flat_map(|grid| all_shapes(grid, Some(blank))));
+        let is_example = |shape: &Shape| {
+            shape.cells.len() == shape.size[0] * shape.size[1]
+                && shape.size.iter().all(|&side| side >= MIN_EXAMPLE_SIDE)
+        };
+        shapes.len() > self.grids.len() && shapes.iter().all(is_example)
     }
 
     /// Returns the longest straight edge of a sprite, if sprites are what is on the background.
@@ -72,11 +103,12 @@ impl Analysis {
     }
 }
 
-/// Connected cells that touch no edge of the sample.
+/// Connected cells.
 struct Shape {
     /// Each cell's position in the bounding box and its value, in the order they were found.
     cells: Vec<([usize; 2], u32)>,
     size: [usize; 2],
+    touches_edge: bool,
 }
 
 impl Shape {
@@ -104,9 +136,14 @@ impl Shape {
     }
 }
 
+/// The shapes that no edge of the sample cuts off.
+fn shapes(grid: &Grid, background: Option<u32>) -> impl Iterator<Item = Shape> + use<> {
+    all_shapes(grid, background).into_iter().filter(|shape| !shape.touches_edge)
+}
+
 /// Without a `background`, a shape is cells of one value that share sides. With one, it is any
 /// other cells that share sides or corners.
-fn shapes(grid: &Grid, background: Option<u32>) -> Vec<Shape> {
+fn all_shapes(grid: &Grid, background: Option<u32>) -> Vec<Shape> {
     let (values, [width, height, _]) = (grid.cells(), grid.size().to_array());
     let mut seen: Vec<bool> = values.iter().map(|&value| Some(value) == background).collect();
     let (mut found, mut shapes) = (Vec::new(), Vec::new());
@@ -132,11 +169,10 @@ fn shapes(grid: &Grid, background: Option<u32>) -> Vec<Shape> {
                 }
             }
         }
-        if low[0] > 0 && low[1] > 0 && high[0] + 1 < width && high[1] + 1 < height {
-            let cell = |&[x, y]: &[usize; 2]| ([x - low[0], y - low[1]], values[y * width + x]);
-            let size = [0, 1].map(|axis| high[axis] - low[axis] + 1);
-            shapes.push(Shape { cells: found.iter().map(cell).collect(), size });
-        }
+        let touches_edge = low.contains(&0) || high[0] + 1 == width || high[1] + 1 == height;
+        let cell = |&[x, y]: &[usize; 2]| ([x - low[0], y - low[1]], values[y * width + x]);
+        let size = [0, 1].map(|axis| high[axis] - low[axis] + 1);
+        shapes.push(Shape { cells: found.iter().map(cell).collect(), size, touches_edge });
     }
     shapes
 }

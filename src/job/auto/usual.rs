@@ -61,7 +61,7 @@ pub fn learning(
     let mut learning = Learning::new(pattern.width);
     (learning.height, learning.depth) = (pattern.height, pattern.depth);
     learning.symmetry = symmetry;
-    learning.tessellation = tessellation;
+    (learning.tessellation, learning.ignored) = (tessellation, analysis.ignored);
     if symmetry != Symmetry::NONE {
         (codec.check_symmetry(symmetry)).map_err(|error| Diagnostic::usage(error.to_string()))?;
         learning.orientations = codec.orientations();

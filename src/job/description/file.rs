@@ -25,11 +25,14 @@ impl Job {
     }
 
     fn with_paths(mut self, change: impl Fn(&Path) -> OsString) -> Self {
-        for key in keys::all().filter(|key| key.is_path()) {
-            let is_stream =
-                |path: &OsString| matches!(key.setter, Setter::Output(_)) && path == "-";
-            let paths = self.values.get_mut(key.name).into_iter().flatten();
-            paths.filter(|path| !is_stream(path)).for_each(|path| *path = change(path.as_ref()));
+        for key in keys::all() {
+            for value in self.values.get_mut(key.name).into_iter().flatten() {
+                let is_stream = matches!(key.setter, Setter::Output(_)) && value == "-";
+                let changed = Vec::from_iter(key.paths(value).into_iter().map(&change));
+                if !is_stream && !changed.is_empty() {
+                    *value = changed.join("=".as_ref());
+                }
+            }
         }
         self
     }

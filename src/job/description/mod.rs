@@ -10,10 +10,12 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use crate::formats::{Assets, tile_sets};
+use crate::grid::Axes;
 use crate::job::diagnostic::Diagnostic;
 use crate::job::keys::{self, InputKind, Key, Part, Setter};
 use crate::job::remedy::Remedy;
 use crate::job::settings::Settings;
+use crate::job::steering::regrow::Region;
 use crate::job::values::Parsed;
 
 /// What to make and from what, as plain data: values by name, and files by path.
@@ -101,6 +103,7 @@ impl Job {
             let (mine, theirs) = (self.values.get(key.name), other.values.get(key.name));
             match key.setter {
                 Setter::Input(_) if !is_source(key) => mine.or(theirs).is_none(),
+                _ if key.files.is_some() && key.changes(Part::Cells) => mine.or(theirs).is_none(),
                 _ => mine == theirs || !key.changes(Part::Model),
             }
         })
@@ -149,6 +152,11 @@ impl Job {
         for pin in settings.steering.pin.iter().filter(|_| !has("graph") && !has("chunk")) {
             pin.cell()?;
         }
+        if settings.steering.regrow == Some(Region::Edges) && !has("periodic") {
+            settings.solving.periodic = Axes::XY;
+        }
+        settings.steering.is_local =
+            self.entries().all(|(key, _)| key.is_local || !key.changes(Part::Cells));
         Ok(settings)
     }
 }

@@ -31,7 +31,13 @@ pub fn merge_for(source: &mut Source, file: &Path) -> Option<Color> {
     let (legend, values) = PictureLegend::without_duplicates(samples.codec.as_ref());
     let merge = |&value: &u32| values[value as usize];
     samples.grids = samples.grids.iter().map(|grid| grid.map(merge)).collect();
-    samples.analysis = Analysis::new(samples.grids.clone(), &legend, &samples.intent.anchored);
+    if let Some(part) = &mut samples.part {
+        part.before = part.before.map(|&value| values[value as usize]);
+    }
+    let ignored = samples.method.learning.ignored.map(|value| values[value as usize]);
+    samples.method.learning.ignored = ignored;
+    samples.analysis =
+        Analysis::new(samples.grids.clone(), &legend, &samples.intent.anchored, ignored);
     samples.codec = Box::new(legend);
     Some(duplicate)
 }

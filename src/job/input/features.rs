@@ -21,7 +21,12 @@ pub fn of(codec: &dyn Codec) -> Appearance {
             None => Vec::new(),
         },
     };
-    Appearance { is_pixels: codec.kind() == Kind::Pixels, quarters, stacks: codec.stacks() }
+    Appearance {
+        is_pixels: codec.kind() == Kind::Pixels,
+        quarters,
+        stacks: codec.stacks(),
+        maps: Vec::new(),
+    }
 }
 
 /// The colour multiplied by its alpha, so that all invisible colours are near each other.

@@ -11,19 +11,23 @@ use crate::formats::codec::Role;
 use crate::formats::picture::{Header, MAX_PIXELS, Picture};
 use crate::formats::values::Color;
 use crate::formats::{Format, table, text_file};
-use crate::grid::{Grid, Size};
+use crate::grid::{Axes, Grid, Position, Size};
+use crate::job::diagnostic::Diagnostic;
 use crate::job::input::samples::{codec_for, format_of};
 use crate::job::input::sketch;
 use crate::job::input::source::Source;
 use crate::job::naming;
 use crate::job::settings::{LearningSettings, SteeringSettings};
+use crate::job::steering::regrow::{Part, Region};
 use crate::job::values::flag;
-use crate::options::Guidance;
+use crate::options::{Guidance, Regrowth};
+
+/// Where a template starts, and its cells, of which `None` are free.
+pub type Template = (Position, Grid<Option<u32>>);
 
 #[derive(Default)]
 pub struct Guides {
-    /// `None` cells are free.
-    pub template: Option<Grid<Option<u32>>>,
+    pub template: Option<Template>,
     pub mask: Option<Grid<bool>>,
     /// The value of the cells outside the mask.
     pub outside: u32,
@@ -39,7 +43,7 @@ impl Guides {
         assets: &Assets,
         steering: &SteeringSettings,
         source: &mut Source,
-        room: Option<Size>,
+        (room, periodic): (Option<Size>, Axes),
     ) -> Result<Self> {
         for (name, path) in [("template", &steering.template), ("mask", &steering.mask)] {
             if let (Some(path), Some(room)) = (path, room) {
@@ -47,7 +51,7 @@ impl Guides {
             }
         }
         let mut warnings = Vec::new();
-        let template = (steering.template.as_deref()).map(|path| {
+        let drawn = (steering.template.as_deref()).map(|path| {
             read_template(assets, path, steering, source, &mut warnings).context("--template")
         });
         let mut draw = |path: &Path| {
@@ -58,9 +62,23 @@ impl Guides {
         let mask = (steering.mask.as_deref())
             .map(|path| read_mask(assets, path, &mut draw).context("--mask"));
         let layout = (steering.layout.as_deref()).map(|path| draw(path).context("--layout"));
-        let template = template.transpose()?;
+        let (mut template, mut regrowth) = (None, None);
+        match (drawn.transpose()?, &steering.regrow) {
+            (drawn, Some(region)) => {
+                let (cells, whole) =
+                    regrow(assets, (steering, region), periodic, drawn, source, &mut warnings)?;
+                (template, regrowth) = (cells, Some(whole));
+            }
+            (Some((grid, is_free)), None) => {
+                let cells = grid.map(|&value| (!is_free[value as usize]).then_some(value));
+                template = Some((steering.template_at.unwrap_or_default(), cells));
+            }
+            (None, None) => {}
+        }
+        let foreign = template.as_ref().map(|it| &it.1).filter(|_| steering.template.is_some());
         Ok(Self {
-            guidance: sketch::guidance(assets, steering, template.as_ref(), source)?.into(),
+            guidance: Guidance { regrowth, ..sketch::guidance(assets, steering, foreign, source)? }
+                .into(),
             template,
             outside: if mask.is_some() { source.codec_mut().blank() } else { 0 },
             mask: mask.transpose()?,
@@ -70,9 +88,11 @@ impl Guides {
     }
 
     /// The size that holds every guide, if there is one.
-    pub fn size(&self, steering: &SteeringSettings) -> Option<Size> {
-        let at = steering.template_at.unwrap_or_default();
-        let template = self.template.as_ref().map(|template| {
+    pub fn size(&self) -> Option<Size> {
+        if let Some(regrowth) = &self.guidance.regrowth {
+            return Some(regrowth.before.size());
+        }
+        let template = self.template.as_ref().map(|(at, template)| {
             let Size { width, height, depth } = template.size();
             Size::layered(
                 width.saturating_add(at.x),
@@ -113,22 +133,96 @@ fn check_header(
     Ok(())
 }
 
+/// Returns the template that leaves the region free, and what is known of the whole. `drawn` is the
+/// `--template`, without which the first sample is regrown.
+fn regrow(
+    assets: &Assets,
+    (steering, region): (&SteeringSettings, &Region),
+    periodic: Axes,
+    drawn: Option<(Grid, Vec<bool>)>,
+    source: &mut Source,
+    warnings: &mut Vec<String>,
+) -> Result<(Option<Template>, Regrowth)> {
+    let (mut window, mut wraps, mut part) = (Size::new(2, 2), Axes::NONE, None);
+    if let Source::Samples(samples) = source {
+        (window, part) = (samples.method.learning.shape(), samples.part.take());
+        wraps = if part.is_some() { samples.method.learning.periodic } else { wraps };
+        if *region == Region::Inside && part.is_some() && samples.analysis.wrapping() != Axes::XY {
+            warnings.push("the sample does not tile, so neither do the results of --regrow inside; make it seamless with --regrow edges first".into());
+        }
+    }
+    let (is_sample, mut is_free) = (part.is_some(), Vec::new());
+    if let Some((grid, free)) = drawn {
+        let may_confine = steering.is_local && steering.free.is_empty();
+        (part, is_free) =
+            (Some(Part::new(assets, region, grid, source.codec(), may_confine)?), free);
+    }
+    let part = part
+        .context(Diagnostic::usage("--regrow needs a map to start from; give it as --template"))?;
+    let seams = [periodic.x && !wraps.x, periodic.y && !wraps.y]
+        .map(|is_open| is_open && *region == Region::Edges);
+    let template = (seams == [false; 2]).then(|| {
+        let cells = part
+            .template(window)
+            .map(|cell| cell.filter(|&value| is_free.get(value as usize) != Some(&true)));
+        if !cells.cells().contains(&None) {
+            warnings.push(format!(
+                "the output is the input unchanged, because {}",
+                part.why_unchanged()
+            ));
+        }
+        (part.corner, cells)
+    });
+    Ok((template, Regrowth { before: part.before, is_sample, seams }))
+}
+
+/// Reads a mask that marks a region of a picture or map of `size`.
+pub fn read_region(assets: &Assets, path: &Path, size: Size) -> Result<Grid<bool>> {
+    let marks = read_mask(assets, path, |path| read_drawing(assets, path))?;
+    fitted(&path.display().to_string(), path, &marks, (size, false))
+}
+
+/// A guide at the output's `size`. A text guide may fall short, because trailing blanks are easily lost.
+pub fn fitted<T: Copy>(
+    label: &str,
+    path: &Path,
+    guide: &Grid<T>,
+    (size, blank): (Size, T),
+) -> Result<Grid<T>> {
+    let drawn = guide.size();
+    let is_text = matches!(Format::of(path), None | Some(Format::Txt));
+    let fits = |drawn: usize, wanted: usize| drawn == wanted || (is_text && drawn < wanted);
+    ensure!(
+        fits(drawn.width, size.width)
+            && fits(drawn.height, size.height)
+            && [1, size.depth].contains(&drawn.depth),
+        "{label} is {drawn}, but the output is {size}; make them equal, or leave out --size"
+    );
+    let padded = Size::layered(size.width, size.height, drawn.depth);
+    Ok(Grid::from_fn(padded, |at| if drawn.contains(at) { guide[at] } else { blank }))
+}
+
+/// Returns the template's cells, and for each value whether it marks a free cell.
 fn read_template(
     assets: &Assets,
     path: &Path,
     steering: &SteeringSettings,
     source: &mut Source,
     warnings: &mut Vec<String>,
-) -> Result<Grid<Option<u32>>> {
+) -> Result<(Grid, Vec<bool>)> {
     let (sample, legend) = (source.format(), source.codec_mut());
     let grid = legend.read(
         assets,
         path,
         format_of(assets, path, None).unwrap_or(sample),
-        Role::Template,
+        if steering.regrow.is_some() && steering.free.is_empty() {
+            Role::Finished
+        } else {
+            Role::Template
+        },
     )?;
     let mut is_free: Vec<bool> = (0..legend.len() as u32)
-        .map(|value| steering.free.is_empty() && legend.is_free(value))
+        .map(|value| steering.free.is_empty() && steering.regrow.is_none() && legend.is_free(value))
         .collect();
     for marker in &steering.free {
         for value in
@@ -150,7 +244,7 @@ fn read_template(
             ));
         }
     }
-    Ok(grid.map(|&value| (!is_free[value as usize]).then_some(value)))
+    Ok((grid, is_free))
 }
 
 /// A mask is only an outline, so it may be of any format, whatever the sample's.

@@ -4,6 +4,8 @@ pub mod cleaning;
 pub mod duplicates;
 pub mod features;
 pub mod guides;
+mod ignoring;
+pub mod material;
 pub mod samples;
 mod sketch;
 pub mod source;

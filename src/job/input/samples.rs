@@ -13,16 +13,19 @@ use crate::formats::sliced::SlicedPictures;
 use crate::formats::tiled::{self, TiledMaps};
 use crate::formats::values::{Encoding, Kind, NameLegend, PictureLegend};
 use crate::formats::{self, Assets, Format};
-use crate::grid::Grid;
+use crate::grid::{Axes, Grid};
 use crate::job::analysis::Analysis;
 use crate::job::auto::{self, Departure, Intent, Method};
 use crate::job::diagnostic::Diagnostic;
-use crate::job::input::{cleaning, features};
-use crate::job::settings::LearningSettings;
+use crate::job::input::material::Material;
+use crate::job::input::{features, ignoring};
+use crate::job::settings::{LearningSettings, SteeringSettings};
+use crate::job::steering::regrow::{Part, Region};
 use crate::job::terms::Terms;
 use crate::job::values;
-use crate::limits::{MAX_PATTERNS, MAX_SAMPLE_CELLS};
-use crate::model::{Fit, Model, Style};
+use crate::learning::Symmetry;
+use crate::limits::MAX_SAMPLE_CELLS;
+use crate::model::{Appearance, Fit, Model, Style};
 
 pub struct Samples {
     pub assets: Assets,
@@ -33,6 +36,9 @@ pub struct Samples {
     pub encoding: Encoding,
     pub codec: Box<dyn Codec>,
     pub grids: Arc<[Grid]>,
+    pub material: Material,
+    /// The first sample as it was read, if a part of it is to be regrown. The guides take it.
+    pub part: Option<Part>,
     pub analysis: Analysis,
     pub method: Method,
     /// Why `auto` left the usual rules, if it did.
@@ -90,7 +96,7 @@ impl Samples {
     pub fn open(
         assets: &Assets,
         paths: &[PathBuf],
-        given: &LearningSettings,
+        (given, steering): (&LearningSettings, &SteeringSettings),
         intent: Intent,
     ) -> Result<Self> {
         let first = paths.first().context("no sample was given")?;
@@ -125,14 +131,33 @@ impl Samples {
             );
             grids.push(grid);
         }
-        let is_exact = given.pattern.is_some() && given.fit == Fit::Windows;
-        if let Some(palette) = codec.palette().filter(|_| codec.len() > MAX_PATTERNS && !is_exact) {
-            let thinned = cleaning::thin(&palette.colors, &grids, MAX_PATTERNS);
-            (codec, grids) = (Box::new(thinned.0), thinned.1);
-        }
+        ensure!(
+            given.with.is_empty() || steering.template.is_none(),
+            Diagnostic::usage(
+                "--with has no maps for the cells of a --template; give that picture as the sample, and use --regrow"
+            )
+        );
+        let material = Material::read(assets, given, codec.as_mut(), &mut grids)?;
+        let region = steering.regrow.as_ref().filter(|_| steering.template.is_none());
+        let part = region.map(|region| {
+            Part::new(assets, region, grids[0].clone(), codec.as_ref(), steering.is_local)
+        });
+        let part = part.transpose()?;
+        let ignored =
+            ignoring::mark(&mut grids, codec.as_mut(), (&given.ignore, steering), part.as_ref())?;
         let grids: Arc<[Grid]> = grids.into();
-        let analysis = Analysis::new(grids.clone(), codec.as_ref(), &intent.anchored);
-        let (method, departure) = auto::choose(codec.as_mut(), &analysis, given, &intent)?;
+        let analysis = Analysis::new(grids.clone(), codec.as_ref(), &intent.anchored, ignored);
+
+        let mut settings = given.clone();
+        if !given.with.is_empty() {
+            settings.symmetry.get_or_insert(Symmetry::NONE);
+        }
+        if part.as_ref().is_some_and(|part| part.marked.size() != part.before.size()) {
+            settings.periodic_input = Some(Axes::NONE);
+        } else if region == Some(&Region::Edges) {
+            settings.periodic_input.get_or_insert(analysis.wrapping());
+        }
+        let (method, departure) = auto::choose(codec.as_mut(), &analysis, &settings, &intent)?;
         let header = format.is_picture().then(|| Header::read(assets, first)).transpose()?;
         Ok(Self {
             assets: assets.clone(),
@@ -141,6 +166,8 @@ impl Samples {
             encoding: header.map(|header| header.encoding).unwrap_or_default(),
             codec,
             grids,
+            material,
+            part,
             method,
             departure,
             analysis,
@@ -157,8 +184,16 @@ impl Samples {
         if let Some(model) = self.analysis.take_model(learning).filter(|_| is_plain) {
             return Ok(model);
         }
-        let appearance =
-            if is_plain { Default::default() } else { features::of(self.codec.as_ref()) };
+        let codec = self.codec.as_ref();
+        let is_texture = *fit == Fit::Soft && *likeness > 0 && codec.kind() == Kind::Pixels;
+        let appearance = match codec.palette().filter(|_| is_texture) {
+            Some(palette) => Appearance {
+                maps: self.material.channels(&palette.colors),
+                ..Appearance::default()
+            },
+            None if is_plain => Appearance::default(),
+            None => features::of(codec),
+        };
         let style = Style { fit: *fit, likeness: *likeness, appearance };
         Model::learn_styled(&self.grids, learning, &style).map_err(|error| match error {
             Error::SampleTooSmall { sample, size, pattern } => anyhow::anyhow!(
@@ -181,8 +216,8 @@ impl Samples {
     pub fn flags_of(&self, method: &Method) -> String {
         let mut flags = method.flags() + &self.given.cleaning.flags();
         flags.extend((self.given.tile_size).map(|tile| format!(" --tile-size {tile}")));
-        for layer in &self.given.layer {
-            flags += &format!(" {}", values::flag("layer", layer));
+        for (key, names) in [("layer", &self.given.layer), ("ignore", &self.given.ignore)] {
+            flags.extend(names.iter().map(|name| format!(" {}", values::flag(key, name))));
         }
         flags
     }

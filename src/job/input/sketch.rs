@@ -56,7 +56,7 @@ pub fn guidance(
             foreign.into_iter().map(|value| (value, matcher.nearest(matcher.color(value)))),
         );
     }
-    Ok(Guidance { sketch, stand_ins })
+    Ok(Guidance { sketch, stand_ins, regrowth: None })
 }
 
 fn known_values(samples: &Samples) -> AHashSet<u32> {

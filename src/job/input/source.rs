@@ -18,9 +18,10 @@ use crate::job::settings::Settings;
 use crate::job::terms::Terms;
 use crate::job::values::flag;
 use crate::model::Model;
+use crate::options::Edge;
 use crate::tileset::TileSet;
 
-/// The side of an output whose size nothing else decides.
+/// The side of an output whose size nothing else decides. A sample that is this long is doubled.
 const DEFAULT_SIDE: usize = 48;
 
 pub enum Source {
@@ -56,7 +57,12 @@ impl Source {
             is_classic: settings.solving.classic,
             has_sketch: settings.steering.sketch.is_some(),
         };
-        Ok(Self::Samples(Box::new(Samples::open(assets, &settings.samples, &learning, intent)?)))
+        Ok(Self::Samples(Box::new(Samples::open(
+            assets,
+            &settings.samples,
+            (&learning, &settings.steering),
+            intent,
+        )?)))
     }
 
     fn open_tiles(assets: &Assets, path: &Path, settings: &Settings) -> Result<Self> {
@@ -172,10 +178,18 @@ impl Source {
             return Size::new(graph.ids.len(), 1);
         }
         match self {
-            Self::Samples(samples) if samples.analysis.are_rows() => Size::new(DEFAULT_SIDE, 1),
             Self::Samples(samples) => {
-                let depth = samples.grids.iter().map(|grid| grid.size().depth).max();
-                Size::layered(DEFAULT_SIDE, DEFAULT_SIDE, depth.unwrap_or(1))
+                let longest = |axis: usize| {
+                    samples.grids.iter().map(|grid| grid.size().to_array()[axis]).max().unwrap_or(1)
+                };
+                let side = |axis: usize| match longest(axis) {
+                    length @ DEFAULT_SIDE.. => 2 * length,
+                    _ => DEFAULT_SIDE,
+                };
+                let is_side_view = samples.intent.anchored.contains(&Edge::Bottom)
+                    && !samples.analysis.has_levels();
+                let keeps_height = is_side_view || samples.analysis.are_rows();
+                Size::layered(side(0), if keeps_height { longest(1) } else { side(1) }, longest(2))
             }
             Self::Tiles { legend, .. } => {
                 Size::layered(DEFAULT_SIDE, DEFAULT_SIDE, legend.set.depth())

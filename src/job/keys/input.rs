@@ -2,7 +2,8 @@
 
 use super::key::InputKind::{Samples, TileSet};
 use super::key::Setter::{Input, Text};
-use super::key::{Group, Key, push, put};
+use super::key::{Dash, Group, Key, push, put};
+use crate::job::input::material;
 use crate::job::values;
 
 #[rustfmt::skip]
@@ -65,6 +66,21 @@ pub static LEARNING: Group = Group { heading: "Learning", keys: &[
         "Learn only this tile layer or group of a Tiled map; repeat it for several [default: all]",
         Text(|to, text| push(&mut to.learning.layer, values::name(text))))
         .repeats()
+        .only_for(Samples).in_chunks(),
+    Key::new("with", "IN=OUT",
+        "Another map of the sample's material, such as its normals, and where to write it in the \
+        output's layout; repeat it for each map",
+        Text(|to, text| push(&mut to.learning.with, material::parse(text))))
+        .repeats().files(material::files)
+        .only_for(Samples).in_chunks(),
+    Key::new("ignore", "VALUE",
+        "Cells with this value are no part of the sample: gaps between examples, or something erased",
+        Text(|to, text| push(&mut to.learning.ignore, values::name(text))))
+        .repeats().dash(Dash::Numbers)
+        .only_for(Samples).in_chunks(),
+    Key::switch("even-light",
+        "Remove slow changes of brightness from a photo first",
+        |to| to.learning.cleaning.even_light = true)
         .only_for(Samples).in_chunks(),
     Key::new("colors", "K",
         "Reduce pictures to K colours first, 2 to 256: for a smaller palette, or to remove noise",

@@ -1,7 +1,7 @@
 //! One setting of a job, described once for flags, job files and their schema.
 
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::job::settings::Settings;
 use crate::job::values::Parsed;
@@ -25,6 +25,8 @@ pub struct Key {
     pub bare: Option<(&'static str, Option<&'static str>)>,
     /// All that the value can be, if that is a few names.
     pub choices: fn() -> Vec<&'static str>,
+    /// The files that a text value names, joined by `=`. The first is read, and any other written.
+    pub files: Option<fn(&str) -> Vec<&str>>,
     pub dash: Dash,
     pub requires: Option<&'static str>,
     pub excludes: &'static [&'static str],
@@ -37,6 +39,8 @@ pub struct Key {
     pub on_graphs: bool,
     /// Whether it holds across the chunks of an endless world.
     pub in_chunks: bool,
+    /// For a key that changes cells: whether a small part can be regrown without a look at the rest.
+    pub is_local: bool,
 }
 
 /// A part of the work that a key can change.
@@ -111,6 +115,7 @@ impl Key {
             repeats: false,
             bare: None,
             choices: Vec::new,
+            files: None,
             dash: Dash::None,
             requires: None,
             excludes: &[],
@@ -119,6 +124,7 @@ impl Key {
             needs_pictures: false,
             on_graphs: false,
             in_chunks: false,
+            is_local: false,
         }
     }
 
@@ -144,6 +150,10 @@ impl Key {
 
     pub const fn choices(self, choices: fn() -> Vec<&'static str>) -> Self {
         Self { choices, ..self }
+    }
+
+    pub const fn files(self, files: fn(&str) -> Vec<&str>) -> Self {
+        Self { files: Some(files), ..self }
     }
 
     pub const fn dash(self, dash: Dash) -> Self {
@@ -178,6 +188,10 @@ impl Key {
         Self { in_chunks: true, ..self }
     }
 
+    pub const fn local(self) -> Self {
+        Self { is_local: true, ..self }
+    }
+
     pub fn changes(&self, part: Part) -> bool {
         self.affects.contains(&part)
     }
@@ -189,6 +203,14 @@ impl Key {
 
     pub fn is_path(&self) -> bool {
         matches!(self.setter, Setter::Input(_) | Setter::Output(_))
+    }
+
+    /// The files that a value names.
+    pub fn paths<'a>(&self, value: &'a OsStr) -> Vec<&'a Path> {
+        match self.files.zip(value.to_str()) {
+            Some((files, text)) => files(text).into_iter().map(Path::new).collect(),
+            None => Vec::from_iter(self.is_path().then_some(Path::new(value))),
+        }
     }
 
     /// The value to keep for what was given, once it is known to parse. `None` leaves the key out.

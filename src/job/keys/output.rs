@@ -1,5 +1,6 @@
 //! The keys that say what is written.
 
+use super::key::InputKind::Samples;
 use super::key::Part::{Console, Files, Model, Pictures};
 use super::key::Setter::{Output, Text};
 use super::key::{Group, Key, put};
@@ -26,6 +27,10 @@ pub static OUTPUT: Group = Group { heading: "Output", keys: &[
         "Enlarge pictures K times, keeping pixels sharp [default: 1]",
         Text(|to, text| put(&mut to.output.scale, values::whole(text, 1..=MAX_SCALE))))
         .affects(&[Pictures]).in_chunks(),
+    Key::new("origins", "FILE",
+        "Also write where each cell came from, as a 16-bit PNG of x, y and the sample's number",
+        Output(|to, path| to.output.origins = Some(path)))
+        .only_for(Samples).affects(&[Files]).in_chunks(),
     Key::switch("json",
         "Print one JSON object with the result or the failure",
         |to| to.output.json = true)
@@ -51,12 +56,11 @@ pub static EXPLORING: Group = Group { heading: "Exploring", keys: &[
     Key::new("repeat-preview", "FILE",
         "Also write a wrapping output repeated 3x3, to judge its seams",
         Output(|to, path| to.output.repeat_preview = Some(path)))
-        .requires("periodic")
         .affects(&[Files]),
     Key::new("animate", "FILE",
         "Record the solve as an animation: .gif, or .png or .apng for APNG",
         Output(|to, path| to.output.animate = Some(path)))
-        .excludes(&["variations", "chunk"])
+        .excludes(&["variations", "chunk", "regrow"])
         .affects(&[Files]),
     Key::new("debug-image", "FILE",
         "If there is no result, draw how far the search got, with the trouble marked",

@@ -3,7 +3,7 @@
 use super::key::{Group, Key, Part::Cells, Setter::Input};
 use crate::job::steering::{
     anchor, border, connect, count, gate, group, layout, mask, max_repeats, max_run, path, pin,
-    spacing, template, weight,
+    regrow, spacing, template, weight,
 };
 
 /// A sketch only guides the draft, and so becomes no constraint.
@@ -22,6 +22,7 @@ pub static STEERING: Group = Group {
         border::KEY,
         pin::KEY,
         SKETCH,
+        regrow::KEY,
         template::KEY,
         template::AT,
         template::FREE,

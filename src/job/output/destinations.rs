@@ -15,6 +15,8 @@ const PICTURES: &[Format] = &[Format::Png, Format::Gif, Format::Bmp, Format::Web
 /// Everything that a run may write.
 pub struct Destinations {
     pub outputs: Vec<Destination>,
+    /// A material's other maps, and the origins.
+    pub derived: Vec<Destination>,
     pub repeat_preview: Option<Destination>,
     pub contact_sheet: Option<Destination>,
     pub animation: Option<Destination>,
@@ -39,7 +41,14 @@ impl Destinations {
         };
         refusal.map_or(Ok(()), |message| Err(Diagnostic::usage(message)))?;
         let outputs = to.files.iter().map(|path| map(path, to.format, source));
+        let mut derived = Vec::from_iter(picture("--origins", &to.origins, &[Format::Png])?);
+        for [_, path] in &settings.learning.with {
+            if derived.iter().skip(to.origins.iter().len()).all(|to| to.path != *path) {
+                derived.push(map(path, None, source)?);
+            }
+        }
         Ok(Self {
+            derived,
             outputs: outputs.collect::<Result<_, _>>()?,
             repeat_preview: picture("--repeat-preview", &to.repeat_preview, PICTURES)?,
             contact_sheet: picture("--contact-sheet", &to.contact_sheet, &[Format::Png])?,
@@ -73,7 +82,9 @@ impl Destinations {
             let companions =
                 files.filter_map(|to| codec.exporter(to.format)?.companion(to.format, &to.path));
             paths.extend(std::collections::BTreeSet::from_iter(companions));
-            paths.extend(maps.into_iter().map(|map| map.path));
+            paths.extend(
+                maps.into_iter().chain(self.numbered(&self.derived, index)).map(|map| map.path),
+            );
         }
         paths
     }

@@ -7,10 +7,10 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 
-use crate::formats::Format;
 use crate::formats::drawing::{Painter, enlarge};
 use crate::formats::values::Rows;
-use crate::formats::writer::{Destination, MapWriter};
+use crate::formats::writer::{Destination, MapWriter, Sink};
+use crate::formats::{Format, picture};
 use crate::grid::{Grid, Position};
 use crate::job::description::Job;
 use crate::job::diagnostic::Diagnostic;
@@ -63,6 +63,9 @@ impl Prepared {
     /// result. Of a large output they show only every few cells.
     pub fn playback(&self, seed: u64) -> Result<Vec<Pixels>, Diagnostic> {
         self.refuse_graph()?;
+        if self.settings.steering.regrow.is_some() {
+            return Err(Diagnostic::usage("a job with --regrow has no frames to play back"));
+        }
         let stop = self.stop();
         let record = || {
             let painter = Painter::new(self.source.codec(), 1)?;
@@ -166,7 +169,8 @@ impl Generated {
     }
 
     /// The file `path`, in the format of its extension, followed by any that it needs beside it,
-    /// such as an atlas. A Tiled map refers to its tile sets from there.
+    /// such as an atlas. A Tiled map refers to its tile sets from there. A `path` that the job names as
+    /// the output of a `with`, or as its `origins`, gives that picture.
     pub fn encode(&self, path: impl AsRef<Path>) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
         let stop = self.prepared.stop();
         (self.files(path.as_ref(), &stop))
@@ -177,7 +181,15 @@ impl Generated {
         let to = destinations::map(path, None, &self.prepared.source)?;
         let (memory, notes) = (Memory::default(), self.prepared.notes(self.seed));
         let sink = Timed { sink: &memory, stop };
-        self.prepared.writer(&to)?.write(&self.output, &to, &notes, &sink)?;
+        match self.prepared.derived(path) {
+            Some(derived) => {
+                derived.check(&self.prepared, &to)?;
+                sink.file(path, &|out| {
+                    picture::write(derived.raster(&self.output)?, to.format, &notes, out)
+                })?
+            }
+            None => self.prepared.writer(&to)?.write(&self.output, &to, &notes, &sink)?,
+        }
         let mut files = memory.into_files();
         files.sort_by_key(|(name, _)| name != path);
         Ok(files)
@@ -196,5 +208,8 @@ pub fn last_resorts(stats: Stats) -> Vec<Diagnostic> {
             stats.erased_regions
         )
     });
-    tiled.into_iter().chain(erased).map(Diagnostic::warning).collect()
+    let unchanged = stats.unchanged.then(|| {
+        "the output is the input unchanged, because nothing else was found that fits the cells around the region; give --regrow a larger one".into()
+    });
+    tiled.into_iter().chain(erased).chain(unchanged).map(Diagnostic::warning).collect()
 }

@@ -4,6 +4,7 @@ mod animation;
 pub mod destinations;
 pub mod generated;
 pub mod lossy;
+mod material;
 pub mod pixels;
 pub mod production;
 pub mod sinks;

@@ -85,6 +85,12 @@ impl<'a> Production<'a> {
             let repeated = Repeated::size_of(options.size, options.periodic);
             writer.check(repeated, preview.format).context("--repeat-preview")?;
         }
+        for to in &to.derived {
+            prepared
+                .derived(&to.path)
+                .iter()
+                .try_for_each(|derived| derived.check(prepared, to))?;
+        }
         let painter = (to.animation.is_some() || to.contact_sheet.is_some())
             .then(|| Painter::new(source.codec(), scale))
             .transpose()?;
@@ -134,7 +140,7 @@ impl Pass<'_> {
         let output = self.solve_single()?;
         self.observer.solved(0, output.stats());
         let on_row = |fraction| self.observer.progress("writing", fraction);
-        self.write(0, &Tracked { map: &output, on_row: &on_row })
+        self.write(0, &output, &Tracked { map: &output, on_row: &on_row })
     }
 
     fn solve_single(&self) -> Result<Output> {
@@ -202,15 +208,25 @@ impl Pass<'_> {
             if is_moot() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
         self.observer.solved(index, output.stats());
-        self.write(index, &output)
+        self.write(index, &output, &output)
     }
 
-    fn write(&self, index: u32, map: &dyn Rows) -> Result<()> {
+    /// `map` gives the rows of `output`.
+    fn write(&self, index: u32, output: &Output, map: &dyn Rows) -> Result<()> {
         let Production { prepared, destinations, writer, painter } = self.production;
         let notes = prepared.notes(self.production.seed(index));
         let repeated = Repeated { map, axes: prepared.options.periodic };
         for to in destinations.numbered(&destinations.repeat_preview, index) {
             writer.write(&repeated, &to, &notes, &self.sink)?;
+        }
+        for (named, to) in
+            destinations.derived.iter().zip(destinations.numbered(&destinations.derived, index))
+        {
+            if let Some(derived) = prepared.derived(&named.path) {
+                self.sink.file(&to.path, &|out| {
+                    picture::write(derived.raster(output)?, to.format, &notes, out)
+                })?;
+            }
         }
         let mut outputs = destinations.numbered(&destinations.outputs, index);
         // What has gone into a stream cannot be taken back if a file then fails.

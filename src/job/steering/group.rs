@@ -13,7 +13,7 @@ use crate::job::values::{self, Parsed, Spelled, flag};
 pub const KEY: Key = Key::new("group", "NAME=VALUE",
     "Repeat it to build a set, whose NAME then serves as a VALUE; tile numbers may be a range, 30..35",
     Text(|to, text| push(&mut to.steering.group, parse(text)))).repeats()
-    .affects(&[Cells]).on_graphs().in_chunks();
+    .affects(&[Cells]).local().on_graphs().in_chunks();
 
 pub fn parse(text: &str) -> Parsed<Spelled<(String, String)>> {
     let parts = text.split_once('=').filter(|(name, _)| !name.is_empty());

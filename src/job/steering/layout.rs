@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::Builder;
 use crate::grid::Grid;
+use crate::job::input::guides::fitted;
 use crate::job::keys::key::{Dash, Key, Part::Cells, Setter::Input, Setter::Text, push};
 use crate::job::values::{self, Parsed, Spelled, flag};
 use crate::options::Constraint;
@@ -35,7 +36,7 @@ pub fn parse(text: &str) -> Parsed<Spelled<(char, String)>> {
 pub fn add(job: &mut Builder, layout: Option<Grid<char>>) -> Result<()> {
     let (Some(path), Some(layout)) = (&job.settings.layout, layout) else { return Ok(()) };
     let file = flag("layout", &path.to_string_lossy());
-    let layout = job.fitted(&file, path, &layout, ' ')?;
+    let layout = fitted(&file, path, &layout, (job.size, ' '))?;
     for mark in BTreeSet::from_iter(job.settings.allow.iter().map(|allow| allow.value.0)) {
         let (mut labels, mut values) = (Vec::new(), BTreeSet::new());
         for allow in job.settings.allow.iter().filter(|allow| allow.value.0 == mark) {

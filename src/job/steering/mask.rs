@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::Builder;
 use crate::grid::Grid;
+use crate::job::input::guides::fitted;
 use crate::job::keys::key::{Key, Part::Cells, Setter::Input};
 use crate::job::values::flag;
 use crate::options::Constraint;
@@ -19,7 +20,7 @@ pub const ADVICE: &str = "a smoother or wider --mask around that cell";
 pub fn add(job: &mut Builder, inside: Option<Grid<bool>>, outside: u32) -> Result<()> {
     let (Some(path), Some(inside)) = (&job.settings.mask, inside) else { return Ok(()) };
     let label = flag("mask", &path.to_string_lossy());
-    let inside = job.fitted(&label, path, &inside, false)?;
+    let inside = fitted(&label, path, &inside, (job.size, false))?;
     if !inside.cells().contains(&false) {
         job.warn(format!("{label} has no transparent, black or blank cell, so it masks nothing; erase the outside"));
     }

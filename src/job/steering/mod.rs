@@ -13,13 +13,13 @@ pub mod max_repeats;
 pub mod max_run;
 pub mod path;
 pub mod pin;
+pub mod regrow;
 pub mod spacing;
 pub mod template;
 pub mod weight;
 
 use std::collections::BTreeSet;
 use std::mem::discriminant;
-use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
@@ -32,8 +32,7 @@ use super::settings::SteeringSettings;
 use super::terms::Terms;
 use super::values::flag;
 use crate::error::Failure;
-use crate::formats::Format;
-use crate::grid::{Grid, Size};
+use crate::grid::Size;
 use crate::options::Constraint;
 
 /// A mask or a layout is held cell by cell at the output's size: 16384 squared.
@@ -208,26 +207,5 @@ impl<'a> Builder<'a> {
             values.extend(self.values(label, name)?);
         }
         Ok((labels.join(" "), Vec::from_iter(values)))
-    }
-
-    /// A guide at the output's size. A text guide may fall short, because trailing blanks are easily lost.
-    fn fitted<T: Copy>(
-        &self,
-        label: &str,
-        path: &Path,
-        guide: &Grid<T>,
-        blank: T,
-    ) -> Result<Grid<T>> {
-        let (drawn, size) = (guide.size(), self.size);
-        let is_text = matches!(Format::of(path), None | Some(Format::Txt));
-        let fits = |drawn: usize, wanted: usize| drawn == wanted || (is_text && drawn < wanted);
-        ensure!(
-            fits(drawn.width, size.width)
-                && fits(drawn.height, size.height)
-                && [1, size.depth].contains(&drawn.depth),
-            "{label} is {drawn}, but the output is {size}; make them equal, or leave out --size"
-        );
-        let padded = Size::layered(size.width, size.height, drawn.depth);
-        Ok(Grid::from_fn(padded, |at| if drawn.contains(at) { guide[at] } else { blank }))
     }
 }

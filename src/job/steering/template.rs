@@ -3,10 +3,12 @@
 use anyhow::{Result, ensure};
 
 use super::Builder;
+use super::regrow::Region;
 use crate::formats::values::Kind;
 use crate::grid::Grid;
 use crate::job::diagnostic::Diagnostic;
 use crate::job::explain::Request;
+use crate::job::input::guides::Template;
 use crate::job::keys::key::{Dash, Key, Part::Cells, Setter::Input, Setter::Text, push, put};
 use crate::job::remedy::Remedy;
 use crate::job::values::{self, flag};
@@ -16,7 +18,7 @@ use crate::options::Constraint;
 pub const KEY: Key = Key::new("template", "FILE",
     "Keep what is drawn and fill the rest: transparent pixels, '?', empty fields or empty tiles",
     Input(|to, path| to.steering.template = Some(path)))
-    .affects(&[Cells]).on_graphs();
+    .affects(&[Cells]).local().on_graphs();
 
 #[rustfmt::skip]
 pub const AT: Key = Key::new("template-at", "X,Y",
@@ -28,13 +30,24 @@ pub const AT: Key = Key::new("template-at", "X,Y",
 pub const FREE: Key = Key::new("free", "VALUE",
     "What marks the template's free cells instead",
     Text(|to, text| push(&mut to.steering.free, values::name(text))))
-    .repeats().dash(Dash::Numbers).requires("template").affects(&[Cells]).on_graphs();
+    .repeats().dash(Dash::Numbers).requires("template").affects(&[Cells]).local().on_graphs();
 
-pub fn add(job: &mut Builder, cells: Option<Grid<Option<u32>>>) -> Result<()> {
-    let (Some(path), Some(cells)) = (&job.settings.template, cells) else { return Ok(()) };
-    let label = flag("template", &path.to_string_lossy());
-    let (origin, drawn, size) =
-        (job.settings.template_at.unwrap_or_default(), cells.size(), job.size);
+pub fn add(job: &mut Builder, template: Option<Template>) -> Result<()> {
+    let regrow = job.settings.regrow.as_ref().map(Region::labels);
+    let Some((origin, cells)) = template else {
+        job.made.recorded.extend(regrow.map(|[_, recorded]| recorded));
+        return Ok(());
+    };
+    let mut recorded =
+        Vec::from_iter(job.settings.template.as_ref().map(|_| "--template FILE".to_owned()));
+    recorded.extend(job.settings.free.iter().map(|free| flag("free", free)));
+    if let Some([label, own]) = regrow {
+        recorded.push(own);
+        job.add_as(label, recorded.join(" "), Constraint::TemplateAt { origin, cells });
+        return Ok(());
+    }
+    let path = job.settings.template.clone().unwrap_or_default();
+    let (label, drawn, size) = (flag("template", &path.to_string_lossy()), cells.size(), job.size);
     // A template that moves by an odd number of shifted lines comes apart.
     let tessellation = job.source.codec().tessellation();
     ensure!(
@@ -50,13 +63,17 @@ pub fn add(job: &mut Builder, cells: Option<Grid<Option<u32>>>) -> Result<()> {
     if drawn == size && !cells.cells().contains(&None) {
         job.warn(format!("{label} has no free cell, so there is nothing to fill; erase a part, name the marker with --free, or raise --size"));
     }
-    let mut recorded = format!("--template FILE --template-at {origin}");
-    recorded.extend(job.settings.free.iter().map(|free| format!(" {}", flag("free", free))));
-    job.add_as(label, recorded, Constraint::TemplateAt { origin, cells });
+    recorded.insert(1, format!("--template-at {origin}"));
+    job.add_as(label, recorded.join(" "), Constraint::TemplateAt { origin, cells });
     Ok(())
 }
 
 pub fn remedies(request: &Request, cells: &Grid<Option<u32>>) -> Vec<Remedy> {
+    if request.settings.steering.regrow.is_some() {
+        return vec![Remedy::advice(
+            "a larger --regrow region, which leaves more ways to join the cells around it",
+        )];
+    }
     let mut remedies = vec![
         "erasing more of the template around that cell",
         "drawing a rim round each shape of the template, as the sample has, or leaving a few free cells between shapes that the sample keeps apart",

@@ -13,7 +13,7 @@ use crate::options::Constraint;
 pub const KEY: Key = Key::new("weight", "VALUE=FACTOR",
     "More or less of VALUE; 0 means only where pinned",
     Text(|to, text| push(&mut to.steering.weight, parse(text))))
-    .repeats().dash(Dash::Any).affects(&[Cells]).on_graphs().in_chunks();
+    .repeats().dash(Dash::Any).affects(&[Cells]).local().on_graphs().in_chunks();
 
 const SMALL_WEIGHT: f64 = 0.01;
 

@@ -23,6 +23,7 @@ use self::weights::Weights;
 use self::windows::Windows;
 use super::constraints::{self, Builder, ConstraintKind, count};
 use super::goal::PlannedGoal;
+use crate::draft::CellNumber;
 use crate::error::Error;
 use crate::geometry::Links;
 use crate::model::Compiled;
@@ -207,7 +208,34 @@ impl Plan {
         self.windows.over(at).find(|&(window, _)| self.exemptions.is_present(&self.lattice, window))
     }
 
-    /// A cell's value: `None` outside the mask, and while it is unsolved.
+    /// An empty field, with room for origins if the model is a texture.
+    pub fn new_field(&self, lattice: Lattice) -> Field {
+        match &self.model.links {
+            Some(links) => Field::linked(links.clone()),
+            None if self.model.texture().is_some() => Field::with_origins(lattice),
+            None => Field::new(lattice),
+        }
+    }
+
+    /// Whether the template is the first sample, with a part left free.
+    pub fn regrows_sample(&self) -> bool {
+        self.options.guidance.regrowth.as_ref().is_some_and(|regrowth| regrowth.is_sample)
+    }
+
+    /// For a solved cell of a texture, the cell of the samples that it shows. That is the draft's
+    /// choice, unless a constraint has given the cell another state since.
+    #[inline]
+    pub fn origin(&self, field: &Field, at: Point) -> Option<CellNumber> {
+        let (drafting, texture) = (self.model.drafting.as_ref()?, self.model.texture()?);
+        let (state, origin) = (field.get(at)?, field.origin(at)?);
+        match drafting.state(origin) == state {
+            true => Some(origin),
+            false => texture.example(self.model.value(state, 0)),
+        }
+    }
+
+    /// A cell's value: `None` outside the mask, and while it is unsolved. For a texture it is the
+    /// value that represents the cell's shade.
     #[inline]
     pub fn value(&self, field: &Field, at: Point) -> Option<u32> {
         if !self.limits.is_inside(at) {

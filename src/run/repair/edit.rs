@@ -54,7 +54,7 @@ impl Output {
         choices: &[(Position, Vec<u32>)],
         stop: &Stop,
     ) -> Result<(), Error> {
-        let (plan, field) = (&self.plan, &self.field);
+        let (plan, field, size) = (&self.plan, &self.field, self.size().to_array());
         if field.links.is_some() {
             return Err(Error::Incompatible(
                 "an edit needs rows and columns, which a graph lacks; keep nodes with a template instead",
@@ -67,19 +67,23 @@ impl Output {
             ("the edit's z", "the edit's depth"),
         ];
         for (axis, (start, length)) in names.into_iter().enumerate() {
-            Error::check_range(start, region.origin[axis], 0, plan.picture.size[axis] - 1)?;
-            Error::check_range(
-                length,
-                region.size[axis],
-                1,
-                plan.picture.size[axis] - region.origin[axis],
-            )?;
+            Error::check_range(start, region.origin[axis], 0, size[axis] - 1)?;
+            Error::check_range(length, region.size[axis], 1, size[axis] - region.origin[axis])?;
         }
+        // Cells beyond the plan's picture are kept, as those of a template are.
+        let corner = self.corner.to_array();
+        let clip =
+            |axis: usize, at: usize| at.saturating_sub(corner[axis]).min(plan.picture.size[axis]);
+        let origin = [0, 1, 2].map(|axis| clip(axis, region.origin[axis]));
+        let size = [0, 1, 2]
+            .map(|axis| clip(axis, region.origin[axis] + region.size[axis]) - origin[axis]);
+        let region = Area { origin, size };
         let mut pins = Vec::new();
         for &(position, ref values) in choices {
-            let at = position.to_array();
-            let is_within =
-                self.size().contains(position) && plan.picture.local(&region, at).is_some();
+            let at = self.solved_point(position).unwrap_or([usize::MAX; 3]);
+            let values =
+                &Vec::from_iter(values.iter().map(|&value| plan.model.representative(value)));
+            let is_within = at[0] != usize::MAX && plan.picture.local(&region, at).is_some();
             if !is_within || !values.iter().any(|&value| plan.single(value).is_some()) {
                 return Err(Error::Incompatible(
                     "an edit's pins must lie in its region and name values that the model has",
@@ -102,6 +106,9 @@ impl Output {
             }
         }
 
+        if region.cells() == 0 {
+            return Ok(());
+        }
         let pins: Vec<_> = pins.iter().map(|(at, values)| (*at, values)).collect();
         let control = &Control::new(stop);
         let bands = Bands::new(plan);
@@ -124,6 +131,24 @@ impl Output {
             return Err(control.explain(error));
         }
         self.memos = editor.repairer.memos();
+        if let Some((texture, fresh)) = plan.model.texture().zip(fresh.as_ref()) {
+            // The solver has set only the states, which stand for shades.
+            field.lattice.for_each(&windows, |at| {
+                let drafted =
+                    field.lattice.local(&windows, at).and_then(|local| fresh.origin(local));
+                drafted
+                    .filter(|_| target(at) == field.get(at))
+                    .inspect(|&cell| field.set_origin(at, cell));
+            });
+            for (&(at, _), (_, values)) in pins.iter().zip(choices) {
+                let is_shown = |value: &&u32| {
+                    plan.value(field, at) == Some(plan.model.representative(**value))
+                };
+                let example =
+                    values.iter().find(is_shown).and_then(|&value| texture.example(value));
+                example.inspect(|&cell| field.set_origin(at, cell));
+            }
+        }
         Ok(())
     }
 }

@@ -43,8 +43,9 @@ impl Model {
     /// The world whose chunks [`Model::generate`] makes with these options and any `chunk`.
     pub fn world(&self, options: &Options) -> Result<World, Error> {
         let options = Options { chunk: Some((0, 0)), ..options.clone() };
-        constraints::compile(&self.0, &options)?;
-        Ok(World { model: self.clone(), options, caches: Arc::default() })
+        let model = Model(self.0.suited_to(&options.constraints)?);
+        constraints::compile(&model.0, &options)?;
+        Ok(World { model, options, caches: Arc::default() })
     }
 }
 
@@ -70,7 +71,7 @@ impl World {
         let mut control = Control::new(stop);
         control.on_progress = on_progress;
         control.caches = Some(self.caches.clone());
-        run_on_threads(&self.model, options, control)
+        run_on_threads(&self.model.0, options, control)
     }
 }
 

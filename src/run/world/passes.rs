@@ -69,7 +69,9 @@ pub fn fill(run: &Run, (column, row): (i64, i64)) -> Result<(), Error> {
         let [left, top] = [0, 1].map(|axis| (made.corner[axis] - start[axis]) as usize);
         let inner = made.field.lattice;
         inner.for_each(&inner.whole(), |[x, y, z]| {
-            run.field.set([left + x, top + y, z], made.field.get([x, y, z]))
+            let to = [left + x, top + y, z];
+            run.field.set(to, made.field.get([x, y, z]));
+            run.field.set_origin(to, made.field.origin([x, y, z]).unwrap_or_default());
         });
         run.control.begin_phase(0.0..1.0);
         run.control.advanced((index + 1) as f64 / parts.len() as f64);
@@ -104,7 +106,8 @@ impl ChunkBuilder<'_> {
     fn build(&self, rect: &Rect) -> Result<Fragment, Trouble> {
         match self.caches.background.get() {
             Some(background) => self.after_passes(background, &self.passes(background), rect),
-            None => self.targets(rect),
+            // A texture's cells need their origins, which the cache of states lacks.
+            None => self.draft(rect),
         }
     }
 
@@ -140,7 +143,7 @@ impl ChunkBuilder<'_> {
             let draft = self.drafting.zip(targets.as_ref());
             let draft = draft.map(|(drafting, targets)| Draft {
                 targets: &targets.field,
-                features: drafting.pyramid.features(),
+                features: &drafting.features,
             });
             let problem =
                 Problem { field: &fragment.field, restrictions, draft, ..self.run.problem() };
@@ -168,20 +171,17 @@ impl ChunkBuilder<'_> {
     }
 
     fn targets(&self, rect: &Rect) -> Result<Fragment, Trouble> {
-        self.shape.assemble((&self.caches.states, TARGETS), rect, |around, _| {
-            let (fragment, plan) = (self.shape.fragment(around), self.run.plan);
-            if let Some(drafting) = self.drafting {
-                let cache = Some(&self.caches.patches);
-                request::draft(
-                    (plan, drafting),
-                    (plan.options.seed, self.run.control, cache),
-                    around.clone(),
-                    None,
-                    &fragment.field,
-                )?;
-            }
-            Ok(fragment)
-        })
+        self.shape.assemble((&self.caches.states, TARGETS), rect, |around, _| self.draft(around))
+    }
+
+    fn draft(&self, rect: &Rect) -> Result<Fragment, Trouble> {
+        let (plan, Fragment { corner, field }) = (self.run.plan, self.shape.fragment(rect));
+        let field = plan.new_field(field.lattice);
+        if let Some(drafting) = self.drafting {
+            let run = (plan.options.seed, self.run.monitor(), Some(&self.caches.patches));
+            request::draft((plan, drafting), run, None, corner, &field)?;
+        }
+        Ok(Fragment { corner, field })
     }
 
     /// The background, with the pins solved into it.
@@ -230,7 +230,7 @@ impl ChunkBuilder<'_> {
 
     /// Without rules between cells, a pin needs nothing of its neighbours. Returns whether all hold.
     fn pin_freely(&self, drafting: &Drafting, start: [i64; 2]) -> bool {
-        let (field, features) = (self.run.field, drafting.pyramid.features());
+        let (field, features) = (self.run.field, &drafting.features);
         self.pins.windows.iter().all(|(&[x, y, z], allowed)| {
             let Some(at) = field.lattice.shift(
                 [0; 3],

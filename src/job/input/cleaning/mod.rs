@@ -1,16 +1,17 @@
-//! Turns pictures that are not clean pixel art into samples: `--downscale` and `--colors`.
+//! Turns pictures that are not clean pixel art into samples: `--downscale`, `--even-light` and
+//! `--colors`.
 
 pub mod palette;
 
 use std::path::PathBuf;
 
-use ahash::AHashMap;
 use anyhow::{Result, ensure};
 
 use crate::formats::Assets;
 use crate::formats::picture::{Header, MAX_PIXELS, Picture};
-use crate::formats::values::{Color, Legend, PictureLegend};
+use crate::formats::values::{Color, Encoding, Legend, PictureLegend};
 use crate::grid::{Grid, Position, Size};
+use crate::job::analysis::Light;
 use crate::job::diagnostic::Diagnostic;
 use crate::job::settings::Cleaning;
 use crate::limits::MAX_SAMPLE_CELLS;
@@ -19,9 +20,9 @@ impl Cleaning {
     /// The flags that were given, each after a space.
     pub fn flags(&self) -> String {
         let flags = [("downscale", self.downscale), ("colors", self.colors)];
-        (flags.into_iter())
-            .filter_map(|(name, value)| Some(format!(" --{name} {}", value?)))
-            .collect()
+        let flags =
+            flags.into_iter().filter_map(|(name, value)| Some(format!(" --{name} {}", value?)));
+        flags.chain(self.even_light.then(|| " --even-light".into())).collect()
     }
 
     /// The cleaned samples, or `None` if no cleaning was asked for.
@@ -55,7 +56,8 @@ impl Cleaning {
                 cells <= MAX_SAMPLE_CELLS,
                 "{name} is {size}, which takes the samples over the limit of {MAX_SAMPLE_CELLS} cells; crop it or raise --downscale"
             );
-            grids.push(legend.add(&downscale(&Picture::read(assets, path, MAX_PIXELS)?, factor)));
+            let picture = downscale(&Picture::read(assets, path, MAX_PIXELS)?, factor);
+            grids.push(legend.add(&if self.even_light { evenly_lit(&picture) } else { picture }));
         }
         Ok(Some(match self.colors.map(usize::from) {
             Some(limit) if legend.len() > limit => {
@@ -76,10 +78,24 @@ fn recolor(colors: &[Color], grids: &[Grid]) -> (PictureLegend, Vec<Grid>) {
 }
 
 /// Takes the middle of each block, which a soft enlargement leaves the most intact.
-fn downscale(picture: &Picture, factor: usize) -> Picture {
+pub fn downscale(picture: &Picture, factor: usize) -> Picture {
     let size = Size::new(picture.size.width / factor, picture.size.height / factor);
     let middle = |block: usize| block * factor + factor / 2;
     picture.gather(size, |at| Position::new(middle(at.x), middle(at.y))).into_picture()
+}
+
+/// Divides each pixel by the light that falls on it, and keeps the picture's mean colour.
+fn evenly_lit(picture: &Picture) -> Picture {
+    let colors = picture.map(|color| color);
+    let light = Light::of(picture.size, |at| colors[at]);
+    let (encoding, mut bytes) =
+        (Encoding { palette: None, ..picture.encoding.clone() }, Vec::new());
+    for at in picture.size.positions() {
+        let (mut rgba, light) = (colors[at].rgba(), light.at(at));
+        rgba.iter_mut().zip(light).for_each(|(channel, light)| *channel /= light);
+        encoding.encode(rgba, &mut bytes);
+    }
+    Picture { size: picture.size, encoding, bytes }
 }
 
 /// Each value's colour and number of pixels.
@@ -95,22 +111,4 @@ fn census(colors: &[Color], grids: &[Grid]) -> Vec<(palette::Rgba, u64)> {
 fn reduce(colors: &[Color], grids: &[Grid], limit: usize) -> (PictureLegend, Vec<Grid>) {
     let reduced = palette::reduce(&census(colors, grids), limit);
     recolor(&Vec::from_iter(reduced.into_iter().map(Color::from_rgba8)), grids)
-}
-
-/// The same pictures in at most `limit` colours, all of them their own: the commonest of each small
-/// range of shades stands for the others. Quick for any number.
-pub fn thin(colors: &[Color], grids: &[Grid], limit: usize) -> (PictureLegend, Vec<Grid>) {
-    let census = census(colors, grids);
-    let mut order: Vec<usize> = (0..colors.len()).collect();
-    order.sort_by_key(|&value| std::cmp::Reverse(census[value].1));
-    let merged = |dropped_bits: u8| {
-        let (mut ranges, mut merged) = (AHashMap::new(), colors.to_vec());
-        for &value in &order {
-            let range = census[value].0.map(|channel| channel >> dropped_bits);
-            merged[value] = *ranges.entry(range).or_insert(colors[value]);
-        }
-        (ranges.len() <= limit).then_some(merged)
-    };
-    let merged = (0..8).find_map(merged).unwrap_or_else(|| colors.to_vec());
-    recolor(&merged, grids)
 }
