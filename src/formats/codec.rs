@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::layered::Stacks;
 use super::values::{Legend, Rows};
 use super::{Assets, Format};
 use crate::geometry::Tessellation;
@@ -59,6 +60,20 @@ pub trait Codec: Legend {
 
     /// For each value, its tile on every layer, 0 for none. Empty if maps have no layers.
     fn stacks(&self) -> Vec<Vec<u32>> {
+        self.layered().map_or(Vec::new(), Stacks::all)
+    }
+
+    /// The layers and objects of its maps, if they are an editor's.
+    fn layered(&self) -> Option<&Stacks> {
+        None
+    }
+
+    fn layered_mut(&mut self) -> Option<&mut Stacks> {
+        None
+    }
+
+    /// The objects of a map, as its editor's JSON spells them.
+    fn objects(&self, _map: &dyn Rows) -> Vec<serde_json::Value> {
         Vec::new()
     }
 

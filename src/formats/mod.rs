@@ -1,7 +1,7 @@
 //! Files to grids of values and back. Nothing here knows about solving.
 //!
-//! `values` says what the numbers in a grid stand for, and `drawing` turns them into pixels. Each
-//! other folder reads and writes one family of files. Imports point only from `writer` to the file
+//! `values` says what the numbers in a grid stand for, and `drawing` turns them into pixels. `layered`
+//! holds the layers and objects of editors' maps. Each other folder reads and writes one family of files. Imports point only from `writer` to the file
 //! formats, from those to `drawing` and `codec`, and from those to `values`.
 
 pub mod assets;
@@ -9,6 +9,7 @@ pub mod codec;
 pub mod drawing;
 mod format;
 pub mod graph;
+pub mod layered;
 pub mod picture;
 pub mod sliced;
 pub mod syntax;

@@ -139,7 +139,7 @@ impl SlicedPictures {
         format: Format,
         role: Role,
     ) -> Result<Grid> {
-        let mut map = TiledMaps::default();
+        let mut map = TiledMaps::without_objects();
         let grid = map.read(assets, path, format, role)?;
         let art = map
             .art()?

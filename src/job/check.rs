@@ -26,8 +26,9 @@ use crate::formats::Assets;
 use crate::formats::codec::Role;
 use crate::formats::values::Kind;
 use crate::grid::{Grid, Position, Size, have_levels};
+use crate::learning::Orientation;
 use crate::model::{Appearance, Fit, Model, Style, likeness};
-use crate::options::Options;
+use crate::options::{Constraint, Options};
 
 impl Job {
     /// Judges the picture or map `path` by this job's rules, wrapping and steering. The file may be
@@ -103,22 +104,64 @@ fn check_file(settings: &Settings, assets: &Assets, path: &Path) -> Result<Verdi
     Ok(verdict)
 }
 
+/// The rules judge tiles alone. Objects can be moved by hand, and are lost in a table, so they count
+/// only for the constraints that can name them.
 fn check_by(
     method: &Method,
     samples: &Samples,
     output: &Grid,
     options: &Options,
 ) -> Result<Report, Error> {
-    let check =
-        |fits: Option<Fits>| check_loosely(output, &samples.grids, &method.learning, options, fits);
+    let mut stacks = samples.codec.stacks();
+    let Some(layered) = samples.codec.layered().filter(|it| !it.objects.looks.is_empty()) else {
+        return check_values(method, (&samples.grids, stacks), output, options);
+    };
+    let bare = layered.without_objects();
+    let strip = |grid: &Grid| grid.map(|&value| bare[value as usize]);
+    let (mut plain, mut kept) = (method.clone(), options.clone());
+    for Orientation { turned, mirrored, .. } in &mut plain.learning.orientations {
+        (*turned, *mirrored) = (bare[*turned as usize], bare[*mirrored as usize]);
+    }
+    plain.learning.ignored = method.learning.ignored.map(|value| bare[value as usize]);
+    for constraint in &mut kept.constraints {
+        match constraint {
+            Constraint::TemplateAt { cells, .. } => {
+                *cells = cells.map(|cell| cell.map(|value| bare[value as usize]))
+            }
+            Constraint::Mask { outside, .. } => *outside = bare[*outside as usize],
+            _ => {}
+        }
+    }
+    stacks.iter_mut().for_each(|stack| stack.truncate(layered.layers.len()));
+    let grids = Vec::from_iter(samples.grids.iter().map(strip));
+    let mut report = check_values(&plain, (&grids, stacks), &strip(output), &kept)?;
+
+    let is_of_tiles = |broken: &BrokenConstraint| {
+        use Constraint::{Anchor, Mask, TemplateAt};
+        matches!(options.constraints[broken.index], TemplateAt { .. } | Mask { .. } | Anchor(_))
+    };
+    let whole = check_loosely(output, &samples.grids, &method.learning, options, None)?;
+    report.broken.retain(is_of_tiles);
+    report.broken.extend(whole.broken.into_iter().filter(|broken| !is_of_tiles(broken)));
+    report.broken.sort_by_key(|broken| broken.index);
+    Ok(report)
+}
+
+fn check_values(
+    method: &Method,
+    (grids, stacks): (&[Grid], Vec<Vec<u32>>),
+    output: &Grid,
+    options: &Options,
+) -> Result<Report, Error> {
+    let check = |fits: Option<Fits>| check_loosely(output, grids, &method.learning, options, fits);
     match method.fit {
         Fit::Windows => check(None),
         Fit::Soft => check(Some(&|_, _, _| true)),
         // Which stacks may be parted is defined by the model alone.
         Fit::Layers => {
-            let appearance = Appearance { stacks: samples.codec.stacks(), ..Appearance::default() };
+            let appearance = Appearance { stacks, ..Appearance::default() };
             let style = Style { fit: Fit::Layers, likeness: 0, appearance };
-            let model = Model::learn_styled(&samples.grids, &method.learning, &style)?;
+            let model = Model::learn_styled(grids, &method.learning, &style)?;
             check(Some(&|face, first, second| model.lets_touch(face, first, second)))
         }
     }

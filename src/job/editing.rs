@@ -29,6 +29,10 @@ impl Generated {
         let pins = self.prepared.named_pins(pins)?;
         let stop = self.prepared.stop();
         let edited = stop.check().and_then(|()| self.output.edit_among(&edit, &pins, &stop));
+        if edited.is_ok() {
+            let pinned = Vec::from_iter(pins.iter().map(|&(at, _)| at));
+            self.prepared.settle(&mut self.output, &self.prepared.options, Some(&pinned), &stop);
+        }
         edited.map_err(|error| match &error {
             _ if stop.reason().is_some() => Diagnostic::of_stopped(error.into(), &stop, seed),
             Error::GaveUp(failure) => no_room(failure, seed),

@@ -1,9 +1,11 @@
 //! Finds the values that a flag names, and lists values for users to pick from.
 
+use ahash::AHashSet;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::settings::SteeringSettings;
 use super::values::flag;
+use crate::formats::codec::Codec;
 use crate::formats::values::{Color, Kind, Legend};
 
 /// Enough for the whole palette of most pixel art.
@@ -12,11 +14,45 @@ const LISTED: usize = 32;
 /// The most numbers in a range.
 const MAX_RANGE: u32 = 1 << 16;
 
+/// Ends the search through a group that excludes itself.
+const MAX_NEGATIONS: usize = 4;
+
 /// The values of a VALUE, which may name a group. Within a group, its own name is a plain value.
-pub fn values(legend: &dyn Legend, steering: &SteeringSettings, text: &str) -> Result<Vec<u32>> {
+pub fn values(codec: &dyn Codec, steering: &SteeringSettings, text: &str) -> Result<Vec<u32>> {
+    of_group(codec, steering, text, 0)
+}
+
+/// `negations` counts the `not:` that `text` stands inside.
+fn of_group(
+    codec: &dyn Codec,
+    steering: &SteeringSettings,
+    text: &str,
+    negations: usize,
+) -> Result<Vec<u32>> {
+    let plain = |text: &str| {
+        let stacks = codec.layered();
+        if let Some((stacks, name)) = stacks.and_then(|it| Some((it, it.after("object", text)?))) {
+            return stacks.holding(name, negations > 0);
+        }
+        let negated = stacks.map_or(text.strip_prefix("not:"), |stacks| stacks.after("not", text));
+        let Some(rest) = negated.filter(|_| codec.parse(text).is_err()) else {
+            return one_or_range(codec, text);
+        };
+        ensure!(
+            negations < MAX_NEGATIONS,
+            "not: stands inside itself more than {MAX_NEGATIONS} times; name the values directly"
+        );
+        let excluded = AHashSet::from_iter(
+            of_group(codec, steering, rest, negations + 1)?.into_iter().chain(codec.barred()),
+        );
+        let values =
+            Vec::from_iter((0..codec.len() as u32).filter(|value| !excluded.contains(value)));
+        ensure!(!values.is_empty(), "every value of the input is {rest}, so {text} leaves none");
+        Ok(values)
+    };
     let is_group = |name: &str| steering.group.iter().any(|entry| entry.value.0 == name);
     if !is_group(text) {
-        return one_or_range(legend, text);
+        return plain(text);
     }
     let (mut groups, mut done, mut values) = (vec![text], 0, Vec::new());
     while let Some(&group) = groups.get(done) {
@@ -24,9 +60,7 @@ pub fn values(legend: &dyn Legend, steering: &SteeringSettings, text: &str) -> R
         for entry in steering.group.iter().filter(|entry| entry.value.0 == group) {
             let member = entry.value.1.as_str();
             if member == group || !is_group(member) {
-                values.extend(
-                    one_or_range(legend, member).with_context(|| flag("group", &entry.text))?,
-                );
+                values.extend(plain(member).with_context(|| flag("group", &entry.text))?);
             } else if !groups.contains(&member) {
                 groups.push(member);
             }

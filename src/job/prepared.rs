@@ -44,6 +44,8 @@ pub struct Prepared {
     pub(super) labels: Vec<String>,
     /// The same without file names.
     recorded: Vec<String>,
+    /// The quotas of objects that the solver meets, because a flag names them.
+    pub(super) steered: Vec<usize>,
     pub(super) findings: Arc<[Finding]>,
     warnings: Vec<Diagnostic>,
     pub(super) terms: &'static Terms,
@@ -186,6 +188,7 @@ impl Prepared {
             assets: assets.clone(),
             labels: constraints.labels,
             recorded: constraints.recorded,
+            steered: constraints.steered,
             findings,
             warnings,
             terms: front_end.terms,
@@ -281,14 +284,19 @@ impl Prepared {
         on_progress: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
     ) -> Result<Output, Error> {
         stop.check()?;
-        if options.chunk.is_none() {
-            return self.model.generate_until(options, stop, on_progress);
-        }
+        let mut output = match options.chunk {
+            None => self.model.generate_until(options, stop, on_progress)?,
+            Some(_) => self.world(options)?.make(options, stop, Some(on_progress))?,
+        };
+        self.settle(&mut output, options, None, stop);
+        // Settling that was cut short would give another result.
+        stop.check().map(|()| output)
+    }
+
+    fn world(&self, options: &Options) -> Result<World, Error> {
         let mut last = self.world.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         let known = last.take().filter(|world| world.holds(options));
-        let world = last.insert(known.map_or_else(|| self.model.world(options), Ok)?).clone();
-        drop(last);
-        world.make(options, stop, Some(on_progress))
+        Ok(last.insert(known.map_or_else(|| self.model.world(options), Ok)?).clone())
     }
 
     /// Puts the failure of the result with this seed in the job's own words.

@@ -96,6 +96,7 @@ pub struct SteeringSettings {
     pub template: Option<PathBuf>,
     pub template_at: Option<Position>,
     pub free: Vec<String>,
+    pub only_layer: Vec<String>,
     pub mask: Option<PathBuf>,
     pub layout: Option<PathBuf>,
     pub sketch: Option<PathBuf>,

@@ -182,5 +182,12 @@ fn finish(plan: &Arc<Plan>, control: &Control, method: Method) -> Result<Output,
     control.advanced(1.0);
     let exempt_windows = plan.exemptions.count;
     let stats = Stats { exempt_windows, repeats_left, tiled, erased_regions, ..control.stats() };
-    Ok(Output { plan: plan.clone(), field, corner: Position::default(), memos, stats })
+    Ok(Output {
+        plan: plan.clone(),
+        field,
+        corner: Position::default(),
+        memos,
+        stats,
+        changes: Default::default(),
+    })
 }

@@ -1,5 +1,6 @@
 //! A finished result, stored as states and decoded a row at a time.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -20,6 +21,8 @@ pub struct Output {
     /// A number that each goal saves, so that edits need not look at the whole map.
     pub(super) memos: Vec<usize>,
     pub(super) stats: Stats,
+    /// Values that a job puts in place of the solved ones, by row and column, to add or remove objects.
+    pub(crate) changes: BTreeMap<[usize; 2], u32>,
 }
 
 impl Output {
@@ -30,10 +33,11 @@ impl Output {
 
     /// One cell's value, if the cell is in the output.
     pub fn get(&self, at: Position) -> Option<u32> {
-        match self.solved_point(at) {
-            Some(point) => Some(self.value(point)),
-            None => self.before()?.placed(Position::default(), at).copied(),
-        }
+        let value = match self.solved_point(at) {
+            Some(point) => self.value(point),
+            None => *self.before()?.placed(Position::default(), at)?,
+        };
+        Some(*self.changes.get(&[at.y, at.x]).unwrap_or(&value))
     }
 
     /// One row of one level. Empty if there is no such row.
@@ -43,10 +47,19 @@ impl Output {
         }
         let solved = self.solved_point(Position { x: self.corner.x, y, z });
         let solved = solved.map(|[_, y, z]| self.solved_row(y, z)).unwrap_or_default();
-        let Some(before) = self.before() else { return solved };
-        let mut row = before.row(y, z).to_vec();
-        row[self.corner.x..][..solved.len()].copy_from_slice(&solved);
+        let mut row = solved;
+        if let Some(before) = self.before() {
+            let solved = std::mem::replace(&mut row, before.row(y, z).to_vec());
+            row[self.corner.x..][..solved.len()].copy_from_slice(&solved);
+        }
+        self.changes.range([y, 0]..[y + 1, 0]).for_each(|(&[_, x], &value)| row[x] = value);
         row
+    }
+
+    /// Whether it goes on beyond its edges, in another chunk or by wrapping.
+    pub(crate) fn goes_on(&self) -> bool {
+        let options = &self.plan.options;
+        options.chunk.is_some() || options.periodic.x || options.periodic.y
     }
 
     /// Every cell.

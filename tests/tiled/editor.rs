@@ -3,6 +3,7 @@
 use image::imageops;
 
 use super::support::scratch;
+use super::town::{objects, town};
 use crate::runner::{Folder, word};
 
 #[track_caller]
@@ -47,6 +48,24 @@ fn previews_have_the_pixels_that_tiled_renders() {
 
 #[test]
 #[ignore = "needs Tiled"]
+fn tiled_reads_our_objects_and_draws_their_tiles_as_we_do() {
+    let folder = town();
+    // Tiled draws the outlines of shapes too, unless they are hidden.
+    let hidden = folder.text("town.tmx").replace(" x=", r#" visible="0" x="#);
+    folder.write("town.tmx", hidden.replace(r#".tx" visible="0""#, r#".tx""#));
+    folder.generate(&format!("town.tmx --size 30 --symmetry all {OUTPUTS}"));
+    for map in ["out/a.tmx", "out/a.tmj"] {
+        assert_eq!(difference(&folder, map), 0, "{map}");
+        tiled(&folder, "tiled", &format!("--export-map json {map} saved.tmj"));
+        assert_eq!(
+            objects(&folder.json("saved.tmj")).len(),
+            objects(&folder.json("out/a.tmj")).len()
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Tiled"]
 fn overlapping_tiles_follow_each_render_order() {
     let folder = scratch();
     for order in ["right-down", "right-up", "left-down", "left-up"] {
@@ -65,8 +84,6 @@ fn tiled_sees_the_same_map_after_our_conversions() {
     let as_tiled_saves = |map: &str| {
         tiled(&folder, "tiled", &format!("--export-map json {map} saved.tmj"));
         let mut saved = folder.json("saved.tmj");
-        let left_out = |layer: &serde_json::Value| layer["type"] == "objectgroup";
-        saved["layers"].as_array_mut().unwrap().retain(|layer| !left_out(layer));
         saved.as_object_mut().unwrap().remove("editorsettings");
         let is_note = |name: &serde_json::Value| name.as_str().unwrap().starts_with("wavetile.");
         saved["properties"].as_array_mut().unwrap().retain(|property| !is_note(&property["name"]));

@@ -2,8 +2,11 @@
 
 mod editor;
 mod errors;
+mod objects;
 mod oddities;
 mod reading;
+mod redoing;
 mod sliced;
 mod support;
+mod town;
 mod writing;

@@ -71,22 +71,22 @@ fn maps_may_number_tiles_and_order_layers_differently() {
     folder.generate("first.tmx out/second.tmx -n 1 --periodic-input --template out/second.tmx -o both.csv -o both.tmj");
     assert_eq!(folder.text("both.csv"), "1+57,2+0,3+40\n4+0,5+0,6+0\n");
     let tilesets = &folder.json("both.tmj")["tilesets"];
-    assert_eq!(
-        (&tilesets[1]["firstgid"], &tilesets[1]["image"]),
-        (&json!(57), &json!("loose.png"))
-    );
+    assert_eq!((&tilesets[0]["firstgid"], &tilesets[0]["image"]), (&json!(1), &json!("loose.png")));
 }
 
 #[test]
 fn layer_picks_layers_and_groups() {
     let folder = scratch();
-    folder.convert("rich.tmx", "--layer Hidden --layer Ground -o two.tmj -o two.csv");
+    folder.convert("rich.tmx", "--layer Hidden --layer Ground -o two.csv");
+    folder.generate(
+        "rich.tmx -n 1 --periodic-input --size 4 --layer Hidden --layer Ground -o two.tmj",
+    );
     assert!(folder.text("two.csv").starts_with("25+11,1+11,2147483650+0,"));
     let layers = &folder.json("two.tmj")["layers"];
     assert_eq!(layers.as_array().unwrap().len(), 2);
     assert_eq!(layers[1]["layers"][0]["layers"][0]["name"], "Collision");
     let message = folder.exits(1, "generate rich.tmx --layer ground -o x.tmx").stderr;
-    assert_mentions(&message, &["no tile layer or group \"ground\"", "\"Ground\""]);
+    assert_mentions(&message, &["no layer or group \"ground\"", "\"Ground\""]);
     folder.exits(2, "generate meadow.csv --layer Ground -o x.csv");
 }
 

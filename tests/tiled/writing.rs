@@ -23,8 +23,7 @@ fn every_format_passes_check_from_another_scratch() {
 #[test]
 fn properties_animations_and_wang_sets_survive_both_syntaxes() {
     let folder = scratch();
-    let messages = folder.convert("rich.tmx", "-o out/direct.tmx -o out/direct.tmj");
-    assert_mentions(&messages, &["object and image layers", "\"Spawns\""]);
+    folder.convert("rich.tmx", "-o out/direct.tmx -o out/direct.tmj");
     folder.convert("out/direct.tmj", "-o out/back.tmx");
     folder.convert("out/back.tmx", "-o out/back.tmj");
     let map = folder.json("out/direct.tmj");

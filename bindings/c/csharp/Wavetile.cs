@@ -148,6 +148,17 @@ namespace Wavetile
             }
         }
 
+        /// <summary>The objects of a map, as a JSON array.</summary>
+        public string Objects()
+        {
+            lock (handle)
+            {
+                IntPtr text;
+                Native.Check(Native.wavetile_result_objects(handle, out text));
+                return Native.Text(text);
+            }
+        }
+
         /// <summary>The file of this path, in the format of its extension, and any that it needs beside it.</summary>
         public Dictionary<string, byte[]> Encode(string path, CancellationToken token = default(CancellationToken))
         {
@@ -337,6 +348,7 @@ namespace Wavetile
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_chunk(ModelHandle model, ulong seed, long x, long y, CancelHandle cancel, out ResultHandle result);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_result_cells(ResultHandle result, out Cells cells);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_result_pixels(ResultHandle result, out Pixels pixels);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_result_objects(ResultHandle result, out IntPtr text);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_result_encode(ResultHandle result, byte[] path, CancelHandle cancel, out Encoded encoded);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_result_edit(ResultHandle result, Region region, ulong seed, IntPtr[] pins, UIntPtr pinCount, CancelHandle cancel);
         [DllImport(Library, CallingConvention = C)] static extern void wavetile_result_free(IntPtr result);

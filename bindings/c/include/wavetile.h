@@ -165,6 +165,9 @@ WavetileError *wavetile_result_cells(WavetileResult *result, WavetileCells *out)
 // The picture, at the job's `scale`. The view lasts until the result is edited or freed.
 WavetileError *wavetile_result_pixels(WavetileResult *result, WavetilePixels *out);
 
+// The objects of a map, as a JSON array. The text lasts until the result is edited or freed.
+WavetileError *wavetile_result_objects(WavetileResult *result, const char **out);
+
 // The file `path`, in the format of its extension, and then any that it needs beside it, such as
 // an atlas. Nothing is written. The view lasts until the result is encoded again or freed.
 WavetileError *wavetile_result_encode(WavetileResult *result,

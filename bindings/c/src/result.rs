@@ -15,6 +15,7 @@ pub struct WavetileResult {
     generated: Generated,
     cells: Option<Grid>,
     pixels: Option<Pixels>,
+    objects: Option<CString>,
     files: Vec<(CString, Vec<u8>)>,
     listed: Vec<WavetileFile>,
 }
@@ -61,7 +62,14 @@ pub struct WavetileRegion {
 
 impl WavetileResult {
     pub(crate) fn new(generated: Generated) -> Self {
-        Self { generated, cells: None, pixels: None, files: Vec::new(), listed: Vec::new() }
+        Self {
+            generated,
+            cells: None,
+            pixels: None,
+            objects: None,
+            files: Vec::new(),
+            listed: Vec::new(),
+        }
     }
 }
 
@@ -95,6 +103,21 @@ pub extern "C" fn wavetile_result_pixels(
         };
         let (width, height) = (pixels.width() as usize, pixels.height() as usize);
         out.write(WavetilePixels { width, height, rgba: pixels.rgba().as_ptr() });
+        Ok(())
+    })
+}
+
+/// The objects of a map, as a JSON array. The text lasts until the result is edited or freed.
+#[unsafe(no_mangle)]
+pub extern "C" fn wavetile_result_objects(
+    result: Option<&mut WavetileResult>,
+    out: Option<&mut MaybeUninit<*const c_char>>,
+) -> Option<Box<WavetileError>> {
+    guarded(|| {
+        let (result, out) = (given(result, "result")?, given(out, "out")?);
+        out.write(
+            result.objects.get_or_insert_with(|| c_string(result.generated.objects())).as_ptr(),
+        );
         Ok(())
     })
 }
@@ -148,7 +171,7 @@ pub unsafe extern "C" fn wavetile_result_edit(
         let (columns, rows) = (span(region.x, region.width), span(region.y, region.height));
         result.generated.cancel_by(flag(cancel));
         result.generated.edit(columns, rows, seed, &pins?)?;
-        (result.cells, result.pixels) = (None, None);
+        (result.cells, result.pixels, result.objects) = (None, None, None);
         Ok(())
     })
 }

@@ -57,6 +57,10 @@ impl Output {
         Ok((pixels.height(), pixels.width(), PyByteArray::new(py, pixels.rgba())))
     }
 
+    fn objects(&self, py: Python) -> PyResult<String> {
+        self.with(py, |generated| Ok(generated.objects()))
+    }
+
     fn encode(&self, py: Python, path: PathBuf) -> PyResult<Vec<(PathBuf, Vec<u8>)>> {
         self.with(py, |generated| generated.encode(path))
     }

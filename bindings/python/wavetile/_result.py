@@ -1,6 +1,7 @@
 """One result, as an array, an image or files."""
 
 import io
+import json
 import os
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,11 @@ class Result:
     def cells(self) -> NDArray[np.uint32]:
         """For every cell, an index into `names`."""
         return np.frombuffer(self._output.cells(), np.uint32).reshape(self._shape())
+
+    @property
+    def objects(self) -> list[dict[str, Any]]:
+        """The objects of a map, as its editor's JSON has them, each with its `layer`."""
+        return list(json.loads(self._output.objects()))
 
     def image(self) -> Image.Image:
         """The picture, at the job's `scale`. A map is drawn from its art.

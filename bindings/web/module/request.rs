@@ -76,6 +76,7 @@ pub enum AskHeld {
 pub enum AskResult {
     Cells,
     Pixels,
+    Objects,
     Encode(String),
     Edit { columns: [usize; 2], rows: [usize; 2], seed: String, pins: Vec<String> },
 }

@@ -143,6 +143,7 @@ fn ask_result(result: &mut Generated, ask: AskResult) -> Result<Reply, Failure> 
             Reply::of(()).with_parts(vec![bytes.collect()])
         }
         AskResult::Pixels => Reply::pictures([result.pixels()?]),
+        AskResult::Objects => Reply { json: result.objects(), parts: Vec::new() },
         AskResult::Encode(path) => Reply::files(result.encode(path)?),
         AskResult::Edit { columns: [left, right], rows: [top, bottom], seed, pins } => {
             let pins: Vec<&str> = pins.iter().map(String::as_str).collect();

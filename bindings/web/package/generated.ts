@@ -27,6 +27,11 @@ export class Generated extends Held implements Grid {
     return this.pictures({ result: "pixels" })[0];
   }
 
+  /** The objects of a map, as its editor's JSON has them, each with its `layer`. */
+  objects(): Record<string, unknown>[] {
+    return this.ask<Record<string, unknown>[]>({ result: "objects" }).value;
+  }
+
   /** The file `path`, in the format of its extension, and any that it needs beside it. */
   encode(path: string): Record<string, Bytes> {
     return this.files({ result: { encode: path } });

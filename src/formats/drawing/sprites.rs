@@ -94,7 +94,7 @@ impl Sprites {
                     let stride = shape.offset((line.step.0 as i64, line.step.1 as i64)).0
                         - shape.offset((0, 0)).0;
                     for x in in_order(0..values.len(), *from_right) {
-                        if let Some(sprite) = self.on_layer(values[x], layer) {
+                        for sprite in self.on_layer(values[x], layer) {
                             self.draw_sprite(
                                 &mut band,
                                 sprite,
@@ -151,12 +151,10 @@ impl Sprites {
         self.art.sprites.get(value as usize).map_or(&[], Vec::as_slice)
     }
 
-    fn on_layer(&self, value: u32, layer: usize) -> Option<&Sprite> {
+    fn on_layer(&self, value: u32, layer: usize) -> impl Iterator<Item = &Sprite> {
         let sprites = self.of(value);
-        sprites
-            .binary_search_by_key(&layer, |sprite| sprite.layer)
-            .ok()
-            .map(|index| &sprites[index])
+        let first = sprites.partition_point(|sprite| sprite.layer < layer);
+        sprites[first..].iter().take_while(move |sprite| sprite.layer == layer)
     }
 
     fn draw_sprite(&self, canvas: &mut RgbaImage, sprite: &Sprite, left: i64, top: i64) {

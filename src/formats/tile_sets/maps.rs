@@ -106,7 +106,7 @@ impl TileLegend {
         format: Format,
         role: Role,
     ) -> Result<Grid> {
-        let mut maps = TiledMaps::new(&[]);
+        let mut maps = TiledMaps::without_objects();
         let stacks = maps.read(assets, path, format, role)?;
         let (drawn, wanted) = (maps.tessellation(), self.tessellation());
         ensure!(

@@ -1,5 +1,6 @@
-//! A map's tile layers: finding them in their groups, and reading their cells.
+//! A map's layers: finding them in their groups, and reading the cells of tile layers.
 
+use ahash::{AHashMap, AHashSet};
 use anyhow::{Result, bail};
 
 use super::cells::{CellData, MAX_TILES};
@@ -7,6 +8,7 @@ use super::document::Element;
 use super::gid;
 use super::tileset::MAX_OFFSET;
 use crate::formats::codec::Role;
+use crate::formats::layered::LayerPath;
 use crate::{Grid, Position, Size};
 
 /// Tile layers read together. A tile set's output has one for each level.
@@ -62,67 +64,151 @@ impl LayerStyle {
     }
 }
 
-/// The layers of one map, sorted by what becomes of them.
+pub struct Layer<'a> {
+    pub element: &'a Element,
+    pub path: LayerPath,
+    pub style: LayerStyle,
+    /// How many of the chosen tile and object layers lie below it.
+    pub height: usize,
+}
+
+/// The chosen layers of one map, from the bottom up.
 #[derive(Default)]
 pub struct Layers<'a> {
-    /// The tile layers to learn, from the bottom up.
-    pub chosen: Vec<(&'a Element, LayerStyle)>,
-    /// The names of all tile layers and groups.
-    pub names: Vec<&'a str>,
-    /// Object and image layers.
-    pub others: Vec<&'a Element>,
-    /// The map with only its properties and the chosen layers, still in their groups but empty.
-    pub outline: Element,
+    pub tiles: Vec<Layer<'a>>,
+    pub objects: Vec<Layer<'a>>,
+}
+
+/// The layers of a map that are no groups, from the bottom up.
+pub fn leaves(parent: &mut Element) -> Vec<&mut Element> {
+    let below = parent.children.iter_mut().flat_map(|child| match child.name.as_str() {
+        "group" => leaves(child),
+        _ => Vec::from_iter(is_layer(child).then_some(child)),
+    });
+    below.collect()
+}
+
+fn is_layer(element: &Element) -> bool {
+    matches!(element.name.as_str(), "layer" | "objectgroup" | "imagelayer" | "group")
+}
+
+/// Gives every layer but the groups its path.
+pub fn name_all(map: &mut Element) {
+    fn visit(
+        parent: &mut Element,
+        outer: &[String],
+        seen: &mut AHashMap<(String, Vec<String>), usize>,
+    ) {
+        for child in parent.children.iter_mut().filter(|child| is_layer(child)) {
+            let names = [outer, &[child.label().to_owned()]].concat();
+            visit(child, &names, seen);
+            let count = seen.entry((child.name.clone(), names.clone())).or_default();
+            child.path = (child.name != "group").then_some(LayerPath { names, repeat: *count });
+            *count += 1;
+        }
+    }
+    visit(map, &[], &mut AHashMap::new());
+}
+
+/// A map or group with only its properties and its chosen layers, without cells and objects.
+pub fn outline(parent: &Element) -> Element {
+    let mut kept = parent.without_contents();
+    let inner = parent.children.iter().filter_map(|child| match child.name.as_str() {
+        "group" => Some(outline(child)).filter(|group| group.children.iter().any(is_layer)),
+        "image" => Some(child.clone()),
+        _ => child.path.as_ref().map(|_| outline(child)),
+    });
+    kept.children.extend(inner);
+    kept
+}
+
+/// One more than the highest id of these elements.
+pub fn next_id<'a>(elements: impl Iterator<Item = &'a Element>) -> u64 {
+    elements.filter_map(|it| it.number::<u32>("id").ok()).max().map_or(1, |id| u64::from(id) + 1)
+}
+
+/// Adds to `map` the needed layers of `other` that it lacks, in the same groups and order.
+pub fn graft(map: &mut Element, other: &Element, is_needed: &dyn Fn(&Element) -> bool) {
+    fn all(parent: &Element) -> Vec<&Element> {
+        parent
+            .children
+            .iter()
+            .filter(|it| is_layer(it))
+            .flat_map(|it| [vec![it], all(it)].concat())
+            .collect()
+    }
+    fn visit(
+        parent: &mut Element,
+        other: &Element,
+        is_new: &dyn Fn(&Element) -> bool,
+        id: &mut u64,
+    ) {
+        let mut at = parent.children.iter().position(is_layer).unwrap_or(parent.children.len());
+        for layer in other.children.iter().filter(|child| is_layer(child)) {
+            let is_same = |own: &Element| {
+                (&own.name, &own.path) == (&layer.name, &layer.path)
+                    && (own.path.is_some() || own.label() == layer.label())
+            };
+            if let Some(index) = parent.children.iter().position(is_same) {
+                at = index;
+            } else if is_new(layer) || all(layer).into_iter().any(is_new) {
+                parent.children.insert(at, layer.without_contents().with("id", *id));
+                *id += 1;
+            } else {
+                continue;
+            }
+            visit(&mut parent.children[at], layer, is_new, id);
+            at += 1;
+        }
+    }
+    let key = |layer: &Element| (layer.name.clone(), layer.path.clone());
+    let known = AHashSet::from_iter(all(map).into_iter().map(key));
+    let first =
+        next_id(all(map).into_iter()).max(map.number_or("nextlayerid", 1_u32).unwrap_or(1).into());
+    let mut id = first;
+    visit(map, other, &|layer| is_needed(layer) && !known.contains(&key(layer)), &mut id);
+    if id > first {
+        map.set("nextlayerid", id);
+    }
 }
 
 impl<'a> Layers<'a> {
-    /// `wanted` names tile layers or groups; if it is empty, all are chosen.
-    pub fn find(map: &'a Element, wanted: &[String]) -> Result<Self> {
+    /// Finds the layers that have a path.
+    pub fn of(map: &'a Element) -> Result<Self> {
         let mut layers = Self::default();
-        layers.outline = layers.walk(map, LayerStyle::PLAIN, wanted.is_empty(), wanted)?;
-        if layers.chosen.len() > MAX_LAYERS {
-            return Err(map.error(format!(
-                "the map has {} tile layers, over the limit of {MAX_LAYERS}; pick some with --layer",
-                layers.chosen.len()
-            )));
+        layers.walk(map, LayerStyle::PLAIN)?;
+        for (kind, count) in [("tile", layers.tiles.len()), ("object", layers.objects.len())] {
+            if count > MAX_LAYERS {
+                return Err(map.error(format!(
+                    "the map has {count} {kind} layers, over the limit of {MAX_LAYERS}; pick some with --layer"
+                )));
+            }
         }
         Ok(layers)
     }
 
-    fn walk(
-        &mut self,
-        parent: &'a Element,
-        style: LayerStyle,
-        all: bool,
-        wanted: &[String],
-    ) -> Result<Element> {
-        let mut outline = parent.without_contents();
-        for child in &parent.children {
-            let is_chosen = all || wanted.iter().any(|name| name == child.label());
-            match child.name.as_str() {
-                "layer" => {
-                    self.names.push(child.label());
-                    if is_chosen {
-                        self.chosen.push((child, style.inside(child)?));
-                        outline.children.push(child.without_contents());
-                    }
-                }
-                "group" => {
-                    self.names.push(child.label());
-                    let before = self.chosen.len();
-                    let group = self.walk(child, style.inside(child)?, is_chosen, wanted)?;
-                    if self.chosen.len() > before {
-                        outline.children.push(group);
-                    }
-                }
-                "objectgroup" | "imagelayer" => self.others.push(child),
+    fn walk(&mut self, parent: &'a Element, outer: LayerStyle) -> Result<()> {
+        for element in &parent.children {
+            let height = self.tiles.len() + self.objects.len();
+            let layer = |path: &LayerPath| {
+                outer.inside(element).map(|style| Layer {
+                    element,
+                    path: path.clone(),
+                    style,
+                    height,
+                })
+            };
+            match (element.name.as_str(), &element.path) {
+                ("group", _) => self.walk(element, outer.inside(element)?)?,
+                ("layer", Some(path)) => self.tiles.push(layer(path)?),
+                ("objectgroup", Some(path)) => self.objects.push(layer(path)?),
                 _ => {}
             }
         }
-        Ok(outline)
+        Ok(())
     }
 
-    /// One grid for each chosen layer, all of one size, with each tile passed through `renumber`.
+    /// One grid for each tile layer, all of one size, with each tile passed through `renumber`.
     /// An infinite map is cropped to what is drawn, but a template keeps its cell 0,0. Also gives
     /// the map coordinates of the grids' first cell.
     pub fn read(
@@ -130,10 +216,10 @@ impl<'a> Layers<'a> {
         map: &Element,
         role: Role,
         renumber: impl Fn(u32) -> Result<Option<u32>>,
-    ) -> Result<(Vec<Grid>, (i64, i64))> {
+    ) -> Result<(Vec<Grid>, [i64; 2])> {
         let limit = role.max_cells();
-        let blocks = (self.chosen.iter())
-            .map(|(layer, _)| CellData::all(layer, map))
+        let blocks = (self.tiles.iter())
+            .map(|layer| CellData::all(layer.element, map))
             .collect::<Result<Vec<_>>>()?;
         let declared = blocks.iter().flatten().map(CellData::area).fold(0, u64::saturating_add);
         check_total(map, declared)?;
@@ -178,7 +264,7 @@ impl<'a> Layers<'a> {
                     [Position::new((x - bounds.left) as usize, (y - bounds.top) as usize)] = cell;
             }
         }
-        Ok((grids, (bounds.left, bounds.top)))
+        Ok((grids, [bounds.left, bounds.top]))
     }
 }
 
@@ -222,7 +308,7 @@ fn check_area(map: &Element, size: Size, limit: usize) -> Result<()> {
     Ok(())
 }
 
-fn check_total(map: &Element, tiles: u64) -> Result<()> {
+pub fn check_total(map: &Element, tiles: u64) -> Result<()> {
     if tiles > MAX_TILES {
         return Err(map.error(format!(
             "the layers have {tiles} cells together, over the limit of {MAX_TILES}; use a smaller map"

@@ -1,53 +1,63 @@
-//! The legend of Tiled maps. A value is a stack: one tile number for each chosen layer.
+//! The legend of Tiled maps. A value is a stack: one tile number for each chosen layer, and objects.
 
 use std::path::Path;
 
-use ahash::AHashMap;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::document::{self, Element};
-use super::form::{Form, quoted};
-use super::layers::Layers;
+use super::form::{self, Form};
+use super::layers::{self, Layers};
+use super::objects::{Body, Reader};
 use super::overhang::{self, AllowedFlips};
 use super::symmetry::Flips;
-use super::tileset::Numbering;
+use super::tileset::{LocalNumbers, Numbering};
 use super::{Tileset, gid, orientation, preview};
-use crate::formats::codec::{Codec, Export, Exporter, Files, Role};
-use crate::formats::values::{Art, Kind, Legend, Projection, Rows};
+use crate::formats::codec::{Codec, Exporter, Role};
+use crate::formats::layered::{LayerPath, Map, Stacks, corner_of, quoted};
+use crate::formats::values::{Art, CellShape, Kind, Legend, Projection, Rows};
 use crate::formats::{Assets, Format, table};
-use crate::geometry::Tessellation;
-use crate::{Grid, Orientation, Size, Symmetry};
-
-/// Different stacks in all the maps of a job.
-const MAX_STACKS: usize = 1 << 20;
-/// Those stacks times their layers.
-const MAX_STACKED_TILES: usize = 1 << 24;
+use crate::geometry::{Pose, Tessellation};
+use crate::{Grid, Orientation, Symmetry};
 
 #[derive(Default)]
 pub struct TiledMaps {
     /// The names given to `--layer`.
     wanted: Vec<String>,
+    skips_objects: bool,
+    pub(super) form: Form,
+    pub(super) numbering: Numbering,
     /// Has no layers until a map is read.
-    form: Form,
-    numbering: Numbering,
-    stacks: Vec<Vec<u32>>,
-    values: AHashMap<Vec<u32>, u32>,
+    pub(super) stacks: Stacks,
+    /// For each look of an object.
+    pub(super) bodies: Vec<Body>,
+    /// The first map that was read, and the latest after it.
+    pub(super) files: [Option<MapFile>; 2],
     /// The flips that each value of the samples, and each flip of those, allows.
     allowed_flips: Vec<AllowedFlips>,
-    /// What a value becomes in a flip that it does not allow. No map holds or names this.
-    barred: Option<u32>,
-    warnings: Vec<String>,
+}
+
+pub(super) struct MapFile {
+    /// Its learned tile layers have the paths of the first map's.
+    pub root: Element,
+    pub local: LocalNumbers,
+    /// The map's coordinates of its grid's first cell.
+    pub corner: [i64; 2],
 }
 
 impl TiledMaps {
-    /// Learns the tile layers and groups named in `layers`, or all if there are none.
+    /// Learns the layers and groups named in `layers`, or all if there are none.
     pub fn new(layers: &[String]) -> Self {
         Self { wanted: layers.to_vec(), ..Self::default() }
     }
 
+    /// For a legend that takes only the tiles of a map.
+    pub fn without_objects() -> Self {
+        Self { skips_objects: true, ..Self::default() }
+    }
+
     /// A value's tile numbers, from the bottom layer up.
     pub fn stack(&self, value: u32) -> &[u32] {
-        &self.stacks[value as usize]
+        self.stacks.tiles(value)
     }
 
     /// The tile set and id of a number in a stack, unless it is empty.
@@ -55,104 +65,126 @@ impl TiledMaps {
         self.numbering.tile(number)
     }
 
-    fn add_barred(&mut self) -> u32 {
-        *self.barred.get_or_insert_with(|| {
-            self.stacks.push(vec![gid::EMPTY; self.form.layers.len()]);
-            self.stacks.len() as u32 - 1
-        })
-    }
-
-    fn value(&mut self, stack: &[u32]) -> u32 {
-        if let Some(&value) = self.values.get(stack) {
-            return value;
+    /// Leaves a path only to the layers that are learned, and gives tile layers that of their match.
+    fn choose_layers(&mut self, map: &mut Element, file: &Path, role: Role) -> Result<()> {
+        let (file, is_first) = (file.display(), self.stacks.layers.is_empty());
+        layers::name_all(map);
+        let (mut paths, mut skipped) = (Vec::new(), Vec::new());
+        for layer in layers::leaves(map) {
+            let Some(path) = layer.path.take() else { continue };
+            if self.skips_objects && layer.name != "layer" {
+                skipped.push(path);
+                continue;
+            }
+            let is_wanted =
+                self.wanted.is_empty() || self.wanted.iter().any(|name| path.is_named(name));
+            layer.path = is_wanted.then(|| path.clone());
+            paths.push(path);
         }
-        let value = self.stacks.len() as u32;
-        self.stacks.push(stack.to_vec());
-        self.values.insert(stack.to_vec(), value);
-        value
-    }
-
-    /// A file may be read twice, as sample and as template.
-    fn warn(&mut self, warning: String) {
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
+        if !skipped.is_empty() {
+            self.stacks.warn(format!(
+                "{file}: object and image layers are not carried over: {}",
+                quoted(&skipped)
+            ));
         }
+        let tiles = Layers::of(map)?.tiles;
+        let absent = self.wanted.iter().find(|name| !paths.iter().any(|path| path.is_named(name)));
+        if let Some(name) = absent.filter(|_| is_first || tiles.is_empty()) {
+            bail!("{file} has no layer or group {name:?}; give --layer one of {}", quoted(&paths));
+        }
+        ensure!(
+            !tiles.is_empty(),
+            "{file} has no tile layer to learn from; add one, or pick another with --layer"
+        );
+        if is_first {
+            self.stacks.layers = tiles.iter().map(|layer| layer.path.clone()).collect();
+        }
+        let places = form::align(&self.stacks.layers, &tiles);
+        for (layer, _) in tiles.iter().zip(&places).filter(|(_, place)| place.is_none()) {
+            let problem = format!(
+                "layer {:?} is not in the first map, which has {}",
+                layer.path.to_string(),
+                quoted(&self.stacks.layers)
+            );
+            if role == Role::Sample || places.iter().all(Option::is_none) {
+                return Err(layer.element.error(
+                    problem + "; rename it, list this map first, or pick layers with --layer",
+                ));
+            }
+            self.stacks.warn(format!("{file}: {problem}, so it is left as it is"));
+        }
+        let chosen = layers::leaves(map)
+            .into_iter()
+            .filter(|layer| layer.name == "layer" && layer.path.is_some());
+        for (layer, place) in chosen.zip(places) {
+            layer.path = place.map(|place| self.stacks.layers[place].clone());
+        }
+        Ok(())
     }
 
     fn read_map(&mut self, assets: &Assets, path: &Path, role: Role) -> Result<Grid> {
-        let map = document::load(assets, path, &["map"])?;
-        let projection = orientation::read(&map)?;
-        let layers = Layers::find(&map, &self.wanted)?;
-        let is_first = self.form.layers.is_empty();
-        let absent = self.wanted.iter().find(|name| !layers.names.contains(&name.as_str()));
-        if let Some(name) = absent.filter(|_| is_first || layers.chosen.is_empty()) {
-            bail!(
-                "{} has no tile layer or group {name:?}; give --layer one of {}",
-                path.display(),
-                quoted(layers.names.iter().copied())
-            );
-        }
-        ensure!(
-            !layers.chosen.is_empty(),
-            "{} has no tile layer to learn from; add one, or pick another with --layer",
-            path.display()
-        );
+        let (mut map, name) = (document::load(assets, path, &["map"])?, path.display().to_string());
+        self.choose_layers(&mut map, path, role)?;
+        let form = Form::new(&map)?;
+        let (is_first, (width, height), projection) =
+            (self.files[0].is_none(), form.cell, form.projection);
         if is_first {
-            self.form = Form::new(&map, &layers)?;
+            self.form = form;
+        } else if form.cell != self.form.cell {
+            return Err(map.error(format!(
+                "its cells are {width}x{height} pixels, but {}x{} in the first map; use maps with one cell size",
+                self.form.cell.0, self.form.cell.1
+            )));
+        } else if role == Role::Sample {
+            layers::graft(&mut self.form.outline, &form.outline, &|layer| {
+                layer.name == "objectgroup"
+            });
         }
-        let places = self.form.align(&map, &layers)?;
-        let local = self.numbering.add(assets, &map)?;
-        let bits = self.form.number_bits();
-        let (mut grids, (mut left, mut top)) =
+        let (layers, local, bits) =
+            (Layers::of(&map)?, self.numbering.add(assets, &map)?, self.form.number_bits());
+        let (mut grids, mut corner) =
             layers.read(&map, role, |number| self.numbering.renumber(&local, number & bits))?;
-        if let Some(axis) = self.stagger_to_swap(&map, projection, role, [left, top])? {
+        if let Some(axis) = self.stagger_to_swap(&map, projection, role, corner)? {
             let padding = (role == Role::Template).then_some(gid::EMPTY);
             grids = grids.iter().map(|grid| orientation::restagger(grid, axis, padding)).collect();
             let line = ["column", "row"][axis];
-            ensure!(
-                grids[0].size().cells() > 0,
-                "{} is a single {line}; draw more",
-                path.display()
-            );
-            match padding {
-                Some(_) => *[&mut left, &mut top][axis] -= 1,
-                None => self.warn(format!(
-                    "{}: its first {line} is left out, so that the same {line}s are shifted as in the output",
-                    path.display()
-                )),
+            ensure!(grids[0].size().cells() > 0, "{name} is a single {line}; draw more");
+            corner[axis] += if padding.is_some() { -1 } else { 1 };
+            if padding.is_none() {
+                self.stacks.warn(format!(
+                    "{name}: its first {line} is left out, so that the same {line}s are shifted as in the output"
+                ));
             }
         }
-        if role == Role::Template && (left, top) != (0, 0) {
-            self.warn(format!(
-                "{}: it has tiles at negative coordinates, so its cell {left},{top} is the output's 0,0",
-                path.display()
-            ));
-        }
-        if !layers.others.is_empty() {
-            self.warn(format!(
-                "{}: object and image layers are not learned or carried over: {}",
-                path.display(),
-                quoted(layers.others.iter().map(|layer| layer.label()))
+        if role == Role::Template && corner != [0; 2] {
+            self.stacks.warn(format!(
+                "{name}: it has tiles at negative coordinates, so its cell {},{} is the output's 0,0",
+                corner[0], corner[1]
             ));
         }
 
-        let size = grids[0].size();
-        let mut stack = vec![gid::EMPTY; self.form.layers.len()];
-        let limit = MAX_STACKS.min(MAX_STACKED_TILES / stack.len());
-        let mut cells = Vec::with_capacity(size.cells());
-        for cell in 0..size.cells() {
-            for (grid, &place) in grids.iter().zip(&places) {
-                stack[place] = grid.cells()[cell];
-            }
-            cells.push(self.value(&stack));
-            ensure!(
-                self.len() <= limit,
-                "{} has more than {limit} different stacks of tiles; pick fewer layers with --layer",
-                path.display()
-            );
-        }
-        let grid = Grid::new(size, cells)?;
-        if role == Role::Sample {
+        let cell = self.form.object_cell();
+        let own = if projection == Projection::Isometric {
+            cell
+        } else {
+            CellShape { projection, ..cell }
+        };
+        let shift = [0, 1].map(|axis| corner_of([0; 2], cell)[axis] - corner_of(corner, own)[axis]);
+        let mut reader = Reader {
+            assets,
+            numbering: &mut self.numbering,
+            local: &local,
+            cell: self.form.shape(),
+            shift,
+        };
+        let objects = reader.read(&layers.objects, &mut self.stacks.objects, &mut self.bodies)?;
+        let grid_of = |path: &LayerPath| {
+            layers.tiles.iter().position(|layer| layer.path == *path).map(|at| &grids[at])
+        };
+        let (size, is_sample) = (grids[0].size(), role == Role::Sample);
+        let layers = self.stacks.layers.iter().map(grid_of).collect();
+        let grid = self.stacks.add_map(&Map { name, size, cell, layers, objects, is_sample })?;
+        if is_sample {
             let allowed_flips =
                 overhang::allowed_flips(&grid, &self.stacks, &self.numbering, self.form.cell);
             self.allowed_flips.resize(allowed_flips.len(), AllowedFlips::default());
@@ -160,7 +192,14 @@ impl TiledMaps {
                 known.mirrors |= here.mirrors;
                 known.turns |= here.turns;
             }
+            // The ground under an object that occurs once flips as it does with the object.
+            for value in 0..self.len() as u32 {
+                let allowed = self.allowed_flips[value as usize];
+                let ground = &mut self.allowed_flips[self.stacks.ground(value) as usize];
+                *ground = if *ground == AllowedFlips::default() { allowed } else { *ground };
+            }
         }
+        self.files[usize::from(!is_first)] = Some(MapFile { root: map, local, corner });
         Ok(grid)
     }
 
@@ -185,7 +224,7 @@ impl TiledMaps {
 
     /// The stack that [`Legend::name`] spells this way. An empty cell may also be blank or `?`.
     fn stack_named(&self, text: &str) -> Result<Vec<u32>> {
-        let layers = self.form.layers.len();
+        let layers = self.stacks.layers.len();
         if matches!(text.trim(), "" | "?" | "0") {
             return Ok(vec![gid::EMPTY; layers]);
         }
@@ -194,7 +233,7 @@ impl TiledMaps {
         ensure!(
             stack.len() == layers,
             "{text:?} does not have one tile for each of the layers {}; join that many numbers with +",
-            self.form.layer_names()
+            quoted(&self.stacks.layers)
         );
         Ok(stack)
     }
@@ -212,16 +251,11 @@ impl TiledMaps {
     /// Which stacks a VALUE means. A number without flags means that tile however it is flipped.
     fn selector(&self, text: &str) -> Result<impl Fn(&[u32]) -> bool> {
         let is = |wanted: u32, number: u32| wanted == number || wanted == number & gid::INDEX;
-        let layers = 0..self.form.layers.len();
+        let layers = 0..self.stacks.layers.len();
         // Any of the alternatives, each a list of layers with the tile that they must hold.
         let alternatives: Vec<Vec<(usize, u32)>> = if let Some((name, tile)) = text.rsplit_once(':')
         {
-            let named: Vec<_> = layers.filter(|&layer| self.form.layers[layer].0 == name).collect();
-            ensure!(
-                !named.is_empty(),
-                "there is no layer {name:?}; use one of {}",
-                self.form.layer_names()
-            );
+            let named = self.stacks.layers_named(name)?;
             let tile = self.tile_number(tile)?;
             named.into_iter().map(|layer| vec![(layer, tile)]).collect()
         } else if text.contains('+') || text == "0" {
@@ -248,17 +282,25 @@ impl Legend for TiledMaps {
     }
 
     fn name(&self, value: u32) -> String {
-        let numbers: Vec<_> = self.stacks[value as usize].iter().map(u32::to_string).collect();
-        numbers.join("+")
+        Vec::from_iter(self.stack(value).iter().map(u32::to_string)).join("+")
     }
 
     fn parse(&self, text: &str) -> Result<Vec<u32>> {
+        if let Some(name) = self.stacks.after("property", text) {
+            let is_marked =
+                |number| self.tile(number).is_some_and(|(set, id)| set.is_marked(id, name));
+            let values = self.stacks.select(|value| {
+                let objects = self.stacks.looks(value).map(|look| self.bodies[look].tile);
+                self.stack(value).iter().copied().chain(objects).any(is_marked)
+            });
+            ensure!(
+                !values.is_empty(),
+                "no tile of the sample has the class {name:?}, or such a property that is true; set it in the tile set"
+            );
+            return Ok(values);
+        }
         let selects = self.selector(text)?;
-        let values: Vec<_> = (0..)
-            .zip(&self.stacks)
-            .filter(|&(value, stack)| selects(stack) && Some(value) != self.barred)
-            .map(|(value, _)| value)
-            .collect();
+        let values = self.stacks.select(|value| selects(self.stack(value)));
         ensure!(
             !values.is_empty(),
             "the sample does not use tile {text}; a tile's number is its ID in Tiled plus its tile set's firstgid, usually 1"
@@ -267,11 +309,11 @@ impl Legend for TiledMaps {
     }
 
     fn is_free(&self, value: u32) -> bool {
-        self.stacks[value as usize].iter().all(|&number| number == gid::EMPTY)
+        self.stacks.is_empty(value)
     }
 
     fn art(&self) -> Result<Option<Art>> {
-        preview::art(&self.form, &self.numbering, &self.stacks).map(Some)
+        preview::art(self).map(Some)
     }
 }
 
@@ -279,10 +321,12 @@ impl Codec for TiledMaps {
     fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid> {
         match format {
             Format::Tmx | Format::Tmj => self.read_map(assets, path, role),
-            Format::Csv | Format::Json if !self.form.layers.is_empty() => {
+            Format::Csv | Format::Json if !self.stacks.layers.is_empty() => {
+                self.files[1] = None;
+                self.stacks.forget_latest();
                 table::read_flat(assets, path, format, role, |text| {
                     let stack = self.stack_named(text)?;
-                    Ok(self.value(&stack))
+                    Ok(self.stacks.add(&stack))
                 })
             }
             _ => bail!(
@@ -293,7 +337,7 @@ impl Codec for TiledMaps {
     }
 
     fn blank(&mut self) -> u32 {
-        self.value(&vec![gid::EMPTY; self.form.layers.len()])
+        self.stacks.add(&vec![gid::EMPTY; self.stacks.layers.len()])
     }
 
     fn tessellation(&self) -> Tessellation {
@@ -310,31 +354,37 @@ impl Codec for TiledMaps {
     }
 
     fn orientations(&mut self) -> Vec<Orientation> {
-        let flips = Flips::new(&self.numbering, self.stacks.iter().flatten().copied());
         let drawn = self.stacks.len();
+        let flips = Flips::new(
+            &self.numbering,
+            (0..drawn as u32).flat_map(|value| self.stack(value)).copied(),
+        );
         let mut orientations = Vec::new();
         let mut allowed_flips = std::mem::take(&mut self.allowed_flips);
         // The list grows until it holds every flip of every stack.
-        while let Some(stack) = self.stacks.get(orientations.len()).cloned() {
+        while orientations.len() < self.len() {
+            let own = orientations.len() as u32;
             let allowed = allowed_flips.get(orientations.len()).copied().unwrap_or_default();
-            let mut flip = |is_allowed: bool, flip: fn(u32) -> u32| {
+            let mut flip = |is_allowed: bool, pose: Pose| {
                 let value = if is_allowed {
-                    self.value(&flips.apply(&stack, flip))
+                    self.stacks.add_posed(own, &flips.apply(self.stack(own), pose), pose)
                 } else {
-                    self.add_barred()
+                    self.stacks.add_barred()
                 };
                 allowed_flips
                     .resize(self.len(), if is_allowed { allowed } else { AllowedFlips::default() });
                 value
             };
-            let (turned, mirrored) =
-                (flip(allowed.turns, gid::turned), flip(allowed.mirrors, gid::mirrored));
-            orientations.push(Orientation { value: orientations.len() as u32, turned, mirrored });
+            let (turned, mirrored) = (
+                flip(allowed.turns, Pose::new(1, false)),
+                flip(allowed.mirrors, Pose::new(0, true)),
+            );
+            orientations.push(Orientation { value: own, turned, mirrored });
         }
         self.allowed_flips = allowed_flips;
         let joins = |o: &Orientation| o.turned.min(o.mirrored) < drawn as u32;
         if !orientations[..drawn].iter().any(joins) {
-            self.warn(
+            self.stacks.warn(
                 "no cell of the sample looks like a flip of itself or of another, so flipped patterns cannot join those as drawn and the whole output will face one way; make the plainest tile symmetrical, or use --symmetry none".to_owned(),
             );
         }
@@ -342,31 +392,26 @@ impl Codec for TiledMaps {
     }
 
     fn barred(&self) -> Option<u32> {
-        self.barred
+        self.stacks.barred()
     }
 
-    fn stacks(&self) -> Vec<Vec<u32>> {
-        self.stacks.clone()
+    fn layered(&self) -> Option<&Stacks> {
+        Some(&self.stacks)
+    }
+
+    fn layered_mut(&mut self) -> Option<&mut Stacks> {
+        Some(&mut self.stacks)
+    }
+
+    fn objects(&self, map: &dyn Rows) -> Vec<serde_json::Value> {
+        self.objects_json(map)
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.warnings.clone()
+        self.stacks.warnings()
     }
 
     fn exporter(&self, format: Format) -> Option<&dyn Exporter> {
         matches!(format, Format::Tmx | Format::Tmj).then_some(self)
-    }
-}
-
-impl Exporter for TiledMaps {
-    fn check_size(&self, size: Size, _format: Format) -> Result<()> {
-        super::check_size(size, self.form.layers.len())
-    }
-
-    fn export(&self, map: &dyn Rows, to: Export) -> Result<Files> {
-        let row = |layer: usize, y| {
-            map.row(y, 0).iter().map(|&value| self.stacks[value as usize][layer]).collect()
-        };
-        Ok(vec![(to.path.to_owned(), self.form.render(&self.numbering, map.size(), &row, to)?)])
     }
 }

@@ -8,6 +8,7 @@ use ahash::AHashMap;
 use super::gid;
 use super::tileset::Numbering;
 use crate::Grid;
+use crate::formats::layered::Stacks;
 
 /// Which flips a stack allows.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -28,14 +29,14 @@ struct Reach {
 /// tile counts as part of that tile.
 pub fn allowed_flips(
     map: &Grid,
-    stacks: &[Vec<u32>],
+    stacks: &Stacks,
     numbering: &Numbering,
     cell: (u32, u32),
 ) -> Vec<AllowedFlips> {
     let mut sizes = AHashMap::new();
-    let mut reach_of = |stack: &Vec<u32>| {
+    let reach_of = |value: usize| {
         let mut reach = Reach::default();
-        for &number in stack {
+        for &number in stacks.tiles(value as u32) {
             let (width, height) =
                 *sizes.entry(number).or_insert_with(|| drawn_size(numbering, number, cell));
             reach.right = reach.right.max((width.div_ceil(cell.0) - 1) as usize);
@@ -44,7 +45,7 @@ pub fn allowed_flips(
         }
         reach
     };
-    let reaches: Vec<Reach> = stacks.iter().map(&mut reach_of).collect();
+    let reaches: Vec<Reach> = (0..stacks.len()).map(reach_of).collect();
 
     let size = map.size();
     let mut allowed_flips = vec![AllowedFlips::default(); stacks.len()];

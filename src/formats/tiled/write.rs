@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::cells::MAX_TILES;
 use super::document::{Element, paths, to_json, xml};
-use super::{Tileset, orientation};
+use super::{Tileset, layers, orientation};
 use crate::Size;
 use crate::formats::Format;
 use crate::formats::codec::{Export, Files, Notes};
@@ -57,7 +57,7 @@ pub fn check_size(size: Size, layers: usize) -> Result<()> {
     Ok(())
 }
 
-/// Fills the empty layers of `map`, counted from the bottom, and gives the file's contents.
+/// Fills the tile layers of `map`, counted from the bottom, and gives the file's contents.
 pub(super) fn render(
     mut map: Element,
     size: Size,
@@ -67,8 +67,8 @@ pub(super) fn render(
     paths::rebase_all(to.assets, &mut map, to.path);
     record(&mut map, to.notes);
     let mut map = map.with("width", size.width).with("height", size.height).with("infinite", 0);
-    let mut layers = Vec::new();
-    collect_layers(&mut map, &mut layers);
+    let mut layers = layers::leaves(&mut map);
+    layers.retain(|layer| layer.name == "layer");
     check_size(size, layers.len())?;
     for (index, layer) in layers.into_iter().enumerate() {
         let mut data = Element::new("data").with("encoding", "csv");
@@ -80,6 +80,7 @@ pub(super) fn render(
         }
         data.text.pop();
         data.text.push('\n');
+        layer.children.retain(|child| child.name != "data");
         layer.children.push(data);
         layer.set("width", size.width);
         layer.set("height", size.height);
@@ -102,15 +103,5 @@ fn record(map: &mut Element, notes: &Notes) {
         let properties = &mut map.children[index.unwrap_or(0)].children;
         properties.retain(|property| property.label() != name);
         properties.push(Element::new("property").with("name", name).with("value", text));
-    }
-}
-
-fn collect_layers<'a>(parent: &'a mut Element, layers: &mut Vec<&'a mut Element>) {
-    for child in &mut parent.children {
-        match child.name.as_str() {
-            "layer" => layers.push(child),
-            "group" => collect_layers(child, layers),
-            _ => {}
-        }
     }
 }

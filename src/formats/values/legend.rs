@@ -69,7 +69,7 @@ pub enum Kind {
 pub struct Art {
     /// Width and height of a cell in pixels.
     pub cell: (u32, u32),
-    /// Each value's sprites, at most one a layer, from the bottom. A map is painted level by level,
+    /// Each value's sprites, from the bottom layer up. A map is painted level by level,
     /// then layer by layer, then row by row.
     pub sprites: Vec<Vec<Sprite>>,
     pub drawing: Drawing,
@@ -105,6 +105,11 @@ pub struct Sprite {
 pub trait Rows: Sync {
     fn size(&self) -> Size;
     fn row(&self, y: usize, z: usize) -> Vec<u32>;
+
+    /// Whether it goes on beyond its edges, in another chunk or by wrapping.
+    fn goes_on(&self) -> bool {
+        false
+    }
 }
 
 impl Rows for Grid {

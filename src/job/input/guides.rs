@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::formats::Assets;
 use crate::formats::codec::Role;
+use crate::formats::layered::Base;
 use crate::formats::picture::{Header, MAX_PIXELS, Picture};
 use crate::formats::values::Color;
 use crate::formats::{Format, table, text_file};
@@ -18,6 +19,7 @@ use crate::job::input::sketch;
 use crate::job::input::source::Source;
 use crate::job::naming;
 use crate::job::settings::{LearningSettings, SteeringSettings};
+use crate::job::steering::only_layer::{self, Fixed};
 use crate::job::steering::regrow::{Part, Region};
 use crate::job::values::flag;
 use crate::options::{Guidance, Regrowth};
@@ -28,6 +30,7 @@ pub type Template = (Position, Grid<Option<u32>>);
 #[derive(Default)]
 pub struct Guides {
     pub template: Option<Template>,
+    pub fixed: Option<Fixed>,
     pub mask: Option<Grid<bool>>,
     /// The value of the cells outside the mask.
     pub outside: u32,
@@ -62,7 +65,7 @@ impl Guides {
         let mask = (steering.mask.as_deref())
             .map(|path| read_mask(assets, path, &mut draw).context("--mask"));
         let layout = (steering.layout.as_deref()).map(|path| draw(path).context("--layout"));
-        let (mut template, mut regrowth) = (None, None);
+        let (mut template, mut regrowth, mut whole) = (None, None, None);
         match (drawn.transpose()?, &steering.regrow) {
             (drawn, Some(region)) => {
                 let (cells, whole) =
@@ -72,14 +75,27 @@ impl Guides {
             (Some((grid, is_free)), None) => {
                 let cells = grid.map(|&value| (!is_free[value as usize]).then_some(value));
                 template = Some((steering.template_at.unwrap_or_default(), cells));
+                whole = Some(grid);
             }
             (None, None) => {}
+        }
+        let whole = whole.as_ref().or(regrowth.as_ref().map(|regrowth| &regrowth.before));
+        let fixed = only_layer::narrow(steering, source, whole, template.as_mut())?;
+        if let Some(stacks) = source.codec_mut().layered_mut().filter(|_| whole.is_some()) {
+            let base = Base {
+                is_first: steering.template.is_none(),
+                origin: steering.template_at.unwrap_or_default(),
+                replaces: steering.regrow.is_some(),
+                only: steering.only_layer.clone(),
+            };
+            stacks.set_base(base, template.as_mut().map(|(corner, cells)| (*corner, cells)));
         }
         let foreign = template.as_ref().map(|it| &it.1).filter(|_| steering.template.is_some());
         Ok(Self {
             guidance: Guidance { regrowth, ..sketch::guidance(assets, steering, foreign, source)? }
                 .into(),
             template,
+            fixed,
             outside: if mask.is_some() { source.codec_mut().blank() } else { 0 },
             mask: mask.transpose()?,
             layout: layout.transpose()?,
@@ -165,7 +181,7 @@ fn regrow(
         let cells = part
             .template(window)
             .map(|cell| cell.filter(|&value| is_free.get(value as usize) != Some(&true)));
-        if !cells.cells().contains(&None) {
+        if !cells.cells().contains(&None) && steering.only_layer.is_empty() {
             warnings.push(format!(
                 "the output is the input unchanged, because {}",
                 part.why_unchanged()

@@ -63,7 +63,7 @@ pub static LEARNING: Group = Group { heading: "Learning", keys: &[
         Text(|to, text| put(&mut to.learning.tile_size, values::tile_size(text))))
         .only_for_pictures().in_chunks(),
     Key::new("layer", "NAME",
-        "Learn only this tile layer or group of a Tiled map; repeat it for several [default: all]",
+        "Learn only this layer or group of a map; repeat it for several [default: all]",
         Text(|to, text| push(&mut to.learning.layer, values::name(text))))
         .repeats()
         .only_for(Samples).in_chunks(),

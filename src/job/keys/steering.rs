@@ -2,8 +2,8 @@
 
 use super::key::{Group, Key, Part::Cells, Setter::Input};
 use crate::job::steering::{
-    anchor, border, connect, count, gate, group, layout, mask, max_repeats, max_run, path, pin,
-    regrow, spacing, template, weight,
+    anchor, border, connect, count, gate, group, layout, mask, max_repeats, max_run, only_layer,
+    path, pin, regrow, spacing, template, weight,
 };
 
 /// A sketch only guides the draft, and so becomes no constraint.
@@ -14,7 +14,7 @@ const SKETCH: Key = Key::new("sketch", "FILE",
     .affects(&[Cells]);
 
 pub static STEERING: Group = Group {
-    heading: "Steering (a VALUE is '#rrggbb', a character, or a tile's number, id or type)",
+    heading: "Steering (a VALUE is '#rrggbb', a character, a tile's number, id or type, object:NAME, property:NAME or not:VALUE)",
     keys: &[
         group::KEY,
         anchor::GROUND,
@@ -26,6 +26,7 @@ pub static STEERING: Group = Group {
         template::KEY,
         template::AT,
         template::FREE,
+        only_layer::KEY,
         mask::KEY,
         layout::KEY,
         layout::ALLOW,

@@ -154,7 +154,8 @@ impl Pass<'_> {
             })?);
         };
         let mut recorder = Recorder::new(painter, options.size).context("--animate")?;
-        let output = recorder.record(&prepared.model, &options, stop)?;
+        let mut output = recorder.record(&prepared.model, &options, stop)?;
+        prepared.settle(&mut output, &options, None, stop);
         self.sink.file(&to.path, &|out| recorder.write(to.format, out))?;
         Ok(output)
     }

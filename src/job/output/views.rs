@@ -14,6 +14,10 @@ impl Rows for Output {
     fn row(&self, y: usize, z: usize) -> Vec<u32> {
         Output::row(self, y, z)
     }
+
+    fn goes_on(&self) -> bool {
+        Output::goes_on(self)
+    }
 }
 
 /// A map three times over along each axis on which it wraps.
@@ -54,5 +58,9 @@ impl Rows for Tracked<'_> {
     fn row(&self, y: usize, z: usize) -> Vec<u32> {
         (self.on_row)(y as f64 / self.size().height as f64);
         self.map.row(y, z)
+    }
+
+    fn goes_on(&self) -> bool {
+        self.map.goes_on()
     }
 }

@@ -11,8 +11,10 @@ pub mod layout;
 pub mod mask;
 pub mod max_repeats;
 pub mod max_run;
+pub mod only_layer;
 pub mod path;
 pub mod pin;
+mod quota;
 pub mod regrow;
 pub mod spacing;
 pub mod template;
@@ -47,6 +49,8 @@ pub struct Constraints {
     /// The same without file names, for the record that an output keeps.
     pub recorded: Vec<String>,
     pub warnings: Vec<String>,
+    /// The quotas of the objects that some flag names.
+    pub steered: Vec<usize>,
 }
 
 impl Constraints {
@@ -80,6 +84,8 @@ impl Constraints {
         path::add(&mut job, &walkable)?;
         gate::add(&mut job, &walkable)?;
         max_repeats::add(&mut job);
+        quota::add(&mut job);
+        only_layer::add(&mut job, guides.fixed)?;
         Ok(job.made)
     }
 
@@ -109,6 +115,7 @@ pub fn remedies(request: &Request, failure: &Failure, constraint: &Constraint) -
         Pin { .. } => pin::advice(is_alone),
         WorldPin { .. } => pin::WORLD_ADVICE,
         Mask { .. } => mask::ADVICE,
+        Allow { .. } if request.settings.steering.layout.is_none() => only_layer::ADVICE,
         Allow { .. } => layout::ADVICE,
         Connect(_) => connect::ADVICE,
         Count { .. } => count::advice(request, failure),

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use anyhow::{Error, Result, anyhow};
 
+use crate::formats::layered::LayerPath;
+
 /// The deepest nesting of elements, which keeps recursion from overflowing the stack.
 pub const MAX_NESTING: usize = 60;
 /// Keeps the search for an attribute short. Tiled writes fewer than twenty.
@@ -19,6 +21,8 @@ pub struct Element {
     pub children: Vec<Element>,
     pub text: String,
     pub place: Place,
+    /// Marks a layer that is learned. It is never written.
+    pub path: Option<LayerPath>,
 }
 
 /// Where an element was read.
@@ -95,6 +99,7 @@ impl Element {
             children: self.all("properties").cloned().collect(),
             text: String::new(),
             place: self.place.clone(),
+            path: self.path.clone(),
         }
     }
 

@@ -126,6 +126,12 @@ impl Cursor {
                 .ok_or_else(|| at.expected("a layer with a known \"type\""))?;
             children.push(at.element(kind, layer)?);
         }
+        for key in ["tileset", "object"]
+            .into_iter()
+            .filter(|key| name == "template" && object.contains_key(*key))
+        {
+            children.push(self.enter(key).element(key, &value[key])?);
+        }
         if name == "layer" {
             children.push(self.data(object)?);
         }
@@ -250,7 +256,7 @@ fn attributes(element: &str, object: &Object) -> Vec<(String, String)> {
         .collect()
 }
 
-/// The children that give a collision object its shape.
+/// The children that give an object its shape.
 fn shapes(object: &Object) -> impl Iterator<Item = Element> {
     let markers = MARKERS.into_iter().filter(|key| object.get(*key) == Some(&Value::Bool(true)));
     let outlines = OUTLINES.into_iter().filter_map(|key| {

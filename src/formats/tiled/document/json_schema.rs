@@ -84,7 +84,15 @@ pub fn defaults(element: &Element) -> &'static [(&'static str, &'static str)] {
     match element.name.as_str() {
         // Whatever an instance states overrides its template.
         "object" if element.get("template").is_some() => &[],
-        "layer" | "group" | "objectgroup" | "imagelayer" => {
+        "imagelayer" => &[
+            ("name", ""),
+            ("image", ""),
+            ("x", "0"),
+            ("y", "0"),
+            ("opacity", "1"),
+            ("visible", "1"),
+        ],
+        "layer" | "group" | "objectgroup" => {
             &[("name", ""), ("x", "0"), ("y", "0"), ("opacity", "1"), ("visible", "1")]
         }
         "object" => {

@@ -16,7 +16,7 @@ use anyhow::{Result, ensure};
 
 use crate::formats::{Assets, text_file};
 pub use budget::Budget;
-pub use element::{Element, Place};
+pub use element::{Element, Place, is_true};
 pub use from_json::is_map as is_json_map;
 
 /// Reads a file whose root is one of `roots`. Its paths become relative to the current folder.

@@ -22,6 +22,9 @@ fn write_layered(element: &Element, kind: &str, depth: usize, out: &mut String) 
     let indent = " ".repeat(depth);
     let mut members = object(element);
     members.insert("type".into(), kind.into());
+    if matches!(kind, "objectgroup" | "imagelayer") {
+        return out.push_str(&format!("{indent}{}", Value::from(members)));
+    }
     out.push_str(&format!("{indent}{{\n"));
     for (key, value) in members {
         out.push_str(&format!("{indent} {}: {value},\n", Value::from(key)));
@@ -45,7 +48,7 @@ fn write_layered(element: &Element, kind: &str, depth: usize, out: &mut String) 
 }
 
 /// Everything about an element but its layers and cells.
-fn object(element: &Element) -> Map<String, Value> {
+pub fn object(element: &Element) -> Map<String, Value> {
     let given = element.attributes.iter().map(|(key, text)| (key.as_str(), text.as_str()));
     let mut members: Map<_, _> = (defaults(element).iter().copied())
         .chain(given)
@@ -57,10 +60,13 @@ fn object(element: &Element) -> Map<String, Value> {
         "text" => add("text", element.text.as_str().into()),
         _ => None,
     };
+    let mut properties = indexmap::IndexMap::<_, _, ahash::RandomState>::default();
     for child in &element.children {
         let name = child.name.as_str();
         if name == "properties" {
-            add(name, child.all("property").map(property).collect());
+            // An object's own properties follow those of its template, and replace them.
+            properties.extend(child.all("property").map(|it| (it.label(), property(it))));
+            add(name, properties.values().cloned().collect());
         } else if name == "image" {
             for (key, json_key) in IMAGE {
                 match child.get(key) {
@@ -71,7 +77,7 @@ fn object(element: &Element) -> Map<String, Value> {
                     None => None,
                 };
             }
-        } else if SINGLES.contains(&name) {
+        } else if SINGLES.contains(&name) && !matches!(element.name.as_str(), "map" | "group") {
             add(name, object(child).into());
         } else if MARKERS.contains(&name) {
             add(name, true.into());

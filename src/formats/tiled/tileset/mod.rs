@@ -18,7 +18,7 @@ use super::gid;
 use crate::formats::Assets;
 use images::ImageFile;
 pub use images::ImageFiles;
-pub use numbering::Numbering;
+pub use numbering::{LocalNumbers, Numbering};
 pub use wang::{Transformations, WangKind, WangSet, WangTile};
 
 /// Pixels along one side of a tile.
@@ -200,6 +200,32 @@ impl Tileset {
     pub fn class(&self, id: u32) -> Option<&str> {
         let tile = self.tile(id)?;
         tile.get("type").or(tile.get("class")).filter(|class| !class.is_empty())
+    }
+
+    /// Whether a tile has this class, or a property of this name that is true.
+    pub(super) fn is_marked(&self, id: u32, name: &str) -> bool {
+        self.class(id) == Some(name) || self.property(id, name).is_some_and(document::is_true)
+    }
+
+    /// A tile's collision shapes.
+    pub(super) fn shapes(&self, id: u32) -> impl Iterator<Item = &Element> {
+        self.tile(id)
+            .and_then(|tile| tile.child("objectgroup"))
+            .into_iter()
+            .flat_map(|it| it.all("object"))
+    }
+
+    /// Where a tile object has its position, as shares of its width and height.
+    pub(super) fn pivot(&self, is_isometric: bool) -> [f64; 2] {
+        let usual = if is_isometric { "bottom" } else { "bottomleft" };
+        let name = self
+            .element
+            .get("objectalignment")
+            .filter(|&name| name != "unspecified")
+            .unwrap_or(usual);
+        [["left", "right"], ["top", "bottom"]].map(|ends| {
+            ends.iter().position(|end| name.contains(end)).map_or(0.5, |end| end as f64)
+        })
     }
 
     /// The tile shown first, if this one is animated.

@@ -22,6 +22,7 @@ pub struct Numbering {
 }
 
 /// A map's first numbers in rising order, each with the index of its set in the [`Numbering`].
+#[derive(Clone, Default)]
 pub struct LocalNumbers(Vec<(u32, usize)>);
 
 impl Numbering {
@@ -71,6 +72,32 @@ impl Numbering {
         let Some((id, &set)) = locate(&local.0, index) else { return Ok(None) };
         let (first, set) = &self.sets[set];
         Ok(set.has(id)?.then(|| (first + id) | (number & !gid::INDEX)))
+    }
+
+    /// Adds the sets that a map lacks after those that it has, which keep their numbers.
+    pub fn complete(&self, map: &mut Element, local: &mut LocalNumbers) {
+        for (index, (first, set)) in self.sets.iter().enumerate() {
+            if local.0.iter().all(|&(_, known)| known != index) {
+                let free = local
+                    .0
+                    .last()
+                    .map_or(1, |&(first, last)| first + self.sets[last].1.span().max(1));
+                let last = map
+                    .children
+                    .iter()
+                    .rposition(|it| matches!(it.name.as_str(), "properties" | "tileset"));
+                local.0.push((free.max(*first), index));
+                map.children.insert(last.map_or(0, |at| at + 1), set.entry(free.max(*first)));
+            }
+        }
+    }
+
+    /// A shared number as a map has it that [`Numbering::complete`] has given every set.
+    pub fn local(&self, local: &LocalNumbers, number: u32) -> u32 {
+        let set =
+            self.sets.partition_point(|(first, _)| *first <= number & gid::INDEX).checked_sub(1);
+        let own = local.0.iter().find(|&&(_, known)| Some(known) == set);
+        own.map_or(gid::EMPTY, |&(first, set)| (number - self.sets[set].0).wrapping_add(first))
     }
 
     /// The tile set and id of a shared number.
