@@ -4,7 +4,7 @@
 use ahash::AHashMap;
 
 use super::report::Report;
-use super::scope::{Role, Scope, marked};
+use super::scope::{CellRole, Scope, marked};
 use super::{blocks, connect, count, gate, max_run, path, spacing};
 use crate::grid::{Position, Size};
 use crate::options::Constraint;
@@ -130,7 +130,7 @@ impl<'a> Named<'a> {
         let by_border = |(values, levels): &(&[u32], Vec<bool>)| {
             levels[at.z] && values.contains(&value) && is_outermost(self.scope, at)
         };
-        matches!(self.scope.role(at), Role::Kept | Role::Foreign)
+        matches!(self.scope.role(at), CellRole::Kept | CellRole::Foreign)
             || self.pins.get(&at).is_some_and(|pin| pin.contains(&value))
             || self.borders.iter().any(by_border)
     }

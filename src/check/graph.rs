@@ -28,16 +28,16 @@ pub fn check_graph(
     report.distance = distance(&found, report.misfit_count, &weights);
 
     let mut neighbours = vec![Vec::new(); graph.nodes];
-    for joint in &graph.joints {
-        let [near, far] = joint.ends.map(|node| Position::new(node as usize, 0));
+    for edge in &graph.edges {
+        let [near, far] = edge.ends.map(|node| Position::new(node as usize, 0));
         let (a, b) = (output[near], output[far]);
-        if is_known(a) && is_known(b) && !set.fits_across(a, joint.faces.map(usize::from), b) {
+        if is_known(a) && is_known(b) && !set.fits_across(a, edge.faces.map(usize::from), b) {
             report.add_misfit(near, Some(far));
         }
-        neighbours[near.x].push(joint.ends[1]);
-        neighbours[far.x].push(joint.ends[0]);
+        neighbours[near.x].push(edge.ends[1]);
+        neighbours[far.x].push(edge.ends[0]);
     }
-    report.checked = graph.joints.len();
+    report.checked = graph.edges.len();
 
     let mut scope = Scope::new(output, options, Tessellation::Square, is_known)?;
     scope.linked = Some(neighbours);

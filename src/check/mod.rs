@@ -90,7 +90,7 @@ pub(crate) fn check_loosely(
                 "a staggered map has no straight edge to anchor to; use a border or pins".into();
             return Err(Error::InvalidConstraint { index, problem });
         } else if learning.width > 1 {
-            let catalogue = staggered::Catalogue::new(samples, learning)?;
+            let catalogue = staggered::StaggeredCatalogue::new(samples, learning)?;
             let values = catalogue.values();
             let scope = Scope::new(output, options, tessellation, |value| values.contains(&value))?;
             return Ok(conclude(catalogue.check(&scope), &scope, &posed));

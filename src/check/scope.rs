@@ -8,7 +8,7 @@ use crate::limits::MAX_BLOCK_SIDE;
 use crate::options::{Constraint, Options};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum CellRole {
     /// Chosen by the generator.
     Free,
     /// Drawn in a template.
@@ -29,7 +29,7 @@ pub struct Scope<'a> {
     pub constraints: &'a [Constraint],
     chunk: (i64, i64),
     /// `None` if every cell is free.
-    roles: Option<Grid<Role>>,
+    roles: Option<Grid<CellRole>>,
     masked: bool,
 }
 
@@ -60,12 +60,12 @@ impl<'a> Scope<'a> {
         }
         let role = |at| {
             if masks.iter().any(|mask| !marked(mask, at)) {
-                return Role::Outside;
+                return CellRole::Outside;
             }
             match templates.iter().find_map(|&(origin, cells)| *cells.placed(origin, at)?) {
-                None => Role::Free,
-                Some(value) if is_known(value) => Role::Kept,
-                Some(_) => Role::Foreign,
+                None => CellRole::Free,
+                Some(value) if is_known(value) => CellRole::Kept,
+                Some(_) => CellRole::Foreign,
             }
         };
         Ok(Self {
@@ -89,8 +89,8 @@ impl<'a> Scope<'a> {
         self.masked
     }
 
-    pub fn role(&self, at: Position) -> Role {
-        self.roles.as_ref().map_or(Role::Free, |roles| roles[at])
+    pub fn role(&self, at: Position) -> CellRole {
+        self.roles.as_ref().map_or(CellRole::Free, |roles| roles[at])
     }
 
     /// The cell and the values of a pin, unless it lies in another chunk of the world.
@@ -113,7 +113,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn is_inside(&self, at: Position) -> bool {
-        self.role(at) != Role::Outside
+        self.role(at) != CellRole::Outside
     }
 
     /// Whether a cell is inside the mask and holds one of the values.
@@ -139,8 +139,8 @@ impl<'a> Scope<'a> {
 }
 
 /// Whether a template frees a window or pair with these cells from the rules.
-pub fn is_exempt(roles: &[Role]) -> bool {
-    !roles.contains(&Role::Free) || roles.contains(&Role::Foreign)
+pub fn is_exempt(roles: &[CellRole]) -> bool {
+    !roles.contains(&CellRole::Free) || roles.contains(&CellRole::Foreign)
 }
 
 /// Reads a layout, of which a flat one covers every level.

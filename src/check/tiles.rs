@@ -1,9 +1,9 @@
-//! Checks an output against a tile set's own account of what fits.
+//! Checks an output against a tile set's rules.
 
 use super::constraints;
 use super::report::{Report, distance};
 use super::rules::pairs;
-use super::scope::{Role, Scope};
+use super::scope::{CellRole, Scope};
 use crate::error::Error;
 use crate::grid::Grid;
 use crate::options::{Constraint, Options};
@@ -34,7 +34,7 @@ pub fn check_tiles(output: &Grid, set: &TileSet, options: &Options) -> Result<Re
         while let Some(at) = cells.next_if(|at| at.z == z) {
             if may_stand(output[at], z) {
                 found[output[at] as usize] += 1;
-            } else if scope.role(at) == Role::Free {
+            } else if scope.role(at) == CellRole::Free {
                 strays += 1;
                 report.add_misfit(at, None);
             }

@@ -135,7 +135,7 @@ fn temporary_names() -> tempfile::Builder<'static, 'static> {
     builder
 }
 
-/// For a program about to end. No file is staged or moved while the result is held.
+/// Cleans up before the program ends. No file is staged or moved while the returned lock is held.
 pub fn remove_temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
     let registered = lock(&TEMPORARY);
     for path in registered.iter() {
@@ -154,7 +154,7 @@ fn create_beside(target: &Path) -> Result<(File, TempPath)> {
     Ok(file.into_parts())
 }
 
-/// A second name for the old file, where the file system has hard links.
+/// Keeps the old file under a second name, if the file system has hard links.
 fn link_beside(target: &Path) -> Option<TempPath> {
     let link = temporary_names().make_in(folder_of(target), |path| fs::hard_link(target, path));
     Some(link.ok()?.into_temp_path())
@@ -181,7 +181,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let files = Transaction::default();
         let path = |name| folder.path().join(name);
-        files.file(&path("a"), &|out| Ok(out.write_all(b"new")?)).unwrap();
+        files.bytes(&path("a"), b"new").unwrap();
         assert!(files.file(&path("b"), &|_| anyhow::bail!("disk full")).is_err());
         drop(files);
         assert!(names(folder.path()).is_empty());
@@ -203,7 +203,7 @@ mod tests {
         fs::write(path("a"), "old").unwrap();
         let files = Transaction::default();
         for name in ["a", "b", "c"] {
-            files.file(&path(name), &|out| Ok(out.write_all(b"new")?)).unwrap();
+            files.bytes(&path(name), b"new").unwrap();
         }
         fs::create_dir(path("c")).unwrap();
         assert!(files.commit().is_err());

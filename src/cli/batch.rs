@@ -13,11 +13,11 @@ use super::batch_table::{self, Row};
 use super::progress::Progress;
 use super::report;
 use super::status::Status;
-use super::{flags, paths, seed};
+use super::{flags, paths, random_seed};
 use crate::formats::Assets;
 use crate::formats::tile_sets::job_list;
 use crate::formats::writer::Sink;
-use crate::job::batch::{Made, Order};
+use crate::job::batch::{BatchJob, Written};
 use crate::job::{Diagnostic, Job};
 
 const EXAMPLES: &str = "\
@@ -56,7 +56,7 @@ pub struct Batch {
     threads: Option<u16>,
 
     /// Give up on an output after this long
-    #[arg(long, value_name = "SECONDS", value_parser = flags::like("timeout"))]
+    #[arg(long, value_name = "SECONDS", value_parser = flags::parser_of("timeout"))]
     timeout: Option<String>,
 
     /// Print one JSON object instead of the table
@@ -75,15 +75,15 @@ impl Batch {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.context("cannot start the threads; lower --threads")?;
 
-        let shared = self.shared()?;
+        let shared = self.shared_keys()?;
         let (progress, finished) = (Progress::new(false), AtomicUsize::new(0));
         let run_job = |index: usize| {
             let entry = &jobs[index];
             let started = Instant::now();
-            let seed = entry.seed.or(self.seed).unwrap_or_else(seed::random);
+            let seed = entry.seed.or(self.seed).unwrap_or_else(random_seed);
             let number = format!("{:0digits$}", index + 1, digits = jobs.len().to_string().len());
             let result = self
-                .run_one(&Order { entry, number: &number, shared: &shared, seed, folder })
+                .run_one(&BatchJob { entry, number: &number, shared: &shared, seed, folder })
                 .map_err(Diagnostic::of);
             let finished = finished.fetch_add(1, Ordering::Relaxed) + 1;
             progress.set("solving", finished as f64 / jobs.len() as f64);
@@ -96,7 +96,7 @@ impl Batch {
         for (number, row) in (1..).zip(&rows) {
             let job = format!("job {number} ({})", row.entry.name);
             match &row.result {
-                Ok(made) => made
+                Ok(written) => written
                     .warnings
                     .iter()
                     .for_each(|text| report::warning(format_args!("{job}: {text}"))),
@@ -106,15 +106,14 @@ impl Batch {
         let status = rows.iter().map(Row::status).find(|&status| status != Status::Done);
         let status = status.unwrap_or(Status::Done);
         if self.json {
-            // A failed search has a `seed` too. In a map, the entry's own takes its place.
-            report::json(&serde_json::to_value(batch_table::object(&rows, status))?)?;
+            report::json(&batch_table::object(&rows, status))?;
         } else {
             report::print(batch_table::text(&rows))?;
         }
         Ok(status)
     }
 
-    fn shared(&self) -> Result<Job> {
+    fn shared_keys(&self) -> Result<Job> {
         let mut job = Job::new();
         job.set("classic", self.classic.to_string())?.set("scale", self.scale.to_string())?;
         if let Some(timeout) = &self.timeout {
@@ -124,22 +123,22 @@ impl Batch {
     }
 
     /// Writes all of the entry's files or none.
-    fn run_one(&self, order: &Order) -> Result<Made> {
+    fn run_one(&self, job: &BatchJob) -> Result<Written> {
         let sink =
-            Careful { files: Transaction::default(), assets: Assets::disk(), list: &self.list };
-        let made = order.run(&sink.assets, &sink)?;
-        sink.files.commit().map(|()| made)
+            CheckedSink { files: Transaction::default(), assets: Assets::disk(), list: &self.list };
+        let written = job.run(&sink.assets, &sink)?;
+        sink.files.commit().map(|()| written)
     }
 }
 
-/// Looks at each file as it comes, since its name depends on how far the solve got.
-struct Careful<'a> {
+/// Checks each path just before it is written, since a file's name depends on how far the solve got.
+struct CheckedSink<'a> {
     files: Transaction,
     assets: Assets,
     list: &'a Path,
 }
 
-impl Sink for Careful<'_> {
+impl Sink for CheckedSink<'_> {
     fn file(&self, path: &Path, fill: &dyn Fn(&mut dyn Write) -> Result<()>) -> Result<()> {
         let inputs = [self.assets.requested(), vec![self.list.to_owned()]].concat();
         paths::check(&[path.to_owned()], &inputs)?;

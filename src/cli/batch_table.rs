@@ -2,18 +2,18 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::status::Status;
 use crate::formats::tile_sets::job_list::{Entry, Method};
 use crate::job::Diagnostic;
-use crate::job::batch::Made;
+use crate::job::batch::Written;
 
 pub struct Row<'a> {
     pub entry: &'a Entry,
     /// The seed of the job's first output.
     pub seed: u64,
-    pub result: Result<Made, Diagnostic>,
+    pub result: Result<Written, Diagnostic>,
     pub time: Duration,
 }
 
@@ -29,15 +29,10 @@ impl Row<'_> {
             Method::Tiled { subset: Some(subset) } => format!("tiles: {subset}"),
         };
         let result = match (&self.result, self.status()) {
-            (Ok(made), _) if made.undecided > 0 => {
-                &format!("incomplete: {} cells undecided", made.undecided)
+            (Ok(written), _) if written.undecided > 0 => {
+                format!("incomplete: {} cells undecided", written.undecided)
             }
-            (_, Status::Done) => "ok",
-            (_, Status::BadInput) => "bad input",
-            (_, Status::BadUsage) => "bad usage",
-            (_, Status::Impossible) => "impossible",
-            (_, Status::GaveUp) => "gave up",
-            (_, Status::Violations) => "violations",
+            (_, status) => json!(status).as_str().unwrap_or_default().replace('_', " "),
         };
         [
             number.to_string(),
@@ -45,9 +40,9 @@ impl Row<'_> {
             rules,
             self.entry.size.to_string(),
             self.seed.to_string(),
-            self.result.as_ref().map_or(0, |made| made.files.len()).to_string(),
+            self.result.as_ref().map_or(0, |written| written.files.len()).to_string(),
             format!("{:.2}", self.time.as_secs_f64()),
-            result.to_owned(),
+            result,
         ]
     }
 }
@@ -73,43 +68,21 @@ pub fn text(rows: &[Row]) -> String {
     format!("{text}{} of {} jobs done", rows.len() - failed, rows.len())
 }
 
-#[derive(Serialize)]
-pub struct BatchReport<'a> {
-    status: Status,
-    jobs: Vec<JobEntry<'a>>,
-}
-
-#[derive(Serialize)]
-struct JobEntry<'a> {
-    #[serde(flatten)]
-    ending: Ending<'a>,
-    job: usize,
-    name: &'a str,
-    seed: u64,
-    seconds: f64,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Ending<'a> {
-    Made { status: &'static str, files: Vec<String>, undecided: usize },
-    Failed(&'a Diagnostic),
-}
-
-pub fn object<'a>(rows: &'a [Row], status: Status) -> BatchReport<'a> {
-    let entry = |(job, row): (usize, &'a Row)| {
-        let ending = row.result.as_ref().map_or_else(Ending::Failed, |made| Ending::Made {
-            status: if made.undecided > 0 { "incomplete" } else { "ok" },
-            files: made.files.iter().map(|path| path.to_string_lossy().into()).collect(),
-            undecided: made.undecided,
-        });
-        JobEntry {
-            ending,
-            job,
-            name: &row.entry.name,
-            seed: row.seed,
-            seconds: row.time.as_secs_f64(),
-        }
+pub fn object(rows: &[Row], status: Status) -> Value {
+    let entry = |(number, row): (usize, &Row)| {
+        let mut entry = match &row.result {
+            Ok(written) => json!({
+                "status": if written.undecided > 0 { "incomplete" } else { "ok" },
+                "files": Vec::from_iter(written.files.iter().map(|path| path.to_string_lossy())),
+                "undecided": written.undecided,
+            }),
+            Err(failure) => json!(failure),
+        };
+        entry["job"] = json!(number);
+        entry["name"] = json!(row.entry.name);
+        entry["seed"] = json!(row.seed);
+        entry["seconds"] = json!(row.time.as_secs_f64());
+        entry
     };
-    BatchReport { status, jobs: (1..).zip(rows).map(entry).collect() }
+    json!({ "status": status, "jobs": Vec::from_iter((1..).zip(rows).map(entry)) })
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 
-use super::flags::{self, Flags, Offer};
+use super::flags::{self, Flags, TakesKeys};
 use super::report;
 use super::status::Status;
 use crate::formats::Assets;
@@ -30,11 +30,11 @@ pub struct Check {
     #[arg(long, value_name = "INPUT", required = true, num_args = 1..)]
     against: Vec<PathBuf>,
     /// The output must wrap seamlessly: x, y, xy or none, and z for levels; bare means xy
-    #[arg(long, value_name = "AXES", value_parser = flags::like("periodic"))]
+    #[arg(long, value_name = "AXES", value_parser = flags::parser_of("periodic"))]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "xy")]
     periodic: Option<String>,
     /// The output is this piece of an endless world, whose cells the pins name
-    #[arg(long, value_name = "X,Y", value_parser = flags::like("chunk"), allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y", value_parser = flags::parser_of("chunk"), allow_hyphen_values = true)]
     chunk: Option<String>,
     /// The format of OUT, whatever its extension
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
@@ -47,7 +47,7 @@ pub struct Check {
     flags: Flags<Self>,
 }
 
-impl Offer for Check {
+impl TakesKeys for Check {
     const GROUPS: &[&Group] = &[&LEARNING, &TILE_SET, &STEERING];
 }
 

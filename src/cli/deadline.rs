@@ -1,8 +1,6 @@
-//! Holds work to the timeout when it cannot look at the clock: a slow file system, an encoder that
-//! takes a whole picture in one call, or a pipe that nobody reads.
+//! Ends the program at the timeout if the work has not ended by itself. Some work cannot look at
+//! the clock: a read from a silent pipe, a slow disk, or an encoder that takes a whole picture.
 
-use std::io::Write;
-use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{process, thread};
@@ -10,32 +8,24 @@ use std::{process, thread};
 use anyhow::Result;
 
 use super::{atomic, report};
-use crate::formats::writer::Sink;
-use crate::job::{Diagnostic, Prepared};
+use crate::job::Diagnostic;
+use crate::job::settings::Settings;
 use crate::stop::Stop;
 
-/// Time for the work to notice by itself.
-const GRACE: Duration = Duration::from_millis(50);
+/// The time that the work gets to notice the timeout by itself, which gives a better message.
+const GRACE: Duration = Duration::from_millis(100);
 
-/// A sink that ends the program, with no file changed, if a write outlasts the timeout.
 pub struct Deadline<'a> {
-    pub sink: &'a dyn Sink,
     pub stop: &'a Stop,
-    pub prepared: &'a Prepared,
-}
-
-impl Sink for Deadline<'_> {
-    fn file(&self, path: &Path, fill: &dyn Fn(&mut dyn Write) -> Result<()>) -> Result<()> {
-        self.hold(|| self.sink.file(path, fill))
-    }
+    pub settings: &'a Settings,
+    pub seed: u64,
 }
 
 impl Deadline<'_> {
-    /// Does other `work` under the same threat.
-    pub fn hold<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        // A watch must outlive a failed run.
-        let watches = self.prepared.settings.output.watch;
-        let Some(remaining) = self.stop.remaining().filter(|_| !watches) else {
+    /// Does `work`, or ends the program with no file changed. So `work` must not commit any file.
+    pub fn enforce<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        // With --watch, the program must outlive a run that fails.
+        let Some(remaining) = self.stop.remaining().filter(|_| !self.settings.output.watch) else {
             return work();
         };
         thread::scope(|scope| {
@@ -53,7 +43,7 @@ impl Deadline<'_> {
     fn give_up(&self) {
         let Err(stopped) = self.stop.check() else { return };
         let _held = atomic::remove_temporaries();
-        let failure = Diagnostic::of_stopped(stopped.into(), self.stop, self.prepared.seed());
-        process::exit(report::failure(&failure, self.prepared.settings.output.json) as i32);
+        let failure = Diagnostic::of_stopped(stopped.into(), self.stop, self.seed);
+        process::exit(report::failure(&failure, self.settings.output.json) as i32);
     }
 }

@@ -12,23 +12,22 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::formats::Assets;
 use crate::job::Job;
-use crate::job::keys::{self, Dash, Group, Key, Setter};
-use crate::job::words;
+use crate::job::keys::{self, Dash, Group, Key, Setter, words};
 
 /// Help lists these first, and the others under their group.
 const EVERYDAY: [&str; 6] = ["output", "size", "periodic", "seed", "scale", "n"];
 
 /// Which keys a command takes.
-pub trait Offer {
+pub trait TakesKeys {
     const GROUPS: &[&Group];
     /// Whether the flags are the whole job, so that what is missing can be refused at once.
     const IS_COMPLETE: bool = true;
 }
 
-/// The flags of an [`Offer`], as a job.
+/// A command's flags, as a job.
 pub struct Flags<T>(pub Job, PhantomData<T>);
 
-impl<T: Offer> Args for Flags<T> {
+impl<T: TakesKeys> Args for Flags<T> {
     fn augment_args(command: Command) -> Command {
         let flags = T::GROUPS.iter().flat_map(|group| {
             group.keys.iter().map(|key| {
@@ -47,7 +46,7 @@ impl<T: Offer> Args for Flags<T> {
     }
 }
 
-impl<T: Offer> FromArgMatches for Flags<T> {
+impl<T: TakesKeys> FromArgMatches for Flags<T> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut flags = Self(Job::new(), PhantomData);
         flags.update_from_arg_matches(matches).map(|()| flags)
@@ -102,12 +101,12 @@ fn parser(key: &'static Key) -> ValueParser {
     }
 }
 
-/// Checks a command's own flag as the key of this name, and gives its text.
-pub fn like(name: &str) -> ValueParser {
+/// The parser of the key with this name, for a flag that a command declares itself.
+pub fn parser_of(name: &str) -> ValueParser {
     parser(keys::find(name).expect("commands name only keys that exist"))
 }
 
-/// The job with inputs that may be samples, a tile set, or a job file whose keys it overrides.
+/// Adds inputs to `job`: samples, a tile set, or a job file, whose keys `job` then overrides.
 pub fn with_inputs(job: &Job, assets: &Assets, paths: &[PathBuf]) -> Result<Job> {
     if let [path] = paths
         && let Ok(mut saved) = Job::load(assets, path)

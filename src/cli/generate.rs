@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::flags::{Flags, Offer};
+use super::flags::{Flags, TakesKeys};
 use super::pipeline;
 use super::status::Status;
 use crate::job::keys::{EXPLORING, Group, LEARNING, OUTPUT, SOLVING, STEERING, TILE_SET};
@@ -87,15 +87,15 @@ struct Saving {
     save_job: Option<PathBuf>,
 }
 
-impl Offer for Generate {
+impl TakesKeys for Generate {
     const GROUPS: &[&Group] = &[&OUTPUT, &SOLVING, &STEERING, &EXPLORING, &LEARNING];
 }
 
-impl Offer for Tiles {
+impl TakesKeys for Tiles {
     const GROUPS: &[&Group] = &[&TILE_SET, &OUTPUT, &SOLVING, &STEERING, &EXPLORING];
 }
 
-impl Offer for Run {
+impl TakesKeys for Run {
     const GROUPS: &[&Group] = &[&OUTPUT, &SOLVING, &STEERING, &EXPLORING, &LEARNING, &TILE_SET];
     const IS_COMPLETE: bool = false;
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::atomic::Transaction;
-use super::flags::{self, Flags, Offer};
+use super::flags::{self, Flags, TakesKeys};
 use super::status::Status;
 use super::{paths, report};
 use crate::formats::values::{Encoding, Raster};
@@ -39,7 +39,7 @@ pub struct Inspect {
     flags: Flags<Self>,
 }
 
-impl Offer for Inspect {
+impl TakesKeys for Inspect {
     const GROUPS: &[&Group] = &[&LEARNING, &TILE_SET];
 }
 

@@ -20,15 +20,15 @@ pub fn completions(shell: Shell, mut command: Command) -> Result<Status> {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Described {
+pub enum SchemaKind {
     Job,
     TileSet,
 }
 
-pub fn schema(of: Described) -> Result<Status> {
+pub fn schema(of: SchemaKind) -> Result<Status> {
     let schema = match of {
-        Described::Job => Job::schema(),
-        Described::TileSet => crate::tileset::file::schema(),
+        SchemaKind::Job => Job::schema(),
+        SchemaKind::TileSet => crate::tileset::file::schema(),
     };
     report::print(schema).map(|()| Status::Done)
 }

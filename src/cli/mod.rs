@@ -14,12 +14,12 @@ mod paths;
 mod pipeline;
 mod progress;
 mod report;
-mod seed;
 mod signals;
 mod status;
 mod summary;
 mod watch;
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -74,7 +74,7 @@ enum Command {
     #[command(after_help = "Example:\n  wavetile schema job > job.schema.json")]
     Schema {
         /// The kind of file
-        of: manual::Described,
+        of: manual::SchemaKind,
     },
     /// Print the manual page
     #[command(after_help = "Example:\n  wavetile man | man -l -")]
@@ -105,7 +105,7 @@ pub fn run_command_line() -> ExitCode {
         Ok(cli) => (cli.command.run())
             .unwrap_or_else(|error| report::failure(&Diagnostic::of(error), json)),
         Err(error) => {
-            // A closed pipe is the reader's choice.
+            // Nothing can be reported if the reader has closed the pipe.
             let _ = error.print();
             if !error.use_stderr() {
                 return ExitCode::SUCCESS;
@@ -123,7 +123,12 @@ pub fn run_command_line() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-/// The way out of a slip that clap cannot know.
+/// The seed of a run that was given none. It has 32 bits, so it is easy to type and exact in JSON.
+fn random_seed() -> u64 {
+    RandomState::new().hash_one(()) >> 32
+}
+
+/// Returns advice for a common mistake on the command line that clap does not recognise.
 fn tip(error: &clap::Error) -> Option<&'static str> {
     let fact = |kind| error.get(kind).map(ToString::to_string);
     if fact(ContextKind::InvalidSubcommand).is_some_and(|word| Path::new(&word).is_file()) {

@@ -18,7 +18,7 @@ pub enum Target {
     StandardOutput,
     /// A device, a pipe, or a file that the caller has opened for us. It is never replaced.
     Stream(PathBuf),
-    /// In one spelling for all that lead to it. It need not exist yet.
+    /// A regular file, by its canonical path. It need not exist yet.
     File(PathBuf),
 }
 
@@ -43,7 +43,7 @@ pub fn target(path: &Path) -> Target {
     }
     match fs::metadata(&real) {
         Ok(old) if !old.is_file() => Target::Stream(real),
-        // A file system that ignores letter case knows the one spelling.
+        // On a file system that ignores letter case, this also makes the case canonical.
         _ => Target::File(real.canonicalize().unwrap_or(real)),
     }
 }

@@ -1,8 +1,6 @@
 //! Runs a job on the disk, once or whenever an input is saved, and tells how it went.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::thread;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -14,7 +12,7 @@ use super::paths;
 use super::status::Status;
 use super::summary::Summary;
 use super::watch::Watcher;
-use super::{report, seed};
+use super::{random_seed, report};
 use crate::formats::Assets;
 use crate::formats::writer::Sink;
 use crate::job::keys::{self, Setter};
@@ -25,22 +23,19 @@ use crate::job::settings::Settings;
 use crate::job::{Code, Diagnostic, Job, Prepared};
 use crate::stop::Stop;
 
-/// Gives the job anew for every run, since a job file may have been edited.
+/// Loads the job again for every run, since a job file may have been edited.
 type Load<'a> = &'a dyn Fn(&Assets) -> Result<Job, Diagnostic>;
-
-/// In bytes: what a main thread usually has.
-const STACK: usize = 8 << 20;
 
 pub fn run(load: Load, save_as: Option<&Path>) -> Result<Status> {
     // One seed for all runs shows what an edit changed, and nothing else.
-    let seed = seed::random();
+    let seed = random_seed();
     let mut assets = Assets::disk();
     let job = load(&assets)?;
     let mut shown = job.settings()?.output;
     let inputs = inputs(&job);
     let mut watcher = Watcher::new([assets.requested(), inputs.clone()].concat());
     let mut result = run_once(&job, &assets, seed, save_as);
-    // Saving a file cannot mend the flags, nor a path that was mistyped.
+    // Saving an input cannot correct a flag or a mistyped path.
     let is_hopeless = result.as_ref().is_err_and(|failure| {
         failure.code() == Code::BadUsage || !inputs.iter().all(|path| path.exists())
     });
@@ -74,35 +69,19 @@ fn run_once(
 ) -> Result<(), Diagnostic> {
     let started = Instant::now();
     let settings = job.settings()?;
-    let saved = save_as.map(|path| recipe(job, &settings, seed)?.to_file(assets, path));
+    let saved = save_as.map(|path| job_to_save(job, &settings, seed)?.to_file(assets, path));
     let saved = save_as.zip(saved.transpose()?);
     let stop = Stop::new(settings.solving.timeout, None);
-    let prepared = prepare(job, assets, settings.solving.seed.unwrap_or(seed), &stop)?;
-    let result = produce(&prepared, assets, saved, &stop, started).map_err(Diagnostic::of);
+    let seed = settings.solving.seed.unwrap_or(seed);
+    let deadline = Deadline { stop: &stop, settings: &settings, seed };
+    let front_end = FrontEnd { seed, ..FrontEnd::default() };
+    let prepared = deadline.enforce(|| Ok(Prepared::new(job, assets, front_end, &stop)?));
+    let prepared = prepared.map_err(Diagnostic::of)?;
+    let result = produce(&prepared, assets, saved, &deadline, started).map_err(Diagnostic::of);
     result.map_err(|failure| with_debug_image(failure, &prepared.settings))
 }
 
-/// A read that blocks, as on a silent pipe, cannot look at the clock. So under a timeout the work
-/// is done on a thread that can be left behind, which is safe since it writes nothing.
-fn prepare(job: &Job, assets: &Assets, seed: u64, stop: &Stop) -> Result<Prepared, Diagnostic> {
-    let (job, assets, own_stop) = (job.clone(), assets.clone(), stop.clone());
-    let work =
-        move || Prepared::new(&job, &assets, FrontEnd { seed, ..FrontEnd::default() }, &own_stop);
-    let Some(remaining) = stop.remaining() else {
-        return work();
-    };
-    let (sender, receiver) = mpsc::channel();
-    let worker = thread::Builder::new().stack_size(STACK).spawn(move || drop(sender.send(work())));
-    let prepared = worker.map_err(anyhow::Error::from).and_then(|_| {
-        receiver.recv_timeout(remaining).or_else(|error| {
-            stop.check()?;
-            Err(error.into())
-        })
-    });
-    prepared.map_err(|error| Diagnostic::of_stopped(error, stop, seed))?
-}
-
-fn recipe(job: &Job, settings: &Settings, seed: u64) -> Result<Job, Diagnostic> {
+fn job_to_save(job: &Job, settings: &Settings, seed: u64) -> Result<Job, Diagnostic> {
     let mut job = job.clone();
     job.set("seed", settings.solving.seed.unwrap_or(seed).to_string())?;
     for key in keys::all().filter(|key| key.changes(keys::Part::Console)) {
@@ -116,15 +95,14 @@ fn produce(
     prepared: &Prepared,
     assets: &Assets,
     saved: Option<(&Path, String)>,
-    stop: &Stop,
+    deadline: &Deadline,
     started: Instant,
 ) -> Result<()> {
     let (files, shown) = (Transaction::default(), &prepared.settings.output);
-    let deadline = Deadline { sink: &files, stop, prepared };
-    let production = deadline.hold(|| Production::new(prepared))?;
+    let production = deadline.enforce(|| Production::new(prepared))?;
     let mut written = production.destinations.paths(prepared.source.codec());
     written.extend(saved.iter().map(|(path, _)| path.into()));
-    deadline.hold(|| paths::check(&written, &assets.requested()))?;
+    deadline.enforce(|| paths::check(&written, &assets.requested()))?;
     let mut warnings: Vec<String> = prepared.warnings().iter().map(Diagnostic::to_string).collect();
     if shown.scale() > 1 && !production.destinations.has_picture() {
         warnings
@@ -137,9 +115,9 @@ fn produce(
 
     let (meter, loading) = (Meter::new(shown.quiet), started.elapsed());
     if let Some((path, text)) = saved {
-        files.file(path, &|out| Ok(out.write_all(text.as_bytes())?))?;
+        deadline.enforce(|| files.bytes(path, text.as_bytes()))?;
     }
-    production.run(&deadline, &meter, stop)?;
+    deadline.enforce(|| Ok(production.run(&files, &meter, deadline.stop)?))?;
     let (stats, solving) = meter.finish();
     for warning in last_resorts(stats) {
         report::warning(&warning);
@@ -161,7 +139,7 @@ fn with_debug_image(mut failure: Diagnostic, settings: &Settings) -> Diagnostic 
     };
     let written = png.map_err(|reason| anyhow::anyhow!("{reason}")).and_then(|png| {
         let file = Transaction::default();
-        file.file(path, &|out| Ok(out.write_all(png)?))?;
+        file.bytes(path, png)?;
         file.commit()
     });
     let name = path.display().to_string();

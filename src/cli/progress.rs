@@ -15,11 +15,11 @@ const LOG_INTERVAL: Duration = Duration::from_secs(15);
 const STEPS: u64 = 1000;
 
 /// A task, and the fraction of it that is done.
-type Standing = Mutex<(&'static str, f64)>;
+type CurrentTask = Mutex<(&'static str, f64)>;
 
 /// Shows nothing for a short run, and clears its bar when it is dropped.
 pub struct Progress {
-    standing: Arc<Standing>,
+    current: Arc<CurrentTask>,
     /// Dropping the sender ends the thread.
     ticker: Option<(Sender<()>, JoinHandle<()>)>,
 }
@@ -28,23 +28,21 @@ impl Progress {
     pub fn new(is_quiet: bool) -> Self {
         match std::io::stderr().is_terminal() {
             true => Self::start(draw_bar),
-            false if is_quiet => Self { standing: Arc::default(), ticker: None },
-            false => {
-                Self::start(|standing, ended| log(standing, ended, LOG_INTERVAL, report::note))
-            }
+            false if is_quiet => Self { current: Arc::default(), ticker: None },
+            false => Self::start(|current, ended| log(current, ended, LOG_INTERVAL, report::note)),
         }
     }
 
-    fn start(show: impl FnOnce(&Standing, &Receiver<()>) + Send + 'static) -> Self {
-        let standing = Arc::new(Mutex::new(("solving", 0.0)));
-        let (shared, (running, ended)) = (standing.clone(), mpsc::channel());
+    fn start(show: impl FnOnce(&CurrentTask, &Receiver<()>) + Send + 'static) -> Self {
+        let current = Arc::new(Mutex::new(("solving", 0.0)));
+        let (shared, (running, ended)) = (current.clone(), mpsc::channel());
         let thread = thread::Builder::new().spawn(move || show(&shared, &ended));
-        Self { standing, ticker: thread.ok().map(|thread| (running, thread)) }
+        Self { current, ticker: thread.ok().map(|thread| (running, thread)) }
     }
 
     /// `fraction`, from 0 to 1, of the `task` is done.
     pub fn set(&self, task: &'static str, fraction: f64) {
-        *self.standing.lock().unwrap_or_else(PoisonError::into_inner) = (task, fraction);
+        *self.current.lock().unwrap_or_else(PoisonError::into_inner) = (task, fraction);
     }
 }
 
@@ -59,20 +57,20 @@ impl Drop for Progress {
 
 fn every(
     interval: Duration,
-    standing: &Standing,
+    current: &CurrentTask,
     ended: &Receiver<()>,
     mut show: impl FnMut(&'static str, f64),
 ) {
     while ended.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
-        let (task, fraction) = *standing.lock().unwrap_or_else(PoisonError::into_inner);
+        let (task, fraction) = *current.lock().unwrap_or_else(PoisonError::into_inner);
         show(task, fraction);
     }
 }
 
-fn draw_bar(standing: &Standing, ended: &Receiver<()>) {
+fn draw_bar(current: &CurrentTask, ended: &Receiver<()>) {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}");
     let bar = ProgressBar::new(STEPS).with_style(style.expect("the template is valid"));
-    every(BAR_INTERVAL, standing, ended, |task, fraction| {
+    every(BAR_INTERVAL, current, ended, |task, fraction| {
         bar.set_message(task);
         bar.set_position((fraction * STEPS as f64) as u64);
     });
@@ -81,9 +79,9 @@ fn draw_bar(standing: &Standing, ended: &Receiver<()>) {
     }
 }
 
-fn log(standing: &Standing, ended: &Receiver<()>, interval: Duration, note: impl Fn(String)) {
+fn log(current: &CurrentTask, ended: &Receiver<()>, interval: Duration, note: impl Fn(String)) {
     let began = Instant::now();
-    every(interval, standing, ended, |task, fraction| {
+    every(interval, current, ended, |task, fraction| {
         let (percent, seconds) = ((fraction * 100.0) as u32, began.elapsed().as_secs());
         note(format!("still {task}: {percent}% after {seconds} s"));
     });
@@ -96,8 +94,8 @@ mod tests {
     #[test]
     fn a_log_hears_from_a_run_that_stands_still() {
         let (sender, lines) = mpsc::channel();
-        let progress = Progress::start(move |standing, ended| {
-            log(standing, ended, Duration::from_millis(1), |line| sender.send(line).unwrap());
+        let progress = Progress::start(move |current, ended| {
+            log(current, ended, Duration::from_millis(1), |line| sender.send(line).unwrap());
         });
         progress.set("writing", 0.375);
         let is_current = |line: &String| line.starts_with("still writing: 37% after ");

@@ -45,7 +45,7 @@ pub fn json(object: &impl Serialize) -> Result<()> {
     print(serde_json::to_string(object)?)
 }
 
-/// Tells of a failure, in JSON too if asked, and returns its exit code.
+/// Reports a failure, in JSON too if asked, and returns its exit code.
 pub fn failure(failure: &Diagnostic, as_json: bool) -> Status {
     note(format_args!("error: {failure}"));
     if as_json {

@@ -7,7 +7,7 @@ pub fn before_ending<T>(clean_up: impl Fn() -> T + Send + 'static) {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
     let bit = |signal: i32| 1 << (signal - 1);
-    // Where the system does not tell, a run under `nohup` matters more than a stray file.
+    // If that is unknown, assume `nohup`: a stray temporary file is better than a lost run.
     let ignored = ignored().unwrap_or(bit(SIGHUP));
     let caught = [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|&signal| ignored & bit(signal) == 0);
     // The thread comes first: signals that are caught while no one listens would be lost.

@@ -1,4 +1,4 @@
-//! Tells of a finished job, in one line and in JSON.
+//! Reports a finished job, in one line and in JSON.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -26,9 +26,11 @@ pub use format::{Format, export_remedy};
 
 /// Lists the first few of `names` for a message: `a, b, c and 12 more`.
 pub fn list_some(names: impl IntoIterator<Item = String>) -> String {
-    const SHOWN: usize = 8;
-    let mut names = names.into_iter();
-    let shown = names.by_ref().take(SHOWN).collect::<Vec<_>>().join(", ");
+    list_first(8, names.into_iter())
+}
+
+pub fn list_first(count: usize, mut names: impl Iterator<Item = String>) -> String {
+    let shown = names.by_ref().take(count).collect::<Vec<_>>().join(", ");
     match names.count() {
         0 => shown,
         more => format!("{shown} and {more} more"),

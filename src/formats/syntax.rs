@@ -147,7 +147,7 @@ impl<'de> DeserializeSeed<'de> for Seeker<'_> {
     }
 }
 
-/// Scalars fail through the default methods.
+/// A number or a text needs no method here: the default ones fail, which is what gives the position.
 impl<'de> de::Visitor<'de> for Seeker<'_> {
     type Value = ();
 

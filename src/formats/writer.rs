@@ -29,6 +29,11 @@ impl Destination {
 pub trait Sink: Sync {
     /// Lets `fill` write the file `path`.
     fn file(&self, path: &Path, fill: &dyn Fn(&mut dyn Write) -> Result<()>) -> Result<()>;
+
+    /// Writes a file that is already in memory.
+    fn bytes(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.file(path, &|out| Ok(out.write_all(bytes)?))
+    }
 }
 
 /// How maps are written as pictures.
@@ -102,7 +107,7 @@ impl<'a> MapWriter<'a> {
             "this map is several {} files; give the output a file name",
             to.format
         );
-        files.iter().try_for_each(|(path, bytes)| sink.file(path, &|out| Ok(out.write_all(bytes)?)))
+        files.iter().try_for_each(|(path, bytes)| sink.bytes(path, bytes))
     }
 
     fn encode(

@@ -6,13 +6,13 @@ use ahash::AHashSet;
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
     pub nodes: usize,
-    pub joints: Vec<Joint>,
+    pub edges: Vec<GraphEdge>,
 }
 
 impl Graph {
     /// The pairs of faces that edges join, both ways round and in rising order.
     pub fn face_pairs(&self) -> Vec<[u8; 2]> {
-        let pairs: AHashSet<[u8; 2]> = self.joints.iter().flat_map(Joint::both_ways).collect();
+        let pairs: AHashSet<[u8; 2]> = self.edges.iter().flat_map(GraphEdge::both_ways).collect();
         let mut pairs = Vec::from_iter(pairs);
         pairs.sort_unstable();
         pairs
@@ -21,14 +21,14 @@ impl Graph {
 
 /// One edge of a graph.
 #[derive(Clone, Copy, Debug)]
-pub struct Joint {
+pub struct GraphEdge {
     /// Two different nodes.
     pub ends: [u32; 2],
     /// The number of the face that each of them shows the other.
     pub faces: [u8; 2],
 }
 
-impl Joint {
+impl GraphEdge {
     /// Returns the near and the far face, as seen from each end.
     pub fn both_ways(&self) -> [[u8; 2]; 2] {
         [self.faces, [self.faces[1], self.faces[0]]]
@@ -55,19 +55,19 @@ pub struct Links {
 
 impl Links {
     /// `directions` gives the direction of an edge from its first node, and from its second.
-    pub fn new(graph: &Graph, directions: impl Fn(&Joint) -> [u16; 2]) -> Self {
+    pub fn new(graph: &Graph, directions: impl Fn(&GraphEdge) -> [u16; 2]) -> Self {
         let mut starts = vec![0_u32; graph.nodes + 1];
-        for node in graph.joints.iter().flat_map(|joint| joint.ends) {
+        for node in graph.edges.iter().flat_map(|edge| edge.ends) {
             starts[node as usize + 1] += 1;
         }
         (0..graph.nodes).for_each(|node| starts[node + 1] += starts[node]);
-        let (mut free, mut links) = (starts.clone(), vec![Link::default(); 2 * graph.joints.len()]);
-        for joint in &graph.joints {
-            let directions = directions(joint);
+        let (mut free, mut links) = (starts.clone(), vec![Link::default(); 2 * graph.edges.len()]);
+        for edge in &graph.edges {
+            let directions = directions(edge);
             for (near, far) in [(0, 1), (1, 0)] {
-                let slot = &mut free[joint.ends[near] as usize];
+                let slot = &mut free[edge.ends[near] as usize];
                 let (direction, reverse) = (directions[near], directions[far]);
-                links[*slot as usize] = Link { direction, reverse, node: joint.ends[far] };
+                links[*slot as usize] = Link { direction, reverse, node: edge.ends[far] };
                 *slot += 1;
             }
         }

@@ -8,7 +8,7 @@ mod tessellation;
 
 pub use face::Face;
 #[cfg(feature = "job")]
-pub use graph::Joint;
+pub use graph::GraphEdge;
 pub use graph::{Ball, Graph, Links};
 pub use pose::{Pose, Ring};
 pub use tessellation::{Stagger, Step, Tessellation, reverse};

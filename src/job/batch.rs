@@ -24,21 +24,21 @@ use crate::run::{Frame, Output};
 use crate::stop::Stop;
 use crate::tileset::TileSet;
 
-/// An entry, and what the list does not say about it.
-pub struct Order<'a> {
+/// An entry of the list, with the settings that come from the command line.
+pub struct BatchJob<'a> {
     pub entry: &'a Entry,
     /// Its place in the list, which keeps entries of one name apart.
     pub number: &'a str,
     /// The keys that all entries share.
     pub shared: &'a Job,
-    /// That of its first output.
+    /// The seed of its first output.
     pub seed: u64,
     pub folder: &'a Path,
 }
 
-/// What an entry left behind.
+/// The files that one entry wrote.
 #[derive(Default)]
-pub struct Made {
+pub struct Written {
     pub files: Vec<PathBuf>,
     /// The most cells that a `limit` left open in one output.
     pub undecided: usize,
@@ -51,8 +51,8 @@ enum Solved {
     Partly(RgbaImage, Grid<Option<u32>>),
 }
 
-impl Order<'_> {
-    pub fn run(&self, assets: &Assets, sink: &dyn Sink) -> Result<Made> {
+impl BatchJob<'_> {
+    pub fn run(&self, assets: &Assets, sink: &dyn Sink) -> Result<Written> {
         let entry = self.entry;
         ensure!(
             entry.size.cells() <= MAX_CELLS,
@@ -70,14 +70,14 @@ impl Order<'_> {
         painter.dimensions(entry.size, entry.limit.is_none())?;
 
         let warnings = prepared.source.tile_set().map(|set| set.warnings(1)).unwrap_or_default();
-        let mut made = Made { warnings, ..Made::default() };
+        let mut written = Written { warnings, ..Written::default() };
         for index in 0..entry.screenshots {
             let (seed, stop) = (self.seed.wrapping_add(index as u64), &prepared.stop());
             let solved = self.solve(&prepared, &painter, seed, stop)?;
-            (self.write(&prepared, &painter, seed, &solved, &Timed { sink, stop }, &mut made))
+            (self.write(&prepared, &painter, seed, &solved, &Timed { sink, stop }, &mut written))
                 .map_err(|error| Diagnostic::of_stopped(error, stop, seed))?;
         }
-        Ok(made)
+        Ok(written)
     }
 
     fn job(&self) -> Result<Job, Diagnostic> {
@@ -146,20 +146,20 @@ impl Order<'_> {
         seed: u64,
         solved: &Solved,
         sink: &dyn Sink,
-        made: &mut Made,
+        written: &mut Written,
     ) -> Result<()> {
         let mut notes = prepared.notes(seed);
         let name = self.entry.name.replace(['/', '\\', ':'], "_");
         let mut stem = format!("{name}-{}-{seed}", self.number);
         if let Solved::Partly(_, cells) = solved {
             let open = cells.cells().iter().filter(|cell| cell.is_none()).count();
-            made.undecided = made.undecided.max(open);
+            written.undecided = written.undecided.max(open);
             notes.push(("Warning".into(), format!("incomplete: {open} cells are undecided")));
             stem += "-incomplete";
         }
         let mut write = |extension: &str, fill: &dyn Fn(&mut dyn Write) -> Result<()>| {
             let path = self.folder.join(format!("{stem}.{extension}"));
-            sink.file(&path, fill).map(|()| made.files.push(path))
+            sink.file(&path, fill).map(|()| written.files.push(path))
         };
         write("png", &|out| match solved {
             Solved::Whole(output) => picture::write(

@@ -120,9 +120,7 @@ fn distance(a: Color, b: Color) -> u64 {
     channels.map(|(a, b)| u64::from(a.abs_diff(b)).pow(2)).sum()
 }
 
-/// A list that is cut only when it is too long to read.
-pub fn list(names: impl ExactSizeIterator<Item = String>) -> String {
-    let more = names.len().saturating_sub(LISTED);
-    let shown = names.take(LISTED).collect::<Vec<_>>().join(", ");
-    if more == 0 { shown } else { format!("{shown} and {more} more") }
+/// Lists values for the user to pick from. Only a list that is too long to read is cut.
+pub fn list(names: impl Iterator<Item = String>) -> String {
+    crate::formats::list_first(LISTED, names)
 }

@@ -235,7 +235,7 @@ pub fn position(text: &str) -> Parsed<Position> {
     }
 }
 
-/// `N` or `MIN..MAX`. `form` is the complaint about anything else.
+/// `N` or `MIN..MAX`. `form` is the error message for any other text.
 pub fn range(text: &str, form: &str) -> Parsed<(usize, usize)> {
     let (min, max) = text.split_once("..").unwrap_or((text, text));
     if min.is_empty() && max.is_empty() {

@@ -6,7 +6,7 @@ use super::explain::refute;
 use super::goal::Rank;
 use super::repair::repairer::Repairer;
 use super::repair::{self, NearMiss, Strategy};
-use super::tiling;
+use super::solve::tiling;
 use super::world;
 use crate::error::Error;
 use crate::solver::{Monitor, Purpose, Random};

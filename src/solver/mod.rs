@@ -52,5 +52,5 @@ pub use task::{Effort, Mode, Task, Trouble};
 pub use transplant::Donors;
 pub use wave::Conflict;
 
-/// One of the things that a cell can be.
+/// The number of a pattern or a tile variant that a cell can hold.
 pub type State = u16;

@@ -26,7 +26,7 @@ struct Block {
     place: [i64; 2],
 }
 
-/// Solves every cell. `spare` is the work that may go into blocks that resist their first tries.
+/// Solves every cell. `spare` is the work allowed for blocks whose first tries all fail.
 pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
     let lattice = problem.field.lattice;
     let idle = Mutex::default();
@@ -41,7 +41,7 @@ pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
             retried += usize::from(!matches!(result, Ok(0)));
             match result {
                 Ok(_) => {}
-                Err(Trouble::Stuck(at)) => rescue(problem, block, at, &mut spare)?,
+                Err(Trouble::Stuck(at)) => retry_wider(problem, block, at, &mut spare)?,
                 Err(trouble) => return Err(trouble),
             }
             done += block.area.cells();
@@ -55,8 +55,8 @@ pub fn sweep(problem: &Problem, mut spare: u64) -> Result<(), Trouble> {
 fn scaled(length: usize, problem: &Problem) -> usize {
     let cells =
         if problem.rules.rows.is_empty() { problem.rules.words / WORDS_PER_CELL } else { 1 };
-    let bulk = problem.field.lattice.size[2] * cells.max(1);
-    length * (BLOCK_CELLS / bulk).isqrt().clamp(MIN_BLOCK_SIDE, BLOCK_SIDE) / BLOCK_SIDE
+    let depth_in_cells = problem.field.lattice.size[2] * cells.max(1);
+    length * (BLOCK_CELLS / depth_in_cells).isqrt().clamp(MIN_BLOCK_SIDE, BLOCK_SIDE) / BLOCK_SIDE
 }
 
 /// Groups the blocks so that each comes after those left of and above it, and no two of a group
@@ -152,7 +152,7 @@ fn solve_near(
 }
 
 /// Alternates ever wider tries with ever longer searches for a proof that none can succeed.
-fn rescue(
+fn retry_wider(
     problem: &Problem,
     block: &Block,
     mut trouble: Point,
@@ -167,7 +167,7 @@ fn rescue(
         let mut tasks = Vec::new();
         // Proofs get a share of what the tries have used, so that neither starves the other.
         let budget = 20_000 + spent / 8;
-        let suspects = suspects(&lattice, trouble, round).into_iter().filter(fits);
+        let suspects = proof_areas(&lattice, trouble, round).into_iter().filter(fits);
         tasks.extend(suspects.map(|suspect| Task::new(Mode::Prove, suspect, budget)));
 
         let wider = lattice.grow(&area, 8 + 4 * round);
@@ -210,9 +210,9 @@ fn rescue(
     Err(Trouble::Stuck(trouble))
 }
 
-/// Areas that may hold the reason for the trouble: a box around it, and a band through it along
+/// Areas that may contain the cause of a contradiction: a box around it, and a band through it along
 /// each axis, since a seam or two far edges can disagree.
-fn suspects(lattice: &Lattice, trouble: Point, round: usize) -> Vec<Area> {
+fn proof_areas(lattice: &Lattice, trouble: Point, round: usize) -> Vec<Area> {
     let radius = 2 << (round % 4);
     let around = |reach: Point| lattice.stretch(&Area::cell(trouble), reach, reach);
     let [width, height, depth] = lattice.size;

@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::faces::{Faces, PLAIN_FACE, Shape};
+use super::faces::{Faces, GridShape, PLAIN_FACE};
 use super::{Face, Pose, Side, Sockets, Tile, TileSet, Variant, or_remedy};
 use crate::Error;
 use crate::geometry::Ring;
@@ -18,7 +18,7 @@ pub struct TileSetBuilder {
     pub(super) connections: Vec<[String; 2]>,
     pub(super) mirrors: Vec<[String; 2]>,
     pub(super) directional: Vec<String>,
-    pub(super) shape: Shape,
+    pub(super) shape: GridShape,
     /// Whether faces may have any name.
     pub(crate) is_for_graph: bool,
 }
@@ -200,7 +200,6 @@ fn check(tile: &Tile) -> Result<(), (&'static str, String)> {
 
 impl TileSet {
     /// Allows exactly these pairs, both ways round, in a square set whose tiles have no rules of their own.
-    #[cfg(feature = "job")]
     pub(crate) fn with_pairs(mut self, pairs: impl IntoIterator<Item = (u32, Face, u32)>) -> Self {
         for (a, face, b) in pairs {
             for (value, face, other) in [(a, face, b), (b, face.opposite(), a)] {

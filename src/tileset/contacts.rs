@@ -49,7 +49,7 @@ impl Model {
         )?;
 
         let direction = |pair| pairs.partition_point(|&other| other < pair) as u16;
-        let links = Links::new(graph, |joint| joint.both_ways().map(direction));
+        let links = Links::new(graph, |edge| edge.both_ways().map(direction));
         let limit = 4 * MAX_PARTNERS / pairs.len().max(4);
         let contacts = pairs.iter().map(|pair| set.contacts_across(pair.map(usize::from), limit));
         let weights = set.all_values().map(|value| set.weight(value)).collect();
@@ -90,7 +90,7 @@ impl TileSet {
             Contacts { class_of: Vec::with_capacity(self.variants.len()), partners: Vec::new() };
         let mut total = 0;
         for value in self.all_values() {
-            // Equal faces still differ when other tiles' lists tell them apart.
+            // Variants with equal faces have different partners if other tiles list only one of them.
             let mut listed_as = self.variants[value as usize].groups.clone();
             listed_as.retain(|group| face_index.by_group.contains_key(group));
             let key = (self.side(value, near), listed_as);
@@ -135,7 +135,7 @@ impl TileSet {
         if let Some(list) = &side.neighbors {
             found.extend(list.iter().flat_map(|&group| &self.groups[group as usize]).filter(fits));
         } else {
-            // PosedSocket by posed: `fits` would try every pair of two faces' sockets again.
+            // Sockets are matched one by one, since `fits` would try all pairs of them each time.
             for &posed in &side.sockets {
                 let sockets = self.sockets.candidates(posed.socket).into_iter();
                 let shown =

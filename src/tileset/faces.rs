@@ -12,7 +12,7 @@ const MAX_SIDES: usize = 12;
 
 /// The grid that a file says its tiles are for.
 #[derive(Clone, Debug, Default)]
-pub(super) enum Shape {
+pub(super) enum GridShape {
     #[default]
     Square,
     Hex {
@@ -22,7 +22,7 @@ pub(super) enum Shape {
     Ring(Vec<String>),
 }
 
-impl Shape {
+impl GridShape {
     pub fn sides(&self) -> u8 {
         match self {
             Self::Square => 4,
@@ -43,23 +43,23 @@ pub(super) struct Faces {
 }
 
 impl Faces {
-    pub fn new(shape: &Shape, tiles: &[Tile]) -> Result<Self, String> {
+    pub fn new(shape: &GridShape, tiles: &[Tile]) -> Result<Self, String> {
         use Face::*;
         let uses = |face: Face| tiles.iter().any(|tile| tile.has_rule(face.name()));
         let (tessellation, of_grid): (_, &[Face]) = match *shape {
-            Shape::Square => (Tessellation::Square, &[North, East, South, West, Up, Down]),
-            Shape::Hex { is_even } if uses(North) || uses(South) => (
+            GridShape::Square => (Tessellation::Square, &[North, East, South, West, Up, Down]),
+            GridShape::Hex { is_even } if uses(North) || uses(South) => (
                 Tessellation::Hex(Stagger { axis: 0, is_even }),
                 &[North, NorthEast, SouthEast, South, SouthWest, NorthWest],
             ),
-            Shape::Hex { is_even } => (
+            GridShape::Hex { is_even } => (
                 Tessellation::Hex(Stagger { axis: 1, is_even }),
                 &[NorthEast, East, SouthEast, SouthWest, West, NorthWest],
             ),
-            Shape::Ring(_) => (Tessellation::Square, &[]),
+            GridShape::Ring(_) => (Tessellation::Square, &[]),
         };
         let mut names: Vec<String> = of_grid.iter().map(|face| face.name().into()).collect();
-        if let Shape::Ring(ring) = shape {
+        if let GridShape::Ring(ring) = shape {
             let is_repeated = |index: usize| ring[..index].contains(&ring[index]);
             if !(1..=MAX_SIDES).contains(&ring.len()) || (0..ring.len()).any(is_repeated) {
                 return Err(format!("faces must list from 1 to {MAX_SIDES} different names"));

@@ -11,10 +11,26 @@ use schemars::JsonSchema;
 use serde::de::{self, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 
-use super::faces::Shape;
+use super::faces::GridShape;
 use super::{Face, Tile, TileSet, TileSetBuilder};
 
-const VERSION: u64 = 1;
+/// The format version of tile sets, job files and graphs.
+pub const VERSION: u64 = 1;
+
+/// The key `version` of such a file. Any other number than [`VERSION`] is refused.
+#[derive(Default, Deserialize)]
+#[serde(try_from = "u64")]
+pub struct Version;
+
+impl TryFrom<u64> for Version {
+    type Error = String;
+
+    fn try_from(version: u64) -> Result<Self, String> {
+        (version == VERSION).then_some(Self).ok_or(format!(
+            "the file has format version {version}, but this wavetile reads version {VERSION}; upgrade wavetile"
+        ))
+    }
+}
 
 impl<'de> Deserialize<'de> for TileSet {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -46,9 +62,9 @@ pub fn schema() -> String {
 #[cfg_attr(feature = "cli", derive(JsonSchema), schemars(title = "A wavetile tile set"))]
 #[serde(deny_unknown_fields, expecting = "a tile set with a list of \"tiles\"")]
 pub struct SetEntry {
-    #[serde(default, rename = "version", deserialize_with = "known_version")]
+    #[serde(default, rename = "version")]
     #[cfg_attr(feature = "cli", schemars(with = "u64", extend("const" = VERSION), skip_serializing))]
-    _version: (),
+    _version: Version,
     /// What the tiles fill
     grid: Option<GridName>,
     /// The shifted lines of hexagons
@@ -83,10 +99,10 @@ impl SetEntry {
         let pairs = |pairs: &[Pair]| pairs.iter().map(|pair| pair.0.clone()).collect();
         let shape = match (self.grid, self.stagger, &self.faces) {
             (Some(GridName::Hex), stagger, None) => {
-                Shape::Hex { is_even: stagger == Some(StaggerIndex::Even) }
+                GridShape::Hex { is_even: stagger == Some(StaggerIndex::Even) }
             }
-            (_, None, None) => Shape::Square,
-            (None | Some(GridName::Graph), None, Some(faces)) => Shape::Ring(faces.clone()),
+            (_, None, None) => GridShape::Square,
+            (None | Some(GridName::Graph), None, Some(faces)) => GridShape::Ring(faces.clone()),
             (_, _, Some(_)) => {
                 Err(("faces", "faces is for a graph's tiles; remove it, or grid and stagger"))?
             }
@@ -138,15 +154,6 @@ enum GridName {
 enum StaggerIndex {
     Odd,
     Even,
-}
-
-fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::Error> {
-    match u64::deserialize(deserializer)? {
-        VERSION => Ok(()),
-        other => Err(de::Error::custom(format!(
-            "the file has format version {other}, but this wavetile reads version {VERSION}; upgrade wavetile"
-        ))),
-    }
 }
 
 #[derive(Deserialize)]

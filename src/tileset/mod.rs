@@ -176,7 +176,6 @@ impl TileSet {
         self.faces.names.iter().map(String::as_str).enumerate().filter(is_ruled)
     }
 
-    #[cfg(feature = "job")]
     pub(crate) fn face_name(&self, number: usize) -> &str {
         &self.faces.names[number]
     }

@@ -1,6 +1,7 @@
 //! Art that was not drawn for exact windows: the choice of rules, drafts, and steering them.
 
 mod choice;
+mod choice_table;
 mod lines;
 mod maps;
 mod materials;

@@ -102,6 +102,53 @@ fn no_import_points_up() {
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
+/// The parts of `formats` that each of them imports. A part is a file or a folder.
+fn imports_within_formats() -> BTreeMap<String, Vec<String>> {
+    let formats = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/formats");
+    let mut imports = BTreeMap::<String, Vec<String>>::new();
+    for path in sources(&formats).iter().filter(|path| **path != formats.join("mod.rs")) {
+        let relative = path.strip_prefix(&formats).unwrap().with_extension("");
+        let parts = Vec::from_iter(relative.iter().map(|part| part.to_str().unwrap()));
+        let code = code(path);
+        let outside_tests = code.split("mod tests {").next().unwrap();
+        let to_root = "super::".repeat(parts.iter().filter(|&&part| part != "mod").count());
+        let names = [names_after(&code, "crate::formats::"), names_after(outside_tests, &to_root)];
+        let others = names.concat().into_iter().filter(|&name| name != parts[0]);
+        // `Assets` is exported from the part `assets`.
+        imports.entry(parts[0].into()).or_default().extend(others.map(str::to_lowercase));
+    }
+    imports
+}
+
+#[test]
+fn the_parts_of_formats_import_each_other_in_no_circle() {
+    let mut left = imports_within_formats();
+    assert!(left["writer"].contains(&"drawing".into()), "the scan found {left:?}");
+    let is_bottom = |left: &BTreeMap<String, Vec<String>>, part: &String| {
+        left[part].iter().all(|import| !left.contains_key(import))
+    };
+    while let Some(part) = left.keys().find(|part| is_bottom(&left, part)).cloned() {
+        left.remove(&part);
+    }
+    assert!(left.is_empty(), "a circle runs through some of these: {:?}", left.keys());
+}
+
+/// The layers below `job` do not see its keys, so the compiler cannot tell when one is renamed.
+#[test]
+fn every_flag_that_a_message_names_exists() {
+    let schema: serde_json::Value = serde_json::from_str(&wavetile::Job::schema()).unwrap();
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut flags = 0;
+    for path in ["formats", "tileset"].iter().flat_map(|layer| sources(&src.join(layer))) {
+        for rest in code(&path).split(" --").skip(1) {
+            let flag = rest.split(|c: char| !c.is_ascii_lowercase() && c != '-').next().unwrap();
+            flags += 1;
+            assert!(schema["properties"][flag].is_object(), "{} names --{flag}", path.display());
+        }
+    }
+    assert!(flags > 0);
+}
+
 #[test]
 fn the_scan_sees_grouped_and_inline_paths() {
     let code = "use crate::{Grid, run::{a, b}, job::Job,\n}; fn f() { crate::cli::main(x, y) }";

@@ -1,7 +1,7 @@
 //! Checks touching cells, which is all that tile sets and 1x1 patterns rule on.
 
 use crate::check::report::Report;
-use crate::check::scope::{Role, Scope, is_exempt};
+use crate::check::scope::{CellRole, Scope, is_exempt};
 use crate::geometry::Face;
 
 /// Adds the pairs that do not fit, and makes the report count pairs in place of windows.
@@ -18,7 +18,7 @@ pub fn check(
     for at in scope.inside() {
         for (face, next) in scope.board.onward(at) {
             let roles = [scope.role(at), scope.role(next)];
-            if roles[1] == Role::Outside {
+            if roles[1] == CellRole::Outside {
                 continue;
             }
             if is_exempt(&roles) {

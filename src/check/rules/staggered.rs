@@ -1,13 +1,13 @@
 //! Looks up the windows of a hexagonal or other staggered output among the samples'.
 //!
-//! There is one window around every cell. Along the ragged edges they are cut, and so are the
-//! samples', which count for those alone.
+//! There is one window around every cell. Along the ragged edges windows are cut. A sample's cut
+//! windows make only cut windows of the output legal.
 
 use ahash::{AHashMap, AHashSet};
 
 use crate::check::board::Board;
 use crate::check::report::{Report, distance};
-use crate::check::scope::{Role, Scope, is_exempt};
+use crate::check::scope::{CellRole, Scope, is_exempt};
 use crate::error::Error;
 use crate::geometry::{Face, Tessellation};
 use crate::grid::{Grid, Position};
@@ -16,7 +16,7 @@ use crate::limits::MAX_PATTERNS;
 
 type Window = Vec<Option<u32>>;
 
-pub struct Catalogue {
+pub struct StaggeredCatalogue {
     side: usize,
     numbers: AHashMap<Window, usize>,
     /// 0 for a window that is cut.
@@ -40,7 +40,7 @@ fn cells(board: Board, side: usize, at: Position) -> impl Iterator<Item = Option
     })
 }
 
-impl Catalogue {
+impl StaggeredCatalogue {
     pub fn new(samples: &[Grid], learning: &Learning) -> Result<Self, Error> {
         let mut patterns = 0;
         let mut catalogue =
@@ -87,7 +87,7 @@ impl Catalogue {
             roles.clear();
             window.clear();
             for cell in cells(scope.board, self.side, at) {
-                roles.push(cell.map_or(Role::Outside, |cell| scope.role(cell)));
+                roles.push(cell.map_or(CellRole::Outside, |cell| scope.role(cell)));
                 window.push(
                     cell.filter(|&cell| scope.is_inside(cell)).map(|cell| scope.output[cell]),
                 );

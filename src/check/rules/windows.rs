@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::catalogue::{Anchoring, Catalogue, PosedSample, read_window, starts};
 use crate::check::report::{Report, distance};
-use crate::check::scope::{Role, Scope, is_exempt};
+use crate::check::scope::{CellRole, Scope, is_exempt};
 use crate::grid::Position;
 use crate::options::{Constraint, Edge};
 
@@ -80,14 +80,15 @@ impl Scan<'_> {
                 self.read_roles(at, &mut roles);
                 if is_exempt(&roles) {
                     tally.report.exempt_windows +=
-                        usize::from(roles.iter().any(|&role| role != Role::Outside));
+                        usize::from(roles.iter().any(|&role| role != CellRole::Outside));
                     continue;
                 }
             }
             read_window(scope.output, at, shape, &mut window);
-            if roles.contains(&Role::Outside) {
+            if roles.contains(&CellRole::Outside) {
                 let cells = window.iter().zip(&roles);
-                let known = cells.map(|(&value, &role)| (role != Role::Outside).then_some(value));
+                let known =
+                    cells.map(|(&value, &role)| (role != CellRole::Outside).then_some(value));
                 let matches = (tally.completions.entry(known.collect()))
                     .or_insert_with_key(|known| self.completions(known));
                 self.judge(at, matches, &mut tally.report);
@@ -104,7 +105,7 @@ impl Scan<'_> {
     }
 
     /// Cells beyond the output's edge count as outside.
-    fn read_roles(&self, at: Position, roles: &mut Vec<Role>) {
+    fn read_roles(&self, at: Position, roles: &mut Vec<CellRole>) {
         let (scope, shape) = (self.scope, self.catalogue.shape);
         let place = |coordinate: usize, length: usize, wraps: bool| match coordinate < length {
             true => Some(coordinate),
@@ -116,7 +117,7 @@ impl Scan<'_> {
             let row = y.zip(place(at.z + z, scope.size.depth, scope.periodic.z));
             roles.extend((at.x..at.x + shape.width).map(|x| {
                 let cell = place(x, scope.size.width, scope.periodic.x).zip(row);
-                cell.map_or(Role::Outside, |(x, (y, z))| scope.role(Position { x, y, z }))
+                cell.map_or(CellRole::Outside, |(x, (y, z))| scope.role(Position { x, y, z }))
             }));
         }
     }

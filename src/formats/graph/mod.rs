@@ -14,11 +14,11 @@ use serde_json::value::RawValue;
 use super::syntax::{Document, Syntax};
 use super::table::each_entry;
 use super::{Assets, text_file};
-use crate::geometry::{Graph, Joint};
+use crate::geometry::{Graph, GraphEdge};
 use crate::limits::MAX_SIDE;
+use crate::tileset::file::Version;
 use crate::tileset::{PLAIN_FACE, TileSet, or_remedy, suggestion, typo_or_choices};
 
-const VERSION: u64 = 1;
 /// The nodes are one row of an output.
 const MAX_NODES: usize = MAX_SIDE;
 const MAX_EDGES: usize = 1 << 24;
@@ -50,20 +50,20 @@ struct Figure {
 #[derive(Deserialize)]
 #[serde(expecting = "an object with \"nodes\" and \"edges\"")]
 struct Lists<'a> {
-    version: Option<u64>,
+    #[serde(rename = "version")]
+    _version: Option<Version>,
     #[serde(borrow)]
     nodes: &'a RawValue,
     /// NetworkX and d3 may call them links.
-    #[serde(borrow, alias = "links")]
+    #[serde(alias = "links")]
     edges: &'a RawValue,
 }
 
 /// An edge as NetworkX and d3 write it. Other keys are the user's own.
 #[derive(Deserialize)]
-struct Link<'a> {
+struct LinkEntry<'a> {
     #[serde(borrow)]
     source: &'a RawValue,
-    #[serde(borrow)]
     target: &'a RawValue,
 }
 
@@ -72,19 +72,12 @@ struct Link<'a> {
 struct NodeEntry<'a> {
     #[serde(borrow)]
     id: Option<&'a RawValue>,
-    #[serde(borrow)]
     name: Option<&'a RawValue>,
-    #[serde(borrow)]
     index: Option<&'a RawValue>,
-    #[serde(borrow)]
     pos: Option<&'a RawValue>,
-    #[serde(borrow)]
     position: Option<&'a RawValue>,
-    #[serde(borrow)]
     x: Option<&'a RawValue>,
-    #[serde(borrow)]
     y: Option<&'a RawValue>,
-    #[serde(borrow)]
     outline: Option<&'a RawValue>,
 }
 
@@ -96,16 +89,11 @@ impl GraphFile {
         let (graph, ids, numbers, figures) = Default::default();
         let mut file =
             Self { path: path.to_owned(), graph, ids, numbers, figures, are_ends_indices: true };
-        file.take(&lists, set).with_context(|| path.display().to_string())?;
+        file.add_lists(&lists, set).with_context(|| path.display().to_string())?;
         Ok(file)
     }
 
-    fn take(&mut self, lists: &Lists, set: &TileSet) -> Result<()> {
-        let version = lists.version.unwrap_or(VERSION);
-        ensure!(
-            version == VERSION,
-            "this is version {version} of the graph format, and wavetile reads {VERSION}; update wavetile"
-        );
+    fn add_lists(&mut self, lists: &Lists, set: &TileSet) -> Result<()> {
         walk("nodes", lists.nodes, MAX_NODES, |node| self.add_node(node))?;
         ensure!(!self.ids.is_empty(), "\"nodes\" is empty; list at least one");
         self.graph.nodes = self.ids.len();
@@ -136,7 +124,8 @@ impl GraphFile {
     fn add_edge(&mut self, edge: &RawValue, faces: &[(usize, &str)]) -> Result<()> {
         let parts: Vec<&RawValue> = serde_json::from_str(edge.get())
             .or_else(|_| {
-                serde_json::from_str(edge.get()).map(|Link { source, target }| vec![source, target])
+                serde_json::from_str(edge.get())
+                    .map(|LinkEntry { source, target }| vec![source, target])
             })
             .unwrap_or_default();
         let (ends, named) = match parts[..] {
@@ -162,8 +151,8 @@ impl GraphFile {
                 )
             })
         };
-        let joint = Joint { ends: ends.map(|node| node as u32), faces: [face(0)?, face(1)?] };
-        self.graph.joints.push(joint);
+        let edge = GraphEdge { ends: ends.map(|node| node as u32), faces: [face(0)?, face(1)?] };
+        self.graph.edges.push(edge);
         Ok(())
     }
 

@@ -39,9 +39,9 @@ pub fn write(file: &GraphFile, values: &[u32], paints: &[Paint], out: &mut Vec<u
     let place = |point: Point| [0, 1].map(|axis| ((point[axis] - low[axis]) / unit).round());
     let centres: Vec<Point> = file.figures.iter().map(|figure| place(centre(figure))).collect();
     let is_disc = |node: u32| file.figures[node as usize].outline.is_empty();
-    let lines = file.graph.joints.iter().filter(|joint| joint.ends.into_iter().any(is_disc));
+    let lines = file.graph.edges.iter().filter(|edge| edge.ends.into_iter().any(is_disc));
     let lines: Vec<[Point; 2]> =
-        lines.map(|joint| joint.ends.map(|node| centres[node as usize])).collect();
+        lines.map(|edge| edge.ends.map(|node| centres[node as usize])).collect();
     let spacing = spacing(&lines, centres.len());
     let (radius, stroke) = ((0.35 * spacing).ceil(), (spacing / 30.0).ceil());
 

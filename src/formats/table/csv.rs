@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::levels::Gaps;
-use super::{Cells, text};
+use super::{CellReader, text};
 use crate::Size;
 
 /// On a tie the last wins: a comma may be part of a name where the others separate.
@@ -13,7 +13,7 @@ const SEPARATORS: [u8; 3] = *b",;\t";
 /// How much of the file decides which separator it uses most.
 const SNIFFED_BYTES: usize = 1 << 16;
 
-pub(super) fn parse(text: &str, cells: &mut Cells, gaps: &mut Gaps) -> Result<Size> {
+pub(super) fn parse(text: &str, cells: &mut CellReader, gaps: &mut Gaps) -> Result<Size> {
     let (separator, named) = separator(text);
     let lines = || text::numbered(text).skip(usize::from(named));
     let is_blank = |line: &str| line.chars().all(|c| c.is_whitespace() && c != separator);
@@ -23,7 +23,7 @@ pub(super) fn parse(text: &str, cells: &mut Cells, gaps: &mut Gaps) -> Result<Si
         bail!("the file is empty; draw a map in it");
     };
     let count = fields(first_line).take(cells.limit + 2).count();
-    cells.expect(count - 1).with_context(|| format!("line {first}"))?;
+    cells.ensure_room(count - 1).with_context(|| format!("line {first}"))?;
     let trailing = has_trailing_separators(rows().map(|(_, line)| fields(line)), count);
     let width = count - usize::from(trailing);
 

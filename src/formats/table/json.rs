@@ -9,13 +9,13 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::levels::Gaps;
-use super::{Cells, join};
+use super::{CellReader, join};
 use crate::Size;
 use crate::formats::format::LDTK_REMEDY;
 use crate::formats::values::Rows;
 
 #[derive(Deserialize)]
-struct Document<'a> {
+struct GridFile<'a> {
     width: Option<usize>,
     height: Option<usize>,
     depth: Option<usize>,
@@ -26,8 +26,8 @@ struct Document<'a> {
     ldtk_header: Option<IgnoredAny>,
 }
 
-pub(super) fn parse(text: &str, cells: &mut Cells, _: &mut Gaps) -> Result<Size> {
-    let Document { mut width, mut height, mut depth, cells: levels, ldtk_header } =
+pub(super) fn parse(text: &str, cells: &mut CellReader, _: &mut Gaps) -> Result<Size> {
+    let GridFile { mut width, mut height, mut depth, cells: levels, ldtk_header } =
         serde_json::from_str(text)
             .context("not a grid; it needs an object with \"cells\" as cells[z][y][x]")?;
     let Some(levels) = levels else {
@@ -45,7 +45,7 @@ pub(super) fn parse(text: &str, cells: &mut Cells, _: &mut Gaps) -> Result<Size>
     Ok(Size::layered(width, height, depth))
 }
 
-fn push(cell: &RawValue, cells: &mut Cells) -> Result<()> {
+fn push(cell: &RawValue, cells: &mut CellReader) -> Result<()> {
     let text = cell.get();
     match text.as_bytes().first() {
         Some(b'"') if !text.contains('\\') => cells.push(&text[1..text.len() - 1]),

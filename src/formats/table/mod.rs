@@ -33,20 +33,20 @@ const MAX_NAMES: usize = 1 << 20;
 const MAX_NAME_BYTES: usize = 1 << 14;
 
 /// The cells read so far.
-struct Cells<'a> {
+struct CellReader<'a> {
     values: Vec<u32>,
     limit: usize,
     known: AHashMap<String, u32>,
     value_of: &'a mut dyn FnMut(&str) -> Result<u32>,
 }
 
-impl<'a> Cells<'a> {
+impl<'a> CellReader<'a> {
     fn new(limit: usize, value_of: &'a mut dyn FnMut(&str) -> Result<u32>) -> Self {
         Self { values: Vec::new(), limit, known: AHashMap::new(), value_of }
     }
 
     /// Fails unless there is room for so many more.
-    fn expect(&self, more: usize) -> Result<()> {
+    fn ensure_room(&self, more: usize) -> Result<()> {
         let limit = self.limit;
         ensure!(
             self.values.len() + more <= limit,
@@ -56,7 +56,7 @@ impl<'a> Cells<'a> {
     }
 
     fn push(&mut self, cell: &str) -> Result<()> {
-        self.expect(1)?;
+        self.ensure_room(1)?;
         if let Some(&value) = self.known.get(cell) {
             self.values.push(value);
             return Ok(());
@@ -90,7 +90,7 @@ pub fn read(
         matches!(format, Format::Txt | Format::Csv | Format::Json),
         "{name} is {format}, which does not go with this sample; use text, CSV or JSON"
     );
-    let cells = Cells::new(role.max_cells(), &mut value_of);
+    let cells = CellReader::new(role.max_cells(), &mut value_of);
     let mut text = text_file::read_map(assets, path)?;
     if (format, role) == (Format::Txt, Role::Sample) {
         text = padding::without_trailing_spaces(&text)
@@ -116,7 +116,7 @@ fn parse(
     text: &str,
     format: Format,
     levels: Levels,
-    mut cells: Cells,
+    mut cells: CellReader,
 ) -> Result<(Grid, Option<String>)> {
     let mut gaps = Gaps::default();
     let parse = match format {

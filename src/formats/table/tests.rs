@@ -12,7 +12,7 @@ fn read_names(format: Format, text: &str) -> Result<Grid<String>> {
         names.push(name.to_owned());
         Ok(names.len() as u32 - 1)
     };
-    let (grid, _) = parse(text, format, Levels::Unknown, Cells::new(1000, &mut value_of))?;
+    let (grid, _) = parse(text, format, Levels::Unknown, CellReader::new(1000, &mut value_of))?;
     Ok(grid.map(|&value| names[value as usize].clone()))
 }
 
@@ -49,7 +49,8 @@ fn reading_stops_at_the_first_cell_over_the_limit() {
         (Format::Csv, "a,b\nc,d\ne,f", "line 3, column 1"),
         (Format::Json, r#"{"cells": [[[1, 2], [3, 4], [5, 6]]]}"#, "cells[0][2][0]"),
     ] {
-        let within = |limit| parse(text, format, Levels::One, Cells::new(limit, &mut |_| Ok(0)));
+        let within =
+            |limit| parse(text, format, Levels::One, CellReader::new(limit, &mut |_| Ok(0)));
         assert!(within(6).is_ok());
         let message = format!("{:#}", within(4).unwrap_err());
         assert!(message.starts_with(place) && message.contains("limit of 4 cells"), "{message}");
@@ -59,7 +60,7 @@ fn reading_stops_at_the_first_cell_over_the_limit() {
 #[test]
 fn a_row_over_the_limit_is_refused_before_its_cells_are_read() {
     let mut value_of = |_: &str| panic!("a cell was read");
-    let error = parse(&",".repeat(50), Format::Csv, Levels::One, Cells::new(9, &mut value_of));
+    let error = parse(&",".repeat(50), Format::Csv, Levels::One, CellReader::new(9, &mut value_of));
     assert!(format!("{:#}", error.unwrap_err()).contains("limit of 9 cells"));
 }
 

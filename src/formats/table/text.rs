@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::levels::Gaps;
-use super::{Cells, is_cell};
+use super::{CellReader, is_cell};
 use crate::Size;
 
 /// The lines with their numbers, whatever ends them.
@@ -11,7 +11,7 @@ pub fn numbered(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().flat_map(|line| line.split('\r')))
 }
 
-pub(super) fn parse(text: &str, cells: &mut Cells, gaps: &mut Gaps) -> Result<Size> {
+pub(super) fn parse(text: &str, cells: &mut CellReader, gaps: &mut Gaps) -> Result<Size> {
     let Some((first, first_line)) = numbered(text).find(|(_, line)| !line.is_empty()) else {
         bail!("the file is empty; draw a map in it");
     };

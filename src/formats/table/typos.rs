@@ -7,7 +7,7 @@ use crate::{Grid, Position};
 
 /// Letters in the shortest word. Tiles named `a` and `A`, or `tl` and `TL`, differ on purpose.
 const LEAST_WORD: usize = 3;
-/// Cells in the shortest line that is taken for headers just because they all differ.
+/// CellReader in the shortest line that is taken for headers just because they all differ.
 const LEAST_HEADERS: usize = 5;
 
 /// Describes the first thing that would be learned wrongly, with a remedy.
@@ -16,12 +16,12 @@ pub fn find(legend: &dyn Legend, sample: &Grid) -> Option<String> {
     sample.cells().iter().for_each(|&value| counts[value as usize] += 1);
     let are_words =
         Vec::from_iter((0..legend.len() as u32).map(|value| is_word(&legend.name(value))));
-    let census = Census { legend, sample, counts, are_words };
+    let values = ValueCounts { legend, sample, counts, are_words };
     let (last_y, last_z) = (size.height - 1, size.depth - 1);
     let rows = [(0, 0), (last_y, last_z)].into_iter().filter(|_| size.height > 2);
     let mut rows = rows.map(|(y, z)| (z * size.height + y + 1, sample.row(y, z)));
     if legend.kind() == Kind::Characters {
-        return rows.find(|(_, row)| census.is_caption(row)).map(|(number, row)| {
+        return rows.find(|(_, row)| values.is_caption(row)).map(|(number, row)| {
             let text: String = row.iter().map(|&value| legend.name(value)).collect();
             format!("row {number}, {:?}, looks like a title or a note; remove it", text.trim())
         });
@@ -31,7 +31,7 @@ pub fn find(legend: &dyn Legend, sample: &Grid) -> Option<String> {
     let columns = columns.map(|x| ("column", x + 1, column(x)));
     let mut lines = rows.map(|(number, row)| ("row", number, row.to_vec())).chain(columns);
     let labels = lines.find_map(|(kind, number, line)| {
-        let example = legend.name(census.label_in(&line)?);
+        let example = legend.name(values.label_in(&line)?);
         Some(format!(
             "{kind} {number} looks like a title, headers or remarks, with names such as {example:?} that the map does not use; remove it"
         ))
@@ -40,14 +40,14 @@ pub fn find(legend: &dyn Legend, sample: &Grid) -> Option<String> {
 }
 
 /// A sample, with what is known about each of its values.
-struct Census<'a> {
+struct ValueCounts<'a> {
     legend: &'a dyn Legend,
     sample: &'a Grid,
     counts: Vec<usize>,
     are_words: Vec<bool>,
 }
 
-impl Census<'_> {
+impl ValueCounts<'_> {
     /// The values that occur only in `line`, in order, with how often they do. Empty unless the rest
     /// of the sample repeats its values as a map does.
     fn values_only_in(&self, line: &[u32]) -> Vec<(u32, usize)> {

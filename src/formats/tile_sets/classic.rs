@@ -17,7 +17,7 @@ use crate::{Face, Tile, TileSet};
 
 /// The letter whose symmetry a tile has.
 #[derive(Clone, Copy, PartialEq)]
-enum Shape {
+enum SymmetryClass {
     X,
     I,
     Diagonal,
@@ -26,7 +26,7 @@ enum Shape {
     F,
 }
 
-impl Shape {
+impl SymmetryClass {
     fn parse(letter: &str) -> Option<Self> {
         Some(match letter.to_uppercase().as_str() {
             "X" => Self::X,
@@ -58,21 +58,21 @@ impl Shape {
     }
 }
 
-struct Entry<'a> {
+struct TileElement<'a> {
     element: Element<'a>,
     name: &'a str,
-    shape: Shape,
+    class: SymmetryClass,
     weight: f64,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> TileElement<'a> {
     fn read(element: Element<'a>) -> Result<Self> {
         element.allow(&["name", "symmetry", "weight"])?;
-        let shape = element.value("symmetry", "X, I, \\, L, T or F", Shape::parse)?;
+        let class = element.value("symmetry", "X, I, \\, L, T or F", SymmetryClass::parse)?;
         Ok(Self {
             element,
             name: element.required("name")?,
-            shape: shape.unwrap_or(Shape::X),
+            class: class.unwrap_or(SymmetryClass::X),
             // The builder refuses a bad weight by the tile's name.
             weight: element
                 .text("weight")
@@ -81,19 +81,19 @@ impl<'a> Entry<'a> {
     }
 
     fn tile(&self) -> Tile {
-        let tile = Tile::new(self.name).weight(self.weight).rotate(self.shape.turns());
-        if self.shape == Shape::F { tile.mirror() } else { tile }
+        let tile = Tile::new(self.name).weight(self.weight).rotate(self.class.turns());
+        if self.class == SymmetryClass::F { tile.mirror() } else { tile }
     }
 }
 
 /// Every tile of the file by name, whether or not the subset has it.
-struct Shapes<'a> {
-    by_name: AHashMap<&'a str, Shape>,
+struct SymmetryClasses<'a> {
+    by_name: AHashMap<&'a str, SymmetryClass>,
     names: Vec<&'a str>,
 }
 
-impl Shapes<'_> {
-    fn get(&self, name: &str, user: Element) -> Result<Shape> {
+impl SymmetryClasses<'_> {
+    fn get(&self, name: &str, user: Element) -> Result<SymmetryClass> {
         self.by_name.get(name).copied().ok_or_else(|| {
             let hint = or_remedy(suggestion(name, self.names.iter().copied()), "add it there");
             user.error(format!("the tile \"{name}\" is not in <tiles>{hint}"))
@@ -113,9 +113,9 @@ pub fn read(assets: &Assets, path: &Path, subset: Option<&str>) -> Result<TileLe
     };
 
     let mut entries =
-        items("tiles", "tile")?.into_iter().map(Entry::read).collect::<Result<Vec<_>>>()?;
-    let shapes = Shapes {
-        by_name: entries.iter().map(|entry| (entry.name, entry.shape)).collect(),
+        items("tiles", "tile")?.into_iter().map(TileElement::read).collect::<Result<Vec<_>>>()?;
+    let classes = SymmetryClasses {
+        by_name: entries.iter().map(|entry| (entry.name, entry.class)).collect(),
         names: entries.iter().map(|entry| entry.name).collect(),
     };
     let mut warnings = Vec::new();
@@ -126,14 +126,14 @@ pub fn read(assets: &Assets, path: &Path, subset: Option<&str>) -> Result<TileLe
             let name = member.required("name")?;
             // The original program refuses an unknown name only in a rule, so here it is a warning.
             if warnings.len() < MAX_WARNINGS {
-                warnings.extend(shapes.get(name, member).err().map(|error| error.to_string()));
+                warnings.extend(classes.get(name, member).err().map(|error| error.to_string()));
             }
             chosen.insert(name);
         }
         entries.retain(|entry| chosen.contains(entry.name));
     }
     let builder =
-        entries.iter().map(Entry::tile).fold(TileSet::builder(), |set, tile| set.tile(tile));
+        entries.iter().map(TileElement::tile).fold(TileSet::builder(), |set, tile| set.tile(tile));
     let set = builder.resolve().map_err(|error| {
         error.tile.map_or(root, |index| entries[index].element).error(error.error)
     })?;
@@ -144,7 +144,7 @@ pub fn read(assets: &Assets, path: &Path, subset: Option<&str>) -> Result<TileLe
         let sides = [side(rule, "left")?, side(rule, "right")?];
         if chosen.as_ref().is_none_or(|chosen| sides.iter().all(|(name, _)| chosen.contains(name)))
         {
-            pairs.extend(implied_pairs(rule, sides, &shapes, &set)?);
+            pairs.extend(implied_pairs(rule, sides, &classes, &set)?);
         }
     }
     let unique = root.flag("unique")?.unwrap_or(false);
@@ -182,12 +182,12 @@ fn side<'a>(rule: Element<'a>, attribute: &str) -> Result<(&'a str, Pose)> {
 fn implied_pairs(
     rule: Element,
     [left, right]: [(&str, Pose); 2],
-    shapes: &Shapes,
+    classes: &SymmetryClasses,
     set: &TileSet,
 ) -> Result<Vec<(u32, Face, u32)>> {
     let values_of = |(name, drawn): (&str, Pose)| {
-        let (shape, values) = (shapes.get(name, rule)?, set.values(name));
-        anyhow::Ok(move |pose| values.get(usize::from(shape.variant(drawn.then(pose)))).copied())
+        let (class, values) = (classes.get(name, rule)?, set.values(name));
+        anyhow::Ok(move |pose| values.get(usize::from(class.variant(drawn.then(pose)))).copied())
     };
     let (left, right) = (values_of(left)?, values_of(right)?);
     let pair = |pose: Pose| Some((left(pose)?, pose.moves(Face::East), right(pose)?));
@@ -197,7 +197,7 @@ fn implied_pairs(
 fn art(
     assets: &Assets,
     set: &TileSet,
-    entries: &[Entry],
+    entries: &[TileElement],
     folder: &Path,
     unique: bool,
 ) -> Result<SetArt> {
@@ -205,7 +205,7 @@ fn art(
     let mut cell = None;
     let mut art = Vec::new();
     for value in set.all_values() {
-        let Entry { element, name, .. } = entries[set.tile_index(value)];
+        let TileElement { element, name, .. } = entries[set.tile_index(value)];
         let (file, pose) = match set.variant(value) {
             variant if unique => (format!("{name} {variant}.png"), Pose(0)),
             variant => (format!("{name}.png"), Pose(variant)),

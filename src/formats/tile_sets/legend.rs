@@ -74,7 +74,7 @@ impl TileLegend {
         self.set.variant_count() as u32
     }
 
-    /// Whether a name that is no tile has been expected or met.
+    /// Whether this name is no tile, but is a template's free marker or has been read from a map.
     pub(super) fn is_marker(&self, name: &str) -> bool {
         self.extra_values.contains_key(name)
     }

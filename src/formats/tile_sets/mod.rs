@@ -27,13 +27,11 @@ pub use legend::TileLegend;
 /// Which rules to take from a file that holds several, and what for.
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
-    /// Use only this subset of a classic XML tile set
+    /// The only subset of a classic XML tile set to use.
     pub subset: Option<String>,
-
-    /// The Wang set (terrain set) to use, if a Tiled tile set has several
+    /// The Wang set (terrain set) to use, if a Tiled tile set has several.
     pub wang_set: Option<String>,
-
-    /// The graph to fill, in place of a grid
+    /// The graph to fill, in place of a grid.
     pub graph: Option<PathBuf>,
 }
 

@@ -65,8 +65,8 @@ fn choose(path: &Path, file: &TilesetFile, name: Option<&str>) -> Result<(usize,
             choices.push(Choice { owner, index, own, full: format!("{}/{own}", tileset.name()) });
         }
     }
-    if let Some(fault) = file.load_error().filter(|_| choices.is_empty()) {
-        bail!("{fault:#}");
+    if let Some(error) = file.load_error().filter(|_| choices.is_empty()) {
+        bail!("{error:#}");
     }
     ensure!(
         !choices.is_empty(),

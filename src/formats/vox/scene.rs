@@ -80,13 +80,13 @@ impl Instance<'_> {
     }
 }
 
-struct Walk<'a> {
+struct SceneWalker<'a> {
     contents: &'a Contents,
     instances: Vec<Instance<'a>>,
     visits: usize,
 }
 
-impl Walk<'_> {
+impl SceneWalker<'_> {
     fn visit(&mut self, id: u32, transform: Transform, nesting: usize) -> Result<()> {
         self.visits += 1;
         ensure!(
@@ -94,8 +94,9 @@ impl Walk<'_> {
             "node {id} lies inside itself, or the scene is over the limit of {MAX_NESTING} nested or {MAX_VISITS} placed nodes; merge its objects"
         );
         let contents = self.contents;
-        let fault = |what: &str| format!("node {id} {what}; save the file again from MagicaVoxel");
-        match contents.nodes.get(&id).with_context(|| fault("is missing"))? {
+        let damaged =
+            |what: &str| format!("node {id} {what}; save the file again from MagicaVoxel");
+        match contents.nodes.get(&id).with_context(|| damaged("is missing"))? {
             SceneNode::Transform { attributes, layer_id, .. }
                 if attributes.get("_hidden").is_some_and(|flag| flag == "1")
                     || contents.hidden_layers.contains(layer_id) => {}
@@ -103,7 +104,7 @@ impl Walk<'_> {
                 let own = frames
                     .first()
                     .map_or(Some(Transform::NONE), |frame| Transform::read(&frame.attributes));
-                let own = own.with_context(|| fault("has no valid rotation or position"))?;
+                let own = own.with_context(|| damaged("has no valid rotation or position"))?;
                 self.visit(*child, transform.after(own), nesting + 1)?;
             }
             SceneNode::Group { children, .. } => {
@@ -115,7 +116,7 @@ impl Walk<'_> {
             SceneNode::Shape { models, .. } => {
                 if let Some(number) = models.first().map(|shape| shape.model_id as usize) {
                     let model = (contents.models.get(number)).with_context(|| {
-                        fault(&format!("shows model {number}, which is missing"))
+                        damaged(&format!("shows model {number}, which is missing"))
                     })?;
                     self.instances.push(Instance { number, model, transform });
                 }
@@ -127,7 +128,7 @@ impl Walk<'_> {
 
 /// The palette indices in the box around all visible models. Where they overlap, the last shows.
 pub fn assemble(contents: &Contents, limit: usize) -> Result<Grid<u8>> {
-    let mut walk = Walk { contents, instances: Vec::new(), visits: 0 };
+    let mut walk = SceneWalker { contents, instances: Vec::new(), visits: 0 };
     if contents.nodes.is_empty() {
         let first = contents.models.first();
         walk.instances.extend(first.map(|model| Instance {

@@ -1,4 +1,4 @@
-//! Every number on which a choice of `auto` depends. `tests/art/choice.rs` has a table of samples
+//! Every number on which a choice of `auto` depends. `tests/art/choice_table.rs` has a table of samples
 //! that shows what a change to one of them does.
 //!
 //! [`Variety`](crate::model::Variety) defines uniqueness, forced sides and dead windows.

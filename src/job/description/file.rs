@@ -77,7 +77,8 @@ fn to_file(job: &Job, assets: &Assets, path: &Path) -> Result<String> {
     text.with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// A file that shares only the root with the job does not move with it, so its path stays whole.
+/// The path that a job file stores for `target`. It is absolute if the two share only the root
+/// folder, since they will then not be moved together.
 fn reference(assets: &Assets, job: &Path, target: &Path) -> PathBuf {
     let (folder, whole) = (assets.absolute(folder_of(job)), assets.absolute(target));
     let shared = folder.iter().zip(&whole).take_while(|(a, b)| a == b).count();

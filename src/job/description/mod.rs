@@ -119,11 +119,6 @@ impl Job {
         let mut settings = Settings::default();
         let has = |name: &str| self.values.contains_key(name);
         let input = if has("tiles") { InputKind::TileSet } else { InputKind::Samples };
-        if cfg!(all(target_family = "wasm", target_os = "unknown")) && has("timeout") {
-            return Err(Diagnostic::usage(
-                "--timeout needs a clock, and WebAssembly has none; leave it out, and cancel from the progress callback",
-            ));
-        }
         for (key, values) in self.entries() {
             let name = key.name;
             if let Some(other) = key.requires.filter(|other| !has(other)) {

@@ -3,8 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use crate::job::description::Job;
-use crate::job::description::serialize::VERSION;
 use crate::job::keys::{self, InputKind, Key, Part, Setter};
+use crate::tileset::file::VERSION;
 
 impl Job {
     /// The JSON Schema of job files, which names and describes every key.

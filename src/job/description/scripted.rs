@@ -11,7 +11,7 @@ impl Job {
     /// Takes the keys of a JSON object in place of its own; `null` leaves a key out. On an error
     /// the job is as it was.
     ///
-    /// The object is a job file's, with three liberties: `periodic_input` and `periodicInput` serve
+    /// The object is a job file's, with three more spellings: `periodic_input` and `periodicInput` serve
     /// for `periodic-input`; `[64, 48]` serves for `"64x48"` or `"64,48"`; and `{"3,4": "well"}`
     /// serves for `["3,4=well"]`.
     pub fn update(&mut self, json: &str) -> Result<&mut Self, Diagnostic> {

@@ -1,53 +1,43 @@
 //! A job as a map of keys, in any serde format.
 //!
-//! Keys and values are judged while the parser stands on them, so that it can name the line.
+//! Each key and value is checked as it is parsed, so that an error can name its line.
 
 use std::ffi::OsStr;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, IgnoredAny};
-use serde::ser::{self, SerializeMap};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+use serde_json::{Map, Value};
 
 use crate::job::description::Job;
-use crate::job::keys::{self, Key, Setter};
-use crate::job::words;
+use crate::job::keys::{self, Key, Setter, words};
+use crate::tileset::file::{VERSION, Version};
 
-pub const VERSION: u64 = 1;
 /// Whole numbers beyond this are written as text, since JavaScript would round them.
 const MAX_EXACT: u64 = 1 << 53;
 
 impl Serialize for Job {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(1 + self.values.len()))?;
-        map.serialize_entry("version", &VERSION)?;
+        let mut map = Map::from_iter([("version".into(), VERSION.into())]);
         for (key, values) in self.entries() {
-            let values: Vec<_> = values.iter().map(|value| Scalar(key, value)).collect();
-            match &values[..] {
-                [only] if !key.repeats => map.serialize_entry(key.name, only)?,
-                _ => map.serialize_entry(key.name, &values)?,
-            }
+            let values = values.iter().map(|value| typed(key, value).map_err(ser::Error::custom));
+            let mut values = values.collect::<Result<Vec<_>, _>>()?;
+            map.insert(key.name.into(), if key.repeats { values.into() } else { values.remove(0) });
         }
-        map.end()
+        map.serialize(serializer)
     }
 }
 
-struct Scalar<'a>(&'a Key, &'a OsStr);
-
-impl Serialize for Scalar<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(key, value) = self;
-        let text = value.to_str().ok_or_else(|| {
-            ser::Error::custom(format!("the name {value:?} is not UTF-8; rename the file"))
-        })?;
-        let number = text.parse::<u64>().ok();
-        let number = number.filter(|&number| number <= MAX_EXACT && number.to_string() == text);
-        match (key.setter, number) {
-            (Setter::Switch(_), _) => serializer.serialize_bool(true),
-            (Setter::Text(_), Some(number)) if !key.repeats => serializer.serialize_u64(number),
-            _ => serializer.serialize_str(text),
-        }
-    }
+/// A value as a job file holds it: `true`, a whole number or text.
+fn typed(key: &Key, value: &OsStr) -> Result<Value, String> {
+    let text = value.to_str().ok_or(format!("the name {value:?} is not UTF-8; rename the file"))?;
+    let number = text.parse::<u64>().ok();
+    let number = number.filter(|&number| number <= MAX_EXACT && number.to_string() == text);
+    Ok(match (key.setter, number) {
+        (Setter::Switch(_), _) => true.into(),
+        (Setter::Text(_), Some(number)) if !key.repeats => number.into(),
+        _ => text.into(),
+    })
 }
 
 impl<'de> Deserialize<'de> for Job {
@@ -82,12 +72,12 @@ impl<'de> de::Visitor<'de> for Entries {
 
 enum Name {
     Version,
-    /// For editors.
+    /// `$schema`, which only editors read.
     Schema,
     Key(&'static Key),
 }
 
-/// Holds the keys met so far.
+/// Reads the name of a key, and refuses one that is among those met so far.
 struct Names<'a>(&'a mut Vec<&'static str>);
 
 impl<'de> DeserializeSeed<'de> for Names<'_> {
@@ -104,20 +94,6 @@ impl<'de> DeserializeSeed<'de> for Names<'_> {
         }
         self.0.push(key.name);
         Ok(Name::Key(key))
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "u64")]
-struct Version;
-
-impl TryFrom<u64> for Version {
-    type Error = String;
-
-    fn try_from(version: u64) -> Result<Self, String> {
-        (version == VERSION).then_some(Self).ok_or(format!(
-            "the job has format version {version}, but this wavetile reads version {VERSION}; upgrade wavetile"
-        ))
     }
 }
 

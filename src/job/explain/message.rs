@@ -1,4 +1,4 @@
-//! The words and facts of a failure.
+//! Builds the message of a failure, and the facts that `--json` gives about it.
 
 use super::picture::debug_image;
 use super::remedies;
@@ -112,7 +112,7 @@ impl Request<'_> {
         }
     }
 
-    /// What the cell could still have been, and who ruled that out.
+    /// Says which values the cell had left, and what ruled them out.
     fn last_options(&self, failure: &Failure) -> Option<String> {
         let options = (!failure.options.is_empty()).then(|| self.any_of(&failure.options));
         let unit = self.unit();

@@ -15,7 +15,7 @@ const MANY_PATTERNS: usize = 4000;
 /// Larger windows are worth trying while they recur at least twice on average.
 const MAX_UNIQUENESS: f64 = 0.5;
 
-/// A sample with a warning is told only of its stranded values, since the warning has the remedy.
+/// A sample that has a warning gets only the tip on stranded values, since the warning names a remedy.
 pub fn tips(learned: &Learned) -> Vec<String> {
     let mut tips = vec![stranded(learned)];
     if learned.findings.is_empty() && learned.samples.method.likeness > 0 {
@@ -77,7 +77,7 @@ fn symmetry(learned: &Learned) -> Option<String> {
         learned.seams.map(Seam::wraps) == [true, false] && !learned.samples.analysis.has_levels();
     if given.symmetry.turns() {
         return has_floor.then(|| {
-            "the sample wraps sideways only, like a scene with an up and a down; --symmetry mirror keeps it upright".to_owned()
+            "the sample wraps sideways only, like a scene with a floor and a sky; --symmetry mirror keeps it upright".to_owned()
         });
     }
     // Whether a tile may be flipped is a matter of its art, which counting cannot tell.

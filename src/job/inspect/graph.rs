@@ -30,7 +30,7 @@ impl GraphReport {
             reached.grow(&links, usize::MAX);
         }
         let degrees = [degrees().min(), degrees().max()].map(Option::unwrap_or_default);
-        Self { nodes: graph.nodes, edges: graph.joints.len(), degrees, parts }
+        Self { nodes: graph.nodes, edges: graph.edges.len(), degrees, parts }
     }
 }
 

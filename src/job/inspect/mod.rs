@@ -6,11 +6,10 @@ mod learned;
 mod pictures;
 mod samples;
 mod tile_set;
-mod unending;
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::diagnostic::Diagnostic;
 use super::input::source::Source;
@@ -18,44 +17,27 @@ use super::output::pixels::Pixels;
 use super::prepared::Prepared;
 use crate::formats::tile_sets::TileLegend;
 use learned::Learned;
-use samples::SamplesReport;
 use tile_set::TileSetReport;
 
 /// What a job's samples teach or its tile set declares. It displays as `wavetile inspect` prints
 /// it, and serializes as that command's `--json`.
-#[derive(Serialize)]
-#[serde(transparent)]
 pub struct Inspection<'a>(Subject<'a>);
 
-#[derive(Serialize)]
-#[serde(untagged)]
 enum Subject<'a> {
-    Samples {
-        #[serde(skip)]
-        learned: Box<Learned<'a>>,
-        #[serde(flatten)]
-        report: Box<SamplesReport>,
-    },
-    Tiles {
-        #[serde(skip)]
-        legend: &'a TileLegend,
-        #[serde(flatten)]
-        report: TileSetReport<'a>,
-    },
+    Samples(Learned<'a>),
+    Tiles(&'a TileLegend, TileSetReport<'a>),
 }
 
 impl Prepared {
-    /// Looks at the rules, without the steering.
+    /// Reports on the rules. Steering plays no part in it.
     pub fn inspect(&self) -> Result<Inspection<'_>, Diagnostic> {
         Ok(Inspection(match &*self.source {
             Source::Samples(samples) => {
-                let learned = Box::new(Learned::new(samples, &self.model, &self.findings));
-                Subject::Samples { report: Box::new(SamplesReport::new(&learned)), learned }
+                Subject::Samples(Learned::new(samples, &self.model, &self.findings))
             }
-            Source::Tiles { legend, .. } => Subject::Tiles {
-                legend,
-                report: TileSetReport::new(legend).map_err(Diagnostic::of)?,
-            },
+            Source::Tiles { legend, .. } => {
+                Subject::Tiles(legend, TileSetReport::new(legend).map_err(Diagnostic::of)?)
+            }
         }))
     }
 }
@@ -64,8 +46,8 @@ impl Inspection<'_> {
     /// The commonest 4,096 patterns under their counts, or a tile set's variants under their numbers.
     pub fn sheet(&self) -> Result<Pixels, Diagnostic> {
         let image = match &self.0 {
-            Subject::Samples { learned, .. } => pictures::patterns(learned),
-            Subject::Tiles { legend, .. } => pictures::variants(legend),
+            Subject::Samples(learned) => pictures::patterns(learned),
+            Subject::Tiles(legend, _) => pictures::variants(legend),
         };
         image.map(Pixels).map_err(Diagnostic::of)
     }
@@ -73,19 +55,19 @@ impl Inspection<'_> {
     /// The samples, with the patterns that cannot go on for ever marked in red.
     pub fn dead_ends(&self) -> Result<Pixels, Diagnostic> {
         match &self.0 {
-            Subject::Samples { learned, .. } => {
+            Subject::Samples(learned) => {
                 pictures::dead_ends(learned).map(Pixels).map_err(Diagnostic::of)
             }
-            Subject::Tiles { .. } => Err(Diagnostic::usage(
+            Subject::Tiles(..) => Err(Diagnostic::usage(
                 "--dead-ends marks a sample, and this is a tile set; leave it out and read the warnings",
             )),
         }
     }
 
-    /// Says so if the sheet leaves patterns out.
+    /// Returns a warning if the sheet leaves patterns out.
     #[cfg(feature = "cli")]
     pub(crate) fn sheet_warning(&self) -> Option<String> {
-        let Subject::Samples { learned, .. } = &self.0 else {
+        let Subject::Samples(learned) = &self.0 else {
             return None;
         };
         let (count, total) = (pictures::MAX_SHOWN, learned.model.pattern_count());
@@ -93,11 +75,20 @@ impl Inspection<'_> {
     }
 }
 
+impl Serialize for Inspection<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0 {
+            Subject::Samples(learned) => samples::to_json(learned).serialize(serializer),
+            Subject::Tiles(_, report) => report.serialize(serializer),
+        }
+    }
+}
+
 impl fmt::Display for Inspection<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&match &self.0 {
-            Subject::Samples { learned, report } => report.to_text(learned),
-            Subject::Tiles { legend, report } => report.to_text(&legend.set),
+            Subject::Samples(learned) => samples::to_text(learned),
+            Subject::Tiles(legend, report) => report.to_text(&legend.set),
         })
     }
 }

@@ -1,177 +1,131 @@
 //! The report on samples.
 
-use std::collections::BTreeMap;
-
 use ahash::AHashSet;
-use serde::Serialize;
+use serde_json::{Map, Value, json};
 
 use super::advice;
 use super::learned::Learned;
-use super::unending::Unending;
-use crate::job::warnings::{self, Defect};
-use crate::job::{naming, values};
+use crate::formats::list_some;
+use crate::grid::Size;
+use crate::job::{naming, values, warnings};
 use crate::model::Fit;
 
-#[derive(Serialize)]
-pub struct SamplesReport {
-    status: &'static str,
-    kind: &'static str,
-    samples: Vec<SampleEntry>,
-    rules: String,
-    /// Why `auto` left the usual rules.
-    reasons: Vec<String>,
-    pattern_width: usize,
-    pattern_height: usize,
-    pattern_depth: usize,
-    symmetry: String,
-    periodic_input: String,
-    values: Vec<ValueEntry>,
+pub fn to_json(learned: &Learned) -> Value {
+    let (samples, learning) = (learned.samples, &learned.samples.method.learning);
+    let files = samples.paths.iter().zip(&*samples.grids).map(|(path, grid)| {
+        let Size { width, height, depth } = grid.size();
+        json!({ "path": path.to_string_lossy(), "width": width, "height": height, "depth": depth })
+    });
+    let stranded: AHashSet<u32> = learned.dead_ends.stranded.iter().copied().collect();
+    let values = samples.analysis.counts().iter().map(|&(value, count)| {
+        let usable = !stranded.contains(&value);
+        json!({ "name": samples.codec.name(value), "count": count, "usable": usable })
+    });
+    let seams = learned.crossed_seams().map(|(axis, seam)| {
+        let entry =
+            json!({ "wraps": seam.wraps(), "windows": seam.windows, "familiar": seam.familiar });
+        (axis.to_owned(), entry)
+    });
+    let findings = learned.findings.iter().map(|finding| {
+        let flags = finding.edits.as_ref().map(ToString::to_string);
+        json!({ "kind": finding.defect, "flags": flags, "message": finding.message })
+    });
+    json!({
+        "status": "ok",
+        "kind": "samples",
+        "samples": Vec::from_iter(files),
+        "rules": samples.flags(),
+        "reasons": reasons(learned),
+        "pattern_width": learning.width,
+        "pattern_height": learning.height,
+        "pattern_depth": learning.depth,
+        "symmetry": values::spell_symmetry(learning.symmetry),
+        "periodic_input": values::spell_axes(learning.periodic),
+        "values": Vec::from_iter(values),
+        "patterns": learned.model.pattern_count(),
+        "dead_ends": learned.dead_ends.count,
+        "unending": unending_shape(learned),
+        "seams": Map::from_iter(seams),
+        "diagnosis": Vec::from_iter(findings),
+        "warnings": all_warnings(learned),
+        "advice": advice::tips(learned),
+    })
+}
+
+pub fn to_text(learned: &Learned) -> String {
+    let samples = learned.samples;
+    let mut lines = Vec::new();
+    let mut line = |title: &str, fact: String| lines.push(format!("{title:12}{fact}"));
+    for (path, grid) in samples.paths.iter().zip(&*samples.grids) {
+        line("sample", format!("{} ({})", path.display(), grid.size()));
+    }
+    line("settings", samples.flags());
+    if samples.given.pattern.is_none() {
+        let why = match reasons(learned) {
+            [] => "kept the usual rules".to_owned(),
+            reasons => format!("left the usual rules, because {}", reasons.join(", and ")),
+        };
+        line("auto", why);
+    }
+    let cells = samples.analysis.cells();
+    let shares = samples.analysis.counts().iter().map(|&(value, count)| {
+        let percent = count as f64 * 100.0 / cells as f64;
+        format!("{} ({percent:.1}%)", learned.name(value))
+    });
+    let nouns = warnings::nouns(samples.codec.kind());
+    line(nouns, format!("{}: {}", samples.analysis.counts().len(), naming::list(shares)));
+    let patterns = learned.model.pattern_count();
+    let windows: f64 = (0..patterns).map(|index| learned.model.weight(index)).sum();
+    let mean = windows / patterns as f64;
+    line("patterns", format!("{patterns}, each seen {mean:.1} times on average"));
+    let dead_ends = match learned.dead_ends.count {
+        0 => "none".to_owned(),
+        count => format!("{count} of the patterns can stand only near an output's edges"),
+    };
+    line("dead ends", dead_ends);
+    if let Some(shape) = unending_shape(learned) {
+        line("unending", shape.message);
+    }
+    for (axis, seam) in learned.crossed_seams().filter(|_| samples.method.fit != Fit::Soft) {
+        let periodic = samples.method.learning.periodic;
+        let wraps = if axis == "x" { periodic.x } else { periodic.y };
+        let answer = if wraps { "wraps" } else { "does not wrap" };
+        let evidence = format!("{} of the {} windows across it", seam.familiar, seam.windows);
+        line(&format!("seam in {axis}"), format!("{answer}; {evidence} occur elsewhere too"));
+    }
+    all_warnings(learned).into_iter().for_each(|warning| line("warning", warning));
+    advice::tips(learned).into_iter().for_each(|tip| line("advice", tip));
+    lines.join("\n")
+}
+
+/// Why `auto` left the usual rules.
+fn reasons<'a>(learned: &Learned<'a>) -> &'a [String] {
+    learned.samples.departure.as_ref().map_or(&[], |departure| &departure.reasons)
+}
+
+fn all_warnings(learned: &Learned) -> Vec<String> {
+    let findings = learned.findings.iter().map(|finding| finding.message.clone());
+    learned.samples.codec.warnings().into_iter().chain(findings).collect()
+}
+
+/// A shape that can start but never end, because the sample's edge cuts it off.
+#[derive(serde::Serialize)]
+struct UnendingShape {
     patterns: usize,
-    dead_ends: usize,
-    unending: Option<Unending>,
-    seams: BTreeMap<&'static str, SeamEntry>,
-    diagnosis: Vec<FindingEntry>,
-    warnings: Vec<String>,
-    advice: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct SampleEntry {
-    path: String,
-    width: usize,
-    height: usize,
-    depth: usize,
-}
-
-#[derive(Serialize)]
-struct ValueEntry {
-    name: String,
-    count: usize,
-    usable: bool,
-}
-
-#[derive(Serialize)]
-struct SeamEntry {
-    wraps: bool,
-    windows: usize,
-    familiar: usize,
-}
-
-#[derive(Serialize)]
-struct FindingEntry {
-    kind: Defect,
-    flags: Option<String>,
+    /// The values in those patterns, apart from the most common value of the samples.
+    values: Vec<String>,
     message: String,
 }
 
-impl SamplesReport {
-    pub fn new(learned: &Learned) -> Self {
-        let (samples, legend) = (learned.samples, &learned.samples.codec);
-        let files = samples.paths.iter().zip(&*samples.grids).map(|(path, grid)| SampleEntry {
-            path: path.to_string_lossy().into(),
-            width: grid.size().width,
-            height: grid.size().height,
-            depth: grid.size().depth,
-        });
-        let stranded: AHashSet<u32> = learned.dead_ends.stranded.iter().copied().collect();
-        let values = samples.analysis.counts().iter().map(|&(value, count)| ValueEntry {
-            name: legend.name(value),
-            count,
-            usable: !stranded.contains(&value),
-        });
-        let seams = learned.crossed_seams().map(|(axis, seam)| {
-            (
-                axis,
-                SeamEntry { wraps: seam.wraps(), windows: seam.windows, familiar: seam.familiar },
-            )
-        });
-        let findings = learned.findings.iter().map(|finding| FindingEntry {
-            kind: finding.defect,
-            flags: finding.edits.as_ref().map(ToString::to_string),
-            message: finding.message.clone(),
-        });
-        let messages = learned.findings.iter().map(|finding| finding.message.clone());
-        Self {
-            status: "ok",
-            kind: "samples",
-            samples: files.collect(),
-            rules: samples.flags(),
-            reasons: samples
-                .departure
-                .iter()
-                .flat_map(|departure| departure.reasons.clone())
-                .collect(),
-            pattern_width: samples.method.learning.width,
-            pattern_height: samples.method.learning.height,
-            pattern_depth: samples.method.learning.depth,
-            symmetry: values::spell_symmetry(samples.method.learning.symmetry),
-            periodic_input: values::spell_axes(samples.method.learning.periodic),
-            values: values.collect(),
-            patterns: learned.model.pattern_count(),
-            dead_ends: learned.dead_ends.count,
-            unending: Unending::find(learned),
-            seams: seams.collect(),
-            diagnosis: findings.collect(),
-            warnings: legend.warnings().into_iter().chain(messages).collect(),
-            advice: advice::tips(learned),
-        }
-    }
-
-    pub fn to_text(&self, learned: &Learned) -> String {
-        let samples = learned.samples;
-        let mut lines = Vec::new();
-        let mut line = |title: &str, fact: String| lines.push(format!("{title:12}{fact}"));
-        for (path, grid) in samples.paths.iter().zip(&*samples.grids) {
-            line("sample", format!("{} ({})", path.display(), grid.size()));
-        }
-        line("settings", samples.flags());
-        if samples.given.pattern.is_none() {
-            let why = match &self.reasons[..] {
-                [] => "kept the usual rules".to_owned(),
-                reasons => format!("left the usual rules, because {}", reasons.join(", and ")),
-            };
-            line("auto", why);
-        }
-        let cells = samples.analysis.cells();
-        let shares = samples.analysis.counts().iter().map(|&(value, count)| {
-            let percent = count as f64 * 100.0 / cells as f64;
-            format!("{} ({percent:.1}%)", learned.name(value))
-        });
-        let nouns = warnings::nouns(samples.codec.kind());
-        line(nouns, format!("{}: {}", samples.analysis.counts().len(), naming::list(shares)));
-        let patterns = learned.model.pattern_count();
-        let windows: f64 = (0..patterns).map(|index| learned.model.weight(index)).sum();
-        let mean = windows / patterns as f64;
-        line("patterns", format!("{patterns}, each seen {mean:.1} times on average"));
-        let dead_ends = match learned.dead_ends.count {
-            0 => "none".to_owned(),
-            count => format!("{count} of the patterns can stand only near an output's edges"),
-        };
-        line("dead ends", dead_ends);
-        if let Some(unending) = &self.unending {
-            line("unending", unending.message.clone());
-        }
-        for (axis, seam) in learned.crossed_seams().filter(|_| samples.method.fit != Fit::Soft) {
-            let periodic = samples.method.learning.periodic;
-            let answer = if (axis == "x" && periodic.x) || (axis == "y" && periodic.y) {
-                "wraps"
-            } else {
-                "does not wrap"
-            };
-            line(
-                &format!("seam in {axis}"),
-                format!(
-                    "{answer}; {} of the {} windows across it occur elsewhere too",
-                    seam.familiar, seam.windows
-                ),
-            );
-        }
-        for warning in &self.warnings {
-            line("warning", warning.clone());
-        }
-        for tip in &self.advice {
-            line("advice", tip.clone());
-        }
-        lines.join("\n")
-    }
+fn unending_shape(learned: &Learned) -> Option<UnendingShape> {
+    let samples = learned.samples;
+    let shape = samples.analysis.unending_shape(learned.model, &samples.method.learning)?;
+    let message = format!(
+        "a shape of {} can start but never end, as at {} of {}; draw it once whole, inside the edges",
+        list_some(shape.values.iter().map(|&value| learned.name(value))),
+        shape.at,
+        samples.paths[shape.sample].display()
+    );
+    let values = shape.values.into_iter().map(|value| samples.codec.name(value)).collect();
+    Some(UnendingShape { patterns: shape.patterns, values, message })
 }

@@ -2,13 +2,14 @@
 
 use anyhow::{Result, ensure};
 use serde::{Serialize, Serializer};
+use serde_json::{Map, json};
 
 use super::graph::{self, GraphReport};
 use crate::formats::codec::Codec;
 use crate::formats::tile_sets::TileLegend;
 use crate::tileset::{Face, TileSet};
 
-/// The report sets every variant against every other.
+/// The report compares every variant with every other, so its cost is quadratic.
 const MAX_VARIANTS: usize = 4096;
 
 #[derive(Serialize)]
@@ -28,19 +29,6 @@ struct Variants<'a> {
     set: &'a TileSet,
     /// On a graph, the pairs of faces that its edges join.
     face_pairs: Option<Vec<[u8; 2]>>,
-}
-
-#[derive(Serialize)]
-struct VariantEntry<'a> {
-    name: String,
-    id: &'a str,
-    variant: u8,
-    #[serde(rename = "type")]
-    kind: Option<&'a str>,
-    weight: f64,
-    levels: Option<&'a [usize]>,
-    #[serde(serialize_with = "as_map")]
-    fits: Vec<(String, Vec<String>)>,
 }
 
 impl<'a> TileSetReport<'a> {
@@ -100,32 +88,22 @@ impl<'a> TileSetReport<'a> {
     }
 }
 
-/// One at a time, since all together can name millions of partners.
+/// Serializes one variant at a time, since all together can name millions of partners.
 fn list_variants<S: Serializer>(variants: &Variants, serializer: S) -> Result<S::Ok, S::Error> {
     let set = variants.set;
     let names = |values: Vec<u32>| values.into_iter().map(|value| set.name(value)).collect();
     serializer.collect_seq(set.all_values().map(|value| {
-        VariantEntry {
-            name: set.name(value),
-            id: set.id(value),
-            variant: set.variant(value),
-            kind: set.kind(value),
-            weight: set.weight(value),
-            levels: set.levels(value),
-            fits: variants
-                .partners(value)
-                .into_iter()
-                .map(|(face, values)| (face, names(values)))
-                .collect(),
-        }
+        let fits = variants.partners(value).into_iter().map(|(face, values)| (face, names(values)));
+        json!({
+            "name": set.name(value),
+            "id": set.id(value),
+            "variant": set.variant(value),
+            "type": set.kind(value),
+            "weight": set.weight(value),
+            "levels": set.levels(value),
+            "fits": Map::from_iter(fits),
+        })
     }))
-}
-
-fn as_map<S: Serializer>(
-    pairs: &[(String, Vec<String>)],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
 impl Variants<'_> {

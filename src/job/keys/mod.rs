@@ -5,6 +5,7 @@ pub(super) mod key;
 mod output;
 mod solving;
 mod steering;
+pub mod words;
 
 pub use input::{INPUT, LEARNING, TILE_SET};
 #[cfg(feature = "cli")]

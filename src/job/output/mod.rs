@@ -2,6 +2,7 @@
 
 mod animation;
 pub mod destinations;
+mod editing;
 pub mod generated;
 pub mod lossy;
 mod material;

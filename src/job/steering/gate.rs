@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::{Breach, Builder};
 use crate::job::keys::key::{Dash, Key, Part::Cells, Setter::Text, push};
+use crate::job::keys::words;
 use crate::job::values::{self, Parsed, Spelled};
-use crate::job::words;
 use crate::options::Constraint;
 
 #[rustfmt::skip]

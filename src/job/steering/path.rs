@@ -6,8 +6,8 @@ use super::{Breach, Builder};
 use crate::error::Failure;
 use crate::job::explain::Request;
 use crate::job::keys::key::{Dash, Key, Part::Cells, Setter::Text, push};
+use crate::job::keys::words;
 use crate::job::values::{self, Parsed, Spelled};
-use crate::job::words;
 use crate::options::Constraint;
 
 #[rustfmt::skip]

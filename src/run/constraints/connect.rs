@@ -18,7 +18,7 @@ use crate::solver::Point;
 
 /// Tries that one stray region gets before the next has its turn.
 const TRIES_PER_TURN: usize = 12;
-/// After this many tries in vain, changes that gain nothing are kept too, to leave a local minimum.
+/// After this many failed tries, changes that gain nothing are kept too, to leave a local minimum.
 const FAILURES_BEFORE_DRIFT: usize = 24;
 /// After this many, a stray region of a graph is now and then erased instead of joined.
 const FAILURES_BEFORE_ERASING: usize = 48;

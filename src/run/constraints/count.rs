@@ -13,7 +13,7 @@ use crate::solver::{TargetMix, bits};
 
 /// How much the odds of the values change in a block that should hold more or fewer of them.
 const BOOST: f64 = 4.0;
-/// After this many turns in vain, some blocks are boosted far more, for values that come in clumps.
+/// After this many failed turns, some blocks are boosted far more, for values that come in clumps.
 const FAILURES_BEFORE_CLUMPS: usize = 32;
 const CLUMP_BOOST: f64 = 1024.0;
 
@@ -160,7 +160,7 @@ impl Goal for Count {
     fn conclude(&mut self, change: &Change, outcome: Outcome) {
         if outcome != Outcome::Undone {
             self.found = self.total_after(change);
-            // A failure reports `nearest`, so a total within the bounds is of no use as that.
+            // A failure reports `nearest` as a miss, so it only takes totals outside the bounds.
             if self.violation_of(self.nearest) == 0
                 || (1..self.violation_of(self.nearest)).contains(&self.violation_of(self.found))
             {

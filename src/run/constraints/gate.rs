@@ -5,7 +5,7 @@ use super::{Added, Builder, require};
 use crate::error::{Cause, Error, Failure};
 use crate::run::goal::regions::{self, NO_REGION};
 use crate::run::goal::walk::flood::{self, Flood};
-use crate::run::goal::walk::{Ground, Marks, Moves, WALKABLE};
+use crate::run::goal::walk::{Marks, Moves, WALKABLE, WalkMap};
 use crate::run::goal::{Change, Domains, Goal, Keep, Outcome, Proposal, Rank, Resumed, Site, Turn};
 use crate::run::plan::values::ValueSet;
 use crate::solver::{Lattice, Point};
@@ -14,11 +14,11 @@ const START: usize = 0;
 const KEY: usize = 1;
 const DOOR: usize = 2;
 const GOAL: usize = 3;
-/// The violation for each landmark that is absent: more than all other faults together.
+/// The violation for each landmark that is absent: more than all other violations together.
 const ABSENT: usize = usize::MAX >> 5;
 /// The violation for doors that shut nothing off: more than a misplaced key, which a new door may cause.
 const IDLE_DOORS: usize = 2;
-/// Turns in vain after which the doors are moved although they shut something off, and passages
+/// Failed turns after which the doors are moved although they shut something off, and passages
 /// are changed although there are chokepoints.
 const FAILURES_BEFORE_REBUILDING: usize = 8;
 
@@ -28,28 +28,28 @@ pub fn add(plan: &mut Builder, landmarks: [&[u32]; 4], walkable: &[u32]) -> Adde
         !others.iter().any(|value| landmarks[DOOR].contains(value)),
         "the door is also the start, the key or the goal; give it a value of its own",
     )?;
-    let ground = plan.ground(walkable, &landmarks)?;
+    let map = plan.walk_map(walkable, &landmarks)?;
     plan.add_goal(Rank::Gates, &landmarks.concat(), move || Gate {
-        ground: ground.clone(),
+        map: map.clone(),
         now: Measure::default(),
         evaluated: None,
     })
 }
 
 struct Gate {
-    ground: Ground,
+    map: WalkMap,
     now: Measure,
     evaluated: Option<Measure>,
 }
 
 /// The regions of a picture, and the marks that each holds.
 #[derive(Default)]
-struct Sides {
+struct MarkedRegions {
     labels: Vec<u32>,
     marks: Vec<u8>,
 }
 
-impl Sides {
+impl MarkedRegions {
     fn new(picture: &Lattice, marks: &Marks, is_open: impl Fn(usize) -> bool) -> Self {
         let (labels, count) = regions::label(picture, (0..picture.cells()).map(is_open));
         let mut held = vec![0; count];
@@ -69,8 +69,8 @@ impl Sides {
 struct Measure {
     cells: [Vec<usize>; 4],
     /// The regions with the doors shut, and with them open.
-    shut: Sides,
-    open: Sides,
+    shut: MarkedRegions,
+    open: MarkedRegions,
     /// Starts that lead to no key, and those that lead to no goal even through the doors.
     keyless: Vec<usize>,
     stranded: Vec<usize>,
@@ -82,12 +82,13 @@ struct Measure {
 
 impl Gate {
     fn assess(&self, site: &Site) -> Measure {
-        let Ground { picture, marks, .. } = &self.ground;
+        let WalkMap { picture, marks, .. } = &self.map;
         site.spend(picture.cells() / 2);
         let cells = [START, KEY, DOOR, GOAL].map(|landmark| marks.cells_of(landmark));
-        let shut =
-            Sides::new(picture, marks, |cell| marks.is_walkable(cell) && !marks.has(cell, DOOR));
-        let open = Sides::new(picture, marks, |cell| marks.is_walkable(cell));
+        let shut = MarkedRegions::new(picture, marks, |cell| {
+            marks.is_walkable(cell) && !marks.has(cell, DOOR)
+        });
+        let open = MarkedRegions::new(picture, marks, |cell| marks.is_walkable(cell));
         let those = |landmark: usize, test: &dyn Fn(usize) -> bool| -> Vec<usize> {
             cells[landmark].iter().copied().filter(|&cell| test(cell)).collect()
         };
@@ -125,8 +126,7 @@ impl Gate {
         old: &[usize],
         cost: impl Fn(usize) -> Option<usize>,
     ) -> Option<Proposal> {
-        let floor =
-            (0..self.ground.picture.cells()).filter(|&cell| self.ground.marks.is_walkable(cell));
+        let floor = (0..self.map.picture.cells()).filter(|&cell| self.map.marks.is_walkable(cell));
         let new = moves.place_for(landmark, floor.filter_map(|cell| Some((cell, cost(cell)?))))?;
         let old = moves.any(old).filter(|&cell| moves.can_erase(landmark, cell));
         Some(moves.relocate(landmark, old, new))
@@ -150,7 +150,7 @@ impl Gate {
         &self,
         moves: &mut Moves,
         landmark: usize,
-        sides: &Sides,
+        sides: &MarkedRegions,
         start: usize,
     ) -> Option<Proposal> {
         let old = if moves.one_in(3) { &[][..] } else { &self.now.cells[landmark] };
@@ -162,7 +162,7 @@ impl Gate {
 
     /// Puts a door across the walk from a start to a goal, or to where the goal could go.
     fn place_door(&self, moves: &mut Moves) -> Option<Proposal> {
-        let Ground { picture, marks, walls, landmarks, .. } = &self.ground;
+        let WalkMap { picture, marks, walls, landmarks, .. } = &self.map;
         let cells = &self.now.cells;
         let old =
             moves.any(&cells[DOOR]).filter(|&door| moves.can_erase(DOOR, door) && !moves.one_in(4));
@@ -204,48 +204,50 @@ impl Gate {
 
 impl Goal for Gate {
     fn refute(&self, domains: &Domains) -> Option<Box<Failure>> {
-        let (ground, picture) = (&self.ground, &self.ground.picture);
-        let [must, may] = ground.bounds(domains);
+        let (map, picture) = (&self.map, &self.map.picture);
+        let [must, may] = map.bounds(domains);
         if let Some(absent) = (START..=GOAL).find(|&landmark| may.cells_of(landmark).is_empty()) {
-            return Some(ground.lack(absent, None));
+            return Some(map.unreachable(absent, None));
         }
         let starts = must.cells_of(START);
         starts.first()?;
-        let widest =
-            Sides::new(picture, &may, |cell| may.is_walkable(cell) && !must.has(cell, DOOR));
-        let open = Sides::new(picture, &may, |cell| may.is_walkable(cell));
+        let widest = MarkedRegions::new(picture, &may, |cell| {
+            may.is_walkable(cell) && !must.has(cell, DOOR)
+        });
+        let open = MarkedRegions::new(picture, &may, |cell| may.is_walkable(cell));
         for (sides, landmark) in [(widest, KEY), (open, GOAL)] {
             if let Some(&start) = starts.iter().find(|&&start| !sides.joins(start, landmark)) {
-                return Some(ground.lack(landmark, Some(start)));
+                return Some(map.unreachable(landmark, Some(start)));
             }
         }
-        let certain =
-            Sides::new(picture, &must, |cell| must.is_walkable(cell) && !may.has(cell, DOOR));
+        let certain = MarkedRegions::new(picture, &must, |cell| {
+            must.is_walkable(cell) && !may.has(cell, DOOR)
+        });
         let goal = must.cells_of(GOAL).into_iter().find(|&goal| certain.joins(goal, START))?;
-        Some(Failure::new(Cause::Unguarded, Some(ground.position(goal)), Vec::new()))
+        Some(Failure::new(Cause::Unguarded, Some(map.position(goal)), Vec::new()))
     }
 
     fn measure(&mut self, site: &Site, _: Option<Resumed>) -> Result<usize, Error> {
-        self.ground.read(site)?;
+        self.map.read(site)?;
         self.now = self.assess(site);
         Ok(self.now.violation)
     }
 
     fn evaluate(&mut self, site: &Site, change: &Change) -> Option<usize> {
-        self.evaluated = self.ground.apply(change).then(|| self.assess(site));
+        self.evaluated = self.map.apply(change).then(|| self.assess(site));
         Some(self.evaluated.as_ref().unwrap_or(&self.now).violation)
     }
 
     fn conclude(&mut self, change: &Change, outcome: Outcome) {
         match self.evaluated.take() {
             Some(measure) if outcome != Outcome::Undone => self.now = measure,
-            Some(_) => self.ground.undo(change),
+            Some(_) => self.map.undo(change),
             None => {}
         }
     }
 
     fn propose(&mut self, site: &Site, turn: &mut Turn) -> Option<Proposal> {
-        let moves = &mut Moves { ground: &self.ground, site, turn };
+        let moves = &mut Moves { map: &self.map, site, turn };
         let Measure { cells, shut, open, keyless, stranded, unguarded, are_doors_idle, .. } =
             &self.now;
         let is_stalled = moves.turn.failures >= FAILURES_BEFORE_REBUILDING;
@@ -255,7 +257,7 @@ impl Goal for Gate {
             return match absent {
                 // The floor so far may have no place for it.
                 _ if is_stalled && moves.one_in(2) => {
-                    let anywhere = moves.turn.random.below(self.ground.picture.cells());
+                    let anywhere = moves.turn.random.below(self.map.picture.cells());
                     Some(moves.relocate(absent, None, anywhere))
                 }
                 DOOR => self.place_door(moves),
@@ -284,12 +286,12 @@ impl Goal for Gate {
     }
 
     fn tolerates(&self, at: Point, values: &ValueSet) -> bool {
-        let cell = self.ground.picture.index(at);
+        let cell = self.map.picture.index(at);
         let is_misplaced = |landmark: usize| {
-            values.is_within(&self.ground.landmarks[landmark].values) && !self.suits(landmark, cell)
+            values.is_within(&self.map.landmarks[landmark].values) && !self.suits(landmark, cell)
         };
         self.now.violation > 0
-            || !(self.ground.marks.of(cell) > WALKABLE
+            || !(self.map.marks.of(cell) > WALKABLE
                 || [START, KEY, GOAL].into_iter().any(is_misplaced))
     }
 
@@ -297,13 +299,13 @@ impl Goal for Gate {
         let Measure { cells, keyless, stranded, unguarded, .. } = &self.now;
         let failure =
             match (cells.iter().position(Vec::is_empty), unguarded.first(), keyless.first()) {
-                (Some(absent), ..) => self.ground.lack(absent, None),
+                (Some(absent), ..) => self.map.unreachable(absent, None),
                 (_, Some(&goal), _) => {
-                    Failure::new(Cause::Unguarded, Some(self.ground.position(goal)), Vec::new())
+                    Failure::new(Cause::Unguarded, Some(self.map.position(goal)), Vec::new())
                 }
-                (_, _, Some(&start)) => self.ground.lack(KEY, Some(start)),
-                _ => self.ground.lack(GOAL, stranded.first().copied()),
+                (_, _, Some(&start)) => self.map.unreachable(KEY, Some(start)),
+                _ => self.map.unreachable(GOAL, stranded.first().copied()),
             };
-        self.ground.blame_limits(site, failure)
+        self.map.blame_limits(site, failure)
     }
 }

@@ -24,7 +24,7 @@ const WORK_PER_PASS: u64 = 2_000_000;
 type Fingerprint = (u64, u64);
 
 /// How often each block of one size occurs.
-struct Census {
+struct BlockCounts {
     size: Point,
     limit: usize,
     /// The places that a block can take.
@@ -47,52 +47,52 @@ pub fn add(plan: &mut Builder, width: usize, height: usize, limit: usize) -> Add
 
 /// Runs once all goals are met, and returns the occurrences that are still beyond their limits.
 pub fn reduce(repairer: &mut Repairer) -> Result<usize, Error> {
-    let mut censuses = Vec::new();
+    let mut tallies = Vec::new();
     for &(size, limit) in &repairer.run.plan.repeat_limits {
-        censuses.push(Census::take(repairer, size, limit)?);
+        tallies.push(BlockCounts::new(repairer, size, limit)?);
     }
-    censuses.retain(|census| census.places.cells() > 0);
-    let excess = |censuses: &[Census]| censuses.iter().map(|census| census.excess).sum::<usize>();
+    tallies.retain(|tally| tally.places.cells() > 0);
+    let excess = |tallies: &[BlockCounts]| tallies.iter().map(|tally| tally.excess).sum::<usize>();
     let mut idle_passes = 0;
     for pass in 0..MAX_PASSES {
-        let before = excess(&censuses);
+        let before = excess(&tallies);
         if before == 0 || idle_passes == 3 {
             break;
         }
-        for which in 0..censuses.len() {
-            thin_out(repairer, &mut censuses, which, pass)?;
+        for which in 0..tallies.len() {
+            thin_out(repairer, &mut tallies, which, pass)?;
         }
-        idle_passes = if excess(&censuses) * 50 > before * 49 { idle_passes + 1 } else { 0 };
+        idle_passes = if excess(&tallies) * 50 > before * 49 { idle_passes + 1 } else { 0 };
     }
-    Ok(excess(&censuses))
+    Ok(excess(&tallies))
 }
 
-/// One pass over the blocks of one census, in random order.
+/// One pass over the blocks of one size, in random order.
 fn thin_out(
     repairer: &mut Repairer,
-    censuses: &mut [Census],
+    tallies: &mut [BlockCounts],
     which: usize,
     pass: usize,
 ) -> Result<(), Error> {
-    let (plan, places) = (repairer.run.plan, censuses[which].places);
+    let (plan, places) = (repairer.run.plan, tallies[which].places);
     let mut order: Vec<u32> = (0..places.cells() as u32).collect();
     repairer.random.shuffle(&mut order);
     let max_work =
         repairer.run.control.work() + WORK_PER_PASS + WORK_PER_CELL * places.cells() as u64;
     for place in order.into_iter().map(|index| places.point(index as usize)) {
-        let census = &censuses[which];
-        if census.excess == 0 || repairer.run.control.work() > max_work {
+        let tally = &tallies[which];
+        if tally.excess == 0 || repairer.run.control.work() > max_work {
             break;
         }
         repairer.run.note(0)?;
-        if !census
+        if !tally
             .fingerprints(repairer, &Area::cell(place))
             .iter()
-            .any(|print| census.counts[print] > census.limit)
+            .any(|print| tally.counts[print] > tally.limit)
         {
             continue;
         }
-        let offset = census.size.map(|side| repairer.random.below(side) as isize);
+        let offset = tally.size.map(|side| repairer.random.below(side) as isize);
         let Some(at) = plan.picture.shift(place, offset) else {
             continue;
         };
@@ -100,38 +100,38 @@ fn thin_out(
         let windows =
             plan.windows.over_area(&Area::cell(at), margin(&mut repairer.random, 2 * pass));
         let changed = plan.windows.area_under(&windows);
-        let prints = |repairer: &mut Repairer, censuses: &[Census]| -> Vec<_> {
-            censuses
+        let fingerprints = |repairer: &mut Repairer, tallies: &[BlockCounts]| -> Vec<_> {
+            tallies
                 .iter()
-                .map(|census| census.fingerprints(repairer, &census.places_over(&changed)))
+                .map(|tally| tally.fingerprints(repairer, &tally.places_over(&changed)))
                 .collect()
         };
-        let old = prints(repairer, censuses);
+        let old = fingerprints(repairer, tallies);
         let Some(trial) = repairer.attempt(windows, &[(at, &others)])? else {
             continue;
         };
-        let new = prints(repairer, censuses);
-        let exchange = |censuses: &mut [Census],
+        let new = fingerprints(repairer, tallies);
+        let exchange = |tallies: &mut [BlockCounts],
                         out: &[Vec<Fingerprint>],
                         into: &[Vec<Fingerprint>]|
          -> isize {
-            censuses
+            tallies
                 .iter_mut()
                 .zip(out)
                 .zip(into)
-                .map(|((census, out), into)| census.exchange(out, into))
+                .map(|((tally, out), into)| tally.exchange(out, into))
                 .sum()
         };
-        let helps = exchange(censuses, &old, &new) < 0 && trial.meets_goals();
+        let helps = exchange(tallies, &old, &new) < 0 && trial.meets_goals();
         if !repairer.conclude(trial, helps) {
-            exchange(censuses, &new, &old);
+            exchange(tallies, &new, &old);
         }
     }
     Ok(())
 }
 
-impl Census {
-    fn take(repairer: &mut Repairer, size: Point, limit: usize) -> Result<Self, Error> {
+impl BlockCounts {
+    fn new(repairer: &mut Repairer, size: Point, limit: usize) -> Result<Self, Error> {
         let picture = repairer.run.plan.picture;
         let along = |axis: usize| {
             if picture.wrap[axis] {
@@ -141,18 +141,18 @@ impl Census {
             }
         };
         let places = Lattice { size: [0, 1, 2].map(along), ..picture };
-        let mut census = Self { size, limit, places, counts: AHashMap::new(), excess: 0 };
+        let mut tally = Self { size, limit, places, counts: AHashMap::new(), excess: 0 };
         let [width, height, depth] = places.size;
         let rows = (PLACES_PER_BAND / width.max(1)).max(size[1]);
         for z in (0..depth).filter(|_| width > 0) {
             for y in (0..height).step_by(rows) {
                 let band = Area { origin: [0, y, z], size: [width, rows.min(height - y), 1] };
-                let prints = census.fingerprints(repairer, &band);
-                census.exchange(&[], &prints);
+                let fingerprints = tally.fingerprints(repairer, &band);
+                tally.exchange(&[], &fingerprints);
                 repairer.run.note(0)?;
             }
         }
-        Ok(census)
+        Ok(tally)
     }
 
     /// The places of the blocks that touch an area of the picture.
@@ -166,7 +166,7 @@ impl Census {
         let (plan, field) = (repairer.run.plan, repairer.run.field);
         let [width, height, _] = self.size;
         let stride = places.size[0] + width - 1;
-        let mut prints = Vec::new();
+        let mut fingerprints = Vec::new();
         for z in 0..places.size[2] {
             let (mut values, mut pinned) = (Vec::new(), Vec::new());
             for y in 0..places.size[1] + height - 1 {
@@ -190,12 +190,12 @@ impl Census {
                 let is_varied =
                     block.len() == width * height && block.iter().any(|&value| value != block[0]);
                 if is_varied && rows.flatten().any(|cell| !pinned[cell]) {
-                    prints.push(fingerprint(&block));
+                    fingerprints.push(fingerprint(&block));
                 }
             }
         }
         repairer.site().spend(places.cells() * (2 + width * height / 8));
-        prints
+        fingerprints
     }
 
     /// Replaces the blocks `out` with the blocks `into`, and returns how much the excess grew.

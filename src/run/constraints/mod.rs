@@ -17,7 +17,7 @@ mod weight;
 
 use std::sync::Arc;
 
-use super::goal::walk::Ground;
+use super::goal::walk::WalkMap;
 use super::goal::{Goal, PlannedGoal, Rank};
 use super::plan::cell_limits::{CellLimits, Limit};
 use super::plan::validate::validate;
@@ -161,11 +161,11 @@ impl Builder<'_> {
         Ok(ValueSet::of(values))
     }
 
-    /// What a walk over these values sees, if each landmark is known.
-    fn ground(&self, walkable: &[u32], landmarks: &[&[u32]]) -> Result<Ground, String> {
+    /// The map for a walk over these values. Fails unless the model has each landmark.
+    fn walk_map(&self, walkable: &[u32], landmarks: &[&[u32]]) -> Result<WalkMap, String> {
         self.require_tracked_size()?;
         landmarks.iter().try_for_each(|values| self.known(values).map(drop))?;
-        Ok(Ground::new(self.picture, walkable, landmarks))
+        Ok(WalkMap::new(self.picture, walkable, landmarks))
     }
 
     /// For a constraint that keeps data on every cell.

@@ -3,7 +3,7 @@
 use super::{Added, Builder, require};
 use crate::error::{Cause, Error, Failure};
 use crate::run::goal::walk::flood::{self, Flood};
-use crate::run::goal::walk::{Ground, Marks, Moves};
+use crate::run::goal::walk::{Marks, Moves, WalkMap};
 use crate::run::goal::{Change, Domains, Goal, Keep, Outcome, Proposal, Rank, Resumed, Site, Turn};
 use crate::run::plan::values::ValueSet;
 use crate::solver::Point;
@@ -23,9 +23,9 @@ pub fn add(
     max: usize,
 ) -> Added {
     require(min <= max, "the lower bound is above the upper bound; swap them")?;
-    let ground = plan.ground(walkable, &ends)?;
+    let map = plan.walk_map(walkable, &ends)?;
     plan.add_goal(Rank::Paths, &ends.concat(), move || Path {
-        ground: ground.clone(),
+        map: map.clone(),
         min,
         max,
         now: Measure::default(),
@@ -34,7 +34,7 @@ pub fn add(
 }
 
 struct Path {
-    ground: Ground,
+    map: WalkMap,
     min: usize,
     max: usize,
     now: Measure,
@@ -59,7 +59,7 @@ impl Path {
     fn assess(&self, marks: &Marks) -> Measure {
         let ends = [FROM, TO].map(|end| marks.cells_of(end));
         let flood =
-            Flood::new(&self.ground.picture, ends[FROM].clone(), |cell| marks.is_walkable(cell));
+            Flood::new(&self.map.picture, ends[FROM].clone(), |cell| marks.is_walkable(cell));
         let lengths = || ends[TO].iter().filter_map(|&cell| Some((flood.steps_to(cell)?, cell)));
         let nearest = lengths().min();
         let violation = match nearest {
@@ -75,7 +75,7 @@ impl Path {
 
     /// Moves a cell of one end to the right distance from the other, or adds or erases one.
     fn move_end(&self, moves: &mut Moves, end: usize) -> Option<Proposal> {
-        let Ground { picture, marks, .. } = &self.ground;
+        let WalkMap { picture, marks, .. } = &self.map;
         let (own, others) = (&self.now.ends[end], &self.now.ends[1 - end]);
         if others.is_empty() {
             let anywhere = (0..picture.cells()).map(|cell| (cell, 0));
@@ -107,7 +107,7 @@ impl Path {
 
     /// Closes a passage of a walk that is too short, and digs a tunnel where one is needed.
     fn reroute(&self, moves: &mut Moves) -> Option<Proposal> {
-        let Ground { picture, marks, walls, plain, .. } = &self.ground;
+        let WalkMap { picture, marks, walls, plain, .. } = &self.map;
         let closed = match self.now.nearest {
             Some((steps, cell)) if steps < self.min => {
                 moves.crossing(&self.now.flood.way_to(picture, cell))?
@@ -135,23 +135,23 @@ impl Path {
         moves.site.spend(sites * 2);
         let tunnels = (0..sites).filter_map(|_| {
             let cell = *here.reached.get(moves.turn.random.below(here.reached.len()))? as usize;
-            let direction = moves.turn.random.below(flood::directions(&self.ground.picture).len());
+            let direction = moves.turn.random.below(flood::directions(&self.map.picture).len());
             let (line, end) =
                 moves.line(cell, direction, false).filter(|(line, _)| !line.is_empty())?;
             let steps = here.steps_to(cell)? + line.len() + 1 + there.steps_to(end?)?;
             let can_dig = |&cell: &usize| {
-                moves.site.can_become(self.ground.picture.point(cell), &self.ground.plain)
+                moves.site.can_become(self.map.picture.point(cell), &self.map.plain)
             };
-            let blur = moves.turn.random.below(1 + moves.turn.failures);
-            line.iter().all(can_dig).then(|| (self.violation_of(steps) + blur, line))
+            let noise = moves.turn.random.below(1 + moves.turn.failures);
+            line.iter().all(can_dig).then(|| (self.violation_of(steps) + noise, line))
         });
         tunnels.min_by_key(|(violation, _)| *violation).map(|(_, line)| line)
     }
 
     fn describe(&self, measure: &Measure) -> Box<Failure> {
         match (measure.nearest, measure.ends.iter().position(Vec::is_empty)) {
-            (_, Some(end)) => self.ground.lack(end, None),
-            (None, _) => self.ground.lack(TO, Some(measure.ends[FROM][0])),
+            (_, Some(end)) => self.map.unreachable(end, None),
+            (None, _) => self.map.unreachable(TO, Some(measure.ends[FROM][0])),
             (Some((nearest, _)), _) => Failure::new(Cause::Path { nearest }, None, Vec::new()),
         }
     }
@@ -160,7 +160,7 @@ impl Path {
 impl Goal for Path {
     /// The walk is no shorter than over all that may be floor, and no longer than over what must be.
     fn refute(&self, domains: &Domains) -> Option<Box<Failure>> {
-        let [must, may] = self.ground.bounds(domains);
+        let [must, may] = self.map.bounds(domains);
         let shortest = self.assess(&may);
         if shortest.nearest.is_none_or(|(steps, _)| steps > self.max) {
             return Some(self.describe(&shortest));
@@ -171,13 +171,13 @@ impl Goal for Path {
     }
 
     fn measure(&mut self, site: &Site, _: Option<Resumed>) -> Result<usize, Error> {
-        self.ground.read(site)?;
-        self.now = self.assess(&self.ground.marks);
+        self.map.read(site)?;
+        self.now = self.assess(&self.map.marks);
         Ok(self.now.violation)
     }
 
     fn evaluate(&mut self, site: &Site, change: &Change) -> Option<usize> {
-        self.evaluated = self.ground.apply(change).then(|| self.assess(&self.ground.marks));
+        self.evaluated = self.map.apply(change).then(|| self.assess(&self.map.marks));
         site.spend(self.evaluated.as_ref().map_or(0, |measure| measure.flood.cost()));
         Some(self.evaluated.as_ref().unwrap_or(&self.now).violation)
     }
@@ -185,13 +185,13 @@ impl Goal for Path {
     fn conclude(&mut self, change: &Change, outcome: Outcome) {
         match self.evaluated.take() {
             Some(measure) if outcome != Outcome::Undone => self.now = measure,
-            Some(_) => self.ground.undo(change),
+            Some(_) => self.map.undo(change),
             None => {}
         }
     }
 
     fn propose(&mut self, site: &Site, turn: &mut Turn) -> Option<Proposal> {
-        let moves = &mut Moves { ground: &self.ground, site, turn };
+        let moves = &mut Moves { map: &self.map, site, turn };
         let absent = self.now.ends.iter().position(Vec::is_empty);
         let can_move =
             [FROM, TO].map(|end| self.now.ends[end].iter().any(|&cell| moves.can_erase(end, cell)));
@@ -213,15 +213,15 @@ impl Goal for Path {
 
     fn tolerates(&self, at: Point, values: &ValueSet) -> bool {
         self.now.violation > 0
-            || !values.is_within(&self.ground.landmarks[TO].values)
+            || !values.is_within(&self.map.landmarks[TO].values)
             || self
                 .now
                 .flood
-                .steps_to(self.ground.picture.index(at))
+                .steps_to(self.map.picture.index(at))
                 .is_none_or(|steps| steps >= self.min)
     }
 
     fn failure(&mut self, site: &Site) -> Box<Failure> {
-        self.ground.blame_limits(site, self.describe(&self.now))
+        self.map.blame_limits(site, self.describe(&self.now))
     }
 }

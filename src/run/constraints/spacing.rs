@@ -12,8 +12,8 @@ use crate::run::goal::{
 use crate::run::plan::values::ValueSet;
 use crate::solver::{Lattice, Point};
 
-/// What a second cell in a square adds to the violation. That is more than all the clashes that come to
-/// light when it goes, so taking a cell away never raises the violation.
+/// What a second cell in a square adds to the violation. It outweighs all the clashes that the
+/// remaining cell can have, so removing a cell never raises the violation.
 const CROWDING: usize = 16;
 
 pub fn add(plan: &mut Builder, values: &[u32], distance: usize) -> Added {

@@ -128,7 +128,7 @@ pub fn trouble(run: &Run, trouble: Trouble) -> Error {
     }
 }
 
-/// A few constraints that are enough to make `still_fails` true.
+/// Returns a few constraints that are enough to make `still_fails` true.
 ///
 /// Constraints are left out in ever smaller groups, and stay out if the failure does not need them.
 pub fn blame(run: &Run, mut still_fails: impl FnMut(&Starts) -> bool) -> Vec<usize> {
@@ -185,7 +185,7 @@ fn describe(run: &Run, conflict: &Conflict<Point>) -> Box<Failure> {
     let mut failure =
         Failure::new(Cause::Contradiction, Some(Position::from_array(at)), Vec::new());
     failure.options = values(&conflict.options, offset);
-    // The proof may not have needed the limits on this very cell, but the reader knows them.
+    // The proof may have ignored this cell's limits, but values that they forbid would confuse.
     if failure.options.iter().any(|&value| plan.limits.permits(at, value)) {
         failure.options.retain(|&value| plan.limits.permits(at, value));
     }

@@ -67,7 +67,7 @@ pub fn by_search(run: &Run, seed: u64, budget: u64) -> Result<bool, Error> {
         search.solve(&problem, task, &mut mix, &mut random)
     };
     let mut result = solve(&mut search, run.starts, &task, false);
-    // One long search stays where the weights sent it first. Short ones with other weights do not.
+    // One long search stays near its first choices, so short ones with random weights follow.
     let cells = run.plan.picture.cells() as u64;
     let short = Task { budget: 4 * cells * cells * goals.len() as u64, ..task };
     let max_work = run.control.work() + budget;

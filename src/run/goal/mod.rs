@@ -32,7 +32,7 @@ pub trait Goal: Sync {
     /// The violation after a change that the field already holds, or `None` to refuse the change.
     fn evaluate(&mut self, site: &Site, change: &Change) -> Option<usize>;
 
-    /// Follows every call of [`Goal::evaluate`].
+    /// Is called after each [`Goal::evaluate`], to say whether the change was kept.
     fn conclude(&mut self, change: &Change, outcome: Outcome);
 
     /// A change that may lower the violation.
@@ -46,7 +46,8 @@ pub trait Goal: Sync {
         true
     }
 
-    /// A figure that a finished output keeps for [`Resumed`], such as a count's total.
+    /// A number that a finished output keeps, so that an edit need not measure it again. For a
+    /// count it is the total.
     fn memo(&self) -> usize {
         0
     }

@@ -98,7 +98,7 @@ impl Neighbourhood {
     }
 }
 
-/// What a goal has to go on when it proposes.
+/// The state of the repair when it is a goal's turn to propose.
 pub struct Turn<'a> {
     pub random: &'a mut Random,
     /// Turns since the violation last fell.

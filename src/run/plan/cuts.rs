@@ -16,13 +16,14 @@ use crate::solver::Point;
 pub enum Cuts {
     /// Windows agree on their hidden cells too. An output is legal, but a failure proves nothing.
     Completed,
-    /// Just what is legal: each window takes the states of its outline.
+    /// Asks exactly what is legal: each window may take any state that fits its visible cells.
     Exact {
         /// The outline of each window that is cut. All others have outline 0.
         outline_of: AHashMap<Point, usize>,
         states: Vec<Range<usize>>,
     },
-    /// Cut windows are left out, where `Exact` cannot serve. Only a failure counts.
+    /// Cut windows are left out, where `Exact` is not possible. A failure is then a proof, but an
+    /// output may be illegal.
     Waived,
 }
 

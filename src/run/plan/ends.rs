@@ -1,7 +1,7 @@
 //! A floor or an open sky: a lowest or highest level that is all one value in the samples.
 //!
-//! No rule asks the same of an output. A run tries it first all the same, because without it shapes
-//! rise from nothing and are cut off at the top.
+//! A legal output need not have these. A run still tries to keep them, because otherwise shapes
+//! float above no floor and are cut off at the top.
 
 use crate::grid::Grid;
 use crate::model::Compiled;

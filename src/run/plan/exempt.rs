@@ -30,7 +30,7 @@ pub struct Exemptions {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum CellRole {
     Outside,
     Free,
     Kept,
@@ -55,10 +55,10 @@ impl Exemptions {
             None => return Ok(Self::default()),
         };
         let role = |at: Point| match limits.kept(at) {
-            _ if !limits.is_inside(at) => Role::Outside,
-            None => Role::Free,
-            Some(value) if model.find(value).is_some() => Role::Kept,
-            Some(_) => Role::Foreign,
+            _ if !limits.is_inside(at) => CellRole::Outside,
+            None => CellRole::Free,
+            Some(value) if model.find(value).is_some() => CellRole::Kept,
+            Some(_) => CellRole::Foreign,
         };
         let mut found = Self { area, ..Self::default() };
         let mut has_gaps = false;
@@ -71,8 +71,8 @@ impl Exemptions {
             has_gaps |= free > 0 && is_waived;
             found.count += if model.span() == 1 {
                 let is_exempt = |next: &Point| match [role(window), role(*next)] {
-                    pair if pair.contains(&Role::Outside) => false,
-                    pair => pair.contains(&Role::Foreign) || !pair.contains(&Role::Free),
+                    pair if pair.contains(&CellRole::Outside) => false,
+                    pair => pair.contains(&CellRole::Foreign) || !pair.contains(&CellRole::Free),
                 };
                 let forward = model.rules.steps.iter().step_by(2);
                 forward.filter_map(|&step| lattice.step(window, step)).filter(is_exempt).count()
@@ -83,7 +83,7 @@ impl Exemptions {
         if has_gaps {
             found.fillers = fillers(model, limits);
             monitor.scan(&picture, &windows.area_under(&area), |at| {
-                if role(at) == Role::Free && !found.link_windows_over(model, windows, at) {
+                if role(at) == CellRole::Free && !found.link_windows_over(model, windows, at) {
                     let value = found.choices(limits, at).next();
                     found.uncovered.extend(value.map(|value| (at, value.into())));
                 }

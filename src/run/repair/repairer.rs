@@ -11,9 +11,9 @@ use crate::run::goal::regions::View;
 use crate::run::goal::{
     Change, Changed, Goal, Neighbourhood, Outcome, Proposal, Rank, Resumed, Site, Turn,
 };
-use crate::run::graph::{Patch, States};
 use crate::run::plan::starts::Starts;
 use crate::run::plan::values::ValueSet;
+use crate::run::solve::graph::{Patch, States};
 use crate::solver::{Area, Mix, Mode, Point, Problem, Purpose, Random, Search, TargetMix, Task};
 
 /// Measuring this many cells costs about as much as one turn. So the whole output is measured only
@@ -268,8 +268,8 @@ impl<'a> Repairer<'a> {
         }
     }
 
-    /// No solve decides the cells under no window. Those that break a pin are drawn afresh here,
-    /// and so is one in four of the others. Returns their old values.
+    /// The solver does not decide cells that lie under no window. This gives a random new value to
+    /// those that break a pin, and to one in four of the others. Returns their old values.
     fn redraw_uncovered(
         &mut self,
         cells: &[Point],

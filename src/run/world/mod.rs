@@ -57,7 +57,6 @@ impl World {
     }
 
     /// Whether these options ask for a chunk of this world.
-    #[cfg(feature = "job")]
     pub(crate) fn holds(&self, options: &Options) -> bool {
         self.options == Options { chunk: self.options.chunk, ..options.clone() }
     }

@@ -78,7 +78,7 @@ pub fn fill(run: &Run, (column, row): (i64, i64)) -> Result<(), Error> {
     }
     if let Some(drafting) = drafting.filter(|_| is_draft_alone) {
         let are_met = drafted::meet_limits(run, drafting, run.field)?;
-        if !are_met || !builder.pin_freely(drafting, start) {
+        if !are_met || !builder.set_pins_without_rules(drafting, start) {
             return Err(Error::GaveUp(Failure::new(Cause::Contradiction, None, pinned())));
         }
     }
@@ -193,7 +193,7 @@ impl ChunkBuilder<'_> {
             if overlap(&site, rect) {
                 let states = match self.caches.states.get(key) {
                     Some(states) => states,
-                    None => self.settle(background, group, &site)?.read(&site),
+                    None => self.solve_pins(background, group, &site)?.read(&site),
                 };
                 self.caches.states.insert(key, &states);
                 fragment.write(&site, &states);
@@ -202,7 +202,7 @@ impl ChunkBuilder<'_> {
         Ok(fragment)
     }
 
-    fn settle(
+    fn solve_pins(
         &self,
         background: &Background,
         group: &Rect,
@@ -229,7 +229,7 @@ impl ChunkBuilder<'_> {
     }
 
     /// Without rules between cells, a pin needs nothing of its neighbours. Returns whether all hold.
-    fn pin_freely(&self, drafting: &Drafting, start: [i64; 2]) -> bool {
+    fn set_pins_without_rules(&self, drafting: &Drafting, start: [i64; 2]) -> bool {
         let (field, features) = (self.run.field, &drafting.features);
         self.pins.windows.iter().all(|(&[x, y, z], allowed)| {
             let Some(at) = field.lattice.shift(

@@ -67,7 +67,7 @@ pub struct Search {
 }
 
 impl Search {
-    /// Features for a solution and holds it for [`Search::commit`]. The field is left as it is.
+    /// Searches for a solution and holds it for [`Search::commit`]. The field is left as it is.
     pub fn solve(
         &mut self,
         problem: &Problem,

@@ -18,7 +18,7 @@ enum Placement {
 }
 
 /// One face's contacts, indexed both ways.
-struct Links {
+struct FaceSupport {
     face: Face,
     /// The variants of each class.
     members: Vec<Vec<usize>>,
@@ -28,7 +28,7 @@ struct Links {
     support: Vec<Vec<u32>>,
 }
 
-impl Links {
+impl FaceSupport {
     fn new(face: Face, contacts: &Contacts, depth: usize) -> Self {
         let mut members = vec![Vec::new(); contacts.partners.len()];
         for (value, &class) in contacts.class_of.iter().enumerate() {
@@ -111,9 +111,9 @@ impl TileSet {
         if depth * self.variants.len() > MAX_MARKS {
             return None;
         }
-        let mut all_links = Vec::new();
+        let mut faces = Vec::new();
         for &face in self.faces() {
-            all_links.push(Links::new(face, &self.contacts(face).ok()?, depth));
+            faces.push(FaceSupport::new(face, &self.contacts(face).ok()?, depth));
         }
         let mut placements = vec![vec![Placement::Stands; self.variants.len()]; depth];
         // Oldest first, so that a tile is blamed on the face nearest to the real mistake.
@@ -122,13 +122,14 @@ impl TileSet {
             let absent = self.all_values().filter(|&value| !self.may_stand(value, level));
             to_remove.extend(absent.map(|value| (level, value as usize, Placement::OtherLevel)));
         }
-        for links in &all_links {
-            for level in (0..depth).filter_map(|seen| links.viewer(seen)) {
-                let classes = links.members.iter().zip(&links.support[level]);
+        for face_support in &faces {
+            for level in (0..depth).filter_map(|seen| face_support.viewer(seen)) {
+                let classes = face_support.members.iter().zip(&face_support.support[level]);
                 let unsupported =
                     classes.filter(|&(_, &count)| count == 0).flat_map(|(members, _)| members);
                 to_remove.extend(
-                    unsupported.map(|&value| (level, value, Placement::NoPartner(links.face))),
+                    unsupported
+                        .map(|&value| (level, value, Placement::NoPartner(face_support.face))),
                 );
             }
         }
@@ -137,19 +138,18 @@ impl TileSet {
                 continue;
             }
             placements[level][value] = placement;
-            for links in &mut all_links {
-                let Some(viewer) = links.viewer(level) else {
+            for face_support in &mut faces {
+                let Some(viewer) = face_support.viewer(level) else {
                     continue;
                 };
-                for &class in &links.accepted_by[value] {
-                    let support = &mut links.support[viewer][class as usize];
+                for &class in &face_support.accepted_by[value] {
+                    let support = &mut face_support.support[viewer][class as usize];
                     *support -= 1;
                     if *support == 0 {
-                        let members = links.members[class as usize].iter();
-                        to_remove.extend(
-                            members
-                                .map(|&member| (viewer, member, Placement::NoPartner(links.face))),
-                        );
+                        let members = face_support.members[class as usize].iter();
+                        to_remove.extend(members.map(|&member| {
+                            (viewer, member, Placement::NoPartner(face_support.face))
+                        }));
                     }
                 }
             }

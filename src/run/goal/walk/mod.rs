@@ -19,7 +19,7 @@ pub const WALKABLE: u8 = 1 << 7;
 
 /// The output as a walk sees it.
 #[derive(Clone)]
-pub struct Ground {
+pub struct WalkMap {
     pub picture: Lattice,
     /// The floor and the landmarks.
     pub walkable: Arc<ValueSet>,
@@ -58,7 +58,7 @@ impl Marks {
     }
 }
 
-impl Ground {
+impl WalkMap {
     pub fn new(picture: Lattice, walkable: &[u32], landmarks: &[&[u32]]) -> Self {
         let named = landmarks.concat();
         let plain: Vec<u32> =
@@ -130,7 +130,7 @@ impl Ground {
     }
 
     /// The failure that a landmark is absent, or that it cannot be reached from a cell.
-    pub fn lack(&self, landmark: usize, from: Option<usize>) -> Box<Failure> {
+    pub fn unreachable(&self, landmark: usize, from: Option<usize>) -> Box<Failure> {
         let cause = if from.is_some() { Cause::Unreached } else { Cause::Absent };
         let mut failure = Failure::new(cause, from.map(|cell| self.position(cell)), Vec::new());
         failure.options = self.landmarks[landmark].values.members().unwrap_or_default().into();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Ground, WALKABLE, flood};
+use super::{WALKABLE, WalkMap, flood};
 use crate::run::goal::corridor::unwrapped;
 use crate::run::goal::{Block, Keep, Neighbourhood, Proposal, Site, Turn};
 use crate::run::plan::values::ValueSet;
@@ -13,7 +13,7 @@ const MAX_LINE: usize = 10;
 const MAX_ERASED: usize = 32;
 
 pub struct Moves<'a, 't> {
-    pub ground: &'a Ground,
+    pub map: &'a WalkMap,
     pub site: &'a Site<'a>,
     pub turn: &'a mut Turn<'t>,
 }
@@ -29,8 +29,7 @@ impl Moves<'_, '_> {
     }
 
     pub fn can_erase(&self, landmark: usize, cell: usize) -> bool {
-        self.site
-            .can_become(self.ground.picture.point(cell), &self.ground.landmarks[landmark].others)
+        self.site.can_become(self.map.picture.point(cell), &self.map.landmarks[landmark].others)
     }
 
     /// A random one of the cheapest cells that can take a landmark. Failures add noise to
@@ -40,17 +39,17 @@ impl Moves<'_, '_> {
         landmark: usize,
         costs: impl Iterator<Item = (usize, usize)>,
     ) -> Option<usize> {
-        let values = &self.ground.landmarks[landmark].values;
+        let values = &self.map.landmarks[landmark].values;
         // The cell that suits best may still have no room.
-        let heeds_fit = self.turn.failures < 4 || self.turn.random.below(2) == 0;
+        let prefers_fit = self.turn.failures < 4 || self.turn.random.below(2) == 0;
         let (mut best, mut looks) = (None, 0);
         for (cell, cost) in costs {
             looks += 1;
-            let blur = if cost > 0 { self.turn.random.below(1 + self.turn.failures) } else { 0 };
-            let mut rank = (cost + blur, 0, self.turn.random.below(1 << 30));
-            if best.is_none_or(|(best, _)| rank < best) && self.ground.marks.of(cell) == WALKABLE {
-                let at = self.ground.picture.point(cell);
-                rank.1 = if heeds_fit { self.site.conflicts(at, values) } else { 0 };
+            let noise = if cost > 0 { self.turn.random.below(1 + self.turn.failures) } else { 0 };
+            let mut rank = (cost + noise, 0, self.turn.random.below(1 << 30));
+            if best.is_none_or(|(best, _)| rank < best) && self.map.marks.of(cell) == WALKABLE {
+                let at = self.map.picture.point(cell);
+                rank.1 = if prefers_fit { self.site.conflicts(at, values) } else { 0 };
                 looks += 4;
                 if best.is_none_or(|(best, _)| rank < best)
                     && (self.turn.is_tolerated)(at, values)
@@ -66,7 +65,7 @@ impl Moves<'_, '_> {
 
     /// Puts a landmark in a cell, in place of the one at `old` if there is one.
     pub fn relocate(&mut self, landmark: usize, old: Option<usize>, new: usize) -> Proposal {
-        let put = self.block(vec![(new, self.ground.landmarks[landmark].values.clone())]);
+        let put = self.block(vec![(new, self.map.landmarks[landmark].values.clone())]);
         self.then_erase(vec![put], landmark, old)
     }
 
@@ -87,12 +86,12 @@ impl Moves<'_, '_> {
         landmark: usize,
         cells: impl IntoIterator<Item = usize>,
     ) -> Proposal {
-        let ground = self.ground;
+        let map = self.map;
         for cell in cells {
             // Some landmarks stand in walls, and leave no floor behind.
             let is_walled = self.turn.failures > 2 && self.one_in(4);
-            let values = if is_walled { &ground.landmarks[landmark].others } else { &ground.plain };
-            let at = ground.picture.point(cell);
+            let values = if is_walled { &map.landmarks[landmark].others } else { &map.plain };
+            let at = map.picture.point(cell);
             let margin = self.site.conflicts(at, values).min(1 + self.turn.random.below(3));
             blocks.push(Block::put(self.site, at, values, margin));
         }
@@ -106,7 +105,7 @@ impl Moves<'_, '_> {
 
     /// A block around some pinned cells that lie together.
     pub fn block(&mut self, pins: Vec<(usize, Arc<ValueSet>)>) -> Block {
-        let Ground { picture, walkable, .. } = self.ground;
+        let WalkMap { picture, walkable, .. } = self.map;
         let pins: Vec<_> =
             pins.into_iter().map(|(cell, values)| (picture.point(cell), values)).collect();
         let first = pins[0].0.map(|along| along as isize);
@@ -133,7 +132,7 @@ impl Moves<'_, '_> {
         direction: usize,
         is_floor: bool,
     ) -> Option<(Vec<usize>, Option<usize>)> {
-        let Ground { picture, marks, .. } = self.ground;
+        let WalkMap { picture, marks, .. } = self.map;
         let (mut line, mut at) = (Vec::new(), picture.point(from));
         while line.len() < MAX_LINE {
             let Some(next) = picture.step(at, flood::directions(picture)[direction]) else {
@@ -150,7 +149,7 @@ impl Moves<'_, '_> {
 
     /// The floor from wall to wall across a narrow place of a way, its own cell first.
     pub fn crossing(&mut self, way: &[usize]) -> Option<Vec<usize>> {
-        let Ground { picture, marks, walls, .. } = self.ground;
+        let WalkMap { picture, marks, walls, .. } = self.map;
         let mut lines = Vec::new();
         for _ in 0..=self.turn.random.below(4) {
             let cell = self.any(way)?;

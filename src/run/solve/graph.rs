@@ -1,10 +1,10 @@
 //! Solves a graph, or a part of one. Its nodes are one row of cells that the field links.
 
-use super::context::Run;
-use super::plan::values::ValueSet;
 use crate::error::Error;
 use crate::geometry::Ball;
 use crate::options::Heuristic;
+use crate::run::context::Run;
+use crate::run::plan::values::ValueSet;
 use crate::solver::{
     Cells, Field, Mix, Mode, Monitor, Point, Problem, Purpose, Random, Restrictions, Search, State,
     Task, Trouble,

@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
-use super::keys;
-use super::values::flag;
+use crate::job::keys;
+use crate::job::values::flag;
 
 /// Something to try. [`Job::apply`](crate::Job::apply) makes its edits.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,16 +21,16 @@ pub struct Remedy {
 pub struct Edits(Vec<(&'static str, Vec<String>)>);
 
 impl Remedy {
-    pub(super) fn new(text: impl Into<String>, edits: Edits) -> Self {
+    pub(in crate::job) fn new(text: impl Into<String>, edits: Edits) -> Self {
         Self { text: text.into(), edits }
     }
 
     /// A remedy that only a person can carry out.
-    pub(super) fn advice(text: impl Into<String>) -> Self {
+    pub(in crate::job) fn advice(text: impl Into<String>) -> Self {
         Self::new(text, Edits::default())
     }
 
-    pub(super) fn more_time(text: impl Into<String>, timeout: Duration) -> Self {
+    pub(in crate::job) fn more_time(text: impl Into<String>, timeout: Duration) -> Self {
         Self::new(text, Edits::default().set("timeout", (2.0 * timeout.as_secs_f64()).ceil()))
     }
 

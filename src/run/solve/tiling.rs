@@ -2,9 +2,9 @@
 
 use ahash::AHashMap;
 
-use super::context::Run;
 use crate::error::Error;
 use crate::grid::{Grid, Position, Size};
+use crate::run::context::Run;
 use crate::solver::{Point, State};
 
 /// The most windows tested while shifting a sample to suit the constraints: about half a second.

@@ -1,10 +1,13 @@
 //! Chooses the solver's schedules for a field, and tries other ways if the result is blank.
 
+pub mod graph;
+pub mod tiling;
+
 use super::context::Run;
 use super::fill::{MIN_THREADED_SIDE, spare_work};
 use super::plan::Plan;
 use super::plan::values::ValueSet;
-use super::{blank, drafted, graph};
+use super::{blank, drafted};
 use crate::solver::{self, Problem, Purpose, Random, Restrictions, Trouble};
 
 /// Below this side, a tile would be no easier than the whole.

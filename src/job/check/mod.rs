@@ -1,9 +1,13 @@
 //! Judges a finished output, and puts what is wrong in the job's own words.
 
+mod verdict;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+pub use self::verdict::Verdict;
+use self::verdict::{BreachEntry, Legality, MisfitEntry};
 use super::analysis;
 use super::auto::Method;
 use super::description::Job;
@@ -17,7 +21,6 @@ use super::prepared::Prepared;
 use super::settings::Settings;
 use super::steering::{Breach, Constraints, regrow};
 use super::terms;
-use super::verdict::{BreachEntry, Legality, MisfitEntry, Verdict};
 use crate::check::{
     BrokenConstraint, Fits, Misfit, Report, check_graph, check_loosely, check_tiles,
 };
@@ -50,7 +53,9 @@ impl Prepared {
             )));
         }
         let Self { source, options, labels, .. } = self;
-        Case { source, output: cells, options, labels }.judge("the output").map_err(Diagnostic::of)
+        OutputCheck { source, output: cells, options, labels }
+            .judge("the output")
+            .map_err(Diagnostic::of)
     }
 }
 
@@ -82,7 +87,7 @@ fn check_file(settings: &Settings, assets: &Assets, path: &Path) -> Result<Verdi
     let mut options = Options::new(size);
     (options.periodic, options.chunk) = (settings.solving.periodic, settings.solving.chunk);
     (options.constraints, options.guidance) = (constraints.list, guidance);
-    let case = Case { source: &source, output, options: &options, labels: &constraints.labels };
+    let case = OutputCheck { source: &source, output, options: &options, labels: &constraints.labels };
     let mut warnings = constraints.warnings;
     warnings.extend(
         steering
@@ -157,7 +162,7 @@ fn check_values(
     match method.fit {
         Fit::Windows => check(None),
         Fit::Soft => check(Some(&|_, _, _| true)),
-        // Which stacks may be parted is defined by the model alone.
+        // Only the model defines which stacks of tiles may touch under `-n pairs`.
         Fit::Layers => {
             let appearance = Appearance { stacks, ..Appearance::default() };
             let style = Style { fit: Fit::Layers, likeness: 0, appearance };
@@ -167,15 +172,15 @@ fn check_values(
     }
 }
 
-/// An output, and what it is held to.
-struct Case<'a> {
+/// An output, with the rules and constraints that it must meet.
+struct OutputCheck<'a> {
     source: &'a Source,
     output: &'a Grid,
     options: &'a Options,
     labels: &'a [String],
 }
 
-impl Case<'_> {
+impl OutputCheck<'_> {
     /// An output of the usual rules stays legal where `auto` now chooses others.
     fn judge(&self, name: &str) -> Result<Verdict> {
         let Source::Samples(samples) = self.source else {

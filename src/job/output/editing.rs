@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::description::Job;
-use super::diagnostic::{Cell, Code, Diagnostic, Facts, SearchFacts};
-use super::output::generated::Generated;
-use super::prepared::Prepared;
-use super::remedy::Remedy;
-use super::steering::{Builder, pin};
 use crate::error::{Error, Failure};
 use crate::grid::{Position, Size};
+use crate::job::description::Job;
+use crate::job::diagnostic::{Cell, Code, Diagnostic, Facts, SearchFacts};
+use crate::job::output::generated::Generated;
+use crate::job::prepared::Prepared;
+use crate::job::remedy::Remedy;
+use crate::job::steering::{Builder, pin};
 use crate::run::Edit;
 
 impl Generated {

@@ -1,6 +1,6 @@
 //! The value of a key that takes several words, such as `path`, is kept as one text.
 
-use super::values::shell_word;
+use crate::job::values::shell_word;
 
 const QUOTES: [char; 2] = ['\'', '"'];
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::diagnostic::Cell;
+use crate::job::diagnostic::Cell;
 
 /// Misfits in the text; the serialized form lists more.
 const SHOWN: usize = 10;

@@ -1,7 +1,10 @@
 //! A picture of a solve in progress.
 
+mod steps;
+
 use std::sync::{Arc, OnceLock};
 
+pub use self::steps::Steps;
 use super::plan::Plan;
 use crate::grid::{Position, Size};
 use crate::solver::{Area, Cells, Field, Point, State, bits};
@@ -30,7 +33,7 @@ impl Frame {
     }
 
     /// Roughly the memory that it holds.
-    pub(super) fn bytes(&self) -> usize {
+    fn bytes(&self) -> usize {
         size_of::<Self>()
             + self.field.lattice.cells() * size_of::<State>()
             + size_of_val(&self.sets[..])

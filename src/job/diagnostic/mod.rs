@@ -1,10 +1,12 @@
 //! What a front end is told when a job fails or looks unwise.
 
+pub(super) mod remedy;
+
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::remedy::Remedy;
+use self::remedy::Remedy;
 use crate::error::{Cause, Error};
 use crate::grid::Position;
 use crate::stop::Stop;
@@ -150,7 +152,7 @@ impl Diagnostic {
         Self { facts: Some(Box::new(facts)), ..self }
     }
 
-    /// Any error is bad input unless a diagnostic or an engine error in it says otherwise.
+    /// Converts any error. It is bad input, unless it wraps a diagnostic or an engine error.
     pub(crate) fn of(error: anyhow::Error) -> Self {
         let message = message(&error);
         match error.downcast::<Self>() {
@@ -248,7 +250,7 @@ fn message(error: &anyhow::Error) -> String {
         text += &format!("{what}: ");
         remedies += remedy;
     }
-    // The root cause knows its remedy best.
+    // If the root cause has a remedy of its own, that is the most precise one.
     text + root + if root.contains("; ") { "" } else { &remedies }
 }
 

@@ -6,11 +6,11 @@
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
-use super::frame::Frame;
-use super::output::Output;
 use crate::error::Error;
 use crate::model::Model;
 use crate::options::Options;
+use crate::run::frame::Frame;
+use crate::run::output::Output;
 
 /// A batch is eight times as long as all before it, so repeats cost little, up to this much memory.
 const BATCH_GROWTH: usize = 8;
