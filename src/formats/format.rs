@@ -3,11 +3,14 @@
 use std::fmt;
 use std::path::Path;
 
+use super::Format;
+
 pub const LDTK_REMEDY: &str = "turn on \"Super simple export\" in its project settings and save it, then give the CSV file that LDtk writes for an IntGrid layer, as simplified/LEVEL/LAYER.csv";
 
-/// Declares [`Format`] from one line for each format: its name, and any other extensions.
+/// Declares [`Format`] from one line for each format: its name, any other extensions, and after
+/// `=>` its [`MapFormat`](super::codec::MapFormat), if it has one.
 macro_rules! formats {
-    ($($(#[$only:meta])? $format:ident: $name:literal $(| $extension:literal)*,)*) => {
+    ($($(#[$only:meta])? $format:ident: $name:literal $(| $extension:literal)* $(=> $writer:path)?,)*) => {
         /// The kinds of file that hold a map or a picture.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Format {
@@ -20,38 +23,24 @@ macro_rules! formats {
                 [$($(#[$only])? ($name, Self::$format)),*];
 
             /// The format that a file's extension stands for, in any letter case.
-            pub fn of(path: &Path) -> Option<Self> {
+            pub fn of(path: &std::path::Path) -> Option<Self> {
                 match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
                     $($(#[$only])? $name $(| $extension)* => Some(Self::$format),)*
                     _ => None,
+                }
+            }
+
+            /// The format's writer, if it can write a map of any legend.
+            fn map_format(self) -> Option<codec::MapFormat> {
+                match self {
+                    $($(#[$only])? Self::$format => None$(.or(Some($writer)))?,)*
                 }
             }
         }
     };
 }
 
-formats! {
-    Png: "png" | "apng",
-    Gif: "gif",
-    Bmp: "bmp",
-    Webp: "webp",
-    Jpeg: "jpeg" | "jpg",
-    Tga: "tga",
-    #[cfg(feature = "deep-pictures")]
-    Tiff: "tiff" | "tif",
-    #[cfg(feature = "deep-pictures")]
-    Exr: "exr",
-    #[cfg(feature = "deep-pictures")]
-    Hdr: "hdr",
-    Aseprite: "aseprite" | "ase",
-    Txt: "txt" | "text",
-    Csv: "csv" | "tsv",
-    Json: "json",
-    Tmx: "tmx",
-    Tmj: "tmj",
-    Vox: "vox",
-    Svg: "svg",
-}
+pub(super) use formats;
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

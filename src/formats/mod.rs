@@ -3,6 +3,9 @@
 //! `values` says what the numbers in a grid stand for, and `drawing` turns them into pixels. `layered`
 //! holds the layers and objects of editors' maps. Each other folder reads and writes one family of files. Imports point only from `writer` to the file
 //! formats, from those to `drawing` and `codec`, and from those to `values`.
+//!
+//! To add an output format for maps, write a [`codec::MapFormat`] in a new module, and give it a
+//! line in the table below. The command, job files and all bindings then offer it.
 
 pub mod assets;
 pub mod codec;
@@ -22,7 +25,30 @@ pub mod vox;
 pub mod writer;
 
 pub use assets::Assets;
-pub use format::{Format, export_remedy};
+pub use format::export_remedy;
+
+format::formats! {
+    Png: "png" | "apng",
+    Gif: "gif",
+    Bmp: "bmp",
+    Webp: "webp",
+    Jpeg: "jpeg" | "jpg",
+    Tga: "tga",
+    #[cfg(feature = "deep-pictures")]
+    Tiff: "tiff" | "tif",
+    #[cfg(feature = "deep-pictures")]
+    Exr: "exr",
+    #[cfg(feature = "deep-pictures")]
+    Hdr: "hdr",
+    Aseprite: "aseprite" | "ase",
+    Txt: "txt" | "text" => table::TEXT,
+    Csv: "csv" | "tsv" => table::CSV,
+    Json: "json" => table::JSON,
+    Tmx: "tmx",
+    Tmj: "tmj",
+    Vox: "vox" => vox::FORMAT,
+    Svg: "svg",
+}
 
 /// Lists the first few of `names` for a message: `a, b, c and 12 more`.
 pub fn list_some(names: impl IntoIterator<Item = String>) -> String {

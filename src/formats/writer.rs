@@ -3,12 +3,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::codec::{Codec, Export, MapFormat, Notes};
 use super::drawing::Painter;
 use super::values::{Depth, Encoding, Rows};
-use super::{Assets, Format, picture, table, vox};
+use super::{Assets, Format, picture};
 use crate::Size;
 
 /// A file to write.
@@ -131,15 +131,11 @@ impl<'a> MapWriter<'a> {
 
 /// The writer of a format that is no picture, and that the codec has no exporter for.
 fn map_format(format: Format) -> Result<MapFormat> {
-    Ok(match format {
-        Format::Txt => table::TEXT,
-        Format::Csv => table::CSV,
-        Format::Json => table::JSON,
-        Format::Vox => vox::FORMAT,
-        Format::Tmx | Format::Tmj => bail!(
-            "a Tiled map needs tiles with pictures; start from a Tiled map, a tile set or a picture cut with --tile-size, or write .csv"
-        ),
-        Format::Svg => bail!("SVG draws a graph, and this is a grid; give --graph, or write .png"),
-        _ => bail!("this map cannot be written as {format}; write .png or .json"),
+    format.map_format().with_context(|| match format {
+        Format::Tmx | Format::Tmj => {
+            "a Tiled map needs tiles with pictures; start from a Tiled map, a tile set or a picture cut with --tile-size, or write .csv".into()
+        }
+        Format::Svg => "SVG draws a graph, and this is a grid; give --graph, or write .png".into(),
+        _ => format!("this map cannot be written as {format}; write .png or .json"),
     })
 }

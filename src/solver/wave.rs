@@ -125,14 +125,14 @@ impl Trail {
 }
 
 impl Wave {
-    /// Opens every option of every cell. A wave serves one set of rules all its life.
+    /// Opens every option of every cell. A wave must always be given the same rules.
     pub fn reset(&mut self, shape: Lattice, rules: &Rules) {
         while self.queue.pop().is_some() {}
         (self.words, self.directions) = (rules.words, rules.steps.len().max(1));
         let cells = shape.cells();
         if shape != self.shape {
             self.shape = shape;
-            self.wire(rules.steps);
+            self.link_neighbours(rules.steps);
             self.queue.ring.resize((cells + 2).next_power_of_two(), 0);
             self.queue.queued.resize(cells + 1, false);
         }
@@ -148,7 +148,8 @@ impl Wave {
         self.conflict = None;
     }
 
-    fn wire(&mut self, steps: &[Step]) {
+    /// Fills in the table of neighbours, and lists the steps that leave the area.
+    fn link_neighbours(&mut self, steps: &[Step]) {
         if steps.is_empty() {
             return;
         }

@@ -54,8 +54,8 @@ fn generate_samples(folder: &Folder) {
     grey("tiled-floor.png", &|x, y| noise(x % 12, y % 12) % 6 * 40);
     let terrain = |x: usize, y: usize| ['1', '2'][noise(x as u32 / 3, y as u32 / 3) as usize % 2];
     folder.write("terrain.csv", table(&text(30, 30, terrain)));
-    let tile = |x: usize, y: usize| char::from(b'0' + (noise(x as u32, y as u32) % 10) as u8);
-    folder.write("scattered.csv", table(&text(24, 24, tile)));
+    let row = |y| Vec::from_iter((0..24).map(|x| (noise(x, y) % 40).to_string())).join(",") + "\n";
+    folder.write("scattered.csv", String::from_iter((0..24).map(row)));
 }
 
 #[test]

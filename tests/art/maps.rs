@@ -125,3 +125,23 @@ fn a_small_output_of_a_sparse_map_is_not_bare() {
         assert!(share(&folder.text("out.csv"), "0") < 0.99, "seed {seed}");
     }
 }
+
+/// Rock, air and soil are three grounds, and the borders between them never end.
+#[test]
+fn a_cave_keeps_one_ceiling_and_one_floor() {
+    let [rock, air, soil] = [[128, 128, 128, 255], [150, 215, 235, 255], [185, 120, 85, 255]];
+    let cell = |x: u32, y: u32| match y {
+        _ if y < 5 + (x % 12).abs_diff(6) => rock,
+        _ if y > [36, 30, 40, 33, 41, 28][x as usize / 8] => soil,
+        _ => air,
+    };
+    let folder = Folder::new();
+    folder.save("cave.png", &image::RgbaImage::from_fn(48, 48, |x, y| image::Rgba(cell(x, y))));
+    for seed in 1..4 {
+        folder.run(&format!("generate cave.png -o out.png --size 48 --seed {seed}"));
+        let output = folder.image("out.png");
+        let mut column = Vec::from_iter((0..48).map(|y| output.get_pixel(20, y).0));
+        column.dedup();
+        assert_eq!(column, [rock, air, soil], "seed {seed}");
+    }
+}

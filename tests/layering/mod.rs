@@ -113,9 +113,9 @@ fn imports_within_formats() -> BTreeMap<String, Vec<String>> {
         let outside_tests = code.split("mod tests {").next().unwrap();
         let to_root = "super::".repeat(parts.iter().filter(|&&part| part != "mod").count());
         let names = [names_after(&code, "crate::formats::"), names_after(outside_tests, &to_root)];
-        let others = names.concat().into_iter().filter(|&name| name != parts[0]);
-        // `Assets` is exported from the part `assets`.
-        imports.entry(parts[0].into()).or_default().extend(others.map(str::to_lowercase));
+        // `Assets` is exported from the part `assets`, and `Format` is declared by `format`.
+        let others = names.concat().into_iter().map(str::to_lowercase);
+        imports.entry(parts[0].into()).or_default().extend(others.filter(|name| name != parts[0]));
     }
     imports
 }

@@ -7,7 +7,7 @@ use crate::{Grid, Position};
 
 /// Letters in the shortest word. Tiles named `a` and `A`, or `tl` and `TL`, differ on purpose.
 const LEAST_WORD: usize = 3;
-/// CellReader in the shortest line that is taken for headers just because they all differ.
+/// Cells in the shortest line that is taken for headers just because they all differ.
 const LEAST_HEADERS: usize = 5;
 
 /// Describes the first thing that would be learned wrongly, with a remedy.

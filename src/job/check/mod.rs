@@ -87,7 +87,8 @@ fn check_file(settings: &Settings, assets: &Assets, path: &Path) -> Result<Verdi
     let mut options = Options::new(size);
     (options.periodic, options.chunk) = (settings.solving.periodic, settings.solving.chunk);
     (options.constraints, options.guidance) = (constraints.list, guidance);
-    let case = OutputCheck { source: &source, output, options: &options, labels: &constraints.labels };
+    let case =
+        OutputCheck { source: &source, output, options: &options, labels: &constraints.labels };
     let mut warnings = constraints.warnings;
     warnings.extend(
         steering

@@ -4,12 +4,12 @@
 //! Each pass cuts the field into sectors that are refined independently. Each sector is given a share
 //! of the whole field's error, so whatever the sectors gain, the field gains.
 
-mod moves;
+mod kinds;
 mod sector;
 
 use std::sync::Mutex;
 
-use moves::Moves;
+use kinds::Gains;
 use sector::Sector;
 
 use super::{Area, Lattice, Problem, Purpose, Random};
@@ -26,6 +26,7 @@ const EFFORTS: [(usize, f32, usize); 6] = [
     (100, 0.006, 300),
     (300, 0.003, 600),
 ];
+/// A mix at this distance from the target is visibly different from the sample.
 const FAR: f32 = 0.07;
 
 /// Refines with an effort from 0 to 5. Effort 0 makes four passes at most.
@@ -33,7 +34,7 @@ pub fn refine(problem: &Problem, effort: u8) -> Result<(), Error> {
     let lattice = problem.field.lattice;
     let (passes, close_enough, most_passes) = EFFORTS[usize::from(effort)];
     let idle = Mutex::default();
-    let mut moves = Moves::default();
+    let mut gains = Gains::default();
     for pass in 0..most_passes {
         let (total, excess) = excess(problem)?;
         let distance =
@@ -48,11 +49,11 @@ pub fn refine(problem: &Problem, effort: u8) -> Result<(), Error> {
             let excess = excess.iter().map(|excess| excess * share).collect();
             let place = [area.origin[0] as i64, area.origin[1] as i64];
             let random = Random::new(problem.seed, Purpose::Refine, pass, place);
-            Sector::new(problem, *area, total * share, excess, random).refine(search, &moves)
+            Sector::new(problem, *area, total * share, excess, random).refine(search, &gains)
         });
-        moves.fade();
+        gains.fade();
         for result in results {
-            moves.add(&result?);
+            gains.add(&result?);
         }
         problem.monitor.advanced((pass + 1) as f64 / (pass + 2).max(passes) as f64);
     }

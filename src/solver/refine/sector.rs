@@ -1,12 +1,14 @@
 //! One pass of refinement over one sector.
 
-use super::moves::Moves;
+use super::kinds::Gains;
 use crate::error::Error;
 use crate::solver::{Area, Mix, Mode, Problem, Random, Search, State, Task};
 
 /// A block that goes wrong is thrown away, so it can be steered far harder than a first solve.
-const GAIN: f32 = 4.0;
+const STEERING: f32 = 4.0;
+/// A block goes to the best of this many random places. Finding the very best would cost a scan.
 const PLACES_COMPARED: usize = 10;
+/// A block is seeded with the rarest of this many random states.
 const STATES_COMPARED: usize = 24;
 /// A little of the squared error rewards trading a large error for small ones, which are easier.
 const SQUARE_WEIGHT: f32 = 0.02;
@@ -30,18 +32,18 @@ impl<'a> Sector<'a> {
         excess: Vec<f32>,
         random: Random,
     ) -> Self {
-        let mix = Mix::off_by(problem.target_mix, cells, &excess, GAIN);
+        let mix = Mix::off_by(problem.target_mix, cells, &excess, STEERING);
         Self { problem, area, random, mix, changes: vec![0.0; excess.len()], excess }
     }
 
     /// Spends about as much work as solving the sector once, and reports what each kind gained.
-    pub fn refine(mut self, search: &mut Search, moves: &Moves) -> Result<Moves, Error> {
+    pub fn refine(mut self, search: &mut Search, gains: &Gains) -> Result<Gains, Error> {
         let problem = self.problem;
         let (mut old, mut new) = (Vec::new(), Vec::new());
-        let mut record = Moves::default();
+        let mut record = Gains::default();
         let mut work_left = problem.budget(self.area.cells()) / 8;
         while work_left > 0 {
-            let kind = moves.draw(&mut self.random);
+            let kind = gains.draw(&mut self.random);
             let block = self.pick_block(kind.side());
             old.clear();
             problem.field.lattice.for_each(&block, |at| old.extend(problem.field.get(at)));

@@ -11,9 +11,9 @@ const FADE: f32 = 0.6;
 const PRIOR: f32 = 0.03;
 
 #[derive(Clone, Copy)]
-pub struct Move(usize);
+pub struct BlockKind(usize);
 
-impl Move {
+impl BlockKind {
     pub fn side(self) -> usize {
         SIDES[self.0 / 2]
     }
@@ -27,10 +27,10 @@ impl Move {
 
 /// What each kind has gained, and the work that it took.
 #[derive(Clone, Default)]
-pub struct Moves([(f32, f32); KINDS]);
+pub struct Gains([(f32, f32); KINDS]);
 
-impl Moves {
-    pub fn record(&mut self, kind: Move, gain: f32, work: u64) {
+impl Gains {
+    pub fn record(&mut self, kind: BlockKind, gain: f32, work: u64) {
         self.0[kind.0].0 += gain;
         self.0[kind.0].1 += work as f32;
     }
@@ -46,7 +46,7 @@ impl Moves {
     }
 
     /// Draws kinds so that their shares of the work follow the square of their gain per work.
-    pub fn draw(&self, random: &mut Random) -> Move {
+    pub fn draw(&self, random: &mut Random) -> BlockKind {
         let (gain, work) =
             self.0.iter().fold((1.0, 1.0), |sum, kind| (sum.0 + kind.0, sum.1 + kind.1));
         let mut sum = 0.0;
@@ -56,6 +56,6 @@ impl Moves {
             sum
         });
         let mark = random.fraction() * sum;
-        Move(cumulative[..KINDS - 1].iter().filter(|&&passed| passed <= mark).count())
+        BlockKind(cumulative[..KINDS - 1].iter().filter(|&&passed| passed <= mark).count())
     }
 }
