@@ -3,9 +3,8 @@
 //! The patches over a cell are blended, which gives a smooth height. Pixels are only ever copied, so
 //! the cell then takes a pixel of the samples whose height is as near to that as can be found.
 
-use super::Pyramid;
-use super::canvas::Canvas;
-use super::pick::cells_of_patch;
+use super::Draft;
+use super::pass::{Choices, Pass, Ranges};
 use super::samples::{CellNumber, Samples};
 
 /// A map is smooth if its slope changes from cell to cell by less than this share of itself. In a
@@ -13,6 +12,12 @@ use super::samples::{CellNumber, Samples};
 const MAX_BEND: f64 = 0.7;
 /// How many cells an origin may be moved in search of the right height, if other maps go with it.
 const MAX_STEPS: usize = 4;
+
+/// A height map by itself is blended over this share of the samples' breadth, each way. With other
+/// maps, or cells to join, it must stay close to the patches, and is blended only within them.
+const REACH: f64 = 0.1;
+/// An output's heights are stretched so that these shares of them lie as high as in the samples.
+const QUANTILES: [f32; 9] = [0.0, 0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98, 1.0];
 
 #[derive(Debug)]
 pub struct Heights {
@@ -48,40 +53,10 @@ impl Heights {
         Some(Self { channel, tolerance: bend as f32 / 2.0, by_height })
     }
 
-    /// Moves the `picked` origins of a canvas to heights that join its patches smoothly.
-    pub fn smooth_seams(&self, canvas: &Canvas, pyramid: &Pyramid, picked: &mut [CellNumber]) {
-        let ([width, height], samples) = (canvas.scale.side, &pyramid.samples);
-        // A patch fades out toward its edges, with no kink where it ends.
-        let fade = |at: usize, length: usize| {
-            let parabola =
-                ((2 * at + 1) * (2 * (length - at) - 1)) as f32 / (length * length) as f32;
-            parabola * parabola
-        };
-        let weights = Vec::from_iter(
-            (0..width * height).map(|at| fade(at % width, width) * fade(at / width, height)),
-        );
-        let (mut blends, mut cells) = (vec![(0.0, 0.0); picked.len()], vec![0; width * height]);
-        for patch in canvas.patches() {
-            cells_of_patch(canvas, patch, pyramid, &mut cells);
-            let sheet = canvas.origin(patch).sheet as usize;
-            let (plane, first) =
-                (&samples.planes[sheet].channels[self.channel], samples.firsts[sheet]);
-            for (y, (cells, weights)) in
-                cells.chunks_exact(width).zip(weights.chunks_exact(width)).enumerate()
-            {
-                for (((sum, total), cell), weight) in
-                    blends[canvas.cell(patch, y)..].iter_mut().zip(cells).zip(weights)
-                {
-                    (*sum, *total) = (
-                        *sum + f32::from(plane[(cell - first) as usize]) * weight,
-                        *total + weight,
-                    );
-                }
-            }
-        }
-        for (cell, (sum, total)) in picked.iter_mut().zip(blends) {
-            *cell = self.toward(samples, *cell, sum / total);
-        }
+    pub(super) fn blending<'a>(&'a self, draft: &'a Draft) -> Blending<'a> {
+        let is_alone = !self.by_height.is_empty() && draft.request.hints.is_none();
+        let reach = if is_alone { (draft.pyramid.breadth * REACH) as i64 } else { 0 };
+        Blending { heights: self, samples: &draft.pyramid.samples, reach, stretch: Vec::new() }
     }
 
     /// Returns `cell` if its height is near enough to `wanted`, and else one whose height is nearer.
@@ -111,6 +86,137 @@ impl Heights {
         }
         samples.firsts[sample] + at as CellNumber
     }
+}
+
+/// How one draft blends its heights.
+pub struct Blending<'a> {
+    heights: &'a Heights,
+    samples: &'a Samples,
+    /// How many cells each patch is continued past its edges.
+    pub reach: i64,
+    /// Blended heights in rising order, each with the height that it becomes.
+    stretch: Vec<(f32, f32)>,
+}
+
+impl Blending<'_> {
+    /// Gives the output the samples' range. Patches seldom hold the highest peak, and blending lowers it.
+    pub fn with_range(mut self, pass: &Pass, choices: &Choices, patches: &Ranges) -> Self {
+        if self.reach == 0 {
+            return self;
+        }
+        let [columns, rows] = [0, 1].map(|axis| {
+            let cells = pass.axes[axis].cells_under(&patches[axis]);
+            cells.start + self.reach + pass.axes[axis].side
+                ..cells.end - self.reach - pass.axes[axis].side
+        });
+        let step = (self.reach as usize / 4).max(2);
+        let rows = rows
+            .step_by(step)
+            .filter(|_| !columns.is_empty())
+            .map(|y| self.blend(pass, choices, &[columns.clone(), y..y + 1]));
+        let made = Vec::from_iter(rows.flat_map(|row| row.into_iter().step_by(step)));
+        let planes =
+            self.samples.planes.iter().flat_map(|planes| &planes.channels[self.heights.channel]);
+        let drawn = Vec::from_iter(planes.map(|&height| f32::from(height)).step_by(step + 1));
+        // A small output shows only a part of the landscape, and should not hold all its range.
+        if made.len() * step * step >= self.samples.planes[0].cells() {
+            self.stretch = quantiles(made).into_iter().zip(quantiles(drawn)).collect();
+        }
+        self
+    }
+
+    /// Moves the `origins` of a piece to heights that join its patches smoothly.
+    pub fn smooth_seams(
+        &self,
+        pass: &Pass,
+        choices: &Choices,
+        piece: &Ranges,
+        origins: &mut [CellNumber],
+    ) {
+        for (cell, mut height) in origins.iter_mut().zip(self.blend(pass, choices, piece)) {
+            let next = self.stretch.partition_point(|&(made, _)| made < height);
+            if let Some(&[low, high]) =
+                self.stretch.windows(2).nth(next.min(QUANTILES.len() - 1).max(1) - 1)
+            {
+                height = (low.1 + (high.1 - low.1) * (height - low.0) / (high.0 - low.0).max(1.0))
+                    .clamp(0.0, u16::MAX.into());
+            }
+            *cell = self.heights.toward(self.samples, *cell, height);
+        }
+    }
+
+    /// Returns the weighted mean of the patches over each cell of a piece, row by row.
+    fn blend(&self, pass: &Pass, choices: &Choices, piece: &Ranges) -> Vec<f32> {
+        let (reach, width) = (self.reach, (piece[0].end - piece[0].start) as usize);
+        let patches = [0, 1].map(|axis| {
+            pass.axes[axis].patches_over(piece[axis].start - reach..piece[axis].end + reach)
+        });
+        // Wide patches overlap so much that a few of them are enough.
+        let is_used = |axis: usize, patch: i64| {
+            let patch = pass.axes[axis].within_turn(patch);
+            patch % (reach / 8 + 1) == 0 || patch + 1 == pass.axes[axis].patches
+        };
+        let mut blends = vec![(0.0, 0.0); super::pass::count(piece)];
+        for row in patches[1].clone().filter(|&row| is_used(1, row)) {
+            let origins = pass.inherit((pass, choices), &[patches[0].clone(), row..row + 1]);
+            for (column, origin) in
+                patches[0].clone().zip(origins).filter(|&(column, _)| is_used(0, column))
+            {
+                let planes = &self.samples.planes[origin.sheet as usize];
+                // Each cell's place in the piece and in the sample, and its weight.
+                let [across, down] = [0, 1].map(|axis| {
+                    let (start, side) = (
+                        pass.axes[axis].start([column, row][axis]),
+                        pass.axes[axis].side + 2 * reach,
+                    );
+                    let cells = piece[axis].start.max(start - reach)
+                        ..piece[axis].end.min(start - reach + side);
+                    Vec::from_iter(cells.map(|cell| {
+                        let from = folded(
+                            i64::from(origin.at[axis]) + cell - start,
+                            planes.size[axis] as i64,
+                            pass.scale.wraps[axis],
+                        );
+                        (
+                            (cell - piece[axis].start) as usize,
+                            from,
+                            fade(cell - start + reach, side),
+                        )
+                    }))
+                });
+                for &(y, from_y, share) in &down {
+                    let (blends, heights) = (
+                        &mut blends[y * width..],
+                        &planes.channels[self.heights.channel][from_y * planes.size[0]..],
+                    );
+                    for &(x, from_x, weight) in &across {
+                        blends[x] = (
+                            blends[x].0 + f32::from(heights[from_x]) * weight * share,
+                            blends[x].1 + weight * share,
+                        );
+                    }
+                }
+            }
+        }
+        blends.into_iter().map(|(sum, total): (f32, f32)| sum / total).collect()
+    }
+}
+
+/// A weight that falls toward the ends of `length` cells, with no kink there.
+fn fade(at: i64, length: i64) -> f32 {
+    let parabola = ((2 * at + 1) * (2 * (length - at) - 1)) as f32 / (length * length) as f32;
+    parabola * parabola
+}
+
+/// Brings a place beyond a sample's edge back into it: around if it wraps, and else as in a mirror.
+fn folded(at: i64, length: i64, wraps: bool) -> usize {
+    let at = at.rem_euclid(if wraps { length } else { 2 * length });
+    at.min(2 * length - 1 - at) as usize
+}
+
+fn quantiles(mut heights: Vec<f32>) -> [f32; QUANTILES.len()] {
+    heights.sort_unstable_by(f32::total_cmp);
+    QUANTILES.map(|share| heights[(share * (heights.len() - 1) as f32) as usize])
 }
 
 /// For each 16-bit height, finds a cell of the samples that comes nearest to it.

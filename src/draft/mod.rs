@@ -24,6 +24,7 @@ mod samples;
 mod scale;
 mod schedule;
 mod sketch;
+mod stones;
 
 use std::ops::Range;
 

@@ -5,13 +5,27 @@ use multiversion::multiversion;
 
 use super::Pyramid;
 use super::canvas::Canvas;
+use super::pass::{Choices, Pass, Ranges, count};
 use super::samples::CellNumber;
 use crate::distance::squared_distance;
+
+/// Returns the origin of each cell of a piece, row by row. `pass` is at full scale.
+pub fn pick(pass: &Pass, choices: &Choices, piece: &Ranges, pyramid: &Pyramid) -> Vec<CellNumber> {
+    let patches = [0, 1].map(|axis| pass.axes[axis].patches_over(piece[axis].clone()));
+    let canvas =
+        Canvas::new(pass.scale, &pass.axes, &patches, pass.inherit((pass, choices), &patches));
+    let (picked, mut origins) = (best_origins(&canvas, pyramid), Vec::with_capacity(count(piece)));
+    let [from, to] = [piece[0].start, piece[0].end].map(|x| (x - canvas.corner[0]) as usize);
+    for y in piece[1].clone() {
+        origins.extend(&picked[(y - canvas.corner[1]) as usize * canvas.size[0]..][from..to]);
+    }
+    origins
+}
 
 /// Returns the origin of each cell of a canvas at full scale, row by row. A cell goes to the patch
 /// that agrees best with the others: as a whole and, in a picture, in that very cell.
 #[multiversion(targets("x86_64+avx2"))]
-pub fn pick(canvas: &Canvas, pyramid: &Pyramid) -> Vec<CellNumber> {
+fn best_origins(canvas: &Canvas, pyramid: &Pyramid) -> Vec<CellNumber> {
     let (samples, scale) = (&pyramid.samples, canvas.scale);
     let ([width, height], channels) = (scale.side, scale.channels);
     // Breaks ties between patches that agree, so that seams fall half way between their middles.
@@ -61,20 +75,12 @@ pub fn pick(canvas: &Canvas, pyramid: &Pyramid) -> Vec<CellNumber> {
             }
         }
     }
-    if let Some(heights) = &pyramid.heights {
-        heights.smooth_seams(canvas, pyramid, &mut picked);
-    }
     picked
 }
 
 /// Lists the cells of the samples that a patch shows, row by row.
 #[inline(always)]
-pub fn cells_of_patch(
-    canvas: &Canvas,
-    patch: [usize; 2],
-    pyramid: &Pyramid,
-    cells: &mut [CellNumber],
-) {
+fn cells_of_patch(canvas: &Canvas, patch: [usize; 2], pyramid: &Pyramid, cells: &mut [CellNumber]) {
     let (samples, origin) = (&pyramid.samples, canvas.origin(patch));
     let sheet = origin.sheet as usize;
     let ([columns, rows], first) = (samples.planes[sheet].size, samples.firsts[sheet]);

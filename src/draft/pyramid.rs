@@ -6,6 +6,7 @@ use super::planes::Planes;
 use super::projection::Projection;
 use super::samples::{Sample, Samples};
 use super::scale::Scale;
+use super::stones::Stones;
 use super::{MAX_LIKENESS, Preset};
 use crate::geometry::Tessellation;
 
@@ -37,6 +38,8 @@ pub struct Pyramid {
     /// The lines that cross x and y.
     pub(super) lines: [Option<Lines>; 2],
     pub(super) heights: Option<Heights>,
+    /// Lines keep bricks whole, so a picture with clear ones has no stones.
+    pub(super) stones: Option<Stones>,
 }
 
 impl Pyramid {
@@ -63,6 +66,9 @@ impl Pyramid {
             true => (Lines::find(&samples, &mut wraps), Heights::find(&samples)),
             false => Default::default(),
         };
+        let may_have_stones =
+            samples.are_pictures() && !lines.iter().flatten().any(|lines| lines.are_clear);
+        let stones = may_have_stones.then(|| Stones::find(&samples, breadth, wraps)).flatten();
         let coarsest = [0, 1].map(|axis| {
             let spacing = lines[axis].as_ref().and_then(Lines::spacing);
             let span = spacing.map_or(span, |spacing| span.min(MAX_COURSES * spacing));
@@ -99,7 +105,7 @@ impl Pyramid {
             scales.push(Scale::new(&samples, &planes, projection, (side, wraps), is_fine));
         }
         scales.reverse();
-        Self { samples, tessellation, preset, scales, breadth, lines, heights }
+        Self { samples, tessellation, preset, scales, breadth, lines, heights, stones }
     }
 
     /// Returns, for x and y, the cells at the start and at the end of the first sample that must be

@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use super::axis::Axis;
-use super::canvas::Canvas;
 use super::pass::{Choices, Pass, Ranges, count};
 use super::pick::pick;
+use super::stones::Paving;
 use super::{Draft, ENDLESS, Preset, Request, Store, WORLD_PIECE_SIDE};
 use crate::error::Error;
 use crate::solver::{Purpose, Random};
@@ -44,26 +44,54 @@ impl Draft<'_> {
             (last.axes[axis].cells - request.size[axis]) * i64::from(request.anchors[axis][1])
         });
         let cells = [0, 1].map(|axis| cells[axis].start + cut[axis]..cells[axis].end + cut[axis]);
-        let choices = self.choose(
-            &passes,
-            [0, 1].map(|axis| last.axes[axis].patches_over(cells[axis].clone())),
-        )?;
+        let is_whole = cells == request.size.map(|length| 0..length);
+        // Laying stones looks at the whole output, and knows nothing of edges or of a template's stones.
+        let is_free =
+            request.anchors == [[false; 2]; 2] && (request.hints.is_none() || request.regrows);
+        let stones = self.pyramid.stones.as_ref().filter(|stones| {
+            is_whole
+                && is_free
+                && !(request.regrows && stones.has_only_scratches(&self.pyramid.samples))
+        });
+        // Stones are stretched to fit, so they need no fine scales.
+        let used =
+            &passes[..passes.partition_point(|pass| stones.is_none() || !pass.scale.is_fine)];
+        let chooser = &used[used.len() - 1];
+        let heights = self.pyramid.heights.as_ref().map(|heights| heights.blending(self));
+        let reach = heights.as_ref().map_or(0, |heights| heights.reach);
+        let needed = [0, 1].map(|axis| match stones {
+            Some(_) => 0..chooser.axes[axis].patches,
+            None => {
+                last.axes[axis].patches_over(cells[axis].start - reach..cells[axis].end + reach)
+            }
+        });
+        let choices = self.choose(used, needed.clone())?;
+        let paving = stones
+            .map(|stones| Paving::new((self, stones), last, (chooser, &choices)))
+            .transpose()?;
+        let heights = heights.filter(|_| paving.is_none()).map(|heights| match is_whole {
+            true => heights.with_range(last, &choices, &needed),
+            false => heights,
+        });
 
         let side = if request.size[0] == ENDLESS { WORLD_PIECE_SIDE } else { MAX_BLOCK as i64 };
         let pieces = boxes(&cells.map(|cells| {
             let starts = cells.clone().step_by(side as usize);
             starts.map(|start| start..cells.end.min(start + side)).collect()
         }));
-        each(request, &pieces, |piece| {
-            let patches = [0, 1].map(|axis| last.axes[axis].patches_over(piece[axis].clone()));
-            let origins = last.inherit((last, &choices), &patches);
-            let canvas = Canvas::new(last.scale, &last.axes, &patches, origins);
-            let picked = pick(&canvas, self.pyramid);
-            let [from, to] =
-                [piece[0].start, piece[0].end].map(|x| (x - canvas.corner[0]) as usize);
-            for y in piece[1].clone() {
-                let row = &picked[(y - canvas.corner[1]) as usize * canvas.size[0]..];
-                store([piece[0].start - cut[0], y - cut[1]], &row[from..to]);
+        let visible = paving.as_ref().map(|paving| paving.by_piece(side)).unwrap_or_default();
+        each(request, &Vec::from_iter(pieces.iter().enumerate()), |&(number, piece)| {
+            let mut origins = match &paving {
+                Some(paving) => paving.draw(piece, &visible[number]),
+                None => pick(last, &choices, piece, self.pyramid),
+            };
+            heights
+                .iter()
+                .for_each(|heights| heights.smooth_seams(last, &choices, piece, &mut origins));
+            for (y, row) in
+                piece[1].clone().zip(origins.chunks((piece[0].end - piece[0].start) as usize))
+            {
+                store([piece[0].start - cut[0], y - cut[1]], row);
             }
         })?;
         Ok(())
@@ -187,10 +215,10 @@ fn boxes([columns, rows]: &[Vec<Range<i64>>; 2]) -> Vec<Ranges> {
 }
 
 /// Works on each box, on several threads if the run allows.
-fn each<R: Send>(
+fn each<B: Sync, R: Send>(
     request: &Request,
-    boxes: &[Ranges],
-    work: impl Fn(&Ranges) -> R + Sync,
+    boxes: &[B],
+    work: impl Fn(&B) -> R + Sync,
 ) -> Result<Vec<R>, Error> {
     let run = |job| request.monitor.note(0).map(|()| work(job));
     if boxes.len() > 1 && request.monitor.allows_threads() {

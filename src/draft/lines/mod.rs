@@ -20,6 +20,8 @@ const MAX_STRETCH: f64 = 1.2;
 /// Their profiles must also agree nearly as well as the halves of the picture do, or a faint line
 /// within one would break off, and a crisp one would wobble.
 const CORRELATION_SLACK: f64 = 0.05;
+/// The halves of a picture agree this well on its lines only if those are real courses.
+const CLEAR_AGREEMENT: f64 = 0.6;
 /// The rows of a course at which profiles are compared.
 const COMPARED_ROWS: i64 = 32;
 
@@ -41,6 +43,8 @@ pub struct Lines {
     /// The first sample's length along the axis.
     length: i64,
     wraps: bool,
+    /// Whether they are real courses, and not just stones that happen to lie in rows.
+    pub are_clear: bool,
 }
 
 impl Lines {
@@ -63,7 +67,7 @@ impl Lines {
             let lines =
                 Vec::from_iter((0..length + i64::from(!wraps[axis])).step_by(height as usize));
             let courses = vec![cut(&lines, length, wraps[axis])];
-            Some(Self { courses, alike: Vec::new(), length, wraps: wraps[axis] })
+            Some(Self { courses, alike: Vec::new(), length, wraps: wraps[axis], are_clear: true })
         })
     }
 
@@ -83,7 +87,13 @@ impl Lines {
                 .collect()
         });
         let length = samples.planes[0].size[axis] as i64;
-        Some(Self { alike: alike.collect(), courses, length, wraps })
+        Some(Self {
+            alike: alike.collect(),
+            courses,
+            length,
+            wraps,
+            are_clear: profiles[0].agreement >= CLEAR_AGREEMENT,
+        })
     }
 
     /// The numbers of the first sample's courses that it shows whole.
