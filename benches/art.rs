@@ -1,10 +1,11 @@
-//! Drafts beside the `texture-synthesis` crate, and endless worlds: `cargo bench --bench art -- --help`.
+//! Drafts beside G'MIC and `texture-synthesis`, and endless worlds: `cargo bench --bench art -- --help`.
 
 mod common;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
 use common::{cell, geometric_mean, timed};
 use wavetile::{Assets, Job, Prepared};
@@ -16,7 +17,7 @@ struct Arguments {
     #[arg(default_values = ["samples/shaded/cobbles.png", "samples/shaded/hedge.png", "samples/shaded/lava.png"])]
     samples: Vec<PathBuf>,
     /// The measurements to make
-    #[arg(long, value_delimiter = ',', default_value = "peer,walks")]
+    #[arg(long, value_delimiter = ',', default_value = "gmic,peer,walks")]
     only: Vec<Part>,
     /// Side of the wrapping texture
     #[arg(long, default_value_t = 256)]
@@ -28,6 +29,7 @@ struct Arguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Part {
+    Gmic,
     Peer,
     Walks,
 }
@@ -73,6 +75,41 @@ fn beside_peer(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
+/// Needs `gmic` on the PATH.
+fn beside_gmic(arguments: &Arguments) -> Result<()> {
+    println!("Whole processes, in ms: wavetile, G'MIC, their ratio, and the gain from two threads");
+    let (folder, size) = (tempfile::tempdir()?, arguments.size);
+    let (output, mut ratios) = (folder.path().join("out.png"), Vec::new());
+    let time = |command: &dyn Fn(u64) -> Command| {
+        seconds(|seed| {
+            let run = command(seed).arg("-o").arg(&output).output()?;
+            ensure!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+            Ok(())
+        })
+    };
+    for sample in &arguments.samples {
+        let ours = |threads: u32| {
+            time(&|seed| {
+                let mut command = Command::new(env!("CARGO_BIN_EXE_wavetile"));
+                let flags = format!("--periodic --size {size} --seed {seed} --threads {threads}");
+                command.arg("generate").arg(sample).args(flags.split(' '));
+                command
+            })
+        };
+        let theirs = time(&|_| {
+            let mut command = Command::new("gmic");
+            command.env("OMP_NUM_THREADS", "1").arg(sample);
+            command.args(["syntexturize_matchpatch", &format!("{size},{size}")]);
+            command
+        })?;
+        let (one, two) = (ours(1)?, ours(2)?);
+        ratios.push(theirs / one);
+        print_row(sample, &[one * 1e3, theirs * 1e3, theirs / one, one / two]);
+    }
+    println!("geometric mean of the ratios: {}\n", cell(geometric_mean(ratios), 1));
+    Ok(())
+}
+
 fn walks(arguments: &Arguments) -> Result<()> {
     println!(
         "100 chunks of {CHUNK_SIDE} squared: ms for one output as large, and times that for 10 rows of 10, and for a line"
@@ -101,6 +138,7 @@ fn print_row(sample: &Path, figures: &[f64]) {
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     arguments.only.iter().try_for_each(|part| match part {
+        Part::Gmic => beside_gmic(&arguments),
         Part::Peer => beside_peer(&arguments),
         Part::Walks => walks(&arguments),
     })

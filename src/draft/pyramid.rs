@@ -1,7 +1,7 @@
 //! Chooses the scales of a draft, and shrinks the samples to each.
 
 use super::heights::Heights;
-use super::lines::Lines;
+use super::lines::{Bricks, Lines};
 use super::planes::Planes;
 use super::projection::Projection;
 use super::samples::{Sample, Samples};
@@ -37,6 +37,8 @@ pub struct Pyramid {
     pub(super) breadth: f64,
     /// The lines that cross x and y.
     pub(super) lines: [Option<Lines>; 2],
+    /// The axis that the courses cross, and their bricks.
+    pub(super) bricks: Option<(usize, Bricks)>,
     pub(super) heights: Option<Heights>,
     /// Lines keep bricks whole, so a picture with clear ones has no stones.
     pub(super) stones: Option<Stones>,
@@ -67,8 +69,19 @@ impl Pyramid {
             false => Default::default(),
         };
         let may_have_stones =
-            samples.are_pictures() && !lines.iter().flatten().any(|lines| lines.are_clear);
+            samples.are_pictures() && !lines.iter().flatten().any(Lines::are_clear);
         let stones = may_have_stones.then(|| Stones::find(&samples, breadth, wraps)).flatten();
+        let bricks = match &lines {
+            // A wall of single bricks has no larger or smaller features to offer.
+            _ if SPANS[usize::from(likeness) - 1] != 1.0 => None,
+            [Some(lines), None] => {
+                Bricks::find(&samples, lines, 0, wraps[1]).map(|bricks| (0, bricks))
+            }
+            [None, Some(lines)] => {
+                Bricks::find(&samples, lines, 1, wraps[0]).map(|bricks| (1, bricks))
+            }
+            _ => None,
+        };
         let coarsest = [0, 1].map(|axis| {
             let spacing = lines[axis].as_ref().and_then(Lines::spacing);
             let span = spacing.map_or(span, |spacing| span.min(MAX_COURSES * spacing));
@@ -105,7 +118,7 @@ impl Pyramid {
             scales.push(Scale::new(&samples, &planes, projection, (side, wraps), is_fine));
         }
         scales.reverse();
-        Self { samples, tessellation, preset, scales, breadth, lines, heights, stones }
+        Self { samples, tessellation, preset, scales, breadth, lines, bricks, heights, stones }
     }
 
     /// Returns, for x and y, the cells at the start and at the end of the first sample that must be

@@ -76,6 +76,20 @@ impl Samples {
         self.substitutes[sample].get(cell).is_some_and(|&other| other as usize != cell)
     }
 
+    /// Returns the number of the cell at a place in a sample, or of the nearest that may be copied.
+    #[inline]
+    pub fn cell_near(&self, sample: usize, at: [i64; 2], wraps: [bool; 2]) -> CellNumber {
+        let size = self.planes[sample].size;
+        let [x, y] = [0, 1].map(|axis| match size[axis] as i64 {
+            length if wraps[axis] && !(0..length).contains(&at[axis]) => {
+                at[axis].rem_euclid(length)
+            }
+            length => at[axis].clamp(0, length - 1),
+        });
+        let cell = y as usize * size[0] + x as usize;
+        self.firsts[sample] + self.substitutes[sample].get(cell).copied().unwrap_or(cell as u32)
+    }
+
     fn add_edges(&mut self, wraps: [bool; 2]) {
         for planes in &mut self.planes {
             let edges = edge_planes(planes, &self.groups, wraps);

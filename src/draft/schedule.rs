@@ -6,9 +6,11 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use super::axis::Axis;
+use super::lines::Wall;
 use super::pass::{Choices, Pass, Ranges, count};
 use super::pick::pick;
-use super::stones::Paving;
+use super::samples::CellNumber;
+use super::stones::{Paving, Stones};
 use super::{Draft, ENDLESS, Preset, Request, Store, WORLD_PIECE_SIDE};
 use crate::error::Error;
 use crate::solver::{Purpose, Random};
@@ -44,57 +46,66 @@ impl Draft<'_> {
             (last.axes[axis].cells - request.size[axis]) * i64::from(request.anchors[axis][1])
         });
         let cells = [0, 1].map(|axis| cells[axis].start + cut[axis]..cells[axis].end + cut[axis]);
-        let is_whole = cells == request.size.map(|length| 0..length);
-        // Laying stones looks at the whole output, and knows nothing of edges or of a template's stones.
-        let is_free =
-            request.anchors == [[false; 2]; 2] && (request.hints.is_none() || request.regrows);
-        let stones = self.pyramid.stones.as_ref().filter(|stones| {
-            is_whole
-                && is_free
-                && !(request.regrows && stones.has_only_scratches(&self.pyramid.samples))
-        });
-        // Stones are stretched to fit, so they need no fine scales.
-        let used =
-            &passes[..passes.partition_point(|pass| stones.is_none() || !pass.scale.is_fine)];
-        let chooser = &used[used.len() - 1];
-        let heights = self.pyramid.heights.as_ref().map(|heights| heights.blending(self));
-        let reach = heights.as_ref().map_or(0, |heights| heights.reach);
-        let needed = [0, 1].map(|axis| match stones {
-            Some(_) => 0..chooser.axes[axis].patches,
-            None => {
-                last.axes[axis].patches_over(cells[axis].start - reach..cells[axis].end + reach)
-            }
-        });
-        let choices = self.choose(used, needed.clone())?;
-        let paving = stones
-            .map(|stones| Paving::new((self, stones), last, (chooser, &choices)))
-            .transpose()?;
-        let heights = heights.filter(|_| paving.is_none()).map(|heights| match is_whole {
-            true => heights.with_range(last, &choices, &needed),
-            false => heights,
-        });
-
         let side = if request.size[0] == ENDLESS { WORLD_PIECE_SIDE } else { MAX_BLOCK as i64 };
-        let pieces = boxes(&cells.map(|cells| {
+        let pieces = boxes(&cells.clone().map(|cells| {
             let starts = cells.clone().step_by(side as usize);
             starts.map(|start| start..cells.end.min(start + side)).collect()
         }));
-        let visible = paving.as_ref().map(|paving| paving.by_piece(side)).unwrap_or_default();
-        each(request, &Vec::from_iter(pieces.iter().enumerate()), |&(number, piece)| {
-            let mut origins = match &paving {
-                Some(paving) => paving.draw(piece, &visible[number]),
-                None => pick(last, &choices, piece, self.pyramid),
-            };
+        let draw = |origins: &(dyn Fn(usize, &Ranges) -> Vec<CellNumber> + Sync)| {
+            let stored =
+                each(request, &Vec::from_iter(pieces.iter().enumerate()), |&(number, piece)| {
+                    let (origins, width) = (origins(number, piece), piece[0].end - piece[0].start);
+                    for (y, row) in piece[1].clone().zip(origins.chunks(width as usize)) {
+                        store([piece[0].start - cut[0], y - cut[1]], row);
+                    }
+                });
+            stored.map(drop)
+        };
+
+        // Bricks and stones are laid over the whole output, and know nothing of edges or templates.
+        let is_whole = cells == request.size.map(|length| 0..length);
+        let is_free = is_whole && request.anchors == [[false; 2]; 2];
+        let is_steered = request.effort > 0
+            || request.sketch.is_some()
+            || request.favour.iter().any(|favour| (favour - 1.0).abs() > 1e-3);
+        if is_free
+            && request.hints.is_none()
+            && !is_steered
+            && let Some(wall) = Wall::lay(self)?
+        {
+            return draw(&|_, piece| wall.draw(piece));
+        }
+        let suits = |stones: &&Stones| match request.regrows {
+            true => !stones.has_only_scratches(&self.pyramid.samples),
+            false => request.hints.is_none(),
+        };
+        if let Some(stones) = self.pyramid.stones.as_ref().filter(|stones| is_free && suits(stones))
+        {
+            // Stones are stretched to fit, so they need no fine scales.
+            let coarse = &passes[..passes.partition_point(|pass| !pass.scale.is_fine)];
+            let chooser = &coarse[coarse.len() - 1];
+            let choices = self.choose(coarse, chooser.axes.map(|axis| 0..axis.patches))?;
+            let paving = Paving::new((self, stones), last, (chooser, &choices))?;
+            let visible = paving.by_piece(side);
+            return draw(&|number, piece| paving.draw(piece, &visible[number]));
+        }
+
+        let heights = self.pyramid.heights.as_ref().map(|heights| heights.blending(self));
+        let reach = heights.as_ref().map_or(0, |heights| heights.reach);
+        let needed = [0, 1].map(|axis| {
+            last.axes[axis].patches_over(cells[axis].start - reach..cells[axis].end + reach)
+        });
+        let choices = self.choose(&passes, needed.clone())?;
+        let heights = heights.map(|heights| {
+            if is_whole { heights.with_range(last, &choices, &needed) } else { heights }
+        });
+        draw(&|_, piece| {
+            let mut origins = pick(last, &choices, piece, self.pyramid);
             heights
                 .iter()
                 .for_each(|heights| heights.smooth_seams(last, &choices, piece, &mut origins));
-            for (y, row) in
-                piece[1].clone().zip(origins.chunks((piece[0].end - piece[0].start) as usize))
-            {
-                store([piece[0].start - cut[0], y - cut[1]], row);
-            }
-        })?;
-        Ok(())
+            origins
+        })
     }
 
     /// Returns the last pass's choices for the `needed` patches. It works back to the blocks of each

@@ -100,6 +100,10 @@ impl Output {
         Some(origin)
     }
 
+    pub(crate) fn is_texture(&self) -> bool {
+        self.plan.model.texture().is_some()
+    }
+
     fn before(&self) -> Option<&Grid> {
         self.plan.options.guidance.regrowth.as_ref().map(|regrowth| &regrowth.before)
     }

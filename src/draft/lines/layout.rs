@@ -18,7 +18,7 @@ const MAX_PERIOD_HINTS: usize = 256;
 pub struct CourseLayout<'a> {
     lines: &'a Lines,
     /// Each with the number of the first sample's course that it copies.
-    courses: Vec<(Course, usize)>,
+    pub(super) courses: Vec<(Course, usize)>,
     /// Added to a row of the output to give its row among the courses.
     shift: i64,
 }

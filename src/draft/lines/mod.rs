@@ -4,13 +4,17 @@
 //! *courses* at its lines, and the output is laid out as a row of such courses. A patch then comes
 //! only from the same height within a similar course. Each axis is handled by itself.
 
+mod bricks;
 mod layout;
 mod period;
 mod profile;
+mod wall;
 
+pub use bricks::Bricks;
 pub use layout::CourseLayout;
 pub use period::period_of;
 use profile::Profile;
+pub use wall::Wall;
 
 use super::projection::dot;
 use super::samples::Samples;
@@ -43,8 +47,8 @@ pub struct Lines {
     /// The first sample's length along the axis.
     length: i64,
     wraps: bool,
-    /// Whether they are real courses, and not just stones that happen to lie in rows.
-    pub are_clear: bool,
+    /// How well the halves of the first sample agree on them, up to 1.
+    agreement: f64,
 }
 
 impl Lines {
@@ -67,7 +71,7 @@ impl Lines {
             let lines =
                 Vec::from_iter((0..length + i64::from(!wraps[axis])).step_by(height as usize));
             let courses = vec![cut(&lines, length, wraps[axis])];
-            Some(Self { courses, alike: Vec::new(), length, wraps: wraps[axis], are_clear: true })
+            Some(Self { courses, alike: Vec::new(), length, wraps: wraps[axis], agreement: 1.0 })
         })
     }
 
@@ -92,8 +96,13 @@ impl Lines {
             courses,
             length,
             wraps,
-            are_clear: profiles[0].agreement >= CLEAR_AGREEMENT,
+            agreement: profiles[0].agreement,
         })
+    }
+
+    /// Whether they are real courses, and not just stones that happen to lie in rows.
+    pub fn are_clear(&self) -> bool {
+        self.agreement >= CLEAR_AGREEMENT
     }
 
     /// The numbers of the first sample's courses that it shows whole.

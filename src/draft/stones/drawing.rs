@@ -103,7 +103,7 @@ impl Paving<'_> {
                 let point = stone.toward_depth(within, wanted);
                 let point = [0, 1]
                     .map(|axis| (point[axis] + stone.corner[axis] as f32 + 0.5) * block - 0.5);
-                self.cell_near(samples, stone.sample, point, new_depth < OUTLINE)
+                self.cell_at_point(samples, stone.sample, point, new_depth < OUTLINE)
             }
         };
         cells.enumerate().map(origin).collect()
@@ -138,21 +138,12 @@ impl Paving<'_> {
 
     #[inline]
     fn cell(&self, samples: &Samples, sample: usize, at: [i64; 2]) -> CellNumber {
-        let (size, wraps) = (samples.planes[sample].size, self.stones.segments[sample].0.wraps);
-        let [x, y] = [0, 1].map(|axis| match size[axis] as i64 {
-            length if wraps[axis] && !(0..length).contains(&at[axis]) => {
-                at[axis].rem_euclid(length)
-            }
-            length => at[axis].clamp(0, length - 1),
-        });
-        let cell = y as usize * size[0] + x as usize;
-        samples.firsts[sample]
-            + samples.substitutes[sample].get(cell).copied().unwrap_or(cell as u32)
+        samples.cell_near(sample, at, self.stones.segments[sample].0.wraps)
     }
 
     /// Returns the cell nearest to a point. That would make an outline ragged, so there it is the cell
     /// nearby whose brightness is nearest to the point's.
-    fn cell_near(
+    fn cell_at_point(
         &self,
         samples: &Samples,
         sample: usize,

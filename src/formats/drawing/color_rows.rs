@@ -1,6 +1,10 @@
 //! Turns a map of exact colours into the rows of a picture, in the sample's depth and channels.
 
-use crate::formats::values::{Color, Depth, Encoding, Palette, Raster, Rows, Voxels};
+use crate::formats::values::{Color, Depth, Encoding, Palette, Raster, Rows, Voxels, pixels_at};
+
+const MAX_PALETTE: usize = 256;
+/// A picture with more greys than this is a photo or a height map.
+const MAX_DRAWN_GREYS: usize = 64;
 
 /// Draws `map`, whose cells are pixels or blocks of pixels, as `colors` describes them.
 ///
@@ -14,7 +18,16 @@ pub fn raster<'a>(
 ) -> Raster<'a> {
     let (size, palette) = (colors.size(map.size()), &colors.palette);
     let rows = move || (0..size.height).map(move |y| visible_row(map, colors, y));
-    let shown = shown_values(rows(), palette.colors.len());
+    let is_photo = palette.colors.len() > MAX_PALETTE
+        || (sample.is_grey && palette.colors.len() > MAX_DRAWN_GREYS);
+    let all = widened(sample, palette.colors.iter().copied());
+    // Reading a large photo twice is slow, and would change nothing.
+    let shown = match palette.colors.len() > 16 * MAX_PALETTE
+        && all.pixel_bytes() == sample.pixel_bytes()
+    {
+        true => Vec::from_iter(0..palette.colors.len()),
+        false => shown_values(rows(), palette.colors.len()),
+    };
     // `pixels` holds the bytes of each value in turn.
     let (encoding, pixels) = match wants_palette.then(|| fit_palette(palette, &shown)).flatten() {
         Some((entries, indices)) => {
@@ -27,22 +40,18 @@ pub fn raster<'a>(
             (encoding, pixels)
         }
     };
-    let length = encoding.pixel_bytes();
-    let rows = rows().map(move |values| {
-        if length == 1 {
-            return values.iter().map(|&value| pixels[value as usize]).collect();
-        }
-        let mut row = Vec::with_capacity(values.len() * length);
-        values.iter().for_each(|&value| row.extend(&pixels[value as usize * length..][..length]));
-        row
-    });
-    Raster::new((size.width as u32, size.height as u32), encoding, rows)
+    let (length, is_photo) = (
+        encoding.pixel_bytes(),
+        is_photo && encoding.palette.is_none() && colors.models.is_empty(),
+    );
+    let rows = rows().map(move |values| pixels_at(&pixels, length, &values));
+    Raster { is_photo, ..Raster::new((size.width as u32, size.height as u32), encoding, rows) }
 }
 
 /// The narrowest encoding without a palette that holds all that `sample` does, and these `colors`.
 pub fn widened(sample: &Encoding, colors: impl Iterator<Item = Color>) -> Encoding {
     let mut encoding = Encoding { palette: None, ..sample.clone() };
-    for color in colors {
+    for color in colors.filter(|&color| color != Color::MARKER) {
         encoding.is_grey &= color.is_grey();
         encoding.has_alpha |= !color.is_opaque();
         encoding.depth = encoding.depth.max(color.depth());

@@ -1,5 +1,6 @@
 //! PNG, which is written a row at a time.
 
+use std::cell::RefCell;
 use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
@@ -26,6 +27,7 @@ const CHUNK_BYTES: usize = 1 << 16;
 const THOROUGH_BYTES: usize = 1 << 16;
 const FILTER_NONE: u8 = 0;
 const FILTER_UP: u8 = 2;
+const FILTER_AVERAGE: u8 = 3;
 
 fn open(input: Box<dyn Input>) -> Result<Opened> {
     let mut decoder = png::Decoder::new(input);
@@ -103,10 +105,16 @@ fn write(raster: Raster, notes: &Notes, out: &mut dyn Write) -> Result<()> {
     }
     // The `png` crate's own stream drops the error of its last write, so we fill the chunks.
     let mut file = encoder.write_header()?;
-    let level = if raw_bytes > THOROUGH_BYTES { 2 } else { 6 };
-    let mut stream = ZlibEncoder::new(Vec::new(), Compression::new(level));
+    let (pending, length) = (RefCell::default(), raster.encoding.pixel_bytes());
+    let mut stream = match raster.is_photo && raster.scale == 1 {
+        true => Stream::Photo(fdeflate::Compressor::new(Pending(&pending))?, Vec::new()),
+        false => {
+            let level = if raw_bytes > THOROUGH_BYTES { 2 } else { 6 };
+            Stream::Art(ZlibEncoder::new(Pending(&pending), Compression::new(level)))
+        }
+    };
     for row in raster.rows {
-        let mut row = widen(row, raster.encoding.pixel_bytes(), raster.scale);
+        let mut row = widen(row, length, raster.scale);
         match bits {
             BitDepth::One => pack::<8>(&mut row),
             BitDepth::Two => pack::<4>(&mut row),
@@ -114,18 +122,60 @@ fn write(raster: Raster, notes: &Notes, out: &mut dyn Write) -> Result<()> {
             BitDepth::Eight => {}
             BitDepth::Sixteen => swap_with_big_endian(&mut row),
         }
-        // Predicting filters only hide the exact repeats that tiles and pixel art are made of.
-        row.insert(0, FILTER_NONE);
-        stream.write_all(&row)?;
-        row.fill(0);
-        row[0] = FILTER_UP;
-        (1..raster.scale).try_for_each(|_| stream.write_all(&row))?;
-        if stream.get_ref().len() >= CHUNK_BYTES {
-            file.write_chunk(png::chunk::IDAT, &std::mem::take(stream.get_mut()))?;
+        match &mut stream {
+            Stream::Photo(stream, above) => {
+                stream.write_data(&averaged(&row, above, length))?;
+                *above = row;
+            }
+            Stream::Art(stream) => {
+                row.insert(0, FILTER_NONE);
+                stream.write_all(&row)?;
+                row.fill(0);
+                row[0] = FILTER_UP;
+                (1..raster.scale).try_for_each(|_| stream.write_all(&row))?;
+            }
+        }
+        if pending.borrow().len() >= CHUNK_BYTES {
+            file.write_chunk(png::chunk::IDAT, &pending.take())?;
         }
     }
-    file.write_chunk(png::chunk::IDAT, &stream.finish()?)?;
+    match stream {
+        Stream::Photo(stream, _) => stream.finish()?,
+        Stream::Art(stream) => stream.finish()?,
+    };
+    file.write_chunk(png::chunk::IDAT, &pending.take())?;
     Ok(file.finish()?)
+}
+
+enum Stream<'a> {
+    /// Codes how each pixel differs from its neighbours, and keeps the row above for that.
+    Photo(fdeflate::Compressor<Pending<'a>>, Vec<u8>),
+    /// Looks for the exact repeats that tiles and pixel art are made of. A filter would hide them.
+    Art(ZlibEncoder<Pending<'a>>),
+}
+
+/// Compressed bytes that wait for their chunk.
+struct Pending<'a>(&'a RefCell<Vec<u8>>);
+
+impl Write for Pending<'_> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.borrow_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Applies PNG's "average" filter to a row whose pixels have `length` bytes.
+fn averaged(row: &[u8], above: &mut Vec<u8>, length: usize) -> Vec<u8> {
+    above.resize(row.len(), 0);
+    let mut filtered = vec![FILTER_AVERAGE];
+    filtered
+        .extend(row[..length].iter().zip(&*above).map(|(own, above)| own.wrapping_sub(above / 2)));
+    let around = row[length..].iter().zip(row).zip(&above[length..]);
+    filtered.extend(around.map(|((own, &left), &above)| own.wrapping_sub(left.midpoint(above))));
+    filtered
 }
 
 fn describe(raster: &Raster) -> png::Info<'static> {

@@ -14,5 +14,5 @@ pub use color::{Color, ColorSpace, Depth, Materials, Palette};
 pub use colors::PictureLegend;
 pub use legend::{Art, Drawing, Kind, Legend, Rows, Sprite};
 pub use names::{NameLegend, is_cell};
-pub use picture::{Encoding, Picture, Raster, widen};
+pub use picture::{Encoding, Picture, Raster, pixels_at, widen};
 pub use voxels::Voxels;

@@ -130,6 +130,8 @@ pub struct Raster<'a> {
     /// Each pixel stands for a square with this side.
     pub scale: u32,
     pub encoding: Encoding,
+    /// Whether neighbouring pixels are similar but seldom repeat exactly, which decides how to compress it.
+    pub is_photo: bool,
     pub rows: Box<dyn Iterator<Item = Vec<u8>> + 'a>,
 }
 
@@ -139,7 +141,7 @@ impl<'a> Raster<'a> {
         encoding: Encoding,
         rows: impl Iterator<Item = Vec<u8>> + 'a,
     ) -> Self {
-        Self { size, scale: 1, encoding, rows: Box::new(rows) }
+        Self { size, scale: 1, encoding, is_photo: false, rows: Box::new(rows) }
     }
 
     pub fn of(image: &'a RgbaImage) -> Self {
@@ -185,6 +187,24 @@ impl<'a> Raster<'a> {
             (0..self.scale).for_each(|_| bytes.extend(&row));
         }
         Picture { size, encoding: self.encoding, bytes }
+    }
+}
+
+/// Copies the pixels with these numbers out of `bytes`, which has `length` bytes for each.
+pub fn pixels_at(bytes: &[u8], length: usize, numbers: &[u32]) -> Vec<u8> {
+    fn of_length<const LENGTH: usize>(bytes: &[u8], numbers: &[u32]) -> Vec<u8> {
+        let pixels = bytes.as_chunks::<LENGTH>().0;
+        Vec::from_iter(numbers.iter().map(|&number| pixels[number as usize])).into_flattened()
+    }
+    match length {
+        1 => of_length::<1>(bytes, numbers),
+        3 => of_length::<3>(bytes, numbers),
+        4 => of_length::<4>(bytes, numbers),
+        _ => numbers
+            .iter()
+            .flat_map(|&number| &bytes[number as usize * length..][..length])
+            .copied()
+            .collect(),
     }
 }
 

@@ -54,7 +54,7 @@ impl Analysis {
 
     /// The side of squares that recur, but only where they lie on a grid.
     pub fn tile_side(&self) -> Option<usize> {
-        TILE_SIDES.into_iter().find(|&side| {
+        TILE_SIDES.into_iter().filter(|_| !self.is_photo()).find(|&side| {
             let fits = |length: usize| length.is_multiple_of(side) && length >= MIN_TILES * side;
             let max_tiles = self.cells() / (side * side) / MIN_TILE_USES;
             self.grids.iter().all(|grid| fits(grid.size().width) && fits(grid.size().height))

@@ -32,6 +32,9 @@ use crate::options::Edge;
 /// A picture with more colours than this is shaded art or a photo, and not a plain drawing.
 pub const FEW_COLORS: usize = 4;
 
+/// A picture with more colours than this has no windows worth counting.
+const PHOTO_COLORS: usize = 1024;
+
 /// The measures of one or more samples.
 #[derive(Default)]
 pub struct Analysis {
@@ -66,6 +69,10 @@ impl Analysis {
         analysis.endless.y =
             analysis.has_levels() || (is_free([Edge::Top, Edge::Bottom]) && !analysis.are_rows());
         analysis
+    }
+
+    pub fn is_photo(&self) -> bool {
+        self.colors.is_some() && self.counts().len() > PHOTO_COLORS
     }
 
     pub fn has_levels(&self) -> bool {

@@ -34,6 +34,11 @@ impl Chooser<'_> {
         if self.analysis.has_levels() {
             return self.shrink_layered_windows(usual).map(|()| false);
         }
+        if self.analysis.is_photo() && self.settings.likeness != Some(0) {
+            self.reasons.push("the sample has the many colours of a photo".into());
+            self.loosen(Fit::Soft);
+            return Ok(true);
+        }
         let needs_draft = self.adapt_to_flat_samples(usual)?;
         // Someone who draws a plain grid in a few colours expects the windows to shuffle it.
         let is_drawn_for_windows =

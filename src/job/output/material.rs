@@ -111,12 +111,13 @@ impl Derived<'_> {
             }
             row
         };
-        Ok(Raster::new(
+        let is_photo = output.is_texture() && encoding.palette.is_none() && !map.is_flat;
+        let raster = Raster::new(
             (size.width as u32, size.height as u32),
             encoding,
             (0..size.height).map(row),
-        )
-        .scaled(scale))
+        );
+        Ok(Raster { is_photo, ..raster.scaled(scale) })
     }
 }
 
@@ -133,6 +134,10 @@ fn pixels(map: &Map, size: Size) -> Result<Size> {
 /// One of the pixels that lie under a cell of a sample, counted as the output shows them.
 #[inline]
 fn pixel_under(map: &Map, origin: SampleCell, within: [usize; 2]) -> &[u8] {
+    if map.ratio == [[1; 2]; 2] {
+        let picture = &map.pictures[origin.sample];
+        return picture.pixel(origin.at[1] * picture.size.width + origin.at[0]);
+    }
     let (picture, spans) =
         (&map.pictures[origin.sample], [0, 1].map(|axis| map.span(axis, origin.at[axis])));
     let side = [spans[0].len(), spans[1].len()];
