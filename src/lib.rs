@@ -20,6 +20,7 @@ mod learning;
 mod limits;
 mod model;
 mod options;
+mod quilt;
 mod run;
 mod solver;
 mod stop;

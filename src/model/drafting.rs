@@ -6,13 +6,14 @@ use ahash::AHashMap;
 
 use super::biomes::Biomes;
 use super::patterns::Turner;
-use super::style::Style;
+use super::style::{Fit, Style};
 use super::texture::Texture;
 use super::{Compiled, embedding, staggered};
 use crate::draft::{CellNumber, Layout, Planes, Preset, Pyramid, Sample};
 use crate::geometry::Pose;
 use crate::grid::{Grid, Position, Size};
 use crate::learning::Learning;
+use crate::quilt::Quilt;
 use crate::solver::{Features, MAX_CHANNELS, State};
 
 #[derive(Debug)]
@@ -28,6 +29,8 @@ pub struct Drafting {
     pub layout: Option<Layout>,
     /// For a picture under soft rules, whose draft is the output.
     pub texture: Option<Arc<Texture>>,
+    /// For a tile map that is not under soft rules, unless its samples do not suit quilting.
+    pub quilt: Option<Quilt>,
 }
 
 impl Drafting {
@@ -72,7 +75,12 @@ impl Drafting {
             [0, 1].map(|axis| samples.iter().any(|sample| sample.size().to_array()[axis] > 1));
         let biomes = Biomes::find(&model.rules, &model.weights, axes);
         let layout = (biomes.grounds.len() > 1).then(|| Layout::new(&states, &biomes.of_state));
+        let is_map = model.is_square() && style.fit != Fit::Soft && !style.appearance.is_pixels;
+        let is_whole = sheets.iter().all(|sheet| !sheet.cells().contains(&None));
+        let quilt = (is_map && is_whole)
+            .then(|| Quilt::new(&states, stacks(model, style), wraps(learning), style.likeness));
         Self {
+            quilt: quilt.flatten(),
             pyramid: pyramid.into(),
             states,
             features,
@@ -101,6 +109,7 @@ impl Drafting {
             biomes: Biomes { of_state: vec![Some(0); model.rules.states], grounds: Vec::new() },
             layout: None,
             texture: Some(texture),
+            quilt: None,
         }
     }
 
@@ -127,6 +136,20 @@ impl Drafting {
 pub fn wraps(learning: &Learning) -> [bool; 2] {
     let wraps = [learning.periodic.x, learning.periodic.y];
     if learning.symmetry.turns() { [wraps == [true; 2]; 2] } else { wraps }
+}
+
+/// For each state, the tile on each layer of its first value, and of its last if that is another cell.
+/// Between them the two show what lies on every edge of a map.
+fn stacks(model: &Compiled, style: &Style) -> Vec<Vec<u32>> {
+    let tiles = |value: u32| {
+        // Tile 0 would mean an empty cell.
+        style.appearance.stacks.get(value as usize).cloned().unwrap_or(vec![value.wrapping_add(1)])
+    };
+    let stack = |state: usize| match *model.pattern(state) {
+        [first, .., last] => [tiles(first), tiles(last)].concat(),
+        _ => tiles(model.value(state as State, 0)),
+    };
+    (0..model.rules.states).map(stack).collect()
 }
 
 /// Every sample in every chosen orientation that its values allow, those as drawn first.

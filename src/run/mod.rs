@@ -13,6 +13,7 @@ mod generate;
 mod goal;
 mod output;
 mod plan;
+mod quilted;
 mod regrow;
 mod repair;
 mod request;

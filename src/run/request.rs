@@ -90,7 +90,7 @@ pub fn draft(
 
 /// Picks a sketch's paints: its commonest feature vectors that differ clearly. Also returns the
 /// nearest paint for each value.
-fn paints(
+pub fn paints(
     sketch: &Grid<Option<u32>>,
     vector_of: impl Fn(u32) -> Option<Vector>,
 ) -> (Vec<Vector>, AHashMap<u32, u8>) {

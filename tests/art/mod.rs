@@ -9,6 +9,7 @@ mod periods;
 mod regrowing;
 mod steering;
 mod textures;
+mod towns;
 mod worlds;
 
 use std::fs;

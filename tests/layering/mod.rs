@@ -9,7 +9,7 @@ const ROWS: [&[&str]; 11] = [
     &["distance", "error", "grid", "limits", "stop"],
     &["geometry"],
     &["learning", "solver"],
-    &["draft", "options"],
+    &["draft", "options", "quilt"],
     &["model"],
     &["tileset"],
     &["run"],
@@ -19,8 +19,10 @@ const ROWS: [&[&str]; 11] = [
     &["cli"],
 ];
 /// Imports that point down, but would tie together parts that must stay independent.
-const FORBIDDEN: [(&str, &[&str]); 2] =
-    [("check", &["solver", "draft", "model", "run"]), ("formats", &["solver", "draft", "run"])];
+const FORBIDDEN: [(&str, &[&str]); 2] = [
+    ("check", &["solver", "draft", "quilt", "model", "run"]),
+    ("formats", &["solver", "draft", "run"]),
+];
 
 fn row(module: &str) -> usize {
     let row = ROWS.iter().position(|row| row.contains(&module));

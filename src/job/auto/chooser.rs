@@ -252,8 +252,7 @@ impl Chooser<'_> {
         let counts = |outlier| kind != Kind::Pixels || outlier == Outlier::Biome;
         let outliers = Vec::from_iter(outliers.iter().map(|outlier| outlier.is_some_and(counts)));
         // Without a draft, even plain terrain comes out in streaks along a staggered grid's slants.
-        let has_features = (kind == Kind::Tiles && self.codec.len() > FEW_TILES)
-            || usual.tessellation.stagger().is_some();
+        let has_features = kind == Kind::Tiles || usual.tessellation.stagger().is_some();
         Ok(if model.share(&outliers) >= MAX_OUTLIERS {
             Some("part of the sample could crowd out the rest")
         } else if variety.patterns >= MANY_PATTERNS && variety.uniqueness >= LARGE_SHAPE_UNIQUENESS

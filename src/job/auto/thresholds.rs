@@ -38,8 +38,6 @@ pub const RIGID_FORCED_IF_RARE: f64 = 0.2;
 pub const LARGE_SHAPE_UNIQUENESS: f64 = 0.15;
 /// If this share of the samples cannot mix with the main ground, plain solving loses one of them.
 pub const MAX_OUTLIERS: f64 = 0.02;
-/// A map with more kinds of tile than this holds things, such as houses, and not just terrain.
-pub const FEW_TILES: usize = 16;
 /// A smaller map has no features for a draft to carry over.
 pub const MIN_MAP_CELLS: usize = 400;
 

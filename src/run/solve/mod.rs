@@ -7,7 +7,7 @@ use super::context::Run;
 use super::fill::{MIN_THREADED_SIDE, spare_work};
 use super::plan::Plan;
 use super::plan::values::ValueSet;
-use super::{blank, drafted};
+use super::{blank, drafted, quilted};
 use crate::solver::{self, Problem, Purpose, Random, Restrictions, Trouble};
 
 /// Below this side, a tile would be no easier than the whole.
@@ -59,6 +59,9 @@ impl Run<'_> {
         let solved = 0.99 / (1.0 + f64::from(effort * effort));
         self.control.begin_phase(0.0..solved);
         if let Some(drafting) = &self.plan.model.drafting {
+            if may_start_plain && quilted::solve(self, drafting, problem)? {
+                return Ok(());
+            }
             return drafted::solve(self, drafting, problem, may_start_plain, |problem| {
                 self.sweep(problem)
             });

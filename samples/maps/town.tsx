@@ -1,0 +1,57 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<tileset version="1.8" name="town" tilewidth="16" tileheight="16" tilecount="84" columns="12">
+ <image source="town-tiles.png" width="192" height="112"/>
+ <tile id="3"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="4"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="5"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="18"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="19"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="20"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="27"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="28"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="29"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="30"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="31"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="32"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="33"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="34"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="35"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="36"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="37"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="38"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="39"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="40"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="41"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="42"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="43"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="44"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="45"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="46"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="47"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="48"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="49"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="50"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="51"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="52"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="53"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="54"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="55"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="56"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="57"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="58"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="59"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="60"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="61"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="62"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="63"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="64"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="65"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="66"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="69"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="70"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="72"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="75"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="76"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="77"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+ <tile id="80"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+</tileset>
