@@ -172,6 +172,8 @@ pub enum Cause {
     Unreached,
     /// The failure's cell is a goal that can be reached without stepping on a door.
     Unguarded,
+    /// Jumps lead no further to the right than the failure's cell.
+    Uncrossed,
     /// An endless world needs one wrapping tile, and none was found.
     NoWrappingTile,
     /// Every try gave an output of almost nothing but the failure's one option, unlike the samples.
@@ -223,6 +225,7 @@ impl fmt::Display for Failure {
             Cause::Absent => write!(f, "none of the values {:?} occurs", self.options)?,
             Cause::Unreached => write!(f, "the values {:?} are out of reach", self.options)?,
             Cause::Unguarded => write!(f, "no door guards the goal")?,
+            Cause::Uncrossed => write!(f, "no jump leads on")?,
             Cause::NoWrappingTile => write!(f, "the rules allow no wrapping tile to build on")?,
             Cause::Blank => write!(f, "every try was filled by the value {:?}", self.options)?,
             Cause::WorkBudget => write!(f, "the work budget ran out")?,

@@ -181,6 +181,16 @@ pub enum Constraint {
         /// What else can be walked on.
         walkable: Vec<u32>,
     },
+    /// A footing in the last column can be reached from one in the first. A move goes straight up,
+    /// then sideways, then down onto a solid cell. Above the output is air, and below it is death.
+    Jump {
+        /// What carries and blocks the player.
+        solid: Vec<u32>,
+        /// The most cells that a move goes up.
+        height: usize,
+        /// The most cells that it goes sideways.
+        width: usize,
+    },
     /// Redoes blocks that occur too often, as far as the rules allow. Blocks are counted at every
     /// position of every level; single-valued, fully pinned and partly masked ones are not.
     MaxRepeats {
@@ -215,6 +225,7 @@ impl Constraint {
             | Weight { values, .. }
             | Count { values, .. }
             | Spacing { values, .. }
+            | Jump { solid: values, .. }
             | MaxRun { values, .. } => values.clone(),
             Path { from, to, walkable, .. } => [&from[..], to, walkable].concat(),
             Gate { start, key, door, goal, walkable } => {

@@ -5,7 +5,7 @@ use ahash::AHashMap;
 
 use super::report::Report;
 use super::scope::{CellRole, Scope, marked};
-use super::{blocks, connect, count, gate, max_run, path, spacing};
+use super::{blocks, connect, count, gate, jump, max_run, path, spacing};
 use crate::grid::{Position, Size};
 use crate::options::Constraint;
 
@@ -94,6 +94,9 @@ pub fn check(scope: &Scope, may_stand: impl Fn(u32, usize) -> bool, report: &mut
             }
             Constraint::Gate { start, key, door, goal, walkable } => {
                 report.add_found(index, gate::check(scope, [start, key, door, goal], walkable));
+            }
+            Constraint::Jump { solid, height, width } => {
+                report.add_found(index, jump::check(scope, solid, *height, *width));
             }
             Constraint::MaxRepeats { width, height, limit } => {
                 let shape = Size::new(*width, *height);

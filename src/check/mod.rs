@@ -9,6 +9,7 @@ mod count;
 mod gate;
 #[cfg(feature = "job")]
 mod graph;
+mod jump;
 mod max_run;
 mod path;
 mod report;

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, bail};
 
-use super::auto::Departure;
+use super::auto::{Departure, Intent};
 use super::description::Job;
 use super::diagnostic::Diagnostic;
 use super::explain::{self, Request};
@@ -204,7 +204,12 @@ impl Prepared {
         let front_end = FrontEnd { cancelled: self.cancelled.clone(), ..FrontEnd::default() };
         if *job == self.job {
             return Ok(self.clone());
-        } else if !job.shares_model_with(&self.job) {
+        }
+        let is_level = matches!(&*self.source, Source::Samples(it) if it.analysis.is_level);
+        let may_ground = |settings: &Settings| is_level && Intent::of(settings).may_ground;
+        if !job.shares_model_with(&self.job)
+            || may_ground(&job.settings()?) != may_ground(&self.settings)
+        {
             return job.prepare_for(&self.assets, front_end);
         }
         let Self { source, model, findings, world, assets, .. } = self.clone();
@@ -231,7 +236,8 @@ impl Prepared {
     /// The learning flags in force, which is what `n = "auto"` chose. Given in its place, they
     /// choose the same.
     pub fn rules(&self) -> String {
-        self.source.flags()
+        let is_grounded = self.source.intent().is_some_and(|intent| intent.is_auto_grounded);
+        self.source.flags() + if is_grounded { " --ground" } else { "" }
     }
 
     /// One line on why `n = "auto"` left the usual rules, if it did.

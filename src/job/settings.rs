@@ -103,6 +103,10 @@ pub struct SteeringSettings {
     pub allow: Vec<Spelled<(char, String)>>,
     pub weight: Vec<Spelled<(String, f64)>>,
     pub connect: Vec<String>,
+    pub network: Vec<String>,
+    /// The height and width of a jump.
+    pub jump: Option<[usize; 2]>,
+    pub solid: Vec<String>,
     pub count: Vec<Spelled<(String, usize, usize)>>,
     pub spacing: Vec<Spelled<(String, usize)>>,
     pub max_run: Vec<Spelled<(String, usize)>>,

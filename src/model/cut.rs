@@ -66,6 +66,7 @@ impl Compiled {
                 stencil,
                 links: None,
                 drafting: None,
+                splice_likeness: 0,
                 learning: self.learning.clone(),
                 examples: Default::default(),
                 ..*self

@@ -75,6 +75,8 @@ pub struct Compiled {
     examples: OnceLock<Vec<Option<SampleCell>>>,
     pub rules: Rules,
     pub drafting: Option<Drafting>,
+    /// The likeness of a draft that is spliced from slices of the samples. A flat picture has 0.
+    pub splice_likeness: u8,
 }
 
 impl Model {
@@ -123,6 +125,7 @@ impl Model {
             examples: OnceLock::new(),
             levels: if levels.iter().any(Option::is_some) { levels } else { Vec::new() },
             drafting: None,
+            splice_likeness: 0,
         }))
     }
 
@@ -206,8 +209,14 @@ impl Compiled {
             learning: Some(learning.clone()),
             examples: OnceLock::new(),
             drafting: None,
+            splice_likeness: if style.appearance.is_pixels && !have_levels(samples) {
+                0
+            } else {
+                style.likeness
+            },
         };
-        model.drafting = (style.likeness > 0).then(|| Drafting::new(&model, learning, style));
+        model.drafting = (style.likeness > 0 && !model.has_levels())
+            .then(|| Drafting::new(&model, learning, style));
         Ok(model)
     }
 

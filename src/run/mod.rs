@@ -18,6 +18,7 @@ mod regrow;
 mod repair;
 mod request;
 mod solve;
+mod splice;
 mod world;
 
 pub use control::{Progress, Stats};

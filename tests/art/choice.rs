@@ -63,9 +63,10 @@ fn check_accepts_what_either_rules_allow() {
 }
 
 #[test]
-fn a_side_view_is_told_about_the_ground() {
+fn a_wrapping_side_view_is_told_about_the_ground() {
     let folder = with_samples(&["maps/level.txt"]);
-    folder.says(0, "generate level.txt -s 40x12 -o out.txt --seed 1", &["side view", "--ground"]);
+    let line = "generate level.txt -s 40x12 -o out.txt --seed 1 --periodic";
+    folder.says(0, line, &["side view", "--ground"]);
     let run = folder.run("generate level.txt -s 40x12 -o out.txt --seed 1 --ground");
     assert!(!run.stderr.contains("warning"), "{}", run.stderr);
 }

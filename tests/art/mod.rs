@@ -2,6 +2,7 @@
 
 mod choice;
 mod choice_table;
+mod levels;
 mod lines;
 mod maps;
 mod materials;

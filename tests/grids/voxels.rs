@@ -162,7 +162,7 @@ fn what_levels_cannot_do_is_refused_by_name() {
     let folder = Folder::with("posts.txt", POSTS);
     folder.write("flat.txt", "....\n.I..\n....\n");
     for (code, job, fault) in [
-        (2, "posts.txt --likeness 3", "--likeness"),
+        (2, "posts.txt -n soft --likeness 3", "--likeness"),
         (1, "posts.txt flat.txt", "give all samples levels"),
         (1, "posts.txt -n 2x2x8", "smaller than the 2x2x8 pattern"),
         (2, "flat.txt -n 2x2x2", "is flat"),

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod direction;
+mod level;
 mod light;
 mod seams;
 mod shapes;
@@ -15,6 +16,7 @@ use std::cmp::Reverse;
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub use blocks::{enlargement, gcd};
+pub use level::{is_level, solid_values};
 pub use light::{Light, is_normal_map};
 pub use seams::{Seam, visible_seams};
 pub use windows::{DeadEnds, Survey};
@@ -43,6 +45,8 @@ pub struct Analysis {
     colors: Option<Vec<Color>>,
     /// The value of the cells that are no part of the samples.
     pub ignored: Option<u32>,
+    /// Whether the samples are maps of a platform game.
+    pub is_level: bool,
     /// The axes along which an output has no anchored edge, so patterns must go on for ever.
     endless: Axes,
     counts: OnceLock<Vec<(u32, usize)>>,

@@ -104,10 +104,10 @@ impl Analysis {
 }
 
 /// Connected cells.
-struct Shape {
+pub struct Shape {
     /// Each cell's position in the bounding box and its value, in the order they were found.
     cells: Vec<([usize; 2], u32)>,
-    size: [usize; 2],
+    pub size: [usize; 2],
     touches_edge: bool,
 }
 
@@ -137,7 +137,7 @@ impl Shape {
 }
 
 /// The shapes that no edge of the sample cuts off.
-fn shapes(grid: &Grid, background: Option<u32>) -> impl Iterator<Item = Shape> + use<> {
+pub fn shapes(grid: &Grid, background: Option<u32>) -> impl Iterator<Item = Shape> + use<> {
     all_shapes(grid, background).into_iter().filter(|shape| !shape.touches_edge)
 }
 

@@ -14,6 +14,9 @@ const MIN_FLIP_ASYMMETRY: f64 = 0.08;
 
 impl Analysis {
     pub fn is_side_view(&self, learning: &Learning) -> bool {
+        if self.colors.is_none() {
+            return self.is_level;
+        }
         *self.has_sky_and_floor.get_or_init(|| self.grids.iter().all(has_sky_and_floor))
             && self.asymmetry(Pose::new(2, true), learning) >= MIN_FLIP_ASYMMETRY
     }

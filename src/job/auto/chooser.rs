@@ -32,7 +32,7 @@ impl Chooser<'_> {
     /// Changes the settings to suit the samples. Returns whether they need a draft.
     pub fn adapt(&mut self, usual: &Learning, given: &LearningSettings) -> Result<bool> {
         if self.analysis.has_levels() {
-            return self.shrink_layered_windows(usual).map(|()| false);
+            return self.adapt_to_layered_samples(usual);
         }
         if self.analysis.is_photo() && self.settings.likeness != Some(0) {
             self.reasons.push("the sample has the many colours of a photo".into());
@@ -121,8 +121,10 @@ impl Chooser<'_> {
         true
     }
 
-    /// Shrinks the pattern until the model is quick to solve, and can fill a wide output.
-    fn shrink_layered_windows(&mut self, usual: &Learning) -> Result<()> {
+    /// Shrinks the pattern until the model is quick to solve, and can fill a wide output. Returns
+    /// whether the samples need a draft.
+    fn adapt_to_layered_samples(&mut self, usual: &Learning) -> Result<bool> {
+        let mut has_large_shapes = false;
         for side in (1..usual.width.max(usual.height).max(usual.depth)).rev() {
             let learning = self.learning()?;
             let shape = learning.shape();
@@ -130,14 +132,23 @@ impl Chooser<'_> {
                 Some(variety) if variety.dead >= MAX_DEAD => {
                     format!("most of the sample's {shape} windows are dead ends")
                 }
-                Some(variety) if variety.patterns <= MAX_LAYERED_PATTERNS => break,
-                _ => format!("the sample's {shape} windows hardly recur"),
+                Some(variety) if variety.patterns <= MAX_LAYERED_PATTERNS => {
+                    has_large_shapes |= variety.patterns >= MANY_PATTERNS;
+                    break;
+                }
+                _ => {
+                    has_large_shapes = true;
+                    format!("the sample's {shape} windows hardly recur")
+                }
             };
             self.reasons.push(reason);
             self.settings.pattern = Some(Size::new(usual.width.min(side), usual.height.min(side)));
             self.settings.pattern_depth = Some(usual.depth.min(side));
         }
-        Ok(())
+        let needs_draft = has_large_shapes && self.analysis.shortest_side() >= MIN_SPLICED_SIDE;
+        self.reasons
+            .extend(needs_draft.then(|| "the sample's shapes are larger than a window".into()));
+        Ok(needs_draft)
     }
 
     /// Stops samples from turning if they have a direction. Returns whether they have one.

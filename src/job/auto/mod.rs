@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 
 use super::analysis::Analysis;
 use super::diagnostic::Diagnostic;
-use super::settings::LearningSettings;
+use super::settings::{LearningSettings, Settings};
 use super::values;
 use crate::formats::codec::Codec;
 use crate::learning::Learning;
@@ -26,6 +26,32 @@ pub struct Intent {
     pub anchored: Vec<Edge>,
     pub is_classic: bool,
     pub has_sketch: bool,
+    /// Whether the job leaves it open where a level's floor goes.
+    pub may_ground: bool,
+    /// Whether the bottom is anchored only because the samples are a level.
+    pub is_auto_grounded: bool,
+}
+
+impl Intent {
+    pub fn of(Settings { learning, solving, steering, .. }: &Settings) -> Self {
+        let (mut anchored, is_classic) = (steering.anchored_edges(), solving.classic);
+        if steering.jump.is_some() && !anchored.contains(&Edge::Bottom) {
+            anchored.push(Edge::Bottom);
+        }
+        let is_placed = !anchored.is_empty()
+            || !steering.border.is_empty()
+            || steering.mask.is_some()
+            || steering.template_at.is_some();
+        let is_endless = solving.periodic.y || solving.chunk.is_some();
+        let may_ground = learning.pattern.is_none() && !is_classic && !is_placed && !is_endless;
+        Self {
+            anchored,
+            is_classic,
+            has_sketch: steering.sketch.is_some(),
+            may_ground,
+            is_auto_grounded: false,
+        }
+    }
 }
 
 /// How samples are learned.
@@ -100,9 +126,9 @@ pub fn choose(
     let likeness =
         given.likeness.or(((is_loose && can_draft) || intent.has_sketch).then_some(USUAL_LIKENESS));
     ensure!(
-        can_draft || likeness.unwrap_or(0) == 0,
+        can_draft || !(intent.has_sketch || (given.fit == Fit::Soft && likeness > Some(0))),
         Diagnostic::usage(
-            "--likeness and --sketch need a draft, which a layered sample cannot have; leave them out"
+            "a layered sample takes no --sketch, and no --likeness with -n soft; leave them out"
         )
     );
     ensure!(
@@ -130,6 +156,11 @@ pub fn choose(
     }
     let needs_draft = chooser.adapt(&usual.learning, given)?;
     let method = chooser.method(likeness.or(needs_draft.then_some(USUAL_LIKENESS)))?;
-    let departure = (method != usual).then(|| Departure::new(usual, &method, chooser.reasons));
+    let departs = method != usual || intent.is_auto_grounded;
+    let mut departure = departs.then(|| Departure::new(usual, &method, chooser.reasons));
+    if let Some(departure) = departure.as_mut().filter(|_| intent.is_auto_grounded) {
+        departure.change = format!("{} --ground", departure.change).trim_start().into();
+        departure.reasons.insert(0, "the sample is a side view".into());
+    }
     Ok((method, departure))
 }

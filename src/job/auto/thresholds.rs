@@ -18,6 +18,8 @@ pub const MIN_USABLE: f64 = 0.25;
 pub const MAX_PATTERNS: usize = 10_000;
 /// The limit is lower with levels, where there are many times the cells to solve.
 pub const MAX_LAYERED_PATTERNS: usize = 4000;
+/// A narrower sample with levels has too few slices to splice.
+pub const MIN_SPLICED_SIDE: usize = 32;
 /// A sample that was drawn for exact windows has fewer patterns, unless they recur often.
 pub const MANY_PATTERNS: usize = 1000;
 /// With this share of dead windows, an output would lose most of what the sample shows.

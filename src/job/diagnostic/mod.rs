@@ -104,6 +104,7 @@ impl SearchFacts {
             Cause::Absent => named("absent"),
             Cause::Unreached => named("unreached"),
             Cause::Unguarded => named("unguarded"),
+            Cause::Uncrossed => named("uncrossed"),
             Cause::NoWrappingTile => named("no_wrapping_tile"),
             Cause::Blank => named("blank"),
             Cause::WorkBudget => named("work_budget"),

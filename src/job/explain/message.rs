@@ -8,7 +8,7 @@ use crate::formats::list_some;
 use crate::formats::values::Kind;
 use crate::job::diagnostic::{Cell, Code, Diagnostic, Facts, SearchFacts};
 use crate::job::input::source::Source;
-use crate::job::steering::{connect, count, gate, max_run, path, spacing};
+use crate::job::steering::{connect, count, gate, jump, max_run, path, spacing};
 use crate::options::Constraint;
 
 /// A longer list says only that nothing was ruled out yet.
@@ -100,6 +100,7 @@ impl Request<'_> {
             Cause::Run { nearest } => found(max_run::headline(cell, nearest)),
             Cause::Path { nearest } => found(path::headline(self, failure, nearest, is_proved)),
             Cause::Unguarded => found(gate::headline(cell)),
+            Cause::Uncrossed => found(jump::headline(place.as_deref())),
             Cause::Absent if is_proved => format!("no cell can hold {what}"),
             Cause::Absent => found(format!("no cell holds {what}")),
             Cause::Unreached => found(format!("{what} cannot be reached from {cell}")),

@@ -13,8 +13,8 @@ use crate::formats::sliced::SlicedPictures;
 use crate::formats::tiled::{self, TiledMaps};
 use crate::formats::values::{Encoding, Kind, NameLegend, PictureLegend};
 use crate::formats::{self, Assets, Format};
-use crate::grid::{Axes, Grid};
-use crate::job::analysis::Analysis;
+use crate::grid::{Axes, Grid, have_levels};
+use crate::job::analysis::{self, Analysis};
 use crate::job::auto::{self, Departure, Intent, Method};
 use crate::job::diagnostic::Diagnostic;
 use crate::job::input::material::Material;
@@ -26,6 +26,7 @@ use crate::job::values;
 use crate::learning::Symmetry;
 use crate::limits::MAX_SAMPLE_CELLS;
 use crate::model::{Appearance, Fit, Model, Style};
+use crate::options::Edge;
 
 pub struct Samples {
     pub assets: Assets,
@@ -97,7 +98,7 @@ impl Samples {
         assets: &Assets,
         paths: &[PathBuf],
         (given, steering): (&LearningSettings, &SteeringSettings),
-        intent: Intent,
+        mut intent: Intent,
     ) -> Result<Self> {
         let first = paths.first().context("no sample was given")?;
         let format = format_of(assets, first, given.input_format)?;
@@ -146,13 +147,20 @@ impl Samples {
         let ignored =
             ignoring::mark(&mut grids, codec.as_mut(), (&given.ignore, steering), part.as_ref())?;
         let grids: Arc<[Grid]> = grids.into();
-        let analysis = Analysis::new(grids.clone(), codec.as_ref(), &intent.anchored, ignored);
+        let is_cropped = part.as_ref().is_some_and(|part| part.marked.size() != part.before.size());
+        let is_map = codec.kind() != Kind::Pixels && codec.tessellation().stagger().is_none();
+        let is_plain = is_map && ignored.is_none() && !have_levels(&grids);
+        let is_level = is_plain && analysis::is_level(&grids, &codec.stacks());
+        intent.is_auto_grounded = is_level && intent.may_ground && !is_cropped;
+        intent.anchored.extend(intent.is_auto_grounded.then_some(Edge::Bottom));
+        let mut analysis = Analysis::new(grids.clone(), codec.as_ref(), &intent.anchored, ignored);
+        analysis.is_level = is_level;
 
         let mut settings = given.clone();
         if !given.with.is_empty() {
             settings.symmetry.get_or_insert(Symmetry::NONE);
         }
-        if part.as_ref().is_some_and(|part| part.marked.size() != part.before.size()) {
+        if is_cropped {
             settings.periodic_input = Some(Axes::NONE);
         } else if region == Some(&Region::Edges) {
             settings.periodic_input.get_or_insert(analysis.wrapping());

@@ -52,16 +52,11 @@ impl Source {
         if settings.samples.iter().all(|path| Format::of(path).is_none()) {
             learning.input_format = learning.input_format.or(settings.output.format);
         }
-        let intent = Intent {
-            anchored: settings.steering.anchored_edges(),
-            is_classic: settings.solving.classic,
-            has_sketch: settings.steering.sketch.is_some(),
-        };
         Ok(Self::Samples(Box::new(Samples::open(
             assets,
             &settings.samples,
             (&learning, &settings.steering),
-            intent,
+            Intent::of(settings),
         )?)))
     }
 
@@ -123,6 +118,11 @@ impl Source {
             Self::Samples(samples) => samples.departure.as_ref(),
             Self::Tiles { .. } => None,
         }
+    }
+
+    /// What the samples were learned for.
+    pub fn intent(&self) -> Option<&Intent> {
+        if let Self::Samples(samples) = self { Some(&samples.intent) } else { None }
     }
 
     pub fn tile_set(&self) -> Option<&TileSet> {

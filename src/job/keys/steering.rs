@@ -2,8 +2,8 @@
 
 use super::key::{Group, Key, Part::Cells, Setter::Input};
 use crate::job::steering::{
-    anchor, border, connect, count, gate, group, layout, mask, max_repeats, max_run, only_layer,
-    path, pin, regrow, spacing, template, weight,
+    anchor, border, connect, count, gate, group, jump, layout, mask, max_repeats, max_run,
+    only_layer, path, pin, regrow, spacing, template, weight,
 };
 
 /// A sketch only guides the draft, and so becomes no constraint.
@@ -32,11 +32,14 @@ pub static STEERING: Group = Group {
         layout::ALLOW,
         weight::KEY,
         connect::KEY,
+        connect::NETWORK,
         count::KEY,
         spacing::KEY,
         max_run::KEY,
         path::KEY,
         gate::KEY,
+        jump::KEY,
+        jump::SOLID,
         max_repeats::KEY,
     ],
 };

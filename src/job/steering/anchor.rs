@@ -21,10 +21,14 @@ pub const KEY: Key = Key::new("anchor", "EDGE",
     .repeats().choices(|| values::names(&values::EDGES)).in_chunks();
 
 pub fn add(job: &mut Builder, terms: &Terms) {
-    for edge in job.settings.anchored_edges() {
+    for edge in job
+        .source
+        .intent()
+        .map_or_else(|| job.settings.anchored_edges(), |intent| intent.anchored.clone())
+    {
         let anchor = Constraint::Anchor(edge);
         match edge {
-            Edge::Bottom if job.settings.ground => {
+            Edge::Bottom if !job.settings.anchor.contains(&edge) => {
                 job.add_as(terms.ground.into(), "--ground".into(), anchor)
             }
             _ => job.add(flag("anchor", values::name_of(&values::EDGES, edge)), anchor),
@@ -37,6 +41,11 @@ pub fn remedy(request: &Request, edge: Edge, is_alone: bool) -> Remedy {
     let nearer = format!("or a {} nearer the sample's", request.terms.size);
     if !is_alone {
         return Remedy::advice(format!("anchoring fewer edges, {nearer}"));
+    }
+    if !request.settings.steering.anchored_edges().contains(&edge) {
+        return Remedy::advice(format!(
+            "a number after -n and no --jump, which leave the floor free, {nearer}"
+        ));
     }
     let kept = request.settings.steering.anchored_edges().into_iter().filter(|&kept| kept != edge);
     let kept = kept.map(|kept| values::name_of(&values::EDGES, kept).into()).collect();

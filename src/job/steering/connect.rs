@@ -1,4 +1,5 @@
 //! `--connect` joins some values into one region. They are also the floor of paths and gates.
+//! Each `--network` is one more region.
 
 use anyhow::Result;
 
@@ -13,6 +14,12 @@ pub const KEY: Key = Key::new("connect", "VALUE",
     Text(|to, text| push(&mut to.steering.connect, values::name(text))))
     .repeats().dash(Dash::Numbers).affects(&[Cells]).on_graphs();
 
+#[rustfmt::skip]
+pub const NETWORK: Key = Key::new("network", "VALUE",
+    "Like --connect, but each use is a region of its own, such as roads and rivers",
+    Text(|to, text| push(&mut to.steering.network, values::name(text))))
+    .repeats().dash(Dash::Numbers).affects(&[Cells]).on_graphs();
+
 pub const ADVICE: &str = "more values in --connect";
 /// For a failure that names two cells.
 pub const ADVICE_FOR_CELLS: [&str; 2] = [
@@ -20,11 +27,15 @@ pub const ADVICE_FOR_CELLS: [&str; 2] = [
     "another --connect for each value that can be walked through, such as a door",
 ];
 
-/// Returns the values.
+/// Returns the values of `--connect`.
 pub fn add(job: &mut Builder) -> Result<Vec<u32>> {
     let (label, walkable) = job.union("connect", &job.settings.connect)?;
     if !job.settings.connect.is_empty() {
         job.add(label, Constraint::Connect(walkable.clone()));
+    }
+    for name in &job.settings.network {
+        let (label, values) = job.union("network", std::slice::from_ref(name))?;
+        job.add(label, Constraint::Connect(values));
     }
     Ok(walkable)
 }

@@ -7,6 +7,7 @@ pub mod connect;
 pub mod count;
 pub mod gate;
 pub mod group;
+pub mod jump;
 pub mod layout;
 pub mod mask;
 pub mod max_repeats;
@@ -83,6 +84,7 @@ impl Constraints {
         max_run::add(&mut job)?;
         path::add(&mut job, &walkable)?;
         gate::add(&mut job, &walkable)?;
+        jump::add(&mut job)?;
         max_repeats::add(&mut job);
         quota::add(&mut job);
         only_layer::add(&mut job, guides.fixed)?;
@@ -123,6 +125,7 @@ pub fn remedies(request: &Request, failure: &Failure, constraint: &Constraint) -
         MaxRun { .. } => max_run::ADVICE,
         Path { .. } => path::ADVICE,
         Gate { .. } => gate::ADVICE,
+        Jump { .. } => jump::ADVICE,
     };
     vec![Remedy::advice(advice)]
 }
@@ -146,6 +149,7 @@ impl Breach {
             MaxRun { .. } => max_run::breach(self),
             Path { .. } => path::breach(self),
             Gate { .. } => gate::breach(self),
+            Jump { .. } => jump::headline(self.at.as_deref()),
             Border(_)
             | Pin { .. }
             | WorldPin { .. }

@@ -5,6 +5,7 @@ pub mod anchor;
 mod connect;
 pub mod count;
 mod gate;
+mod jump;
 mod layout;
 mod mask;
 pub mod max_repeats;
@@ -113,6 +114,7 @@ fn add(plan: &mut Builder, constraint: &Constraint) -> Added {
         Gate { start, key, door, goal, walkable } => {
             gate::add(plan, [start, key, door, goal], walkable)
         }
+        Jump { solid, height, width } => jump::add(plan, solid, *height, *width),
         MaxRepeats { width, height, limit } => max_repeats::add(plan, *width, *height, *limit),
     }
 }

@@ -7,8 +7,8 @@ use super::context::Run;
 use super::fill::{MIN_THREADED_SIDE, spare_work};
 use super::plan::Plan;
 use super::plan::values::ValueSet;
-use super::{blank, drafted, quilted};
-use crate::solver::{self, Problem, Purpose, Random, Restrictions, Trouble};
+use super::{blank, drafted, quilted, splice};
+use crate::solver::{self, Draft, Field, Problem, Purpose, Random, Restrictions, State, Trouble};
 
 /// Below this side, a tile would be no easier than the whole.
 const MIN_TILED_SIDE: usize = 48;
@@ -58,6 +58,9 @@ impl Run<'_> {
         // Refining takes about as many solves as its effort squared.
         let solved = 0.99 / (1.0 + f64::from(effort * effort));
         self.control.begin_phase(0.0..solved);
+        if may_start_plain && let Some(targets) = splice::draft(self, problem.seed)? {
+            return self.follow_splice(problem, &targets);
+        }
         if let Some(drafting) = &self.plan.model.drafting {
             if may_start_plain && quilted::solve(self, drafting, problem)? {
                 return Ok(());
@@ -72,6 +75,28 @@ impl Run<'_> {
             solver::refine(problem, effort)?;
         }
         Ok(())
+    }
+
+    /// Sweeps toward the targets. With levels that would take too long, so the targets that fit are
+    /// taken as they are, and the sweep fills only the seams.
+    fn follow_splice(&self, problem: &Problem, targets: &Field) -> Result<(), Trouble> {
+        if let Some(draft) = problem.draft {
+            return self.sweep(&Problem { draft: Some(Draft { targets, ..draft }), ..*problem });
+        }
+        let (lattice, rules) = (targets.lattice, problem.rules);
+        let mut is_complete = true;
+        self.monitor().scan(&lattice, &lattice.whole(), |at| {
+            let fits = |&state: &State| {
+                let mut near =
+                    rules.steps.iter().map(|&step| targets.get(lattice.step(at, step)?)).zip(0..);
+                self.starts.bands.allow(at, state)
+                    && near
+                        .all(|(next, way)| next.is_none_or(|next| rules.allows(state, way, next)))
+            };
+            self.field.set(at, targets.get(at).filter(fits));
+            is_complete &= self.field.get(at).is_some();
+        })?;
+        if is_complete { Ok(()) } else { self.sweep(problem) }
     }
 
     /// Single choices seldom start a lake or a building. A weight needs whole blocks redone to
