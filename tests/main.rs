@@ -13,6 +13,8 @@ mod inspect;
 #[cfg(feature = "cli")]
 mod job;
 mod layering;
+#[cfg(feature = "cli")]
+mod ldtk;
 mod library;
 mod released;
 #[cfg(feature = "cli")]

@@ -12,11 +12,12 @@ macro_rules! samples {
 }
 
 /// The files that the first inputs refer to.
-const COMPANIONS: [(&str, &[u8]); 5] = samples![
+const COMPANIONS: [(&str, &[u8]); 6] = samples![
     "maps" / "meadow.tsx",
     "maps" / "meadow-tiles.png",
     "maps" / "castle-mockup.png",
     "maps" / "dungeon.txt",
+    "ldtk" / "crypt-tiles.png",
     "." / "rooms.png"
 ];
 

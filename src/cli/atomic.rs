@@ -40,6 +40,10 @@ struct Moved {
 impl Sink for Transaction {
     fn file(&self, path: &Path, write: Fill) -> Result<()> {
         lock(&self.written).insert(path.to_owned());
+        if let Some(folder) = path.parent().filter(|_| paths::is_level_file(path)) {
+            fs::create_dir_all(folder)
+                .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        }
         let written = match paths::target(path) {
             Target::StandardOutput => return report::to_stdout(write),
             Target::Stream(stream) => append(&stream, write),

@@ -48,6 +48,10 @@ pub fn target(path: &Path) -> Target {
     }
 }
 
+pub fn is_level_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "ldtkl")
+}
+
 /// Fails unless every one of `outputs` is writable, named once, and none of `inputs`.
 pub fn check(outputs: &[PathBuf], inputs: &[PathBuf]) -> Result<()> {
     let inputs: AHashSet<PathBuf> =
@@ -60,7 +64,10 @@ pub fn check(outputs: &[PathBuf], inputs: &[PathBuf]) -> Result<()> {
                 !path.canonicalize().is_ok_and(|real| inputs.contains(&real)),
                 "{name} is also an input, and would be overwritten; choose another name"
             );
-            check_writable(path, &target)?;
+            // The folder for a project's level files is made when they are written.
+            if folder_of(path).exists() || !is_level_file(path) {
+                check_writable(path, &target)?;
+            }
         }
         ensure!(seen.insert(target), destinations::written_twice(path));
     }

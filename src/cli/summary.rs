@@ -121,7 +121,7 @@ impl Summary<'_> {
     fn outputs(&self) -> Vec<PathBuf> {
         let to = &self.production.destinations;
         let outputs = (0..to.count()).flat_map(|index| to.numbered(&to.outputs, index));
-        outputs.map(|output| output.path).collect()
+        outputs.chain(to.gathering.clone()).map(|output| output.path).collect()
     }
 
     /// The `-o` files, and then all others that were written.

@@ -25,6 +25,11 @@ pub trait Codec: Legend {
     /// Reads a map, adding the values that are new.
     fn read(&mut self, assets: &Assets, path: &Path, format: Format, role: Role) -> Result<Grid>;
 
+    /// Reads the samples in a file, which is one unless it is a project with levels.
+    fn read_samples(&mut self, assets: &Assets, path: &Path, format: Format) -> Result<Vec<Grid>> {
+        Ok(vec![self.read(assets, path, format, Role::Sample)?])
+    }
+
     /// The value for "nothing here", which fills the outside of a mask. Added if new.
     fn blank(&mut self) -> u32;
 
@@ -116,18 +121,28 @@ pub struct MapFormat {
     pub write: fn(&dyn Rows, &dyn Legend, &Path, &mut dyn Write) -> Result<()>,
 }
 
-/// Writes a format that needs more than names and pictures: TMX or TMJ.
+/// Writes a format that needs more than names and pictures, such as TMX.
 pub trait Exporter {
     /// Fails if a map of this size would be refused, so that this can come before solving.
     fn check_size(&self, size: Size, format: Format) -> Result<()>;
 
-    /// The file that is written beside `path`, such as an atlas.
-    fn companion(&self, _format: Format, _path: &Path) -> Option<PathBuf> {
-        None
+    /// The files that are written beside `path` when it holds `count` maps, such as an atlas.
+    fn companions(&self, _format: Format, _path: &Path, _count: usize) -> Vec<PathBuf> {
+        Vec::new()
     }
 
     /// The map's files, with `to.path` among them.
     fn export(&self, map: &dyn Rows, to: Export) -> Result<Files>;
+
+    /// Whether all variations go into one file, through [`Exporter::export_all`].
+    fn gathers(&self) -> bool {
+        false
+    }
+
+    /// The files for several maps. Unless the exporter gathers them, there is one.
+    fn export_all(&self, maps: &[&dyn Rows], to: Export) -> Result<Files> {
+        self.export(maps[0], to)
+    }
 }
 
 /// A file that an [`Exporter`] is to write.

@@ -5,8 +5,6 @@ use std::path::Path;
 
 use super::Format;
 
-pub const LDTK_REMEDY: &str = "turn on \"Super simple export\" in its project settings and save it, then give the CSV file that LDtk writes for an IntGrid layer, as simplified/LEVEL/LAYER.csv";
-
 /// Declares [`Format`] from one line for each format: its name, any other extensions, and after
 /// `=>` its [`MapFormat`](super::codec::MapFormat), if it has one.
 macro_rules! formats {
@@ -51,7 +49,9 @@ impl fmt::Display for Format {
 /// For the file of an editor whose own format we do not read, says how to export one that we do.
 pub fn export_remedy(path: &Path) -> Option<String> {
     let (kind, remedy) = match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-        "ldtk" | "ldtkl" => ("a file of LDtk's", LDTK_REMEDY),
+        "ldtkl" => {
+            ("a single level of LDtk's", "name its project, and pick the level with --level")
+        }
         "xlsx" | "xls" | "ods" | "numbers" => ("a spreadsheet", "save the sheet as CSV"),
         "tiff" | "tif" | "exr" | "hdr" => {
             ("a format left out of this build", "save it as PNG, or use the command")

@@ -13,6 +13,7 @@ pub mod drawing;
 mod format;
 pub mod graph;
 pub mod layered;
+pub mod ldtk;
 pub mod picture;
 pub mod sliced;
 pub mod syntax;
@@ -46,6 +47,7 @@ format::formats! {
     Json: "json" => table::JSON,
     Tmx: "tmx",
     Tmj: "tmj",
+    Ldtk: "ldtk",
     Vox: "vox" => vox::FORMAT,
     Svg: "svg",
 }

@@ -291,8 +291,8 @@ impl Exporter for SlicedPictures {
         tiled::check_size(size, 1)
     }
 
-    fn companion(&self, _format: Format, path: &Path) -> Option<PathBuf> {
-        Some(tiled::atlas_path(path))
+    fn companions(&self, _format: Format, path: &Path, _count: usize) -> Vec<PathBuf> {
+        vec![tiled::atlas_path(path)]
     }
 
     fn export(&self, map: &dyn Rows, to: Export) -> Result<Files> {

@@ -97,11 +97,22 @@ impl<'a> MapWriter<'a> {
         notes: &Notes,
         sink: &dyn Sink,
     ) -> Result<()> {
+        self.write_all(&[map], to, notes, sink)
+    }
+
+    /// The same for all the maps that one file gathers.
+    pub fn write_all(
+        &self,
+        maps: &[&dyn Rows],
+        to: &Destination,
+        notes: &Notes,
+        sink: &dyn Sink,
+    ) -> Result<()> {
         let Some(exporter) = self.codec.exporter(to.format) else {
-            return sink.file(&to.path, &|out| self.encode(map, to, notes, out));
+            return sink.file(&to.path, &|out| self.encode(maps[0], to, notes, out));
         };
         let export = Export { assets: self.assets, path: &to.path, format: to.format, notes };
-        let files = exporter.export(map, export)?;
+        let files = exporter.export_all(maps, export)?;
         ensure!(
             files.len() == 1 || !to.is_stream(),
             "this map is several {} files; give the output a file name",
@@ -135,6 +146,7 @@ fn map_format(format: Format) -> Result<MapFormat> {
         Format::Tmx | Format::Tmj => {
             "a Tiled map needs tiles with pictures; start from a Tiled map, a tile set or a picture cut with --tile-size, or write .csv".into()
         }
+        Format::Ldtk => "an LDtk project is written from an LDtk project; give one as the sample".into(),
         Format::Svg => "SVG draws a graph, and this is a grid; give --graph, or write .png".into(),
         _ => format!("this map cannot be written as {format}; write .png or .json"),
     })

@@ -38,6 +38,7 @@ pub struct LearningSettings {
     pub periodic_input: Option<Axes>,
     pub tile_size: Option<Size>,
     pub layer: Vec<String>,
+    pub level: Vec<String>,
     /// The other maps of a material: each file to read, and the one to write.
     pub with: Vec<[PathBuf; 2]>,
     pub ignore: Vec<String>,

@@ -16,7 +16,12 @@ pub const MAX_LAYERS: usize = 64;
 type LayerTile = (usize, u32);
 
 /// `whole` says which stacks touch in the samples. `stacks` and `weights` are indexed by its states.
-pub fn loosen(whole: &[Contacts], stacks: &[&[u32]], weights: &[f64]) -> Vec<Contacts> {
+pub fn loosen(
+    whole: &[Contacts],
+    stacks: &[&[u32]],
+    has_objects: bool,
+    weights: &[f64],
+) -> Vec<Contacts> {
     let layers = stacks[0].len();
     let total: f64 = weights.iter().sum();
     let is_sparse: Vec<bool> = (0..layers)
@@ -45,7 +50,9 @@ pub fn loosen(whole: &[Contacts], stacks: &[&[u32]], weights: &[f64]) -> Vec<Con
         let is_attached = tile.1 != 0
             && !seen[&key].contains(&0)
             && ((is_sparse[tile.0] && is_sparse[layer]) || only(key).is_some_and(is_mutual));
-        layer == tile.0 || is_attached
+        // An enemy needs the floor below it, and a door the walls beside it.
+        let is_object = has_objects && tile.0 + 1 == layers && tile.1 != 0;
+        layer == tile.0 || is_attached || is_object
     };
     let accepted = |direction: usize, stack: &[u32]| {
         let mut accepted = vec![true; stacks.len()];

@@ -183,6 +183,7 @@ impl Compiled {
                 layers::loosen(
                     &contacts::touching(samples, learning, &found.cells, steps),
                     &stacks,
+                    style.appearance.has_objects,
                     &found.weights,
                 )
             }

@@ -32,6 +32,8 @@ pub struct Appearance {
     pub maps: Vec<Vec<Vec<u16>>>,
     /// The tile on each layer, 0 for none.
     pub stacks: Vec<Vec<u32>>,
+    /// Whether the last of those layers holds objects.
+    pub has_objects: bool,
 }
 
 impl Appearance {

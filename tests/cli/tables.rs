@@ -158,9 +158,9 @@ fn a_name_reads_back_from_csv_or_is_refused_on_writing() {
 #[test]
 fn another_editors_own_file_is_met_with_how_to_export_it() {
     let folder = scratch();
-    for name in ["world.ldtk", "world.json"] {
-        folder.write(name, r#"{"__header__": {"app": "LDtk"}, "levels": []}"#);
-        folder.fails(1, &format!("generate {name} -o a.csv"), &["Super simple export", "IntGrid"]);
+    for (name, remedy) in [("sheet.xlsx", "as CSV"), ("Level_0.ldtkl", "--level")] {
+        folder.write(name, "{}");
+        folder.fails(1, &format!("generate {name} -o a.csv"), &[remedy]);
     }
 }
 

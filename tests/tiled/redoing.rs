@@ -37,6 +37,14 @@ fn regrowing_keeps_the_objects_around_the_region_and_the_spawn_in_it() {
 }
 
 #[test]
+fn an_object_that_the_map_refers_to_is_not_regrown_away() {
+    let folder = town();
+    folder.write("town.tmx", folder.text("town.tmx").replace(r#"value="7""#, r#"value="104""#));
+    folder.generate("town.tmx --regrow 0,10,17x14 -o out.tmj");
+    assert!(objects(&folder.json("out.tmj")).iter().any(|object| object["id"] == 104));
+}
+
+#[test]
 fn layers_that_are_not_learned_stay_as_they_are() {
     let folder = town();
     let before = as_json(&folder, "town.tmx");

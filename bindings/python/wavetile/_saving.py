@@ -25,6 +25,9 @@ def save(files: list[tuple[Path, bytes]], inputs: list[Path]) -> list[Path]:
                 # A device or a pipe is never replaced.
                 target.write_bytes(contents)
                 continue
+            if target.suffix == ".ldtkl":
+                # An LDtk project keeps its level files in a folder of its own.
+                target.parent.mkdir(exist_ok=True)
             staged[target] = target.with_name(f".wavetile-{secrets.token_hex(8)}.tmp")
             try:
                 staged[target].write_bytes(contents)

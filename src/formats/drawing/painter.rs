@@ -7,7 +7,7 @@ use super::color_rows;
 use super::cubes::Cubes;
 use super::sprites::Sprites;
 use crate::formats::values::{
-    CellShape, Color, Depth, Encoding, Kind, Legend, Palette, Raster, Rows, Voxels,
+    CellShape, Color, Depth, Encoding, Kind, Legend, MapPainter, Palette, Raster, Rows, Voxels,
 };
 use crate::{Position, Size};
 
@@ -22,6 +22,7 @@ pub struct Painter {
     look: Look,
     /// The exact pixels of the values, if the sprites are blocks cut from a picture.
     blocks: Option<Voxels>,
+    whole: Option<MapPainter>,
     scale: u32,
 }
 
@@ -49,7 +50,7 @@ impl Painter {
             let colors = (0..legend.len() as u32).map(color).collect();
             Look::Colors(Voxels::pictured(Palette { colors, ..Palette::default() }))
         };
-        Ok(Self { look, blocks: legend.pixel_blocks(), scale })
+        Ok(Self { look, blocks: legend.pixel_blocks(), whole: legend.map_painter(), scale })
     }
 
     pub fn has_art(&self) -> bool {
@@ -91,7 +92,7 @@ impl Painter {
     pub fn dimensions(&self, size: Size, streamed: bool) -> Result<(u32, u32)> {
         let ((width, height), streamed) = match &self.look {
             Look::Cubes(cubes) => (cubes.extent(size), false),
-            _ => (self.shape().extent(size), streamed),
+            _ => (self.shape().extent(size), streamed && self.whole.is_none()),
         };
         let band = width.saturating_mul(self.cell().1.into());
         let [width, height] = [width, height].map(|side| side.saturating_mul(self.scale.into()));
@@ -130,7 +131,9 @@ impl Painter {
         let (width, _) = self.dimensions(map.size(), true)?;
         let raster = match (self.exact_colors(), &self.look) {
             (Some(exact), _) => color_rows::raster(map, exact, sample, wants_palette),
-            (None, Look::Sprites(sprites)) => sprites.raster(map, wants_palette),
+            (None, Look::Sprites(sprites)) if self.whole.is_none() => {
+                sprites.raster(map, wants_palette)
+            }
             _ => {
                 let (image, length) = (self.paint(map)?, (width / self.scale) as usize * 4);
                 let size = image.dimensions();
@@ -145,6 +148,9 @@ impl Painter {
     pub fn paint(&self, map: &dyn Rows) -> Result<RgbaImage> {
         let (width, height) = self.dimensions(map.size(), false)?;
         let (width, height) = (width / self.scale, height / self.scale);
+        if let Some(paint) = &self.whole {
+            return paint(map);
+        }
         let bytes = match &self.look {
             Look::Cubes(cubes) => {
                 let mut canvas = RgbaImage::new(width, height);

@@ -10,6 +10,7 @@ use crate::{Grid, Position};
 /// A stand-in is chosen among at most so many values with the right tiles.
 const MAX_STAND_INS: usize = 1024;
 
+#[derive(Clone)]
 pub struct Base {
     /// Whether it is the first map that was read. Otherwise it is the latest.
     pub is_first: bool,
@@ -140,6 +141,7 @@ impl Stacks {
             || open == 0
             || (open < object.cells.len() && kind.extent != Extent::Area)
             || object.is_loose
+            || (object.is_needed && kind.quota.is_none_or(|quota| *self.quota(quota).end() > 1))
             || is_irreplaceable
     }
 }

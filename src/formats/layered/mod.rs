@@ -21,7 +21,7 @@ use crate::{Grid, Position, Size};
 pub use base::Base;
 pub use names::{LayerPath, quoted};
 use objects::Standing;
-pub use objects::{Drawn, Look, Objects};
+pub use objects::{Drawn, Look, MAX_WHOLE_CELLS, Objects};
 pub use placing::Placed;
 pub use shape::{Figure, Point, Shape, corner_of, pixels, units};
 
@@ -35,7 +35,7 @@ const MAX_STACKED_TILES: usize = 1 << 24;
 /// The pile of the barred value, which sets it apart from an empty cell.
 const BARRED: u32 = u32::MAX;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Stacks {
     /// The tile layers, from the bottom up.
     pub layers: Vec<LayerPath>,

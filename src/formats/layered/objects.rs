@@ -12,7 +12,7 @@ use crate::{Position, Size};
 
 /// An object that covers more cells does not hold them together, or the output could only copy that
 /// part of the sample.
-const MAX_WHOLE_CELLS: i64 = 100;
+pub const MAX_WHOLE_CELLS: i64 = 100;
 /// The cells that the objects of one map cover, added up.
 const MAX_PARTS: usize = 1 << 24;
 
@@ -37,6 +37,8 @@ pub struct Drawn {
     pub foot: Option<Point>,
     /// Whether it has no name and no properties, so that it means nothing but the cells it covers.
     pub is_anonymous: bool,
+    /// Whether something outside the map refers to it, so that regrowing must keep it.
+    pub is_needed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -77,6 +79,7 @@ pub(super) struct Part {
 }
 
 /// An object of a map that was read.
+#[derive(Clone)]
 pub(super) struct Standing {
     pub kind: usize,
     pub shape: Shape,
@@ -88,6 +91,7 @@ pub(super) struct Standing {
     pub value: Option<u32>,
     /// Whether it is too large to go with its tiles.
     pub is_loose: bool,
+    pub is_needed: bool,
 }
 
 impl Standing {
@@ -100,7 +104,7 @@ pub(super) fn position([x, y]: Point) -> Option<Position> {
     Some(Position::new(x.try_into().ok()?, y.try_into().ok()?))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Objects {
     pub looks: Table<Look>,
     pub(super) kinds: Table<Kind>,
@@ -113,7 +117,7 @@ pub struct Objects {
     piles: Table<Vec<Part>>,
     pub(super) quotas: Vec<Quota>,
     /// For each label in the samples, its quota if it has one.
-    labels: AHashMap<String, Option<usize>>,
+    pub(super) labels: AHashMap<String, Option<usize>>,
     pub(super) cell: Option<CellShape>,
 }
 
@@ -253,7 +257,8 @@ impl Objects {
             let is_once = is_single
                 && (is_loose || (labels[own].is_ok() && footprint.cells(map.size).all(is_plain)));
             let label = labels[own].clone().unwrap_or_else(|family| format!("\0{family}"));
-            let quota = self.quota_for(label, (is_single, is_once), map.is_sample);
+            let quota =
+                self.quota_for(label, (is_single, is_once), map.is_sample).filter(|_| !is_area);
 
             let anchor = footprint.anchor;
             let mut shape = object.shape.moved(shape::corner_of(anchor, map.cell).map(|it| -it));
@@ -288,7 +293,16 @@ impl Objects {
                 map.name
             );
             let (shape, links) = (object.shape.clone(), object.links.clone());
-            standing.push(Standing { kind, shape, links, anchor, cells, value: None, is_loose });
+            standing.push(Standing {
+                kind,
+                shape,
+                links,
+                anchor,
+                cells,
+                value: None,
+                is_loose,
+                is_needed: object.is_needed,
+            });
         }
 
         let mut piles = vec![0; map.size.cells()];
@@ -326,7 +340,9 @@ impl Objects {
             self.quotas.extend(is_once.then(Quota::once));
         }
         let quota = self.labels.get(&label).copied().flatten()?;
-        if is_sample && !is_single {
+        if self.quotas[quota].is_stated {
+            return Some(quota);
+        } else if is_sample && !is_single {
             self.quotas[quota].range = 0..=usize::MAX;
         }
         is_single.then_some(quota)

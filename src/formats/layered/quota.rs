@@ -22,12 +22,16 @@ const MAX_DETOUR: i64 = 16;
 /// Values to put in place of an output's own, by row and column.
 pub type Changes = BTreeMap<[usize; 2], u32>;
 
+#[derive(Clone)]
 pub(super) struct Quota {
     pub range: RangeInclusive<usize>,
+    /// Whether the file states it. Otherwise it holds only while no sample has the object twice.
+    pub is_stated: bool,
     home: Option<Home>,
 }
 
 /// Where the first sample to have an object has it.
+#[derive(Clone)]
 struct Home {
     value: u32,
     /// As shares of the sample's width and height.
@@ -47,7 +51,7 @@ impl Home {
 
 impl Quota {
     pub fn once() -> Self {
-        Self { range: 1..=1, home: None }
+        Self { range: 1..=1, is_stated: false, home: None }
     }
 }
 
@@ -64,6 +68,12 @@ fn step(at: Position, [x, y]: Point) -> Option<Position> {
 }
 
 impl Objects {
+    /// States how many objects of a name or class a map may hold. Call it before reading any.
+    pub fn limit(&mut self, label: &str, range: RangeInclusive<usize>) {
+        self.labels.insert(label.to_owned(), Some(self.quotas.len()));
+        self.quotas.push(Quota { range, is_stated: true, home: None });
+    }
+
     pub(super) fn note_home(&mut self, object: &Standing, map: &Grid) {
         let (quota, size) = (self.kinds[object.kind].quota, map.size());
         let Some((quota, at)) = quota.zip(object.anchor_in(size)) else { return };
@@ -149,7 +159,7 @@ impl Stacks {
                 .extend(position(object.anchor).zip(object.value).filter(|_| !self.stays(object)));
         }
         let mut taken = AHashSet::new();
-        for (quota, Quota { range, home }) in self.objects.quotas.iter().enumerate() {
+        for (quota, Quota { range, home, .. }) in self.objects.quotas.iter().enumerate() {
             let Some(home) = home.as_ref().filter(|home| is_movable(home.value)) else { continue };
             let copies = copies.remove(&quota).unwrap_or_default();
             let wanted = match &self.base {

@@ -11,7 +11,6 @@ use serde_json::value::RawValue;
 use super::levels::Gaps;
 use super::{CellReader, join};
 use crate::Size;
-use crate::formats::format::LDTK_REMEDY;
 use crate::formats::values::Rows;
 
 #[derive(Deserialize)]
@@ -22,16 +21,13 @@ struct GridFile<'a> {
     /// Parsed list by list, because a tree of all cells would take many times the file's size.
     #[serde(borrow)]
     cells: Option<&'a RawValue>,
-    #[serde(rename = "__header__")]
-    ldtk_header: Option<IgnoredAny>,
 }
 
 pub(super) fn parse(text: &str, cells: &mut CellReader, _: &mut Gaps) -> Result<Size> {
-    let GridFile { mut width, mut height, mut depth, cells: levels, ldtk_header } =
+    let GridFile { mut width, mut height, mut depth, cells: levels } =
         serde_json::from_str(text)
             .context("not a grid; it needs an object with \"cells\" as cells[z][y][x]")?;
     let Some(levels) = levels else {
-        ensure!(ldtk_header.is_none(), "this is an LDtk project; {LDTK_REMEDY}");
         bail!("no \"cells\"; name a Tiled map .tmj, and give a tile set to `wavetile tiles`");
     };
     walk(levels, &|| "cells".into(), &mut depth, |z, level| {

@@ -236,8 +236,10 @@ impl Exporter for TileLegend {
         tiled::check_size(size, size.depth)
     }
 
-    fn companion(&self, _: Format, path: &Path) -> Option<PathBuf> {
-        (self.wang.is_none() && self.graph.is_none()).then(|| tiled::atlas_path(path))
+    fn companions(&self, _: Format, path: &Path, _count: usize) -> Vec<PathBuf> {
+        Vec::from_iter(
+            (self.wang.is_none() && self.graph.is_none()).then(|| tiled::atlas_path(path)),
+        )
     }
 
     fn export(&self, map: &dyn Rows, to: Export) -> Result<Files> {

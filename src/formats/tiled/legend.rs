@@ -177,7 +177,8 @@ impl TiledMaps {
             cell: self.form.shape(),
             shift,
         };
-        let objects = reader.read(&layers.objects, &mut self.stacks.objects, &mut self.bodies)?;
+        let objects =
+            reader.read((&map, &layers.objects), &mut self.stacks.objects, &mut self.bodies)?;
         let grid_of = |path: &LayerPath| {
             layers.tiles.iter().position(|layer| layer.path == *path).map(|at| &grids[at])
         };

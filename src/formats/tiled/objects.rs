@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 use anyhow::Result;
 
 use super::document::{self, Element, to_json};
@@ -41,7 +41,7 @@ impl Reader<'_> {
     /// Adds the looks that are new to `known`, and their bodies to `bodies`.
     pub fn read(
         &mut self,
-        layers: &[Layer],
+        (map, layers): (&Element, &[Layer]),
         known: &mut Objects,
         bodies: &mut Vec<Body>,
     ) -> Result<Vec<Drawn>> {
@@ -49,6 +49,7 @@ impl Reader<'_> {
             layers.iter().flat_map(|layer| layer.element.all("object").map(move |it| (layer, it)))
         };
         let indices = indices(all().map(|(_, element)| element));
+        let needed = AHashSet::from_iter(outside_references(map));
         let (mut drawn, mut templates) = (Vec::new(), AHashMap::<PathBuf, (Element, u32)>::new());
         for (layer, own) in all() {
             let (template, inherited) =
@@ -106,7 +107,14 @@ impl Reader<'_> {
             }));
             // An isometric picture stands upright on the bottom corner of its cell.
             let foot = (is_isometric && tile != gid::EMPTY).then(|| shape.origin.map(|it| it - 1));
-            drawn.push(Drawn { look, shape, links, foot, is_anonymous });
+            drawn.push(Drawn {
+                look,
+                shape,
+                links,
+                foot,
+                is_anonymous,
+                is_needed: own.get("id").is_some_and(|id| needed.contains(id)),
+            });
         }
         Ok(drawn)
     }
@@ -187,6 +195,15 @@ pub fn each_reference(element: &mut Element, visit: &mut dyn FnMut(&mut Element)
         visit(element);
     }
     element.children.iter_mut().for_each(|child| each_reference(child, visit));
+}
+
+/// The ids in the `object` properties of all but the objects that are learned.
+fn outside_references(element: &Element) -> Vec<&str> {
+    let is_outside = |child: &&Element| {
+        child.name != "tileset" && (child.name != "object" || element.path.is_none())
+    };
+    let own = element.get("value").filter(|_| element.get("type") == Some("object"));
+    element.children.iter().filter(is_outside).flat_map(outside_references).chain(own).collect()
 }
 
 impl Body {

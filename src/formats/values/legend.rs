@@ -46,11 +46,19 @@ pub trait Legend: Send + Sync {
         Ok(None)
     }
 
+    /// How to draw a map, if its cells depend on those around them. [`Legend::art`] then serves only
+    /// for single values.
+    fn map_painter(&self) -> Option<MapPainter> {
+        None
+    }
+
     /// What the values are as voxels, if maps of them can be voxels.
     fn voxels(&self) -> Option<Voxels> {
         None
     }
 }
+
+pub type MapPainter = Box<dyn Fn(&dyn Rows) -> Result<RgbaImage> + Send + Sync>;
 
 /// What a job's values are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]

@@ -12,7 +12,7 @@ mod voxels;
 pub use cell_shape::{CellShape, Line, Projection};
 pub use color::{Color, ColorSpace, Depth, Materials, Palette};
 pub use colors::PictureLegend;
-pub use legend::{Art, Drawing, Kind, Legend, Rows, Sprite};
+pub use legend::{Art, Drawing, Kind, Legend, MapPainter, Rows, Sprite};
 pub use names::{NameLegend, is_cell};
 pub use picture::{Encoding, Picture, Raster, pixels_at, widen};
 pub use voxels::Voxels;

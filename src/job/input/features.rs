@@ -25,6 +25,7 @@ pub fn of(codec: &dyn Codec) -> Appearance {
         is_pixels: codec.kind() == Kind::Pixels,
         quarters,
         stacks: codec.stacks(),
+        has_objects: codec.layered().is_some_and(|stacks| !stacks.objects.looks.is_empty()),
         maps: Vec::new(),
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::error::Error;
 use crate::formats::codec::Codec;
-use crate::formats::codec::Role;
+use crate::formats::ldtk::{self, LdtkLevels};
 use crate::formats::picture::Header;
 use crate::formats::sliced::SlicedPictures;
 use crate::formats::tiled::{self, TiledMaps};
@@ -30,6 +30,7 @@ use crate::options::Edge;
 
 pub struct Samples {
     pub assets: Assets,
+    /// The file of each grid.
     pub paths: Vec<PathBuf>,
     /// The first sample's format.
     pub format: Format,
@@ -52,9 +53,15 @@ pub struct Samples {
 /// An empty codec for files of this format.
 pub fn codec_for(format: Format, given: &LearningSettings) -> Result<Box<dyn Codec>> {
     ensure!(
-        given.layer.is_empty() || matches!(format, Format::Tmx | Format::Tmj),
+        given.layer.is_empty() || matches!(format, Format::Tmx | Format::Tmj | Format::Ldtk),
         Diagnostic::usage(format!(
-            "--layer picks layers of a Tiled map, and the sample is {format}; leave it out"
+            "--layer picks layers of a Tiled map or an LDtk project, and the sample is {format}; leave it out"
+        ))
+    );
+    ensure!(
+        given.level.is_empty() || format == Format::Ldtk,
+        Diagnostic::usage(format!(
+            "--level picks levels of an LDtk project, and the sample is {format}; leave it out"
         ))
     );
     if let Some(tile) = given.tile_size {
@@ -71,6 +78,7 @@ pub fn codec_for(format: Format, given: &LearningSettings) -> Result<Box<dyn Cod
         Format::Txt => Box::new(NameLegend::new(Kind::Characters)),
         Format::Csv | Format::Json => Box::new(NameLegend::new(Kind::Tiles)),
         Format::Tmx | Format::Tmj => Box::new(TiledMaps::new(&given.layer)),
+        Format::Ldtk => Box::new(LdtkLevels::new(&given.layer, &given.level)),
         _ => {
             bail!("{format} cannot be a sample; use a picture, text, CSV or a Tiled map")
         }
@@ -82,6 +90,7 @@ pub fn format_of(assets: &Assets, path: &Path, given: Option<Format>) -> Result<
     ensure!(!assets.is_folder(path), "{} is a folder; name the files in it", path.display());
     let named = || match Format::of(path) {
         Some(Format::Json) if tiled::is_json_map(assets, path) => Some(Format::Tmj),
+        Some(Format::Json) if ldtk::is_project(assets, path) => Some(Format::Ldtk),
         named => named,
     };
     given.or_else(named).with_context(|| {
@@ -112,25 +121,25 @@ impl Samples {
         )? {
             (codec, grids) = (Box::new(cleaned.0), cleaned.1);
         }
+        let mut files = paths[..grids.len()].to_vec();
         for path in &paths[grids.len()..] {
-            let grid = codec.read(
-                assets,
-                path,
-                format_of(assets, path, given.input_format)?,
-                Role::Sample,
-            )?;
-            let (name, size) = (path.display(), grid.size());
-            let first = grids.first().map_or(size, Grid::size);
-            ensure!(
-                (size.depth > 1) == (first.depth > 1),
-                "{name} is {size} and the first sample is {first}; give all samples levels, or none"
-            );
-            cells += size.cells();
-            ensure!(
-                cells <= MAX_SAMPLE_CELLS,
-                "{name} is {size}, which takes the samples over the limit of {MAX_SAMPLE_CELLS} cells; crop it"
-            );
-            grids.push(grid);
+            for grid in
+                codec.read_samples(assets, path, format_of(assets, path, given.input_format)?)?
+            {
+                let (name, size) = (path.display(), grid.size());
+                let first = grids.first().map_or(size, Grid::size);
+                ensure!(
+                    (size.depth > 1) == (first.depth > 1),
+                    "{name} is {size} and the first sample is {first}; give all samples levels, or none"
+                );
+                cells += size.cells();
+                ensure!(
+                    cells <= MAX_SAMPLE_CELLS,
+                    "{name} is {size}, which takes the samples over the limit of {MAX_SAMPLE_CELLS} cells; crop it"
+                );
+                grids.push(grid);
+                files.push(path.clone());
+            }
         }
         ensure!(
             given.with.is_empty() || steering.template.is_none(),
@@ -169,7 +178,7 @@ impl Samples {
         let header = format.is_picture().then(|| Header::read(assets, first)).transpose()?;
         Ok(Self {
             assets: assets.clone(),
-            paths: paths.to_vec(),
+            paths: files,
             format,
             encoding: header.map(|header| header.encoding).unwrap_or_default(),
             codec,
@@ -224,7 +233,11 @@ impl Samples {
     pub fn flags_of(&self, method: &Method) -> String {
         let mut flags = method.flags() + &self.given.cleaning.flags();
         flags.extend((self.given.tile_size).map(|tile| format!(" --tile-size {tile}")));
-        for (key, names) in [("layer", &self.given.layer), ("ignore", &self.given.ignore)] {
+        for (key, names) in [
+            ("level", &self.given.level),
+            ("layer", &self.given.layer),
+            ("ignore", &self.given.ignore),
+        ] {
             flags.extend(names.iter().map(|name| format!(" {}", values::flag(key, name))));
         }
         flags

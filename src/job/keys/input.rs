@@ -9,7 +9,7 @@ use crate::job::values;
 #[rustfmt::skip]
 pub static INPUT: Group = Group { heading: "Input", keys: &[
     Key::new("samples", "SAMPLE",
-        "Pictures (PNG, JPEG, TGA, TIFF, EXR, Aseprite and more), text maps, CSV or JSON grids, or Tiled maps",
+        "Pictures (PNG, JPEG, TGA, TIFF, EXR, Aseprite and more), text maps, CSV or JSON grids, Tiled maps or LDtk projects",
         Input(|to, path| to.samples.push(path)))
         .repeats()
         .in_chunks(),
@@ -65,6 +65,11 @@ pub static LEARNING: Group = Group { heading: "Learning", keys: &[
     Key::new("layer", "NAME",
         "Learn only this layer or group of a map; repeat it for several [default: all]",
         Text(|to, text| push(&mut to.learning.layer, values::name(text))))
+        .repeats()
+        .only_for(Samples).in_chunks(),
+    Key::new("level", "NAME",
+        "Learn only this level or world of an LDtk project; repeat it for several [default: all]",
+        Text(|to, text| push(&mut to.learning.level, values::name(text))))
         .repeats()
         .only_for(Samples).in_chunks(),
     Key::new("with", "IN=OUT",

@@ -15,6 +15,8 @@ const PICTURES: &[Format] = &[Format::Png, Format::Gif, Format::Bmp, Format::Web
 /// Everything that a run may write.
 pub struct Destinations {
     pub outputs: Vec<Destination>,
+    /// The outputs that hold all variations in one file.
+    pub gathering: Vec<Destination>,
     /// A material's other maps, and the origins.
     pub derived: Vec<Destination>,
     pub repeat_preview: Option<Destination>,
@@ -47,9 +49,14 @@ impl Destinations {
                 derived.push(map(path, None, source)?);
             }
         }
+        let gathers =
+            |to: &Destination| source.codec().exporter(to.format).is_some_and(|it| it.gathers());
+        let (gathering, outputs) =
+            outputs.collect::<Result<Vec<_>, _>>()?.into_iter().partition(gathers);
         Ok(Self {
             derived,
-            outputs: outputs.collect::<Result<_, _>>()?,
+            outputs,
+            gathering,
             repeat_preview: picture("--repeat-preview", &to.repeat_preview, PICTURES)?,
             contact_sheet: picture("--contact-sheet", &to.contact_sheet, &[Format::Png])?,
             animation: picture("--animate", &to.animate, &[Format::Gif, Format::Png])?,
@@ -76,12 +83,18 @@ impl Destinations {
     /// Every file that may be written. Maps of one name share their atlas.
     pub fn paths(&self, codec: &dyn Codec) -> Vec<PathBuf> {
         let mut paths: Vec<PathBuf> = self.singles().map(|single| single.path.clone()).collect();
+        let companions = |to: &Destination, count: u32| {
+            let exporter = codec.exporter(to.format).filter(|_| !to.is_stream());
+            exporter.map_or(Vec::new(), |it| it.companions(to.format, &to.path, count as usize))
+        };
+        for to in &self.gathering {
+            paths.extend(companions(to, self.count()).into_iter().chain([to.path.clone()]));
+        }
         for index in 0..self.count() {
             let maps = self.numbered(self.maps(), index);
-            let files = maps.iter().filter(|to| !to.is_stream());
-            let companions =
-                files.filter_map(|to| codec.exporter(to.format)?.companion(to.format, &to.path));
-            paths.extend(std::collections::BTreeSet::from_iter(companions));
+            paths.extend(std::collections::BTreeSet::from_iter(
+                maps.iter().flat_map(|to| companions(to, 1)),
+            ));
             paths.extend(
                 maps.into_iter().chain(self.numbered(&self.derived, index)).map(|map| map.path),
             );

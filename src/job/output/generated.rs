@@ -135,7 +135,7 @@ impl Generated {
         &self.output
     }
 
-    /// The objects of a Tiled map, as the text of a JSON array. Each is spelled as in Tiled's JSON,
+    /// The objects of a map, as the text of a JSON array. Each is spelled as in Tiled's or LDtk's JSON,
     /// with what it inherits from its template, and has the path of its `layer`.
     pub fn objects(&self) -> String {
         serde_json::Value::from(self.prepared.source.codec().objects(&self.output)).to_string()

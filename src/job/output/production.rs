@@ -1,5 +1,6 @@
 //! Solves a job, once or for every variation, and hands every file that it names to a sink.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -51,6 +52,8 @@ struct Pass<'a> {
     sink: Timed<'a>,
     observer: &'a dyn Observer,
     sheet: Option<Mutex<ContactSheet>>,
+    /// The results so far, if some file holds them all.
+    gathered: Mutex<BTreeMap<u32, Output>>,
 }
 
 impl Prepared {
@@ -72,7 +75,7 @@ impl<'a> Production<'a> {
     pub fn new(prepared: &'a Prepared) -> Result<Self> {
         let Prepared { settings, source, options, assets, .. } = prepared;
         let (to, scale) = (Destinations::new(settings, source)?, settings.output.scale());
-        let maps: Vec<Destination> = to.maps().cloned().collect();
+        let maps: Vec<Destination> = to.maps().chain(&to.gathering).cloned().collect();
         maps.iter().try_for_each(|map| prepared.refuse_loss(map))?;
         let writer = MapWriter::new(
             assets,
@@ -105,7 +108,13 @@ impl<'a> Production<'a> {
         stop: &Stop,
     ) -> Result<(), Diagnostic> {
         let sheet = self.empty_sheet().context("--contact-sheet").map_err(Diagnostic::of)?;
-        let pass = Pass { production: self, sink: Timed { sink, stop }, observer, sheet };
+        let pass = Pass {
+            production: self,
+            sink: Timed { sink, stop },
+            observer,
+            sheet,
+            gathered: Mutex::default(),
+        };
         (pass.all())
             .map_err(|(index, error)| self.prepared.explain_any(self.seed(index), error, stop))
     }
@@ -132,7 +141,7 @@ impl Pass<'_> {
             1 => self.single().map_err(|error| (0, error))?,
             count => self.variations(count)?,
         }
-        self.write_sheet().map_err(|error| (0, error))
+        self.write_gathered().and_then(|()| self.write_sheet()).map_err(|error| (0, error))
     }
 
     fn single(&self) -> Result<()> {
@@ -235,11 +244,30 @@ impl Pass<'_> {
         for to in &outputs {
             writer.write(map, to, &notes, &self.sink)?;
         }
+        if !destinations.gathering.is_empty() {
+            self.gathered
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(index, output.clone());
+        }
         if let (Some(sheet), Some(painter)) = (&self.sheet, painter) {
             let picture = enlarge(&painter.paint(map)?, painter.scale());
             (sheet.lock().unwrap_or_else(PoisonError::into_inner)).place(index, &picture);
         }
         Ok(())
+    }
+
+    fn write_gathered(&self) -> Result<()> {
+        let Production { prepared, destinations, writer, .. } = self.production;
+        let outputs = self.gathered.lock().unwrap_or_else(PoisonError::into_inner);
+        let (maps, notes) = (
+            Vec::from_iter(outputs.values().map(|it| it as &dyn Rows)),
+            prepared.notes(prepared.seed()),
+        );
+        destinations
+            .gathering
+            .iter()
+            .try_for_each(|to| writer.write_all(&maps, to, &notes, &self.sink))
     }
 
     fn write_sheet(&self) -> Result<()> {
