@@ -36,7 +36,9 @@ pub use error::{Cause, Error, Failure};
 pub use formats::{Assets, values::Kind};
 pub use grid::{Axes, Grid, Position, Size};
 #[cfg(feature = "job")]
-pub use job::{Code, Diagnostic, Generated, Inspection, Job, Pixels, Prepared, Remedy, Verdict};
+pub use job::{
+    Bitmap, Code, Diagnostic, Generated, Inspection, Job, Pixels, Prepared, Remedy, Verdict,
+};
 pub use learning::{Learning, Orientation, Symmetry};
 pub use model::Model;
 pub use options::{Constraint, Edge, Heuristic, Options};

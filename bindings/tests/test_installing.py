@@ -34,13 +34,6 @@ def pip_install(requirement, folder):
     assert run(folder / "venv/bin/python", "-c", PROGRAM, cwd=folder) == "(4, 6) 36\n"
 
 
-def cargo_install(arguments, folder):
-    run("cargo", "install", "--locked", *arguments, cwd=folder)
-    (folder / "chess.txt").write_text("ab\nba\n")
-    line = "generate chess.txt -n 2 -o - --size 4x2 --pin 0,0=a"
-    assert run(folder / "installed/bin/wavetile", *line.split(), cwd=folder) == "abab\nbaba\n"
-
-
 def test_the_wheel(tmp_path):
     [wheel] = (TARGET / "wheels").glob("wavetile-*-abi3-*.whl")
     pip_install(wheel, tmp_path)
@@ -50,13 +43,17 @@ def test_pip_from_git(git_url, tmp_path):
     pip_install(f"git+{git_url}#subdirectory=bindings/python", tmp_path)
 
 
-def test_cargo_from_a_package(tmp_path):
+def test_a_package_holds_all_that_the_command_needs(tmp_path):
     run("cargo", "package", "--locked", "--allow-dirty", "--no-verify", "--target-dir", tmp_path)
     [package] = (tmp_path / "package").glob("wavetile-*.crate")
     with tarfile.open(package) as archive:
         archive.extractall(tmp_path, filter="data")
-    cargo_install(["--path", package.stem], tmp_path)
+    # Clippy has checked the dependencies there, so this costs a fraction of a build.
+    run("cargo", "check", "--locked", "--target-dir", ROOT / "target", cwd=tmp_path / package.stem)
 
 
 def test_cargo_from_git(git_url, tmp_path):
-    cargo_install(["--git", git_url], tmp_path)
+    run("cargo", "install", "--locked", "--git", git_url, cwd=tmp_path)
+    (tmp_path / "chess.txt").write_text("ab\nba\n")
+    line = "generate chess.txt -n 2 -o - --size 4x2 --pin 0,0=a"
+    assert run(tmp_path / "installed/bin/wavetile", *line.split(), cwd=tmp_path) == "abab\nbaba\n"

@@ -27,6 +27,7 @@ pub use description::Job;
 use diagnostic::remedy;
 pub use diagnostic::{Code, Diagnostic};
 pub use inspect::Inspection;
+pub use output::bitmap::Bitmap;
 pub use output::generated::Generated;
 pub use output::pixels::Pixels;
 pub use prepared::Prepared;

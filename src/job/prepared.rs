@@ -267,6 +267,28 @@ impl Prepared {
         (0..legend.len() as u32).map(|value| legend.name(value)).collect()
     }
 
+    /// How many values there are. A photo has up to millions.
+    pub fn value_count(&self) -> usize {
+        self.source.codec().len()
+    }
+
+    /// The name of one value, if there is such a value.
+    pub fn name(&self, value: u32) -> Option<String> {
+        ((value as usize) < self.value_count()).then(|| self.source.codec().name(value))
+    }
+
+    /// The red, green, blue and alpha of each value, where 1 is full. Empty unless values are colours.
+    pub fn colors(&self) -> Vec<[f32; 4]> {
+        self.source
+            .codec()
+            .palette()
+            .unwrap_or_default()
+            .colors
+            .iter()
+            .map(|it| it.rgba())
+            .collect()
+    }
+
     /// The values that a name stands for: at least one.
     pub fn values(&self, name: &str) -> Result<Vec<u32>, Diagnostic> {
         super::naming::values(self.source.codec(), &self.settings.steering, name)

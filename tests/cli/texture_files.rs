@@ -197,6 +197,10 @@ fn a_format_that_changes_colours_is_written_only_where_no_exact_rule_breaks() {
         folder.fails(1, &format!("generate in.png -n 1 -o {output}"), &["exact rules", ".png"]);
         folder.fails(1, &format!("{soft} {pin} -o {output}"), &["steer cells"]);
     }
+    folder.run("generate in.png -n soft --regrow 4,4,8x8 --with in.png=c.jpg -o b.jpg");
+    assert_eq!(folder.bytes("b.jpg"), folder.bytes("c.jpg"));
+    folder.run("check b.jpg --against in.png -n soft --regrow 4,4,8x8");
+    folder.fails(1, "generate in.png -n 1 --with in.png=c.jpg -o a.png", &["c.jpg", "exact rules"]);
     folder.save("in.png", &ImageBuffer::from_fn(32, 32, |x, y| Rgba([x as u8, y as u8, 0, 200])));
     folder.fails(1, &format!("{soft} -o a.jpg"), &["transparency"]);
 }

@@ -2,6 +2,7 @@
 // It needs no package, no unsafe code and no callback from native code.
 
 using System;
+using System.Collections;
 using System.Collections.Generic;
 using System.Reflection;
 using System.Runtime.InteropServices;
@@ -51,7 +52,7 @@ namespace Wavetile
         Model(Native.ModelHandle handle)
         {
             this.handle = handle;
-            Names = Native.Texts(index => Native.wavetile_model_name(handle, index));
+            Names = LazyNames.Of(handle);
             Warnings = Native.Texts(index => Native.wavetile_model_warning(handle, index));
         }
 
@@ -94,6 +95,73 @@ namespace Wavetile
         }
 
         public void Dispose() => handle.Dispose();
+    }
+
+    // Spells each name when it is asked for, since a photo has millions.
+    sealed class LazyNames : IReadOnlyList<string>
+    {
+        // So few names are copied at once, which lets Dispose free the whole model.
+        const uint MaxCopied = 4096;
+
+        // Shares the model's memory until it is collected, because names outlive their model.
+        Native.ModelHandle handle;
+
+        public int Count { get; private set; }
+
+        internal static IReadOnlyList<string> Of(Native.ModelHandle model)
+        {
+            var count = Native.wavetile_model_value_count(model);
+            if (count <= MaxCopied) return Native.Texts(index => Native.wavetile_model_name(model, index));
+            var names = new LazyNames { Count = (int)count };
+            Native.Call(CancellationToken.None, cancel => Native.wavetile_model_adapt(model, Native.Utf8("{}"), cancel, out names.handle));
+            return names;
+        }
+
+        public string this[int index]
+        {
+            get
+            {
+                if (index < 0 || index >= Count) throw new ArgumentOutOfRangeException(nameof(index));
+                var name = Native.Text(Native.wavetile_model_name(handle, (uint)index));
+                GC.KeepAlive(handle);
+                return name;
+            }
+        }
+
+        public IEnumerator<string> GetEnumerator()
+        {
+            for (var index = 0; index < Count; index++) yield return this[index];
+        }
+
+        IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+    }
+
+    /// <summary>A picture in its own depth, row by row from the top left.</summary>
+    public sealed class RawPicture
+    {
+        public int Width { get; internal set; }
+        public int Height { get; internal set; }
+
+        /// <summary>From 1 to 4: grey, grey and alpha, RGB, or RGBA.</summary>
+        public int Channels { get; internal set; }
+
+        /// <summary>The bits of a channel: 8 or 16 for whole numbers, or 32 for floats.</summary>
+        public int Bits { get; internal set; }
+
+        /// <summary>The pixels, as an engine's texture takes them.</summary>
+        public byte[] Bytes { get; internal set; }
+
+        /// <summary>One channel's number, as it is stored.</summary>
+        public float this[int x, int y, int channel = 0]
+        {
+            get
+            {
+                if (x < 0 || x >= Width || y < 0 || y >= Height || channel < 0 || channel >= Channels)
+                    throw new IndexOutOfRangeException($"{x},{y},{channel} is outside {Width}x{Height}x{Channels}");
+                var at = ((y * Width + x) * Channels + channel) * (Bits / 8);
+                return Bits == 8 ? Bytes[at] : Bits == 16 ? BitConverter.ToUInt16(Bytes, at) : BitConverter.ToSingle(Bytes, at);
+            }
+        }
     }
 
     /// <summary>Four bytes a pixel, row by row from the top left. Alpha is not premultiplied.</summary>
@@ -156,6 +224,28 @@ namespace Wavetile
                 IntPtr text;
                 Native.Check(Native.wavetile_result_objects(handle, out text));
                 return Native.Text(text);
+            }
+        }
+
+        /// <summary>The map that the job names as the OUT of a "with", or for null the result's own picture.</summary>
+        public RawPicture Bitmap(string map = null)
+        {
+            lock (handle)
+            {
+                Native.Bitmap view;
+                Native.Check(Native.wavetile_result_bitmap(handle, Native.Utf8(map), out view));
+                return view.ToManaged();
+            }
+        }
+
+        /// <summary>Where each cell came from: x, y and the sample's number, or 65535 for none.</summary>
+        public RawPicture Origins()
+        {
+            lock (handle)
+            {
+                Native.Bitmap view;
+                Native.Check(Native.wavetile_result_origins(handle, out view));
+                return view.ToManaged();
             }
         }
 
@@ -294,6 +384,19 @@ namespace Wavetile
         [StructLayout(LayoutKind.Sequential)] internal struct Encoded { public IntPtr Files; public UIntPtr Count; }
         [StructLayout(LayoutKind.Sequential)] internal struct Region { public uint X, Y, Width, Height; }
 
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Bitmap
+        {
+            public UIntPtr Width, Height, Channels, Bits;
+            public IntPtr Data;
+
+            internal RawPicture ToManaged()
+            {
+                var bytes = Copy(Data, (ulong)Width * (ulong)Height * (ulong)Channels * (ulong)Bits / 8);
+                return new RawPicture { Width = (int)Width, Height = (int)Height, Channels = (int)Channels, Bits = (int)Bits, Bytes = bytes };
+            }
+        }
+
         internal static void Call(CancellationToken token, Func<CancelHandle, IntPtr> function)
         {
             using (var cancel = wavetile_cancel_new())
@@ -341,6 +444,7 @@ namespace Wavetile
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_model_new(byte[] job, FilesHandle files, CancelHandle cancel, out ModelHandle model);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_model_adapt(ModelHandle model, byte[] changes, CancelHandle cancel, out ModelHandle adapted);
         [DllImport(Library, CallingConvention = C)] internal static extern ulong wavetile_model_seed(ModelHandle model);
+        [DllImport(Library, CallingConvention = C)] internal static extern uint wavetile_model_value_count(ModelHandle model);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_model_name(ModelHandle model, uint value);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_model_warning(ModelHandle model, uint index);
         [DllImport(Library, CallingConvention = C)] static extern void wavetile_model_free(IntPtr model);
@@ -349,6 +453,8 @@ namespace Wavetile
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_result_cells(ResultHandle result, out Cells cells);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_result_pixels(ResultHandle result, out Pixels pixels);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_result_objects(ResultHandle result, out IntPtr text);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_result_bitmap(ResultHandle result, byte[] map, out Bitmap bitmap);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_result_origins(ResultHandle result, out Bitmap bitmap);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_result_encode(ResultHandle result, byte[] path, CancelHandle cancel, out Encoded encoded);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr wavetile_result_edit(ResultHandle result, Region region, ulong seed, IntPtr[] pins, UIntPtr pinCount, CancelHandle cancel);
         [DllImport(Library, CallingConvention = C)] static extern void wavetile_result_free(IntPtr result);

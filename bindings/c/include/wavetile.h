@@ -63,6 +63,16 @@ typedef struct {
   const uint8_t *rgba;
 } WavetilePixels;
 
+// A picture in its own depth, row by row from the top left. Its 1 to 4 `channels` are grey, grey
+// and alpha, RGB, or RGBA. By their `bits` they are `uint8_t` (8), `uint16_t` (16) or `float` (32).
+typedef struct {
+  size_t width;
+  size_t height;
+  size_t channels;
+  size_t bits;
+  const void *data;
+} WavetileBitmap;
+
 typedef struct {
   const char *path;
   const uint8_t *bytes;
@@ -134,6 +144,9 @@ WavetileError *wavetile_model_adapt(const WavetileModel *model,
 // The job's `seed`, or 0 if it has none or `model` is NULL.
 uint64_t wavetile_model_seed(const WavetileModel *model);
 
+// How many values there are, or 0 if `model` is NULL.
+uint32_t wavetile_model_value_count(const WavetileModel *model);
+
 // A cell value's name: a colour, a character, or a tile's number or id. NULL after the last value,
 // or for a NULL `model`. The model owns the string.
 const char *wavetile_model_name(const WavetileModel *model, uint32_t value);
@@ -167,6 +180,14 @@ WavetileError *wavetile_result_pixels(WavetileResult *result, WavetilePixels *ou
 
 // The objects of a map, as a JSON array. The text lasts until the result is edited or freed.
 WavetileError *wavetile_result_objects(WavetileResult *result, const char **out);
+
+// The `map` that the job names as the OUT of a `with`, or for NULL the result's own picture. The
+// view lasts until the next bitmap or origins of this result, or until it is freed.
+WavetileError *wavetile_result_bitmap(WavetileResult *result, const char *map, WavetileBitmap *out);
+
+// Where each cell came from: x, y and the sample's number, as three channels of 16 bits. They are
+// 65535 for a cell that came from no sample. The view lasts as that of `wavetile_result_bitmap`.
+WavetileError *wavetile_result_origins(WavetileResult *result, WavetileBitmap *out);
 
 // The file `path`, in the format of its extension, and then any that it needs beside it, such as
 // an atlas. Nothing is written. The view lasts until the result is encoded again or freed.

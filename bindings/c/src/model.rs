@@ -1,7 +1,9 @@
 //! A prepared job.
 
+use std::collections::HashMap;
 use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
+use std::sync::{Mutex, PoisonError};
 
 use wavetile::{Assets, Job, Prepared};
 
@@ -15,7 +17,8 @@ use crate::strings::c_string;
 /// A job with its inputs read and learned. It never changes, so threads may share it.
 pub struct WavetileModel {
     prepared: Prepared,
-    names: Vec<CString>,
+    /// Those that were asked for, since a photo has millions. None is removed before the model.
+    names: Mutex<HashMap<u32, CString>>,
     warnings: Vec<CString>,
 }
 
@@ -25,7 +28,7 @@ impl WavetileModel {
             c_string(format!("{key} is for the command, and has no effect here; leave it out"))
         });
         Self {
-            names: prepared.names().iter().map(c_string).collect(),
+            names: Mutex::default(),
             warnings: prepared.warnings().iter().map(c_string).chain(unused).collect(),
             prepared,
         }
@@ -78,11 +81,21 @@ pub extern "C" fn wavetile_model_seed(model: Option<&WavetileModel>) -> u64 {
     model.map_or(0, |model| model.prepared.seed())
 }
 
+/// How many values there are, or 0 if `model` is NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn wavetile_model_value_count(model: Option<&WavetileModel>) -> u32 {
+    model.map_or(0, |model| model.prepared.value_count() as u32)
+}
+
 /// A cell value's name: a colour, a character, or a tile's number or id. NULL after the last value,
 /// or for a NULL `model`. The model owns the string.
 #[unsafe(no_mangle)]
 pub extern "C" fn wavetile_model_name(model: Option<&WavetileModel>, value: u32) -> *const c_char {
-    entry(model.map(|model| &model.names[..]), value)
+    let Some((model, name)) = model.and_then(|it| Some((it, it.prepared.name(value)?))) else {
+        return std::ptr::null();
+    };
+    let mut names = model.names.lock().unwrap_or_else(PoisonError::into_inner);
+    names.entry(value).or_insert_with(|| c_string(name)).as_ptr()
 }
 
 /// What the user should hear before generating. NULL after the last warning, or for a NULL `model`.
@@ -92,11 +105,8 @@ pub extern "C" fn wavetile_model_warning(
     model: Option<&WavetileModel>,
     index: u32,
 ) -> *const c_char {
-    entry(model.map(|model| &model.warnings[..]), index)
-}
-
-fn entry(list: Option<&[CString]>, index: u32) -> *const c_char {
-    list.and_then(|list| list.get(index as usize)).map_or(std::ptr::null(), |text| text.as_ptr())
+    let warning = model.and_then(|model| model.warnings.get(index as usize));
+    warning.map_or(std::ptr::null(), |text| text.as_ptr())
 }
 
 /// Makes the result that `seed` selects. The caller frees `*out`.

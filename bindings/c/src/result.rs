@@ -1,9 +1,10 @@
 //! One result, and the views of it that C borrows.
 
-use std::ffi::{CString, c_char};
+use std::ffi::{CString, c_char, c_void};
 use std::mem::MaybeUninit;
+use std::path::Path;
 
-use wavetile::{Generated, Grid, Pixels};
+use wavetile::{Bitmap, Generated, Grid, Pixels};
 
 use crate::arguments::{array, given, text};
 use crate::cancel::{WavetileCancel, flag};
@@ -16,6 +17,8 @@ pub struct WavetileResult {
     cells: Option<Grid>,
     pixels: Option<Pixels>,
     objects: Option<CString>,
+    /// Held as words, so that C may read it as floats.
+    bitmap: Vec<u32>,
     files: Vec<(CString, Vec<u8>)>,
     listed: Vec<WavetileFile>,
 }
@@ -36,6 +39,17 @@ pub struct WavetilePixels {
     pub width: usize,
     pub height: usize,
     pub rgba: *const u8,
+}
+
+/// A picture in its own depth, row by row from the top left. Its 1 to 4 `channels` are grey, grey
+/// and alpha, RGB, or RGBA. By their `bits` they are `uint8_t` (8), `uint16_t` (16) or `float` (32).
+#[repr(C)]
+pub struct WavetileBitmap {
+    pub width: usize,
+    pub height: usize,
+    pub channels: usize,
+    pub bits: usize,
+    pub data: *const c_void,
 }
 
 #[repr(C)]
@@ -62,14 +76,15 @@ pub struct WavetileRegion {
 
 impl WavetileResult {
     pub(crate) fn new(generated: Generated) -> Self {
-        Self {
-            generated,
-            cells: None,
-            pixels: None,
-            objects: None,
-            files: Vec::new(),
-            listed: Vec::new(),
-        }
+        let (bitmap, files, listed) = Default::default();
+        Self { generated, cells: None, pixels: None, objects: None, bitmap, files, listed }
+    }
+
+    fn view(&mut self, bitmap: Bitmap) -> WavetileBitmap {
+        let Bitmap { width, height, channels, bits, mut bytes, .. } = bitmap;
+        bytes.resize(bytes.len().next_multiple_of(size_of::<u32>()), 0);
+        self.bitmap = bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word)).collect();
+        WavetileBitmap { width, height, channels, bits, data: self.bitmap.as_ptr().cast() }
     }
 }
 
@@ -118,6 +133,39 @@ pub extern "C" fn wavetile_result_objects(
         out.write(
             result.objects.get_or_insert_with(|| c_string(result.generated.objects())).as_ptr(),
         );
+        Ok(())
+    })
+}
+
+/// The `map` that the job names as the OUT of a `with`, or for NULL the result's own picture. The
+/// view lasts until the next bitmap or origins of this result, or until it is freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wavetile_result_bitmap(
+    result: Option<&mut WavetileResult>,
+    map: *const c_char,
+    out: Option<&mut MaybeUninit<WavetileBitmap>>,
+) -> Option<Box<WavetileError>> {
+    guarded(|| {
+        let (result, out) = (given(result, "result")?, given(out, "out")?);
+        // SAFETY: by the header's rules it is valid during this call.
+        let map = (!map.is_null()).then(|| unsafe { text(map, "map") }).transpose()?;
+        let bitmap = result.generated.bitmap(map.map(Path::new))?;
+        out.write(result.view(bitmap));
+        Ok(())
+    })
+}
+
+/// Where each cell came from: x, y and the sample's number, as three channels of 16 bits. They are
+/// 65535 for a cell that came from no sample. The view lasts as that of `wavetile_result_bitmap`.
+#[unsafe(no_mangle)]
+pub extern "C" fn wavetile_result_origins(
+    result: Option<&mut WavetileResult>,
+    out: Option<&mut MaybeUninit<WavetileBitmap>>,
+) -> Option<Box<WavetileError>> {
+    guarded(|| {
+        let (result, out) = (given(result, "result")?, given(out, "out")?);
+        let bitmap = result.generated.origins()?;
+        out.write(result.view(bitmap));
         Ok(())
     })
 }

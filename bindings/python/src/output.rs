@@ -5,12 +5,20 @@ use std::sync::{Mutex, PoisonError};
 
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
-use wavetile::{Diagnostic, Generated};
+use wavetile::{Bitmap, Diagnostic, Generated};
 
 use crate::waiting::interruptibly;
 
 /// Levels, rows and columns.
 type Shape = (usize, usize, usize);
+
+/// A picture's rows, columns and channels, the bits of a channel, and its pixels.
+type Numbers<'py> = (Shape, usize, Bound<'py, PyByteArray>);
+
+fn numbers(py: Python<'_>, bitmap: Bitmap) -> Numbers<'_> {
+    let Bitmap { width, height, channels, bits, bytes, .. } = bitmap;
+    ((height, width, channels), bits, PyByteArray::new(py, &bytes))
+}
 
 #[pyclass(frozen, module = "wavetile._native")]
 pub struct Output {
@@ -59,6 +67,14 @@ impl Output {
 
     fn objects(&self, py: Python) -> PyResult<String> {
         self.with(py, |generated| Ok(generated.objects()))
+    }
+
+    fn bitmap<'py>(&self, py: Python<'py>, map: Option<PathBuf>) -> PyResult<Numbers<'py>> {
+        Ok(numbers(py, self.with(py, |generated| generated.bitmap(map.as_deref()))?))
+    }
+
+    fn origins<'py>(&self, py: Python<'py>) -> PyResult<Numbers<'py>> {
+        Ok(numbers(py, self.with(py, |generated| generated.origins())?))
     }
 
     fn encode(&self, py: Python, path: PathBuf) -> PyResult<Vec<(PathBuf, Vec<u8>)>> {

@@ -18,6 +18,11 @@ impl Prepared {
         self.0.names()
     }
 
+    /// Red, green, blue and alpha of each value, as floats in the machine's byte order.
+    fn colors(&self) -> Vec<u8> {
+        self.0.colors().as_flattened().iter().flat_map(|channel| channel.to_ne_bytes()).collect()
+    }
+
     fn kind(&self) -> Option<String> {
         json!(self.0.kind()).as_str().map(str::to_owned)
     }

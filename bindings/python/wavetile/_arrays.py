@@ -13,7 +13,21 @@ from ._errors import bad_input
 from ._pictures import Picture, PictureForm, to_png
 from ._scale import FULL, Array
 
-_PICTURE_FORMATS = ("png", "gif", "bmp", "webp", "jpg", "jpeg")
+_PICTURE_FORMATS = (
+    "png",
+    "gif",
+    "bmp",
+    "webp",
+    "jpg",
+    "jpeg",
+    "tga",
+    "tif",
+    "tiff",
+    "exr",
+    "hdr",
+    "ase",
+    "aseprite",
+)
 _SAMPLE_VALUED = ("sample", "samples", "template", "output")
 """The files that hold the sample's own values."""
 _DARK = 32
@@ -54,7 +68,7 @@ class Form:
         expected = self.is_picture if has_same_values else None
         if isinstance(value, Image.Image) or _is_picture(value, expected, role):
             return "png", to_png(value, self.picture if has_same_values else None)
-        if role == "mask" and value.dtype.kind in "biu":
+        if role in ("mask", "regrow") and value.dtype.kind in "biu":
             value = np.ma.filled(value, 0)
         return _map_file(value)
 
@@ -135,7 +149,9 @@ def _map_file(array: Array) -> tuple[str, bytes]:
             if isinstance(cell, bool) or not isinstance(cell, str | int | np.integer | None):
                 raise bad_input(f"a map's cell cannot be {cell!r}; give a whole number or a string")
     cells = (array.astype(np.uint8) if array.dtype.kind == "b" else array).tolist()
-    if array.ndim == 2 and all(_is_character(cell) for row in cells for cell in row):
+    is_text = array.ndim == 2 and all(_is_character(cell) for row in cells for cell in row)
+    # In a text file, spaces at the end of every row would be taken for stray ones.
+    if is_text and not all(row[-1] == " " for row in cells):
         return "txt", "".join("".join(row) + "\n" for row in cells).encode()
     grid = {"cells": cells if array.ndim == 3 else [cells]}
     return "json", json.dumps(grid, default=int).encode()

@@ -13,6 +13,7 @@ from PIL import Image
 from . import _native
 from ._arrays import Form
 from ._errors import bad_usage
+from ._maps import to_tiff
 from ._scale import Array
 
 StrPath: TypeAlias = str | os.PathLike[str]
@@ -26,6 +27,8 @@ class Job:
         self.form = Form()
         self.held = 0
         """How many files it holds in memory."""
+        self.maps: Mapping[str, object] = {}
+        """By name, the other maps of the material as they were given for the first sample."""
 
     @staticmethod
     def of(inputs: Inputs, file: StrPath | None, options: Mapping[str, Any]) -> "Job":
@@ -41,7 +44,7 @@ class Job:
 
     def updated(self, options: Mapping[str, Any]) -> "Job":
         job = Job(self.native.copy())
-        job.form, job.held = self.form, self.held
+        job.form, job.held, job.maps = self.form, self.held, self.maps
         job.update(options)
         return job
 
@@ -50,8 +53,29 @@ class Job:
             self.form = _form(samples, options)
         elif options.get("tiles") is not None:
             self.form = Form(is_picture=False)
-        keys = {key: self._plain(value, key) for key, value in options.items()}
-        self.native.update(json.dumps(keys))
+        # `with` is a keyword of Python's, so it is written `with_`.
+        named = {key.removesuffix("_"): value for key, value in options.items()}
+        if "maps" in named:
+            if named.get("with") is not None:
+                raise bad_usage("maps and with_ both name the material's maps; give only one")
+            named["with"] = self._hold_maps({} if (maps := named.pop("maps")) is None else maps)
+        elif "with" in named:
+            self.maps = {}
+        self.native.update(json.dumps({key: self._plain(it, key) for key, it in named.items()}))
+
+    def _hold_maps(self, maps: object) -> list[str] | None:
+        """Returns the values of `with`, whose outputs are the maps' names."""
+        if not isinstance(maps, Mapping):
+            raise bad_usage('maps must be a dict, such as {"normal": array}')
+        listed = {str(name): _listed(given) for name, given in maps.items()}
+        self.maps = {name: given[0] for name, given in listed.items() if given}
+
+        def path_of(given: object) -> str:
+            if isinstance(given, np.ndarray | Image.Image):
+                return self.hold("map", "tiff", to_tiff(given))
+            return self.path_of(given, "a map")
+
+        return [f"{path_of(one)}={name}" for name, given in listed.items() for one in given] or None
 
     def keys(self) -> dict[str, Any]:
         return dict(json.loads(self.native.to_json()))

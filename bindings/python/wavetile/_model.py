@@ -15,6 +15,7 @@ class Model:
 
     `sample` is a path, a numpy array, a PIL image, a list of those, or a tile set as a dict.
     `job` is a job file, whose keys the `options` override and whose outputs are left out.
+    The option `maps` is a dict of a material's other maps, which `Result.maps` gives back.
     """
 
     def __init__(self, sample: Inputs = None, *, job: StrPath | None = None, **options: Any):

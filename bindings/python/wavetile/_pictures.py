@@ -35,7 +35,7 @@ class PictureForm:
 
     @staticmethod
     def of(samples: Sequence[Picture]) -> "PictureForm":
-        first, arrays = samples[0], [_channels(sample) for sample in samples]
+        first, arrays = samples[0], [channels_of(sample) for sample in samples]
         alike = [array.compressed() for array in arrays if _is_alike(array, arrays[0])]
         count = arrays[0].shape[2]
         scale = Scale.of(np.concatenate(alike), count < 3)
@@ -89,16 +89,15 @@ class PictureForm:
         return image
 
 
-def colors_of(names: list[str]) -> Array:
-    """RGBA at 16 bits for each name, which has 3 or 4 channels of 2 or 4 digits."""
-
-    def widened(digits: str) -> str:
-        if len(digits) <= 8:
-            digits = "".join(digits[at : at + 2] * 2 for at in range(0, len(digits), 2))
-        return digits.ljust(16, "f")
-
-    digits = "".join(widened(name.removeprefix("#")) for name in names)
-    return np.frombuffer(bytes.fromhex(digits), ">u2").astype(np.uint16).reshape(-1, 4)
+def rgba16(array: Array) -> Array:
+    """Widens 1 to 4 channels, of any depth of the library's, to RGBA at 16 bits."""
+    if array.dtype.kind == "f":
+        array = np.rint(np.nan_to_num(array).clip(0, 1) * FULL)
+    wide = array.astype(np.uint16) * np.uint16(WIDEN if array.dtype == np.uint8 else 1)
+    count = wide.shape[-1]
+    alpha = np.full_like(wide[..., :1], FULL) if count % 2 else wide[..., -1:]
+    colors = wide.take([0, 0, 0] if count < 3 else [0, 1, 2], axis=-1)
+    return np.concatenate([colors, alpha], axis=-1)
 
 
 def to_png(picture: Picture, form: PictureForm | None) -> bytes:
@@ -108,7 +107,7 @@ def to_png(picture: Picture, form: PictureForm | None) -> bytes:
         file = io.BytesIO()
         picture.save(file, "PNG", compress_level=1)
         return file.getvalue()
-    array = _channels(picture)
+    array = channels_of(picture)
     count = array.shape[2]
     is_shared = form is not None and _is_alike(array, form.scale.values)
     scale = form.scale if form and is_shared else Scale.of(array.compressed(), count < 3)
@@ -129,7 +128,7 @@ def _is_alike(array: Array, sample: Array) -> bool:
     return array.dtype.newbyteorder("=") == sample.dtype.newbyteorder("=")
 
 
-def _channels(picture: Picture) -> "np.ma.MaskedArray[tuple[int, ...], np.dtype[np.generic]]":
+def channels_of(picture: Picture) -> "np.ma.MaskedArray[tuple[int, ...], np.dtype[np.generic]]":
     """Rows x columns x channels."""
     if isinstance(picture, Image.Image):
         _refuse_empty(picture)

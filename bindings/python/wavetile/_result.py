@@ -13,8 +13,9 @@ from PIL import Image
 from . import _native, _saving
 from ._errors import bad_usage
 from ._job import Job, StrPath
-from ._pictures import Picture, PictureForm, colors_of
-from ._scale import WIDEN, Array
+from ._maps import array_of, like
+from ._pictures import Picture, PictureForm, rgba16
+from ._scale import Array
 
 _NOTEBOOK_SIDE = 512
 """A notebook enlarges a small picture up to this many pixels."""
@@ -52,11 +53,26 @@ class Result:
         """The objects of a map, as its editor's JSON has them, each with its `layer`."""
         return list(json.loads(self._output.objects()))
 
+    @property
+    def maps(self) -> dict[str, Array]:
+        """The material's other maps in this result's layout, each in the type that it was given."""
+        return {
+            name: like(array_of(self._output.bitmap(name)), given)
+            for name, given in self._job.maps.items()
+        }
+
+    @property
+    def origins(self) -> NDArray[np.uint16]:
+        """For every cell, where it came from: x, y and the sample's number, or 65535 for none."""
+        return array_of(self._output.origins())
+
     def image(self) -> Image.Image:
         """The picture, at the job's `scale`. A map is drawn from its art.
 
         It has the mode of a sample that was a PIL image, if that can hold it, and else RGBA.
         """
+        if (floats := self._floats()) is not None and floats.ndim == 2:
+            return Image.fromarray(floats)
         form = self._picture_form()
         if form and form.images and form.images[0].mode == "P":
             # Only the library knows which of two entries of the same colour a pixel has.
@@ -85,6 +101,8 @@ class Result:
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         kind, form = self._prepared.kind(), self._job.form
+        if (floats := self._floats()) is not None:
+            return np.asarray(floats, dtype)
         if self._has_pixels() and (picture := self._picture_form()):
             rgba = self._rgba() if picture.scale.values.dtype == np.uint8 else self._rgba16()
             return np.asarray(picture.array(rgba, self._colors()), dtype)
@@ -128,10 +146,10 @@ class Result:
 
     def _colors(self) -> Array:
         """Those that may occur, so that all results of a model have the same channels."""
-        colors = colors_of(self.names)
-        if self._job.keys().get("template") is None:
+        colors = rgba16(np.frombuffer(self._prepared.colors(), np.float32).reshape(-1, 4))
+        if self._job.keys().keys().isdisjoint(("template", "regrow", "ignore")):
             return colors
-        # A template's free pixels bring the clear colour, whether or not the sample has it.
+        # Free or ignored pixels bring the clear colour, whether or not the sample has it.
         is_kept = colors[:, 3] != 0
         is_kept[self.cells] = True
         return np.asarray(colors[is_kept])
@@ -139,18 +157,15 @@ class Result:
     def _png(self) -> Image.Image:
         return Image.open(io.BytesIO(self._output.encode("picture.png")[0][1])).copy()
 
+    def _floats(self) -> Array | None:
+        """The pixels, if the sample was a file of floats."""
+        if self._job.form.picture or not self._has_pixels():
+            return None
+        array = array_of(self._output.bitmap(None))
+        return like(array, None) if array.dtype.kind == "f" else None
+
     def _rgba16(self) -> Array:
-        """The library draws at 8 bits, so deeper colours come from the names or from its PNG."""
-        drawn = self._rgba().astype(np.uint16) * WIDEN
-        if self._has_pixels():
-            cells = self.cells
-            factor = drawn.shape[0] // cells.shape[0]
-            cells = cells.repeat(factor, axis=0).repeat(factor, axis=1)
-            if cells.shape == drawn.shape[:2]:
-                return np.asarray(colors_of(self.names)[cells])
-        elif (png := self._png()).mode == "I;16":
-            drawn[..., :3] = np.asarray(png)[..., None]
-        return drawn
+        return rgba16(array_of(self._output.bitmap(None)))
 
     def _rgba(self) -> Array:
         height, width, rgba = self._output.pixels()

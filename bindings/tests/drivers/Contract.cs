@@ -21,8 +21,32 @@ static class Contract
         throw new Exception($"no {typeof(T)}");
     }
 
+    // A grey or RGB picture of noise, as a TGA file.
+    static byte[] Noise(byte side, int channels)
+    {
+        var file = new byte[18 + side * side * channels];
+        new Random(channels).NextBytes(file);
+        new byte[] { 0, 0, (byte)(channels == 1 ? 3 : 2), 0, 0, 0, 0, 0, 0, 0, 0, 0, side, 0, side, 0, (byte)(8 * channels), 32 }.CopyTo(file, 0);
+        return file;
+    }
+
+    static void AMapFollowsAPhotoOfManyColours()
+    {
+        var files = new Dictionary<string, byte[]> { ["a.tga"] = Noise(70, 3), ["h.tga"] = Noise(70, 1) };
+        var model = new Model("{\"samples\": \"a.tga\", \"with\": \"h.tga=height\", \"n\": \"soft\", \"size\": 9}", files);
+        var result = model.Generate(1);
+        model.Dispose();
+        RawPicture color = result.Bitmap(), height = result.Bitmap("height"), origins = result.Origins();
+        Assert(height.Channels == 1 && height.Bits == 8 && origins.Bits == 16, "depths");
+        Assert(height[3, 4] == files["h.tga"][18 + (int)(origins[3, 4, 1] * 70 + origins[3, 4, 0])], "height");
+        Assert(result.Names.Count > 4096 && result.Names.Last().Length == 7, "names");
+        Assert(result[3, 4].StartsWith($"#{(int)color[3, 4]:x2}", StringComparison.Ordinal), "colour");
+        Assert(Throws<WavetileException>(() => result.Bitmap("other")).Code == ErrorCode.BadUsage, "other");
+    }
+
     static void Main()
     {
+        AMapFollowsAPhotoOfManyColours();
         var sample = Encoding.UTF8.GetBytes("......\n.≈≈...\n.≈≈...\n......\n......\n......\n");
         var files = new Dictionary<string, byte[]> { ["étangs.txt"] = sample };
         var model = new Model("{\"samples\": \"étangs.txt\", \"n\": 2, \"size\": [12, 8], \"scale\": 2}", files);

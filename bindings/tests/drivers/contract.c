@@ -120,6 +120,31 @@ static void an_adapted_model_fails_and_warns_by_itself(void) {
     wavetile_model_free(model);
 }
 
+static void a_map_follows_the_origins(void) {
+    const char *job = "{\"samples\": \"samples/rooms.png\", \"with\": \"samples/rooms.png=copy\", "
+                      "\"n\": 1, \"size\": [5, 3]}";
+    WavetileModel *model;
+    WavetileResult *result;
+    WavetileBitmap bitmap;
+    WavetilePixels pixels;
+
+    assert(!wavetile_model_new(job, NULL, NULL, &model));
+    assert(wavetile_model_name(model, wavetile_model_value_count(model) - 1));
+    assert(!wavetile_model_name(model, wavetile_model_value_count(model)));
+    assert(!wavetile_generate(model, 1, NULL, &result));
+    assert(!wavetile_result_pixels(result, &pixels));
+    assert(!wavetile_result_bitmap(result, "copy", &bitmap));
+    assert(bitmap.width == 5 && bitmap.bits == 8);
+    assert(!memcmp((const uint8_t *)bitmap.data + 14 * bitmap.channels, pixels.rgba + 14 * 4, 3));
+    assert(!wavetile_result_origins(result, &bitmap));
+    assert(bitmap.channels == 3 && bitmap.bits == 16 && ((const uint16_t *)bitmap.data)[44] == 0);
+    assert(!wavetile_result_bitmap(result, NULL, &bitmap) && bitmap.height == 3);
+    refused(wavetile_result_bitmap(result, "other", &bitmap), "no map other");
+    refused(wavetile_result_origins(NULL, &bitmap), "`result`");
+    wavetile_result_free(result);
+    wavetile_model_free(model);
+}
+
 static void *cancel_it(void *cancel) {
     wavetile_cancel(cancel);
     return NULL;
@@ -146,5 +171,6 @@ int main(void) {
     bad_arguments_are_errors();
     a_result_outlives_its_model_and_views_outlive_each_other();
     an_adapted_model_fails_and_warns_by_itself();
+    a_map_follows_the_origins();
     another_thread_cancels_one_call_only();
 }

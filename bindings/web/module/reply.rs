@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use wavetile::{Assets, Diagnostic, Pixels};
+use wavetile::{Assets, Bitmap, Diagnostic, Pixels};
 
 pub struct Reply {
     pub json: String,
@@ -25,6 +25,10 @@ impl Reply {
         let split = |pixels: Pixels| ([pixels.width(), pixels.height()], pixels.into_rgba());
         let (sizes, parts): (Vec<_>, _) = pictures.into_iter().map(split).unzip();
         Self::of(sizes).with_parts(parts)
+    }
+
+    pub fn bitmap(Bitmap { width, height, channels, bits, bytes, .. }: Bitmap) -> Self {
+        Self::of([width, height, channels, bits]).with_parts(vec![bytes])
     }
 
     pub fn files(files: Vec<(PathBuf, Vec<u8>)>) -> Self {

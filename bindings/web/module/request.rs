@@ -77,6 +77,8 @@ pub enum AskResult {
     Cells,
     Pixels,
     Objects,
+    Bitmap(Option<String>),
+    Origins,
     Encode(String),
     Edit { columns: [usize; 2], rows: [usize; 2], seed: String, pins: Vec<String> },
 }

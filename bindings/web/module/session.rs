@@ -26,8 +26,8 @@ struct Held {
 
 enum Outcome {
     Told(Reply),
-    Prepared(Prepared),
-    Generated(Generated),
+    Prepared(Box<Prepared>),
+    Generated(Box<Generated>),
 }
 
 impl Session {
@@ -50,10 +50,12 @@ impl Session {
         };
         Ok(match outcome.map_err(|failure| failure.into_reply(&assets))? {
             Outcome::Told(reply) => reply,
-            Outcome::Prepared(prepared) => self.hold(Held { assets, prepared, result: None }),
+            Outcome::Prepared(prepared) => {
+                self.hold(Held { assets, prepared: *prepared, result: None })
+            }
             Outcome::Generated(result) => {
                 let prepared = result.prepared().clone();
-                self.hold(Held { assets, prepared, result: Some(result) })
+                self.hold(Held { assets, prepared, result: Some(*result) })
             }
         })
     }
@@ -85,7 +87,7 @@ fn ask_files(assets: &Assets, ask: AskFiles) -> Result<Outcome, Failure> {
     };
     Ok(Outcome::Told(match ask {
         AskFiles::Prepare { job, inputs } => {
-            return Ok(Outcome::Prepared(job_of(job, &inputs)?.prepare(assets)?));
+            return Ok(Outcome::Prepared(job_of(job, &inputs)?.prepare(assets)?.into()));
         }
         AskFiles::Check { job, inputs, path } => {
             Reply::report(job_of(job, &inputs)?.check(assets, path)?)
@@ -106,17 +108,17 @@ fn ask_held(
     Ok(Outcome::Told(match ask {
         AskHeld::Adapt(keys) => {
             let mut job = prepared.job().clone();
-            return Ok(Outcome::Prepared(prepared.adapt(job.update(&keys.to_string())?)?));
+            return Ok(Outcome::Prepared(prepared.adapt(job.update(&keys.to_string())?)?.into()));
         }
         AskHeld::Generate { seed } => {
             let obey = |progress: Progress| match on_progress(progress.fraction) {
                 true => ControlFlow::Continue(()),
                 false => ControlFlow::Break(()),
             };
-            return Ok(Outcome::Generated(prepared.generate_with(seed_of(&seed)?, &obey)?));
+            return Ok(Outcome::Generated(prepared.generate_with(seed_of(&seed)?, &obey)?.into()));
         }
         AskHeld::Chunk { seed, x, y } => {
-            return Ok(Outcome::Generated(prepared.chunk(seed_of(&seed)?, x, y)?));
+            return Ok(Outcome::Generated(prepared.chunk(seed_of(&seed)?, x, y)?.into()));
         }
         AskHeld::Playback { seed } => Reply::pictures(prepared.playback(seed_of(&seed)?)?),
         AskHeld::Run => Reply::files(prepared.run()?),
@@ -144,6 +146,8 @@ fn ask_result(result: &mut Generated, ask: AskResult) -> Result<Reply, Failure> 
         }
         AskResult::Pixels => Reply::pictures([result.pixels()?]),
         AskResult::Objects => Reply { json: result.objects(), parts: Vec::new() },
+        AskResult::Bitmap(map) => Reply::bitmap(result.bitmap(map.as_ref().map(AsRef::as_ref))?),
+        AskResult::Origins => Reply::bitmap(result.origins()?),
         AskResult::Encode(path) => Reply::files(result.encode(path)?),
         AskResult::Edit { columns: [left, right], rows: [top, bottom], seed, pins } => {
             let pins: Vec<&str> = pins.iter().map(String::as_str).collect();

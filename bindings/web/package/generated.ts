@@ -1,5 +1,5 @@
 import { Held } from "./held.js";
-import type { Bytes, Grid, Pixels, Seed } from "./types.js";
+import type { Bitmap, Bytes, Grid, Pixels, Seed } from "./types.js";
 
 export interface Edit {
   x: number;
@@ -30,6 +30,23 @@ export class Generated extends Held implements Grid {
   /** The objects of a map, as its editor's JSON has them, each with its `layer`. */
   objects(): Record<string, unknown>[] {
     return this.ask<Record<string, unknown>[]>({ result: "objects" }).value;
+  }
+
+  /** The map that the job names as the OUT of a `with`, or else the picture, in its own depth. */
+  bitmap(map?: string): Bitmap {
+    return this.#bitmap({ bitmap: map ?? null });
+  }
+
+  /** Where each cell came from: x, y and the sample's number, or 65535 for none. */
+  origins(): Bitmap {
+    return this.#bitmap("origins");
+  }
+
+  #bitmap(result: unknown): Bitmap {
+    const { value, parts } = this.ask<[number, number, number, 8 | 16 | 32]>({ result });
+    const [width, height, channels, bits] = value;
+    const Numbers = { 8: Uint8Array, 16: Uint16Array, 32: Float32Array }[bits];
+    return { width, height, channels, data: new Numbers((parts[0] as Bytes).buffer) };
   }
 
   /** The file `path`, in the format of its extension, and any that it needs beside it. */

@@ -31,6 +31,10 @@ export interface Job {
   likeness?: number | string | null;
   /** A rough picture or map for the output to follow. */
   sketch?: string | null;
+  /** A material's other maps, each with the name that `bitmap` takes: `{ "n.png": "normal" }`. */
+  with?: OneOrMany<string> | Readonly<Record<string, string>> | null;
+  /** What to make anew: `[x, y, width, height]`, a mask, `"holes"`, `"edges"` or `"inside"`. */
+  regrow?: string | readonly number[] | null;
   /** `["3,4=#12a5b8"]` or `{ "3,4": "#12a5b8" }`. */
   pin?: OneOrMany<string> | Readonly<Record<string, string | number>> | null;
   [key: string]: JobValue | undefined;
@@ -90,6 +94,15 @@ export interface Pixels {
   readonly width: number;
   readonly height: number;
   readonly data: Uint8ClampedArray<ArrayBuffer>;
+}
+
+/** A picture in its own depth, row by row from the top left. */
+export interface Bitmap {
+  readonly width: number;
+  readonly height: number;
+  /** From 1 to 4: grey, grey and alpha, RGB, or RGBA. */
+  readonly channels: number;
+  readonly data: Uint8Array | Uint16Array | Float32Array;
 }
 
 export interface Remedy {

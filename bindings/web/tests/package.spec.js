@@ -5,6 +5,7 @@ import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
+import { decode, encode } from "fast-png";
 import { check, loadJob, prepare, saveJob, WavetileError } from "wavetile";
 
 import { expect, FLOOR, lay, MEADOW, ROOMS, samples, test } from "./support/playground.js";
@@ -50,6 +51,19 @@ test("the tarball runs its README's example in an empty project, with types", ()
   } finally {
     rmSync(cwd, { recursive: true });
   }
+});
+
+test("a material's map follows the origins in its own depth", async () => {
+  const { width, height } = decode(FILES["rooms.png"]);
+  const data = Uint16Array.from({ length: width * height }, (_, at) => 9 * at);
+  const files = { ...FILES, "h.png": encode({ width, height, data, channels: 1, depth: 16 }) };
+  const job = { samples: "rooms.png", with: { "h.png": "height" }, n: "soft", size: 12 };
+  const result = (await prepare(job, files)).generate();
+  const [heights, origins] = [result.bitmap("height"), result.origins().data];
+  const expected = heights.data.map((_, at) => data[origins[3 * at + 1] * width + origins[3 * at]]);
+  expect(heights).toEqual({ width: 12, height: 12, channels: 1, data: expected });
+  expect(heights.data).toBeInstanceOf(Uint16Array);
+  expect(result.bitmap().data).toBeInstanceOf(Uint8Array);
 });
 
 test("a prepared job generates, reports progress and can be cancelled", async () => {

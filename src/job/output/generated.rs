@@ -111,7 +111,7 @@ impl Prepared {
         }
     }
 
-    fn refuse_graph(&self) -> Result<(), Diagnostic> {
+    pub(super) fn refuse_graph(&self) -> Result<(), Diagnostic> {
         let refusal = "pixels need rows and columns, which a graph lacks; encode it as .svg";
         self.source.graph().map_or(Ok(()), |_| Err(Diagnostic::usage(refusal)))
     }
@@ -123,7 +123,7 @@ impl Prepared {
     }
 
     fn writer(&self, to: &Destination) -> Result<MapWriter<'_>> {
-        self.refuse_loss(to)?;
+        self.refuse_loss(&to.path, to.format)?;
         let (codec, style) = (self.source.codec(), self.source.picture_style(&self.settings));
         MapWriter::new(&self.assets, codec, self.size(), style, std::slice::from_ref(to))
     }
@@ -189,7 +189,7 @@ impl Generated {
         let sink = Timed { sink: &memory, stop };
         match self.prepared.derived(path) {
             Some(derived) => {
-                derived.check(&self.prepared, &to)?;
+                derived.check(&self.prepared, path, Some(to.format))?;
                 sink.file(path, &|out| {
                     picture::write(derived.raster(&self.output)?, to.format, &notes, out)
                 })?

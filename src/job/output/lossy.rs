@@ -1,9 +1,10 @@
 //! When an output may be written in a format that changes colours, as JPEG and HDR do.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 
 use crate::formats::Format;
-use crate::formats::writer::Destination;
 use crate::job::input::source::Source;
 use crate::job::prepared::Prepared;
 use crate::job::settings::Settings;
@@ -35,13 +36,13 @@ pub fn exact_rule(source: &Source, settings: &Settings, options: &Options) -> Op
 }
 
 impl Prepared {
-    pub(in crate::job) fn refuse_loss(&self, to: &Destination) -> Result<()> {
+    pub(in crate::job) fn refuse_loss(&self, path: &Path, format: Format) -> Result<()> {
         let rule = exact_rule(&self.source, &self.settings, &self.options);
         ensure!(
-            rule.is_none() || !changes_colors(to.format, &self.source),
+            rule.is_none() || !changes_colors(format, &self.source),
             "cannot write {}: {} would change the colours, and so break {}; write .png or .tiff",
-            to.path.display(),
-            to.format,
+            path.display(),
+            format,
             rule.unwrap_or_default()
         );
         Ok(())

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::formats::picture;
 use crate::formats::values::{Depth, Encoding, Raster};
-use crate::formats::writer::Destination;
+use crate::formats::{Format, picture};
 use crate::grid::{Position, Size};
 use crate::job::input::material::Map;
 use crate::job::input::source::Source;
@@ -35,8 +34,9 @@ impl Prepared {
 }
 
 impl Derived<'_> {
-    /// Fails unless the job's outputs can be written as this picture.
-    pub fn check(&self, prepared: &Prepared, to: &Destination) -> Result<()> {
+    /// Fails unless the job's outputs can be written as this picture, in memory if there is no `format`.
+    pub fn check(&self, prepared: &Prepared, path: &Path, format: Option<Format>) -> Result<()> {
+        format.map_or(Ok(()), |format| prepared.refuse_loss(path, format))?;
         let size = prepared.size();
         let checked = match self {
             Self::Map(map, scale) => pixels(map, size).and_then(|pixels| {
@@ -44,7 +44,7 @@ impl Derived<'_> {
                 let sides = side(pixels.width)
                     .zip(side(pixels.height))
                     .context("it would be too large; lower --size")?;
-                picture::check(to.format, sides, &map.pictures[0].encoding)
+                format.map_or(Ok(()), |it| picture::check(it, sides, &map.pictures[0].encoding))
             }),
             Self::Origins => {
                 let sides =
@@ -65,7 +65,7 @@ impl Derived<'_> {
                 }
             }
         };
-        checked.with_context(|| format!("cannot write {}", to.path.display()))
+        checked.with_context(|| format!("cannot write {}", path.display()))
     }
 
     pub fn raster<'a>(&'a self, output: &'a Output) -> Result<Raster<'a>> {

@@ -1,6 +1,7 @@
 //! Turns results into cells, pictures and files.
 
 mod animation;
+pub mod bitmap;
 pub mod destinations;
 mod editing;
 pub mod generated;

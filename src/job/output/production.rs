@@ -76,7 +76,7 @@ impl<'a> Production<'a> {
         let Prepared { settings, source, options, assets, .. } = prepared;
         let (to, scale) = (Destinations::new(settings, source)?, settings.output.scale());
         let maps: Vec<Destination> = to.maps().chain(&to.gathering).cloned().collect();
-        maps.iter().try_for_each(|map| prepared.refuse_loss(map))?;
+        maps.iter().try_for_each(|map| prepared.refuse_loss(&map.path, map.format))?;
         let writer = MapWriter::new(
             assets,
             source.codec(),
@@ -92,7 +92,7 @@ impl<'a> Production<'a> {
             prepared
                 .derived(&to.path)
                 .iter()
-                .try_for_each(|derived| derived.check(prepared, to))?;
+                .try_for_each(|derived| derived.check(prepared, &to.path, Some(to.format)))?;
         }
         let painter = (to.animation.is_some() || to.contact_sheet.is_some())
             .then(|| Painter::new(source.codec(), scale))
