@@ -1,0 +1,1 @@
+declare const console: { warn(text: string): void };
