@@ -1,6 +1,6 @@
 import { defineConfig } from "@playwright/test";
 
-import { launchOptions } from "./tests/support/programs.js";
+import { firefoxOptions, launchOptions } from "./tests/support/programs.js";
 
 export default defineConfig({
   testDir: "tests",
@@ -10,5 +10,14 @@ export default defineConfig({
   // Only so that a fault ends: no test is about speed.
   timeout: 180_000,
   expect: { timeout: 60_000 },
-  use: { launchOptions, viewport: { width: 1360, height: 860 } },
+  use: { viewport: { width: 1360, height: 860 } },
+  projects: [
+    { name: "chromium", use: { launchOptions } },
+    // This channel drives an ordinary Firefox, through WebDriver BiDi.
+    {
+      name: "firefox",
+      grep: /@main/,
+      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: firefoxOptions },
+    },
+  ],
 });

@@ -22,7 +22,7 @@ use super::warnings::{self, Finding};
 use crate::error::Error;
 use crate::formats::Assets;
 use crate::formats::values::Kind;
-use crate::grid::Size;
+use crate::grid::{Grid, Size};
 use crate::model::Model;
 use crate::options::{Heuristic, Options};
 use crate::run::{Output, Progress, World};
@@ -267,12 +267,12 @@ impl Prepared {
         (0..legend.len() as u32).map(|value| legend.name(value)).collect()
     }
 
-    /// How many values there are. A photo has up to millions.
+    /// How many values there are. A photo can have millions.
     pub fn value_count(&self) -> usize {
         self.source.codec().len()
     }
 
-    /// The name of one value, if there is such a value.
+    /// One of the [`names`](Self::names), if the job has this value.
     pub fn name(&self, value: u32) -> Option<String> {
         ((value as usize) < self.value_count()).then(|| self.source.codec().name(value))
     }
@@ -293,6 +293,14 @@ impl Prepared {
     pub fn values(&self, name: &str) -> Result<Vec<u32>, Diagnostic> {
         super::naming::values(self.source.codec(), &self.settings.steering, name)
             .map_err(Diagnostic::of)
+    }
+
+    /// The cells of the samples, as they are learned. A tile set has none.
+    pub fn samples(&self) -> &[Grid] {
+        match &*self.source {
+            Source::Samples(samples) => &samples.grids,
+            Source::Tiles { .. } => &[],
+        }
     }
 
     /// Starts the job's timeout.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use wavetile::{Assets, Bitmap, Diagnostic, Pixels};
+use wavetile::{Assets, Bitmap, Diagnostic, Grid, Pixels, Size};
 
 pub struct Reply {
     pub json: String,
@@ -29,6 +29,13 @@ impl Reply {
 
     pub fn bitmap(Bitmap { width, height, channels, bits, bytes, .. }: Bitmap) -> Self {
         Self::of([width, height, channels, bits]).with_parts(vec![bytes])
+    }
+
+    pub fn cells(grid: &Grid) -> Self {
+        let Size { width, height, depth } = grid.size();
+        let bytes = grid.cells().iter().flat_map(|value| value.to_le_bytes());
+        Self::of(json!({ "width": width, "height": height, "depth": depth }))
+            .with_parts(vec![bytes.collect()])
     }
 
     pub fn files(files: Vec<(PathBuf, Vec<u8>)>) -> Self {

@@ -58,7 +58,9 @@ pub enum AskHeld {
         seed: String,
     },
     Run,
-    Names,
+    /// Of these values, or of all.
+    Names(Option<Vec<u32>>),
+    Sample(usize),
     Values(String),
     Formats,
     Inspect,

@@ -64,6 +64,7 @@ impl Session {
         self.last_handle += 1;
         let Held { prepared, result, .. } = &held;
         let size = prepared.size();
+        let warnings = result.as_ref().map_or(prepared.warnings().to_vec(), Generated::warnings);
         let reply = Reply::of(json!({
             "handle": self.last_handle,
             "job": result.as_ref().map_or_else(|| prepared.job().clone(), Generated::job),
@@ -72,7 +73,8 @@ impl Session {
             "note": prepared.note(),
             "seed": result.as_ref().map_or(prepared.seed(), Generated::seed).to_string(),
             "size": { "width": size.width, "height": size.height, "depth": size.depth },
-            "warnings": Vec::from_iter(prepared.warnings().iter().map(facts)),
+            "valueCount": prepared.value_count(),
+            "warnings": Vec::from_iter(warnings.iter().map(facts)),
         }));
         self.held.insert(self.last_handle, held);
         reply
@@ -122,7 +124,17 @@ fn ask_held(
         }
         AskHeld::Playback { seed } => Reply::pictures(prepared.playback(seed_of(&seed)?)?),
         AskHeld::Run => Reply::files(prepared.run()?),
-        AskHeld::Names => Reply::of(prepared.names()),
+        AskHeld::Names(None) => Reply::of(prepared.names()),
+        AskHeld::Names(Some(values)) => {
+            let unknown = |value| Failure::usage(format!("the job has no value {value}"));
+            let names =
+                values.into_iter().map(|value| prepared.name(value).ok_or_else(|| unknown(value)));
+            Reply::of(names.collect::<Result<Vec<_>, _>>()?)
+        }
+        AskHeld::Sample(index) => Reply::cells(
+            (prepared.samples().get(index))
+                .ok_or_else(|| Failure::usage(format!("the job has no sample {index}")))?,
+        ),
         AskHeld::Values(name) => Reply::of(prepared.values(&name)?),
         AskHeld::Formats => Reply::of(prepared.formats()),
         AskHeld::Inspect => Reply::report(prepared.inspect()?),
@@ -139,11 +151,7 @@ fn ask_held(
 
 fn ask_result(result: &mut Generated, ask: AskResult) -> Result<Reply, Failure> {
     Ok(match ask {
-        AskResult::Cells => {
-            let grid = result.cells().to_grid();
-            let bytes = grid.cells().iter().flat_map(|value| value.to_le_bytes());
-            Reply::of(()).with_parts(vec![bytes.collect()])
-        }
+        AskResult::Cells => Reply::cells(&result.cells().to_grid()),
         AskResult::Pixels => Reply::pictures([result.pixels()?]),
         AskResult::Objects => Reply { json: result.objects(), parts: Vec::new() },
         AskResult::Bitmap(map) => Reply::bitmap(result.bitmap(map.as_ref().map(AsRef::as_ref))?),

@@ -12,6 +12,7 @@ export interface Description {
   note: string | null;
   seed: string;
   size: Size;
+  valueCount: number;
   warnings: Diagnostic[];
 }
 
@@ -42,18 +43,24 @@ export abstract class Held implements Size {
   readonly kind: Kind;
   /** 0 if the job names none. */
   readonly seed: bigint;
+  /** How many values there are. A photo can have millions. */
+  readonly valueCount: number;
+  /** What the user should hear: of a job before generating, and of a result about that result. */
+  readonly warnings: readonly Diagnostic[];
   /** @internal */
   protected readonly home: Home;
   readonly #handle: number;
 
   /** @internal */
-  constructor(home: Home, { handle, job, kind, seed, size }: Description) {
+  constructor(home: Home, { handle, job, kind, seed, size, valueCount, warnings }: Description) {
     this.width = size.width;
     this.height = size.height;
     this.depth = size.depth;
     this.job = job;
     this.kind = kind;
     this.seed = BigInt(seed);
+    this.valueCount = valueCount;
+    this.warnings = warnings;
     this.home = home;
     this.#handle = handle;
     forgotten.register(this, freeing(home.instance, handle), this);
@@ -65,9 +72,9 @@ export abstract class Held implements Size {
     forgotten.unregister(this);
   }
 
-  /** The name of each value from 0 up: a colour, a character, or a tile's number or id. */
-  names(): string[] {
-    return this.ask<string[]>("names").value;
+  /** The names of these values, or of all from 0 up: colours, characters, or tiles' numbers or ids. */
+  names(values?: ArrayLike<number>): string[] {
+    return this.ask<string[]>({ names: values ? Array.from(values) : null }).value;
   }
 
   /** @internal */

@@ -17,8 +17,6 @@ export interface Chunk {
 
 /** A job that is ready to generate, check and inspect, any number of times. */
 export class Prepared extends Held {
-  /** What the user should hear before generating. */
-  readonly warnings: readonly types.Diagnostic[];
   /** The learning flags in force, which is what `n: "auto"` chose. */
   readonly rules: string;
   /** One line on why `n: "auto"` left the usual rules, if it did. */
@@ -27,7 +25,6 @@ export class Prepared extends Held {
   /** @internal */
   constructor(home: Home, description: Description) {
     super(home, description);
-    this.warnings = description.warnings;
     this.rules = description.rules;
     this.note = description.note;
   }
@@ -67,6 +64,12 @@ export class Prepared extends Held {
   /** The values that a name stands for: at least one. */
   values(name: string): number[] {
     return this.ask<number[]>({ values: name }).value;
+  }
+
+  /** The cells of one of the samples, as they are learned. */
+  sample(index: number): types.Grid {
+    const { value, parts } = this.ask<types.Size>({ sample: index });
+    return { ...value, cells: new Uint32Array((parts[0] as types.Bytes).buffer) };
   }
 
   /** The extensions of the formats that can hold this job's results. */

@@ -1,105 +1,86 @@
-// Takes files that are picked, dropped or pasted.
+// Takes files that are picked, dropped or pasted: as a new document, or as what the open one lacks.
 
-import { unzipSync } from "fflate";
-
-import type { Bytes } from "../package/index.js";
-import { tidy } from "../package/paths.js";
 import { button, input } from "./dom.js";
-import { attempt } from "./notice.js";
-import type { History } from "./state/history.js";
-import { MAX_FILES, MAX_INPUT_BYTES } from "./state/limits.js";
-import { baseName, extensionOf } from "./state/names.js";
-import { Client } from "./worker/client.js";
+import { ask, tell } from "./notice.js";
+import type { Opener, Run } from "./opener.js";
+import { dropped, type Given, named, read } from "./reading.js";
+import { baseName } from "./state/names.js";
+import type { Files, Project } from "./state/project.js";
+import { newDocument, type Opened } from "./state/workspace.js";
+import { Cancelled } from "./worker/client.js";
+import type { Completed } from "./worker/opening/projects.js";
 
-type Given = [path: string, file: Blob][];
+const NO_MAP = "That text is no map. A map has two or more rows of the same length.";
 
-/** Counts files before they are read. */
-class Allowance {
-  #files = 0;
-  #bytes = 0;
+/** The name to open a pasted text under, if it looks like a map. */
+function pastedName(text: string): string | undefined {
+  const rows = text.split(/\r?\n/).filter((row) => row !== "");
+  const isEven = (length: (row: string) => number) =>
+    rows.length > 1 && new Set(rows.map(length)).size === 1;
+  const fields = (row: string) => row.replace(/[,;\t]$/, "").split(/[,;\t]/).length;
+  const isTable = /\t/.test(text) || (/^[\d\s,;-]+$/.test(text) && /[,;]/.test(text));
+  if (isTable) return isEven(fields) ? "pasted.csv" : undefined;
+  return isEven((row) => Array.from(row).length) ? "pasted.txt" : undefined;
+}
 
-  take(path: string, bytes: number): void {
-    if ((this.#bytes += bytes) > MAX_INPUT_BYTES) {
-      const limit = `${MAX_INPUT_BYTES >> 20} MB`;
-      throw new Error(`${path} is too large: the page takes ${limit} in all. Use the command.`);
-    }
-    if (++this.#files > MAX_FILES) throw new Error(`The page takes at most ${MAX_FILES} files.`);
+/** Asks which of the files are the missing ones. Gives nothing if the user takes the `way` out. */
+async function settle(run: Run, start: Completed, given: Files, way: string, isAskedFor = false) {
+  let [{ project, question }, files] = [start, given];
+  while (question) {
+    const { wanted, candidates } = question;
+    const isPlain = isAskedFor && candidates.length === 1;
+    const text = `${baseName(wanted)} is missing. Which file is it?`;
+    const path = candidates[isPlain ? 0 : await ask(text, [...candidates, way])];
+    if (path === undefined) return project === start.project ? undefined : project;
+    ({ project, question } = await run("supply", { project, files, answer: { wanted, path } }));
+    files = Object.fromEntries(Object.entries(files).filter(([name]) => name !== path));
   }
+  return project;
 }
 
-async function walk(entry: FileSystemEntry, given: Given): Promise<void> {
-  if (entry.name.startsWith(".") || given.length > MAX_FILES) return;
-  if (entry.isFile) {
-    const file = await new Promise<File>((...hear) => (entry as FileSystemFileEntry).file(...hear));
-    given.push([entry.fullPath.slice(1), file]);
-    return;
+async function documentOf(run: Run, files: Files): Promise<Opened> {
+  const choices = await run("choicesAmong", files);
+  const labels = choices.map(({ label }) => label);
+  const choice = choices[choices.length > 1 ? await ask("What should be opened?", labels) : 0];
+  if (!choice) throw new Error("There is no file in that.");
+  const others = choices.filter((other) => other !== choice);
+  const opened = await run("open", { choice, others, files });
+  return newDocument((await settle(run, opened, files, "None of these")) ?? opened.project);
+}
+
+/** Gives nothing if the files have no bearing on the project. */
+async function supplied(run: Run, project: Project, files: Files, isAskedFor: boolean) {
+  const completed = await run("supply", { project, files });
+  if (!completed.hasGained && !completed.question) return undefined;
+  const way = isAskedFor || completed.hasGained ? "None of these" : "None: open this as new work";
+  const settled = await settle(run, completed, files, way, isAskedFor);
+  return settled ?? (completed.hasGained ? completed.project : undefined);
+}
+
+/** `missing` tells which files the project lacks. */
+export function connectImporting(opener: Opener, missing: () => readonly string[]): void {
+  const { work } = opener;
+  const take = (name: string, given: Given | Promise<Given>, isAskedFor = false) =>
+    opener.open(baseName(name), async (run) => {
+      const files = await read(await given);
+      const [{ project }, [lacking]] = [work, missing()];
+      const whole = lacking && (await supplied(run, project, files, isAskedFor));
+      if (whole && work.project !== project) throw new Cancelled();
+      if (whole) work.commit(whole);
+      else if (!isAskedFor) return documentOf(run, files);
+      else tell(`None of those files is ${baseName(lacking ?? "")}, so nothing has changed.`);
+      return undefined;
+    });
+
+  for (const picker of [input("pick"), input("supply")]) {
+    picker.onchange = () => {
+      const given = named(picker.files);
+      picker.value = "";
+      if (given[0]) take(given[0][0], given, picker.id === "supply");
+    };
   }
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const more = () => new Promise<FileSystemEntry[]>((...hear) => reader.readEntries(...hear));
-  for (let batch = await more(); batch.length > 0; batch = await more()) {
-    for (const inner of batch) await walk(inner, given);
-  }
-}
+  button("open").onclick = () => input("pick").click();
 
-function named(files: FileList | null): Given {
-  return [...(files ?? [])].map((file) => [file.name, file]);
-}
-
-async function dropped(transfer: DataTransfer): Promise<Given> {
-  const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  if (!entries.some((entry) => entry.isDirectory)) return named(transfer.files);
-  const given: Given = [];
-  for (const entry of entries) await walk(entry, given);
-  return given;
-}
-
-function unpacked(path: string, archive: Bytes): [string, Bytes][] {
-  const allowance = new Allowance();
-  const filter = ({ name, originalSize }: { name: string; originalSize: number }) => {
-    allowance.take(`${name} in ${path}`, originalSize);
-    return !name.endsWith("/") && !baseName(name).startsWith(".");
-  };
-  try {
-    return Object.entries(unzipSync(archive, { filter }));
-  } catch (cause) {
-    // The unpacker's own errors have a code.
-    if (!(cause instanceof Error && "code" in cause)) throw cause;
-    throw new Error(`${path} is damaged: ${cause.message}. Save or download it again.`, { cause });
-  }
-}
-
-async function read(given: Given): Promise<Record<string, Bytes>> {
-  const allowance = new Allowance();
-  for (const [path, file] of given) allowance.take(path, file.size);
-  const files = given.map(async ([path, file]): Promise<[string, Bytes][]> => {
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    return extensionOf(path) === "zip" ? unpacked(path, bytes) : [[path, bytes]];
-  });
-  const all = (await Promise.all(files)).flat();
-  return Object.fromEntries(
-    all.map(([path, bytes]) => [tidy(path).replace(/^(\.\.\/)+/, ""), bytes]),
-  );
-}
-
-/** `missing` tells which files the project lacks. Giving one of those adds to the project. */
-export function connectImporting(history: History, missing: () => readonly string[]): void {
-  const client = new Client();
-  const open = async (given: Given) => {
-    if (given.length === 0) return;
-    const files = await read(given);
-    const lacking = new Set(missing().map((path) => baseName(path).toLowerCase()));
-    const completes = Object.keys(files).some((path) => lacking.has(baseName(path).toLowerCase()));
-    client.cancel();
-    history.commit(await client.run("open", { ...(completes && history.project.files), ...files }));
-  };
-
-  const picker = input("pick");
-  button("open").onclick = () => picker.click();
-  picker.onchange = () => {
-    const given = named(picker.files);
-    picker.value = "";
-    attempt(() => open(given));
-  };
   const showTarget = (isShown: boolean) => document.body.classList.toggle("dropping", isShown);
   document.ondragover = (event) => {
     if (showTarget(event.dataTransfer?.types.includes("Files") ?? false)) event.preventDefault();
@@ -110,14 +91,15 @@ export function connectImporting(history: History, missing: () => readonly strin
     showTarget(false);
     if (!dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    attempt(async () => open(await dropped(dataTransfer)));
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    take(dataTransfer.files[0]?.name ?? "the files", dropped(dataTransfer));
   };
   document.addEventListener("paste", ({ clipboardData, target }) => {
     const isTyping = target instanceof Element && target.matches("textarea, .field input");
-    if (!clipboardData || isTyping) return;
+    if (!clipboardData || isTyping || document.querySelector("dialog[open]")) return;
     const [files, text] = [named(clipboardData.files), clipboardData.getData("text/plain")];
-    const isTable = /^[\d\s,;-]+$/.test(text) && /[,;\t]/.test(text);
-    const pasted: Given = text ? [[isTable ? "pasted.csv" : "pasted.txt", new Blob([text])]] : [];
-    attempt(() => open(files.length > 0 ? files : pasted));
+    const name = files[0]?.[0] ?? pastedName(text);
+    if (name === undefined) tell(NO_MAP);
+    else take(name, files.length > 0 ? files : [[name, new Blob([text])]]);
   });
 }

@@ -1,9 +1,6 @@
 // Where cells lie on a stage, whose picture always spans as many units as it has cells.
 
-export interface Point {
-  x: number;
-  y: number;
-}
+import type { Point } from "./state/area.js";
 
 export interface Box extends Point {
   width: number;

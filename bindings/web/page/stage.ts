@@ -1,7 +1,8 @@
 // A canvas of cells that pans, zooms and takes strokes, by mouse, touch and keyboard.
 
 import { contextOf } from "./dom.js";
-import { type Box, Layout, type Point } from "./layout.js";
+import { type Box, Layout } from "./layout.js";
+import type { Point } from "./state/area.js";
 
 export interface Stroke {
   /** Gets every cell along the way, the first included. */
@@ -19,6 +20,11 @@ export interface Scene {
   brush(): number;
 }
 
+/** The middle of the view in cells, and a cell's width in CSS pixels. */
+export interface Place extends Point {
+  zoom: number;
+}
+
 const ARROWS: Partial<Record<string, Point>> = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
@@ -32,6 +38,8 @@ const MARGIN = 12;
 
 export class Stage {
   layout = new Layout();
+  /** Is told when the user pans or zooms. */
+  onMove: (() => void) | undefined;
   /** Where the corner of cell 0,0 is, and a cell's width, in CSS pixels. */
   #view = { x: 0, y: 0, zoom: 1 };
   #home: Box = { x: 0, y: 0, width: 1, height: 1 };
@@ -41,6 +49,8 @@ export class Stage {
   #isFitted = true;
   #cursor: Point | undefined;
   #stroke: Stroke | undefined;
+  /** The picture must not move under a pointer that is down. */
+  #isFitDue = false;
   #isDrawDue = false;
   readonly #pointers = new Map<number, Point>();
 
@@ -52,8 +62,14 @@ export class Stage {
     canvas.onpointerdown = (event) => this.#press(event);
     canvas.onpointermove = (event) => this.#move(event);
     canvas.onpointerup = canvas.onpointercancel = (event) => this.#release(event);
-    canvas.onpointerleave = canvas.onblur = () => this.#hideCursor();
+    canvas.onpointerleave = () => this.#hideCursor();
+    canvas.onfocus = () => this.#showCursor();
+    canvas.onblur = () => {
+      this.#endLine();
+      this.#hideCursor();
+    };
     canvas.onkeydown = (event) => this.#type(event);
+    canvas.onkeyup = ({ shiftKey }) => shiftKey || this.#endLine();
     canvas.oncontextmenu = (event) => event.preventDefault();
     canvas.addEventListener("wheel", (event) => this.#roll(event), { passive: false });
   }
@@ -74,17 +90,48 @@ export class Stage {
     return { x: -x / zoom, y: -y / tall, width: clientWidth / zoom, height: clientHeight / tall };
   }
 
+  get place(): Place {
+    const { x, y, width, height } = this.visible;
+    return { x: x + width / 2, y: y + height / 2, zoom: this.#view.zoom };
+  }
+
+  set place({ x, y, zoom }: Place) {
+    const middle = this.#middle();
+    this.#view = { x: middle.x - x * zoom, y: middle.y - y * zoom * this.#aspect, zoom };
+    this.#isFitted = false;
+    this.redraw();
+  }
+
+  /** Brings a cell into view, if it is not. */
+  reveal(cell: Point): void {
+    const [at, { x, y, width, height }] = [this.layout.middleOf(cell), this.visible];
+    const isSeen = at.x > x + 1 && at.y > y + 1 && at.x < x + width - 1 && at.y < y + height - 1;
+    if (!isSeen && this.#pointers.size === 0) this.place = { ...at, zoom: this.#view.zoom };
+  }
+
+  /** Drops a stroke that was begun on something that is no longer there. */
+  abandon(): void {
+    this.#stroke?.abandon();
+    this.#stroke = undefined;
+  }
+
   /** Says what `fit` shows, and fits if that has changed. */
   frame(home: Box, aspect = 1): void {
     if (JSON.stringify([home, aspect]) === JSON.stringify([this.#home, this.#aspect])) {
       this.redraw();
       return;
     }
-    [this.#home, this.#aspect, this.#cursor] = [home, aspect, undefined];
+    [this.#home, this.#aspect] = [home, aspect];
+    if (!this.#stroke) this.#cursor = undefined;
     this.fit();
   }
 
   fit(): void {
+    this.#isFitDue = this.#pointers.size > 0;
+    if (this.#isFitDue) {
+      this.redraw();
+      return;
+    }
     const { clientWidth, clientHeight } = this.canvas;
     const { x, y, width, height } = this.#home;
     const room = Math.min(
@@ -124,7 +171,8 @@ export class Stage {
   }
 
   /** Draws a picture over `box`, sharp if it is enlarged. */
-  place(context: CanvasRenderingContext2D, picture: ImageBitmap | HTMLCanvasElement, box: Box) {
+  paint(context: CanvasRenderingContext2D, picture: ImageBitmap | HTMLCanvasElement, box: Box) {
+    context.imageSmoothingQuality = "high";
     context.imageSmoothingEnabled = box.width * this.#view.zoom * devicePixelRatio < picture.width;
     // On whole device pixels, so that no hairline shows between two pictures.
     const transform = context.getTransform();
@@ -147,15 +195,19 @@ export class Stage {
     this.scene.draw(context, this.visible);
 
     const side = this.scene.brush();
+    this.#showCursor();
     if (!this.#cursor || side === 0) return;
     const [middle, { width, height }] = [
       this.layout.middleOf(this.#cursor),
       this.layout.boxOf(this.#cursor),
     ];
     const [wide, tall] = [width + side - 1, height + side - 1];
-    for (const [color, pixels] of [["#000a", 3.5] as const, ["#fff", 1.5] as const]) {
+    for (const [color, pixels] of [["#000a", 4] as const, ["#fff", 2] as const]) {
       [context.strokeStyle, context.lineWidth] = [color, pixels * this.pixel];
-      context.strokeRect(middle.x - wide / 2, middle.y - tall / 2, wide, tall);
+      context.beginPath();
+      if (side > 3) context.ellipse(middle.x, middle.y, wide / 2, tall / 2, 0, 0, 2 * Math.PI);
+      else context.rect(middle.x - wide / 2, middle.y - tall / 2, wide, tall);
+      context.stroke();
     }
   }
 
@@ -172,6 +224,7 @@ export class Stage {
     this.#view.y += down;
     this.#isFitted = false;
     this.redraw();
+    this.onMove?.();
   }
 
   #middle(): Point {
@@ -191,6 +244,13 @@ export class Stage {
     });
   }
 
+  /** The keyboard has no pointer, so it starts in the middle. */
+  #showCursor(): void {
+    if (this.#cursor || !this.canvas.matches(":focus-visible")) return;
+    this.#cursor = this.#cellAt(this.#middle());
+    this.redraw();
+  }
+
   #hideCursor(): void {
     if (!this.#stroke) this.#cursor = undefined;
     this.redraw();
@@ -199,7 +259,11 @@ export class Stage {
   #press(event: PointerEvent): void {
     const point = this.#pointOf(event);
     this.canvas.setPointerCapture(event.pointerId);
+    this.#endLine();
     this.#pointers.set(event.pointerId, point);
+    // What was typed in a field takes effect first, so that the stroke builds on it.
+    const typing = document.activeElement;
+    if (typing instanceof HTMLElement && typing.matches("input, textarea")) typing.blur();
     // A second finger turns a stroke into a pinch.
     this.#stroke?.abandon();
     const paints = this.#pointers.size === 1 && event.button === 0;
@@ -222,7 +286,7 @@ export class Stage {
       const share = 1 / this.#pointers.size;
       this.#pan((point.x - before.x) * share, (point.y - before.y) * share);
     }
-    this.#moveCursor(this.#cellAt(point));
+    if (before ?? !this.#stroke) this.#moveCursor(this.#cellAt(point));
   }
 
   #moveCursor(to: Point): void {
@@ -242,6 +306,7 @@ export class Stage {
     this.#stroke = undefined;
     if (event.type === "pointerup") stroke?.finish();
     else stroke?.abandon();
+    if (this.#isFitDue) this.fit();
     this.redraw();
   }
 
@@ -254,15 +319,18 @@ export class Stage {
   }
 
   #type(event: KeyboardEvent): void {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
     const arrow = ARROWS[event.key];
+    if (event.key !== "Shift" && !(arrow && event.shiftKey)) this.#endLine();
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
     const from = this.#cursor ?? this.#cellAt(this.#middle());
     if (arrow && this.scene.brush() === 0) this.#pan(-arrow.x * PAN_STEP, -arrow.y * PAN_STEP);
     else if (arrow) {
+      if (event.shiftKey) this.#startLine(from);
       this.#steerCursor({ x: from.x + arrow.x, y: from.y + arrow.y });
-      if (event.shiftKey) this.#dab([from, this.#cursor ?? from]);
-    } else if (event.key === " " || event.key === "Enter") this.#dab([(this.#cursor = from)]);
-    else if (event.key === "+" || event.key === "=") this.zoomIn();
+    } else if (event.key === " " || event.key === "Enter") {
+      if (!event.repeat) this.#startLine(from);
+      this.#endLine();
+    } else if (event.key === "+" || event.key === "=") this.zoomIn();
     else if (event.key === "-") this.zoomOut();
     else if (event.key === "0") this.fit();
     else return;
@@ -281,10 +349,18 @@ export class Stage {
     this.#moveCursor(to);
   }
 
-  #dab(cells: Point[]): void {
-    const stroke = this.scene.startStroke();
-    for (const cell of cells) stroke?.touch(cell);
-    stroke?.finish();
+  /** A line by keyboard is one stroke for as long as Shift is down. */
+  #startLine(from: Point): void {
+    this.#cursor = from;
+    this.#stroke ??= this.scene.startStroke();
+    this.#stroke?.touch(from);
+  }
+
+  #endLine(): void {
+    const stroke = this.#stroke;
+    if (!stroke || this.#pointers.size > 0) return;
+    this.#stroke = undefined;
+    stroke.finish();
     this.redraw();
   }
 }

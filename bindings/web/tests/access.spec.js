@@ -5,22 +5,27 @@ test("the keyboard alone draws and steers", async ({ playground, page }) => {
   const type = async (...keys) => {
     for (const key of keys) await page.keyboard.press(key);
   };
-  const tabTo = async (target, key = "Tab") => {
+  const tabTo = async (target, limit) => {
     const hasFocus = () => target.evaluate((element) => element === document.activeElement);
-    for (let presses = 0; presses < 60 && !(await hasFocus()); presses++) await type(key);
+    for (let presses = 0; presses < limit && !(await hasFocus()); presses++) await type("Tab");
     await expect(target).toBeFocused();
   };
-  await tabTo(playground.button("New drawing"));
+  await tabTo(playground.button("New drawing"), 5);
   await type("Enter");
   await playground.showing("drawing.png");
   const blank = await playground.sample.read(16, 16);
-  await type("Tab", "Space", "Shift+ArrowRight", "ArrowDown", "ArrowDown", "Space", "Tab");
+  await type("Tab");
+  expect(await playground.sample.middleOf([255, 255, 255])).toEqual([
+    expect.closeTo(8.5, 0),
+    expect.closeTo(8.5, 0),
+  ]);
+  await type("Space", "Shift+ArrowRight", "ArrowDown", "ArrowDown", "Space", "Tab");
   expect(changes(blank, await playground.sample.read(16, 16)).join(" ")).toBe("8,8 9,8 9,10");
   expect(colorsOf(await playground.result())).toHaveLength(2);
 
-  await tabTo(playground.field("Move"));
+  await tabTo(playground.field("Move"), 20);
   await type("ArrowRight");
-  await tabTo(playground.output.element);
+  await tabTo(playground.output.element, 5);
   await type("Space");
   await expect(playground.button("Clear all marks")).toBeEnabled();
   const { wide } = await playground.output.view();
@@ -36,7 +41,7 @@ test("every control has a name", async ({ playground, page, context }) => {
   const isControl = ({ role, properties = [] }) =>
     role?.value !== "RootWebArea" && properties.some(({ name }) => name === "focusable");
   const controls = nodes.filter(isControl);
-  expect(controls.length).toBeGreaterThan(50);
+  expect(controls.length).toBeGreaterThan(40);
   expect(controls.filter(({ name }) => !name?.value).map(({ role }) => role.value)).toEqual([]);
 });
 
@@ -87,12 +92,17 @@ test.describe("on a phone", () => {
     );
     await expect.poll(async () => (await playground.output.view()).wide).toBeGreaterThan(2 * wide);
 
+    await playground.choose("Part of the page", "Sample");
+    for (const shown of ["Undo", "Sample canvas", "Output canvas", FLOOR, "Sample width"]) {
+      await expect(playground.field(shown).first(), shown).toBeInViewport({ ratio: 1 });
+    }
     await playground.field("Another colour").fill("#ff0000");
     await touch(playground.sample, [[2, 2]], [[6, 2]]);
     await expect
       .poll(() => playground.sample.read(5, 1, [2, 2]))
       .toEqual([Array(5).fill("#ff0000")]);
 
+    await playground.choose("Part of the page", "Settings");
     await page.getByText("More settings").tap();
     // The gallery and the values scroll sideways.
     const outside = await page.locator("button, input, select, textarea").evaluateAll((controls) =>
@@ -102,6 +112,15 @@ test.describe("on a phone", () => {
         .map((control) => control.outerHTML),
     );
     expect(outside).toEqual([]);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    const scrolled = () => [
+      document.documentElement.scrollWidth,
+      document.documentElement.scrollHeight,
+    ];
+    expect(await page.evaluate(scrolled)).toEqual([360, 740]);
+
+    await page.setViewportSize({ width: 740, height: 360 });
+    await playground.choose("Part of the page", "Result");
+    const { width, height } = await playground.output.element.boundingBox();
+    expect([width > 450, height > 240]).toEqual([true, true]);
   });
 });

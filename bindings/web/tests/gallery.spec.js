@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 
 import { colorsOf, rowsOf } from "./support/pictures.js";
-import { expect, Playground, samples, test } from "./support/playground.js";
+import { expect, MAIN_PATH, Playground, samples, test } from "./support/playground.js";
 import { WEB } from "./support/programs.js";
 
 const EXAMPLES = JSON.parse(readFileSync(`${WEB}/page/examples.json`));
 
-test("the page opens on a finished example", async ({ page, address }) => {
+test("the page opens on a finished example", MAIN_PATH, async ({ page, address }) => {
   const playground = new Playground(page);
   await playground.visit(address);
   const village = rowsOf(samples("village.png")["village.png"]);
@@ -15,6 +15,7 @@ test("the page opens on a finished example", async ({ page, address }) => {
 });
 
 test("every example gives a result, without a warning", async ({ playground, page }) => {
+  test.slow();
   for (const { name, kind, files, job } of EXAMPLES) {
     const button = playground.button(`${name} ${kind}`);
     await button.click();

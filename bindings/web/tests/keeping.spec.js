@@ -5,6 +5,7 @@ import {
   expect,
   FLOOR,
   lay,
+  MAIN_PATH,
   MEADOW,
   Playground,
   ROOMS,
@@ -29,7 +30,7 @@ async function work(playground) {
   return rows;
 }
 
-test("the picture and the job give what is on the screen", async ({ playground }) => {
+test("the picture and the job give what is on the screen", MAIN_PATH, async ({ playground }) => {
   const rows = await work(playground);
   expect(rowsOf((await playground.download("PNG")).bytes)).toEqual(rows);
 
@@ -38,7 +39,7 @@ test("the picture and the job give what is on the screen", async ({ playground }
   command(folder, "run", "job.toml");
   expect(rowsOf(readFileSync(`${folder}/rooms-output.png`))).toEqual(rows);
 
-  await playground.button("New drawing").click();
+  await playground.press("New drawing");
   await playground.pick({ [job.name]: job.bytes });
   await playground.showing("rooms.png");
   expect(await playground.result()).toEqual(rows);
@@ -65,15 +66,19 @@ test("every format on offer downloads, and a map comes with its files", async ({
   }
 });
 
-test("a link restores the drawing and its settings elsewhere", async ({ playground, browser }) => {
-  const rows = await work(playground);
-  const other = new Playground(await browser.newPage());
-  await other.visit(await playground.link());
-  await expect(other.field("Seed")).toHaveValue(await playground.field("Seed").inputValue());
-  expect(await other.sample.read(8, 8)).toEqual(await playground.sample.read(8, 8));
-  expect(await other.result()).toEqual(rows);
-  await other.page.close();
-});
+test(
+  "a link restores the drawing and its settings elsewhere",
+  MAIN_PATH,
+  async ({ playground, browser }) => {
+    const rows = await work(playground);
+    const other = new Playground(await browser.newPage());
+    await other.visit(await playground.link());
+    await expect(other.field("Seed")).toHaveValue(await playground.field("Seed").inputValue());
+    expect(await other.sample.read(8, 8)).toEqual(await playground.sample.read(8, 8));
+    expect(await other.result()).toEqual(rows);
+    await other.page.close();
+  },
+);
 
 test("a damaged link gets a message, and the page still works", async ({ playground, page }) => {
   const link = await playground.link();
@@ -85,11 +90,32 @@ test("a damaged link gets a message, and the page still works", async ({ playgro
   }
 });
 
-test("a reload loses nothing, undo included", async ({ playground, page }) => {
+test("a reload loses nothing, undo included", MAIN_PATH, async ({ playground, page }) => {
   const rows = await work(playground);
   await playground.set("Width", 20);
+  await playground.saved();
   await page.reload();
   await expect(playground.status).toContainText("20 × 32");
   await playground.press("Undo");
   expect(await playground.result()).toEqual(rows);
+});
+
+test("a map with an absolute path and an accented name downloads whole", async ({ playground }) => {
+  const map = String(MEADOW["meadow.tmx"]).replace('"meadow.tsx"', '"/home/me/art/meadow.tsx"');
+  const art = {
+    "meadow.tsx": MEADOW["meadow.tsx"],
+    "meadow-tiles.png": MEADOW["meadow-tiles.png"],
+  };
+  await playground.pick({ "forêt.tmx": map, ...art });
+  await playground.showing("forêt.tmx");
+  await playground.set("Height", 8);
+  const checked = ["check", "forêt-output.tmx", "--against", "forêt.tmx", "--json"];
+  const { bytes } = await playground.download("TMX");
+  expect(JSON.parse(command(lay(bytes, "map"), ...checked)).status).toBe("ok");
+  // The byte that tells `unzip` which system wrote the names.
+  expect(bytes[bytes.indexOf("PK\x01\x02") + 5]).toBe(3);
+
+  const folder = lay((await playground.download("Job and its files")).bytes, "job");
+  command(folder, "run", "job.toml");
+  expect(JSON.parse(command(folder, ...checked)).status).toBe("ok");
 });

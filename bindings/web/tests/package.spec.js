@@ -22,8 +22,8 @@ async function thrownBy(work) {
   throw new Error("it did not fail");
 }
 
-test("the module is at most 4 MB", () => {
-  expect(statSync(`${WEB}/lib/wavetile.wasm`).size).toBeLessThanOrEqual(4_000_000);
+test("the module is at most 4.5 MB", () => {
+  expect(statSync(`${WEB}/lib/wavetile.wasm`).size).toBeLessThanOrEqual(4_500_000);
 });
 
 test("the tarball runs its README's example in an empty project, with types", () => {

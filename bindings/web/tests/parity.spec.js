@@ -2,7 +2,17 @@
 
 import { readFileSync } from "node:fs";
 
-import { expect, FLOOR, lay, MEADOW, REALM, samples, test, WALL } from "./support/playground.js";
+import {
+  expect,
+  FLOOR,
+  lay,
+  MAIN_PATH,
+  MEADOW,
+  REALM,
+  samples,
+  test,
+  WALL,
+} from "./support/playground.js";
 import { command } from "./support/programs.js";
 
 const tileSet = (name, extension) =>
@@ -40,15 +50,19 @@ const JOBS = {
   "a tile set with levels": [{ tiles: "terrain.json", size: 32 }, tileSet("terrain", "json")],
 };
 
-for (const [index, [name, [keys, files]]] of Object.entries(JOBS).entries()) {
-  test(name, async ({ playground }) => {
-    const job = { ...keys, seed: String(23n ** BigInt(index)) };
-    const folder = lay({ ...files, "job.json": JSON.stringify(job) });
-    command(folder, "run", "job.json", "-o", "cells.json");
-    await playground.open(job, files);
-    await expect(playground.problem).toBeHidden();
-    const { cells } = JSON.parse((await playground.download("JSON")).bytes);
-    expect(new Set(cells.flat(2)).size).toBeGreaterThan(1);
-    expect(cells).toEqual(JSON.parse(readFileSync(`${folder}/cells.json`)).cells);
-  });
-}
+// One page takes all jobs, because starting it costs more than most of them.
+test("each kind of job gives the command's cells", MAIN_PATH, async ({ playground }) => {
+  test.slow();
+  for (const [index, [name, [keys, files]]] of Object.entries(JOBS).entries()) {
+    await test.step(name, async () => {
+      const job = { ...keys, seed: String(23n ** BigInt(index)) };
+      const folder = lay({ ...files, "job.json": JSON.stringify(job) }, name);
+      command(folder, "run", "job.json", "-o", "cells.json");
+      await playground.open(job, files);
+      await expect(playground.problem).toBeHidden();
+      const { cells } = JSON.parse((await playground.download("JSON")).bytes);
+      expect(new Set(cells.flat(2)).size).toBeGreaterThan(1);
+      expect(cells).toEqual(JSON.parse(readFileSync(`${folder}/cells.json`)).cells);
+    });
+  }
+});

@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 
-import { BLACK, changes, CHESS, WHITE } from "./support/pictures.js";
+import { BLACK, changes, CHESS, isNear, WHITE } from "./support/pictures.js";
 import {
   expect,
   FLOOR,
   lay,
+  MAIN_PATH,
   MEADOW,
   REALM,
   ROOMS,
@@ -13,9 +14,7 @@ import {
   WALL,
 } from "./support/playground.js";
 
-const isNear = ([x, y], [atX, atY], reach) => Math.hypot(x - atX, y - atY) <= reach;
-
-test("what is painted stays, whatever the seed", async ({ playground }) => {
+test("what is painted stays, whatever the seed", MAIN_PATH, async ({ playground }) => {
   await playground.open(ROOMS, samples("rooms.png"));
   const free = await playground.result();
   await playground.steerWith("Keep", FLOOR);
@@ -84,6 +83,10 @@ test("a mark holds anywhere in an endless world", async ({ playground }) => {
 const REDONE = {
   "a picture": [ROOMS, samples("rooms.png")],
   "a text map": [{ samples: "dungeon.txt" }, samples("maps/dungeon.txt")],
+  "a text map with ? as a tile": [
+    { samples: "dungeon.txt" },
+    { "dungeon.txt": String(samples("maps/dungeon.txt")["dungeon.txt"]).replaceAll(".", "?") },
+  ],
   "a Tiled map": [{ samples: "meadow.tmx" }, MEADOW],
   "a tile set with levels": [
     { tiles: "terrain.json" },
@@ -99,6 +102,7 @@ for (const [name, [job, files]] of Object.entries(REDONE)) {
     await playground.output.drag([20, 15]);
     const changed = changes(before, await playground.result());
     await expect(playground.problem).toBeHidden();
+    await expect(playground.page.locator("#warnings")).toBeHidden();
     expect(changed.length).toBeGreaterThan(0);
     // The terrain's trees are drawn over the cells behind them.
     const reach = job.tiles ? 14 : 10.5;
@@ -116,8 +120,14 @@ test("a clash is marked and explained over the last good result", async ({ playg
   await playground.output.drag([3, 2]);
 
   await expect(playground.problem).toContainText("That cannot be done");
-  await expect(playground.problem).toContainText(/mark of #ffffff at 3,2/i);
-  await expect(playground.problem).not.toContainText("--");
+  await expect(playground.problem).toContainText(/mark of +at 3,2/i);
+  await expect(playground.problem.getByRole("img", { name: WHITE }).first()).toBeVisible();
+  await expect(playground.problem).not.toContainText(/--|#/);
+  const [card, view] = [
+    await playground.problem.boundingBox(),
+    await playground.output.element.boundingBox(),
+  ];
+  expect(card.y).toBeGreaterThanOrEqual(view.y + view.height);
   await playground.steerWith("Move");
   expect((await playground.result()).slice(6)).toEqual(good.slice(6));
   const [x, y] = await playground.output.middleOf([0xff, 0x4d, 0x5e]);
@@ -133,8 +143,81 @@ test("a remedy's button applies it", async ({ playground, page }) => {
   await expect(playground.status).toHaveText("Showing the last good result");
   await page.reload();
   await expect(playground.status).toHaveText("Showing the last good result");
-  await playground.press("Turn off wrapping");
+  await playground.press("Turn off Wrapping");
   await expect(playground.field("Wrapping")).toHaveValue("");
   const [row] = await playground.result();
   expect(row.slice(9).sort()).toEqual([BLACK, WHITE]);
+});
+
+test("one press removes a whole stroke that clashes, and spares the earlier one", async ({
+  playground,
+}) => {
+  await playground.open({ samples: "coast.png", size: "48x32", seed: 2 }, samples("coast.png"));
+  const [SEA, FOREST] = ["#1f5a94", "#1f5c40"];
+  await playground.steerWith("Keep", SEA);
+  await playground.output.drag([8, 10], [38, 10]);
+  await playground.settle();
+  await playground.steerWith("Keep", FOREST);
+  await playground.output.drag([8, 11], [38, 11]);
+  await expect(playground.problem.locator("#problem-actions")).toHaveAttribute(
+    "aria-busy",
+    "false",
+  );
+  await expect(playground.problem.getByRole("button")).toHaveText([
+    "Remove the marks at fault",
+    "Take the last change back",
+  ]);
+  await playground.press("Remove the marks at fault");
+  await expect(playground.problem).toBeHidden();
+  await playground.steerWith("Move");
+  expect((await playground.result())[10].slice(8, 39)).toEqual(Array(31).fill(SEA));
+});
+
+test("a remedy that would fail again is not offered", async ({ playground }) => {
+  await playground.open(
+    { ...BOARD, size: "11x12", periodic: true, border: WHITE },
+    { "chess.png": CHESS },
+  );
+  await expect(playground.problem.locator("#problem-actions")).toHaveAttribute(
+    "aria-busy",
+    "false",
+  );
+  await expect(playground.problem.getByRole("button")).toHaveText(["Go back to start"]);
+});
+
+test("a regrow that changes nothing says so", async ({ playground }) => {
+  await playground.open(BOARD, { "chess.png": CHESS });
+  await playground.steerWith("Regrow");
+  await playground.output.drag([5, 5]);
+  await expect(playground.notice).toContainText("Nothing else fits there");
+});
+
+test("a kept tile of a set with levels lies bare", async ({ playground }) => {
+  const files = samples("tilesets/terrain/terrain.json", "tilesets/terrain/terrain.png");
+  await playground.open({ tiles: "terrain.json", size: "24x16", seed: 22 }, files);
+  await expect(playground.field("no_grass")).toHaveCount(0);
+  await playground.steerWith("Keep", "dirt");
+  await playground.output.drag([2, 8], [21, 8]);
+  const { cells } = JSON.parse((await playground.download("JSON")).bytes);
+  const { tiles } = JSON.parse(files["terrain.json"]);
+  const isAir = (name) => tiles.some(({ id, air }) => air && name.startsWith(id));
+  const shown = cells.flatMap((level) => level[8].slice(2, 22)).filter((name) => !isAir(name));
+  expect(shown).toEqual(Array(20).fill("dirt"));
+});
+
+test("a clash in an endless world shows over that world", async ({ playground }) => {
+  await playground.open(BOARD, { "chess.png": CHESS });
+  await playground.field("Endless").check();
+  await playground.settle();
+  await playground.output.drag([14, 6], [-2, 6]);
+  await playground.settle();
+  const before = await playground.output.read(4, 1, [20, 1]);
+  await playground.steerWith("Keep", WHITE);
+  await playground.output.drag([21, 8], [22, 8]);
+  await expect(playground.status).toHaveText("Showing the last good result");
+  await playground.settle();
+  expect(await playground.output.read(4, 1, [20, 1])).toEqual(before);
+  expect(isNear(await playground.output.middleOf([0xff, 0x4d, 0x5e]), [22, 8.5], 1.5)).toBe(true);
+  await playground.press("Remove the marks at fault");
+  await expect(playground.problem).toBeHidden();
 });

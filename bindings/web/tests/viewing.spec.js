@@ -82,6 +82,10 @@ test("playback grows into the result", async ({ playground }) => {
   expect(late).toBeGreaterThan(0);
   await playground.press("Play");
   await expect.poll(() => playground.result()).toEqual(rows);
+
+  await playground.page.getByText("More settings").click();
+  await playground.set("Pattern size", "Soft");
+  await expect(playground.button("Play")).toBeDisabled();
 });
 
 test("an endless world is dragged through, and is the command's", async ({ playground }) => {
@@ -95,6 +99,9 @@ test("an endless world is dragged through, and is the command's", async ({ playg
   await expect.poll(() => output.read(48, 32, [96, 32])).toEqual(far);
   expect(colorsOf(far).length).toBeGreaterThan(1);
   expect(rowsOf((await playground.download("PNG")).bytes)).toEqual(far);
+  await playground.saved();
+  await playground.reload();
+  expect(await output.read(48, 32, [96, 32])).toEqual(far);
 });
 
 test("an endless side view is one row of pieces on the ground", async ({ playground }) => {
@@ -106,4 +113,25 @@ test("an endless side view is one row of pieces on the ground", async ({ playgro
   const [last, below] = await playground.output.read(64, 2, [-8, 39]);
   expect(colorsOf(last)).toEqual(colorsOf(ground));
   expect(colorsOf(below)).toEqual(["clear"]);
+});
+
+test("a setting shows only where the schema says that its key applies", async ({
+  playground,
+  page,
+}) => {
+  await page.getByText("More settings").click();
+  const shown = (...labels) => Promise.all(labels.map((it) => playground.field(it).isVisible()));
+  const labels = ["Colour count", "Symmetry", "Wrapping"];
+  expect(await shown(...labels)).toEqual([true, true, true]);
+  await playground.field("Endless").check();
+  expect(await shown(...labels)).toEqual([true, true, false]);
+  await playground.example("Roguelike");
+  await playground.showing("dungeon.txt");
+  expect(await shown(...labels)).toEqual([false, true, true]);
+  // Its job has a border and connects its floor, neither of which an endless world can.
+  await playground.field("Endless").check();
+  await expect(playground.status).toHaveText("Endless: drag to explore");
+  await playground.example("Pipes");
+  await playground.showing("pipes.toml");
+  expect(await shown(...labels)).toEqual([false, false, true]);
 });

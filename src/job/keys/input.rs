@@ -77,7 +77,7 @@ pub static LEARNING: Group = Group { heading: "Learning", keys: &[
         output's layout; repeat it for each map",
         Text(|to, text| push(&mut to.learning.with, material::parse(text))))
         .repeats().files(material::files)
-        .only_for(Samples).in_chunks(),
+        .only_for_pictures().in_chunks(),
     Key::new("ignore", "VALUE",
         "Cells with this value are no part of the sample: gaps between examples, or something erased",
         Text(|to, text| push(&mut to.learning.ignore, values::name(text))))
@@ -86,7 +86,7 @@ pub static LEARNING: Group = Group { heading: "Learning", keys: &[
     Key::switch("even-light",
         "Remove slow changes of brightness from a photo first",
         |to| to.learning.cleaning.even_light = true)
-        .only_for(Samples).in_chunks(),
+        .only_for_pictures().in_chunks(),
     Key::new("colors", "K",
         "Reduce pictures to K colours first, 2 to 256: for a smaller palette, or to remove noise",
         Text(|to, text| put(&mut to.learning.cleaning.colors, values::whole(text, 2..=256_u16))))

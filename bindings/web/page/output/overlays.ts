@@ -1,9 +1,9 @@
 // What is drawn over the result.
 
-import type { Point } from "../layout.js";
 import type { Stage } from "../stage.js";
-import { keyOf, type Marks, placeOf } from "../state/project.js";
-import type { Solution } from "../worker/tasks.js";
+import { type Area, areaOf, cellsOf, moved, type Point, without } from "../state/area.js";
+import { type Marks, placeOf } from "../state/steps.js";
+import type { Swatches } from "../worker/swatches.js";
 
 const TROUBLE = "#ff4d5e";
 
@@ -14,7 +14,7 @@ export class Overlay {
   ) {}
 
   /** Each mark as a picture of its value, with `inset` of a cell left free all round. */
-  marks(marks: Marks, { swatches: { names, strip } }: Solution, inset: number): void {
+  marks(marks: Marks, { names, strip }: Swatches, inset: number): void {
     const indices = new Map(names.map((name, index) => [name, index]));
     const [side, share] = [strip.width / names.length, 1 - 2 * inset];
     this.context.imageSmoothingEnabled = false;
@@ -27,36 +27,31 @@ export class Overlay {
     }
   }
 
-  outline(keys: Iterable<string>, color: string): void {
-    const cells = new Set([...keys].map((key) => keyOf(placeOf(key))));
+  outline(area: Area, color: string): void {
+    const { layout } = this.stage;
     this.context.beginPath();
-    for (const key of cells) {
-      const cell = placeOf(key);
-      if (this.stage.layout.isSquare) this.#rim(cell, cells);
-      else this.#ring(cell, 0.3 * this.stage.layout.boxOf(cell).width);
-    }
+    if (layout.isSquare) this.#rim(area);
+    else for (const cell of cellsOf(area)) this.#ring(cell, 0.3 * layout.boxOf(cell).width);
     this.#stroke(color, 1.5);
   }
 
   trouble(places: Point[]): void {
     const [main] = places;
     if (!main) return;
-    this.outline(places.map(keyOf), TROUBLE);
+    this.outline(areaOf(places), TROUBLE);
     this.context.beginPath();
     this.#ring(main, Math.max(2.5, 22 * this.stage.pixel));
     this.#stroke(TROUBLE, 4);
   }
 
-  /** The sides of a square that it shares with none of `cells`. */
-  #rim({ x, y }: Point, cells: ReadonlySet<string>): void {
-    const edge = (left: number, top: number, right: number, down: number) => {
+  #rim(area: Area): void {
+    const edge = (left: number, top: number, right: number, bottom: number) => {
       this.context.moveTo(left, top);
-      this.context.lineTo(left + right, top + down);
+      this.context.lineTo(right, bottom);
     };
-    if (!cells.has(keyOf({ x, y: y - 1 }))) edge(x, y, 1, 0);
-    if (!cells.has(keyOf({ x, y: y + 1 }))) edge(x, y + 1, 1, 0);
-    if (!cells.has(keyOf({ x: x - 1, y }))) edge(x, y, 0, 1);
-    if (!cells.has(keyOf({ x: x + 1, y }))) edge(x + 1, y, 0, 1);
+    for (const [y, ...ends] of area) for (const x of ends) edge(x, y, x, y + 1);
+    for (const [y, from, to] of without(area, moved(area, 0, 1))) edge(from, y, to, y);
+    for (const [y, from, to] of without(area, moved(area, 0, -1))) edge(from, y + 1, to, y + 1);
   }
 
   #ring(cell: Point, radius: number): void {

@@ -1,204 +1,235 @@
-// The output: solves the project after each change, and shows the last good result.
+// The output: shows the solver's last good result, and takes the strokes that steer it.
 
 import { button, element, find, input } from "../dom.js";
-import { type Box, Layout, type Point } from "../layout.js";
+import { type Box, Layout } from "../layout.js";
+import { tellBriefly } from "../notice.js";
+import type { Opener } from "../opener.js";
+import { thumbnailOf } from "../recent.js";
 import { type Scene, Stage, type Stroke } from "../stage.js";
-import type { History } from "../state/history.js";
-import { keyOf, type Project, revised } from "../state/project.js";
-import { Cancelled, Client } from "../worker/client.js";
-import type { Solution } from "../worker/tasks.js";
+import { type Area, cellsOf, disc, moved, union, within } from "../state/area.js";
+import { VARIANTS } from "../state/limits.js";
+import { markingOf, takesMarks, withStep } from "../state/project.js";
+import { areaOfMarks, keyOf } from "../state/steps.js";
+import type { Workspace } from "../state/workspace.js";
+import { inWords } from "../wording.js";
+import { Looks } from "./looks.js";
 import { Overlay } from "./overlays.js";
 import { Playback } from "./playback.js";
 import { Problems } from "./problems.js";
-import { steered, under } from "./steering.js";
+import { type Shown, Solver } from "./solver.js";
+import { markedArea, regrownArea, steered } from "./steering.js";
 import { Tools } from "./tools.js";
-import { plainly } from "./wording.js";
-import { World } from "./world.js";
+import { type Piece, World } from "./world.js";
 
-export interface Shown {
-  project: Project;
-  solution: Solution;
-}
+const UNCHANGED =
+  "Nothing else fits there, so that part stayed as it was. Brush over a larger part.";
 
 export class OutputPanel implements Scene {
-  shown: Shown | undefined;
+  readonly solver: Solver;
   readonly problems: Problems;
-  readonly #client = new Client();
+  readonly tools: Tools;
+  readonly #work: Workspace;
   readonly #stage = new Stage(find("output", HTMLCanvasElement), this);
-  readonly #tools = new Tools(() => this.#stage.redraw());
   readonly #playback = new Playback(() => this.#stage.redraw());
+  readonly #looks = new Looks(() => this.#stage.redraw());
+  /** It outlasts its document until the next one has a result or a failure, so nothing flickers. */
+  #shown: Shown | undefined;
+  #visit = 0;
   #world: World | undefined;
-  #brushed = new Set<string>();
-  #isSolving = false;
+  #brushed: Area = [];
 
-  constructor(
-    readonly history: History,
-    readonly onShown: () => void,
-  ) {
-    this.problems = new Problems(history);
+  constructor(readonly opener: Opener) {
+    const work = (this.#work = opener.work);
+    this.tools = new Tools(() => this.#stage.redraw());
+    this.solver = new Solver(work);
+    this.problems = new Problems(this.solver, opener);
     button("zoom-in").onclick = () => this.#stage.zoomIn();
     button("zoom-out").onclick = () => this.#stage.zoomOut();
-    button("fit").onclick = () => this.#stage.fit();
+    button("fit").onclick = () => {
+      this.#stage.fit();
+      if (this.#world) work.note({ place: undefined });
+    };
     input("repeat").onchange = () => this.#frame();
     input("endless").onchange = () =>
-      history.commit({ ...history.project, endless: input("endless").checked });
+      work.commit({ ...work.project, endless: input("endless").checked });
     button("clear-marks").onclick = () =>
-      history.commit(revised(history.project, { keep: {}, sketch: {} }));
+      work.commit(withStep(work.project, { tool: "unmark", area: markedArea(work.project) }));
+    this.#stage.onMove = () => {
+      if (this.#world && this.solver.shown) work.note({ place: this.#stage.place });
+    };
+    this.solver.onProgress = (done) => (find("progress", HTMLProgressElement).value = done);
+    this.solver.follow(() => this.#update());
   }
 
   /** The piece of an endless world that is in the middle of the view. */
   get chunk(): string | null {
-    return this.#world
-      ? keyOf(this.#world.middle(this.#stage.layout.cellsIn(this.#stage.visible)))
-      : null;
-  }
-
-  /** Returns whether it ended in its own right, and not because a newer solve began. */
-  async solve(project: Project): Promise<boolean> {
-    this.#world?.close();
-    this.#client.cancel();
-    this.#playback.reset();
-    input("endless").checked = project.endless;
-    button("clear-marks").disabled =
-      Object.keys({ ...project.keep, ...project.sketch }).length === 0;
-    const bar = find("progress", HTMLProgressElement);
-    bar.removeAttribute("value");
-    this.#setSolving(true);
-    try {
-      const solution = await this.#client.run("solve", project, (done) => (bar.value = done));
-      this.#show({ project, solution });
-    } catch (error) {
-      if (error instanceof Cancelled) return false;
-      this.#fail(error as Error);
-    }
-    this.#setSolving(false);
-    return true;
+    if (!this.#work.project.endless) return null;
+    const visible = this.#stage.layout.cellsIn(this.#stage.visible);
+    return keyOf(this.#world?.middle(visible) ?? { x: 0, y: 0 });
   }
 
   brush(): number {
-    return this.#tools.side;
+    return this.tools.side;
   }
 
   draw(context: CanvasRenderingContext2D, visible: Box): void {
-    if (!this.shown) return;
-    const { solution } = this.shown;
-    const picture = this.#playback.frame ?? solution.picture;
-    const { layout } = this.#stage;
-    const pieces =
-      this.#world?.look(layout.cellsIn(visible)) ?? this.#copies().map((box) => ({ box, picture }));
-    for (const { box, picture } of pieces) {
-      if (picture) this.#stage.place(context, picture, { ...box, ...layout.offsetOf(box) });
+    const { layout, pixel } = this.#stage;
+    const pieces = this.#world?.look(layout.cellsIn(visible)) ?? this.#copies();
+    // The ragged edges of hexagons meet between pixels, so a wider copy lies under each piece.
+    for (const spill of layout.isSquare || pieces.length < 2 ? [0] : [pixel, 0]) {
+      for (const { box, picture } of pieces) {
+        const { x, y } = layout.offsetOf(box);
+        const [width, height] = [box.width + 2 * spill, box.height + 2 * spill];
+        if (picture)
+          this.#stage.paint(context, picture, { x: x - spill, y: y - spill, width, height });
+      }
     }
     this.#showActivity();
-
-    const { project } = this.history;
-    const { brush, name } = this.#tools;
-    const overlay = new Overlay(context, this.#stage);
-    if (brush === "sketch" || brush === "erase") {
-      overlay.marks(project.sketch, solution, 0.2);
-      overlay.outline(Object.keys(project.sketch), "#8fd3ff");
-    }
-    if (brush) {
-      if (project !== this.shown.project) overlay.marks(project.keep, solution, 0);
-      overlay.outline(Object.keys(project.keep), "#fff");
-    }
-    if (name !== undefined && (brush === "keep" || brush === "sketch")) {
-      const wet = Object.fromEntries([...this.#brushed].map((key) => [key, name]));
-      overlay.marks(wet, solution, 0);
-    }
-    overlay.outline(this.#brushed, "#ffc857");
-    overlay.trouble(this.problems.places);
+    if (this.solver.shown) this.#drawMarks(new Overlay(context, this.#stage), this.solver.shown);
   }
 
   startStroke(): Stroke | undefined {
-    const { brush, side, name } = this.#tools;
-    if (!brush || !this.shown) return undefined;
-    const { solution } = this.shown;
-    const cells = (this.#brushed = new Set<string>());
-    const abandon = () => (this.#brushed = new Set());
+    const [{ brush, side, name }, { shown }] = [this.tools, this.solver];
+    // Until the document that was chosen shows, a stroke would be aimed at another's picture.
+    if (!brush || !shown || this.opener.isBusy) return undefined;
+    const abandon = () => (this.#brushed = []);
     return {
-      touch: (center) => {
-        for (const cell of under(center, side).flatMap((at) => this.#inOutput(at, solution))) {
-          cells.add(keyOf(cell));
-        }
-      },
+      touch: (center) => (this.#brushed = union(this.#brushed, this.#onOutput(disc(center, side)))),
       finish: () => {
+        const [area, { project }] = [this.#brushed, this.#work];
         abandon();
-        if (cells.size === 0) return;
-        this.history.commit(steered(this.history.project, brush, { cells, name, solution }));
+        const isCurrent = this.solver.isCurrent && this.solver.shown === shown;
+        const brushed = { area, name, solution: shown.solution, isCurrent };
+        const next = area.length > 0 ? steered(project, brush, brushed) : project;
+        if (next !== project) this.#work.commit(next);
       },
       abandon,
     };
   }
 
-  /** The cell of the output that is drawn at this place, if any. */
-  #inOutput(at: Point, { width, height }: Solution): Point[] {
-    if (this.#world) return [at];
-    const holds = ({ x, y }: Box) =>
-      at.x >= x && at.y >= y && at.x < x + width && at.y < y + height;
-    return this.#copies()
-      .filter(holds)
-      .map(({ x, y }) => ({ x: at.x - x, y: at.y - y }));
+  #drawMarks(overlay: Overlay, { solution: { swatches } }: Shown): void {
+    const [{ project }, { brush, name }] = [this.#work, this.tools];
+    const { keep, sketch } = markingOf(project);
+    if (brush === "unmark" && !project.endless) overlay.outline(regrownArea(project), "#ffc857");
+    if (takesMarks(project) && (brush === "sketch" || brush === "unmark")) {
+      overlay.marks(sketch, swatches, 0.2);
+      overlay.outline(areaOfMarks(sketch), "#8fd3ff");
+    }
+    if (takesMarks(project) && (brush ?? this.solver.failure)) {
+      if (!this.solver.isCurrent) overlay.marks(keep, swatches, 0);
+      overlay.outline(areaOfMarks(keep), "#fff");
+    }
+    if (name !== undefined && (brush === "keep" || brush === "sketch")) {
+      const wet = cellsOf(this.#brushed).map((cell) => [keyOf(cell), name] as const);
+      overlay.marks(Object.fromEntries(wet), swatches, 0);
+    }
+    overlay.outline(this.#brushed, "#ffc857");
+    overlay.trouble(this.problems.places);
   }
 
-  /** Where the result is drawn: once, or three times along each axis that may have a seam. */
-  #copies(): Box[] {
-    const { width = 1, height = 1 } = this.shown?.solution ?? {};
-    const wraps = this.shown?.project.job.periodic;
+  /** The cells of the output that are drawn at these places. */
+  #onOutput(area: Area): Area {
+    if (this.#world) return area;
+    return union(...this.#copies().map(({ box }) => within(moved(area, -box.x, -box.y), box)));
+  }
+
+  /** The result once, or three times along each axis that may have a seam, or among its variants. */
+  #copies(): Piece[] {
+    if (!this.#shown) return [];
+    const { width, height, variants, picture: first } = this.#shown.solution;
+    const at = (x: number, y: number) => ({ x: x * width, y: y * height, width, height });
+    if (variants.length > 0) {
+      return [first, ...variants].map((picture, index) => {
+        return { box: at(index % VARIANTS.width, Math.floor(index / VARIANTS.width)), picture };
+      });
+    }
+    const [picture, wraps] = [
+      this.#playback.frame ?? this.#looks.picture,
+      this.#shown.project.job.periodic,
+    ];
     const steps = (other: string) =>
       input("repeat").checked && wraps !== other ? [-1, 0, 1] : [0];
-    return steps("x").flatMap((y) =>
-      steps("y").map((x) => ({ x: x * width, y: y * height, width, height })),
-    );
+    return steps("x").flatMap((y) => steps("y").map((x) => ({ box: at(x, y), picture })));
   }
 
   #frame(): void {
-    if (!this.shown) return;
-    const { width, height, picture } = this.shown.solution;
-    const [first = { x: 0, y: 0 }] = this.#copies();
-    const { x, y } = this.#world ? { x: -width / 4, y: -height / 4 } : first;
-    const aspect = picture.height / height / (picture.width / width);
-    this.#stage.frame({ x, y, width: width - 2 * x, height: height - 2 * y }, aspect);
+    if (!this.#shown) return;
+    const { width, height, picture } = this.#shown.solution;
+    const boxes = this.#copies().map(({ box }) => box);
+    const [first = { x: 0, y: 0 }, last = first] = [boxes[0], boxes.at(-1)];
+    // A material fills the view, with enough of its copies to show any seam.
+    const isClose = this.#world ?? (boxes.length > 1 && this.#shown.solution.maps.length > 0);
+    const home = isClose
+      ? { x: -width / 4, y: -height / 4, width: 1.5 * width, height: 1.5 * height }
+      : { ...first, width: last.x + width - first.x, height: last.y + height - first.y };
+    this.#stage.frame(home, picture.height / height / (picture.width / width));
   }
 
-  #show(shown: Shown): void {
-    const { project, solution } = shown;
-    this.shown?.solution.picture.close();
-    this.shown = shown;
-    this.#stage.layout = new Layout(solution.landmarks);
-    const hears = { piece: () => this.#stage.redraw(), failure: this.#fail.bind(this) };
-    this.#world = project.endless ? new World(project, solution, this.#client, hears) : undefined;
-    this.problems.showSuccess(solution.warnings);
-    element("rules").textContent = plainly(solution.note ?? "");
-    this.#tools.show(project, solution);
-    this.#playback.reset(project.endless ? undefined : project);
-    input("repeat").disabled = project.endless;
-    const { width, height, depth } = solution;
-    const size = [width, height, ...(depth > 1 ? [depth] : [])].join(" × ");
-    element("status").textContent = project.endless ? "Endless: drag to explore" : size;
-    this.#frame();
-    this.onShown();
-  }
-
-  #fail(error: Error): void {
-    this.problems.showFailure(error);
-    // The message keeps to the other side, so that it does not hide the place.
-    const { x, width } = this.#stage.visible;
-    element("problem").classList.toggle("aside", (this.problems.places[0]?.x ?? x) > x + width / 2);
-    element("status").textContent = this.shown ? "Showing the last good result" : "No result";
-    this.#stage.redraw();
-  }
-
-  #setSolving(isSolving: boolean): void {
-    this.#isSolving = isSolving;
+  #update(): void {
+    const [{ shown, failure, isSolving, isCurrent }, { project }] = [this.solver, this.#work];
+    if (!shown) this.#stage.abandon();
+    if (shown !== this.#shown && (shown ?? failure)) this.#show(shown);
+    if (isSolving) find("progress", HTMLProgressElement).removeAttribute("value");
+    this.#world?.pause(isSolving);
+    this.#playback.reset(isCurrent && shown?.solution.canPlay ? this.solver.order() : undefined);
+    this.problems.show();
+    input("endless").checked = project.endless;
+    button("clear-marks").disabled = !takesMarks(project) || markedArea(project).length === 0;
     element("result").classList.toggle("solving", isSolving);
+    element("result").classList.toggle("stale", !shown);
     element("result").ariaBusy = "true";
-    if (!this.shown) this.#showActivity();
+    element("status").textContent = this.#status();
+    if (!this.#stage.canvas.checkVisibility()) this.#showActivity();
     this.#stage.redraw();
+    const [trouble] = this.problems.places;
+    // The card takes its room first.
+    if (failure && trouble)
+      requestAnimationFrame(() => requestAnimationFrame(() => this.#stage.reveal(trouble)));
+  }
+
+  #status(): string {
+    const { shown, failure } = this.solver;
+    if (!shown) return failure ? "No result" : "Growing…";
+    if (failure) return "Showing the last good result";
+    if (shown.project.endless) return "Endless: drag to explore";
+    const { width, height, depth, variants } = shown.solution;
+    const size = [width, height, ...(depth > 1 ? [depth] : [])].join(" × ");
+    return variants.length > 0 ? `${variants.length + 1} variants of ${size}` : size;
+  }
+
+  #show(shown: Shown | undefined): void {
+    const [before, isNewDocument] = [this.#world, this.#visit !== this.#work.visit];
+    before?.pause(true);
+    [this.#shown, this.#world] = [shown, undefined];
+    if (!shown) return;
+    this.#visit = this.#work.visit;
+    const { project, solution } = shown;
+    this.#stage.layout = new Layout(solution.landmarks);
+    if (project.endless) {
+      const hears = { piece: () => this.#stage.redraw(), failure: this.#hearWorldFail.bind(this) };
+      this.#world = new World(shown, this.solver.client, hears, isNewDocument ? undefined : before);
+    }
+    element("rules").replaceChildren(...inWords(solution.note ?? ""));
+    this.tools.show(shown);
+    this.#looks.show(solution);
+    input("repeat").disabled = project.endless || solution.variants.length > 0;
+    if (isNewDocument)
+      input("repeat").checked = Boolean(project.job.with ?? project.job.regrow === "edges");
+    this.#frame();
+    const { place } = this.#work.summary;
+    if (isNewDocument) this.#stage.fit();
+    if (this.#world && place && (isNewDocument || !before)) this.#stage.place = place;
+    this.#work.note({ thumbnail: thumbnailOf(solution.picture) });
+    if (solution.isUnchanged) tellBriefly(UNCHANGED);
+  }
+
+  #hearWorldFail(error: Error): void {
+    if (!this.solver.failure) this.solver.fail(error);
   }
 
   /** The result counts as busy until it has been drawn. */
   #showActivity(): void {
-    element("result").ariaBusy = String(this.#isSolving || this.#world?.isComplete === false);
+    const isBusy = this.solver.isSolving || this.#world?.isComplete === false;
+    element("result").ariaBusy = String(isBusy);
   }
 }

@@ -1,7 +1,7 @@
 import { button, input } from "../dom.js";
 import { attempt } from "../notice.js";
-import type { Project } from "../state/project.js";
 import { Client } from "../worker/client.js";
+import type { Order } from "../worker/growing.js";
 
 const MILLISECONDS = 3500;
 
@@ -10,7 +10,7 @@ export class Playback {
   /** What to show in place of the result. */
   frame: ImageBitmap | undefined;
   #frames: ImageBitmap[] = [];
-  #project: Project | undefined;
+  #order: Order | undefined;
   #animation: number | undefined;
   readonly #client = new Client();
   readonly #slider = input("frame");
@@ -26,20 +26,20 @@ export class Playback {
     };
   }
 
-  /** With no project there is nothing to play. */
-  reset(project?: Project): void {
+  /** With no order there is nothing to play. */
+  reset(order?: Order): void {
     this.#client.cancel();
     this.#pause();
     for (const frame of this.#frames) frame.close();
-    [this.#project, this.#frames, this.frame] = [project, [], undefined];
+    [this.#order, this.#frames, this.frame] = [order, [], undefined];
     this.#slider.hidden = true;
-    button("play").disabled = !project;
+    button("play").disabled = !order;
   }
 
   async #play(): Promise<void> {
-    if (this.#project && this.#frames.length === 0) {
+    if (this.#order && this.#frames.length === 0) {
       this.#client.cancel();
-      this.#frames = await this.#client.run("playback", this.#project);
+      this.#frames = await this.#client.run("playback", this.#order);
     }
     const last = this.#frames.length - 1;
     const first = this.frame ? this.#slider.valueAsNumber : 0;

@@ -1,90 +1,73 @@
 // What each brush on the output does to the project.
 
-import type { Point } from "../layout.js";
-import { edited, type Frozen, keyOf, placeOf, type Project, revised } from "../state/project.js";
-import type { Solution } from "../worker/tasks.js";
+import { spellColor } from "../sample/drawing.js";
+import { type Area, cellsOf, overlap, type Point, union } from "../state/area.js";
+import { markingOf, type Project, withStep } from "../state/project.js";
+import { areaOfMarks, keyOf, type Marks, type Step } from "../state/steps.js";
+import type { Solution } from "../worker/solution.js";
 
-export type Brush = "keep" | "sketch" | "redo" | "erase";
+export type Brush = Step["tool"];
 
 export interface Brushed {
-  /** As `X,Y`. */
-  cells: ReadonlySet<string>;
+  area: Area;
   /** The value in hand, or nothing for what is there already. */
   name: string | undefined;
+  /** What the user saw, and whether that is the result of the project as it is now. */
   solution: Solution;
-}
-
-/** Cells around a new mark that make room for it, once a part has been redone. */
-const ROOM = 6;
-
-/** The cells of a round brush. */
-export function under(center: Point, side: number): Point[] {
-  const reach = Math.floor(side / 2);
-  const offsets = Array.from({ length: side }, (_, index) => index - reach);
-  return offsets
-    .flatMap((y) => offsets.map((x) => ({ x, y })))
-    .filter(({ x, y }) => Math.hypot(x, y) <= reach + 0.5)
-    .map(({ x, y }) => ({ x: center.x + x, y: center.y + y }));
+  isCurrent: boolean;
 }
 
 function nameAt({ names, cells, width, height }: Solution, { x, y }: Point, z: number): string {
-  return names[cells[(z * height + y) * width + x] ?? 0] ?? "";
+  const at = (z * height + y) * width + x;
+  return names?.[cells[at] ?? 0] ?? spellColor(new DataView(cells.buffer).getUint32(4 * at));
 }
 
-function frozenBut(free: ReadonlySet<string>, solution: Solution): Frozen {
-  const each = <T>(length: number, make: (index: number) => T) =>
-    Array.from({ length }, (_, index) => make(index));
-  return each(solution.depth, (z) =>
-    each(solution.height, (y) =>
-      each(solution.width, (x) =>
-        free.has(keyOf({ x, y })) ? null : nameAt(solution, { x, y }, z),
-      ),
-    ),
-  );
-}
-
-function outside(marks: Project["keep"], cells: ReadonlySet<string>): Project["keep"] {
-  const others = Object.entries(marks).filter(([key]) => !cells.has(keyOf(placeOf(key))));
-  return Object.fromEntries(others);
-}
-
-function marksOf({ cells, name, solution }: Brushed): Project["keep"] {
+function marksOf({ area, name, solution }: Brushed): Marks {
   const levels = Array.from({ length: solution.depth }, (_, z) => z);
-  const marks = [...cells].flatMap((key): [string, string][] =>
-    name === undefined
-      ? levels.map((z) => [
-          solution.depth > 1 ? `${key},${z}` : key,
-          nameAt(solution, placeOf(key), z),
-        ])
-      : [[key, name]],
-  );
+  const marks = cellsOf(area).flatMap((cell): [string, string][] => {
+    const key = keyOf(cell);
+    if (name !== undefined) return [[solution.hasLevels ? `${key},top` : key, name]];
+    return levels.map((z) => [levels.length > 1 ? `${key},${z}` : key, nameAt(solution, cell, z)]);
+  });
   return Object.fromEntries(marks);
 }
 
-export function steered(project: Project, brush: Brush, brushed: Brushed): Project {
-  const { cells, name, solution } = brushed;
-  switch (brush) {
+export function markedArea(project: Project): Area {
+  const { keep, sketch } = markingOf(project);
+  return union(areaOfMarks(keep), areaOfMarks(sketch));
+}
+
+export function regrownArea({ steps }: Project): Area {
+  return union(...steps.map((step) => (step.tool === "regrow" ? step.area : [])));
+}
+
+/** Takes back the latest regrown part that the brush touches. */
+function withoutRegrown(project: Project, area: Area): Project {
+  const { steps, endless } = project;
+  const index = steps.findLastIndex((step) => step.tool === "regrow" && overlap(step.area, area));
+  if (index < 0 || endless) return project;
+  // The later steps now work on another picture, so they must not pass for the ones that they were.
+  const later = steps.slice(index + 1).map((step) => ({ ...step }));
+  return { ...project, steps: [...steps.slice(0, index), ...later] };
+}
+
+/** Returns the same project if the stroke does nothing. */
+export function steered(project: Project, tool: Brush, brushed: Brushed): Project {
+  const { area, name, isCurrent } = brushed;
+  switch (tool) {
     case "keep": {
-      const keep = { ...outside(project.keep, cells), ...marksOf(brushed) };
-      if (project.endless) return { ...project, keep };
-      // Marking what is there must not stir the rest, and neither may a mark after a redo.
-      if (name === undefined) return { ...project, keep, frozen: frozenBut(cells, solution) };
-      if (!project.frozen) return { ...project, keep };
-      const room = [...cells].flatMap((key) => under(placeOf(key), 2 * ROOM + 1).map(keyOf));
-      return { ...project, keep, frozen: frozenBut(new Set(room), solution) };
+      const isMet = name === undefined && isCurrent;
+      return withStep(project, { tool, marks: marksOf(brushed), isMet });
     }
     case "sketch":
-      return revised(project, { sketch: { ...project.sketch, ...marksOf(brushed) } });
-    case "erase":
-      return {
-        ...project,
-        keep: outside(project.keep, cells),
-        sketch: outside(project.sketch, cells),
-      };
-    case "redo": {
-      // A template rather than an edit, because a job can then make the same result.
-      const seed = BigInt.asUintN(64, BigInt(String(project.job.seed ?? 0)) + 1n).toString();
-      return { ...project, job: edited(project.job, { seed }), frozen: frozenBut(cells, solution) };
+      return withStep(project, { tool, marks: marksOf(brushed) });
+    case "unmark":
+      return overlap(markedArea(project), area)
+        ? withStep(project, { tool, area })
+        : withoutRegrown(project, area);
+    case "regrow": {
+      const turns = project.steps.map((step) => (step.tool === "regrow" ? step.turn : 0));
+      return withStep(project, { tool, area, turn: Math.max(0, ...turns) + 1 });
     }
   }
 }

@@ -1,35 +1,52 @@
 // The pieces of an endless world that are in view, made nearest the middle first.
 
-import type { Box, Point } from "../layout.js";
-import { keyOf, type Project } from "../state/project.js";
-import type { Client } from "../worker/client.js";
-import type { Solution } from "../worker/tasks.js";
+import type { Box } from "../layout.js";
+import type { Point } from "../state/area.js";
+import type { Project } from "../state/project.js";
+import { keyOf } from "../state/steps.js";
+import { Cancelled, type Client } from "../worker/client.js";
+import type { Solution } from "../worker/solution.js";
+import type { Shown } from "./solver.js";
+
+export interface Piece {
+  box: Box;
+  /** Nothing until it has been made. */
+  picture: ImageBitmap | HTMLCanvasElement | undefined;
+}
 
 /** Pieces out of view are dropped beyond this many bytes of pixels. */
 const MAX_BYTES = 256 << 20;
 
 export class World {
+  readonly project: Project;
+  readonly home: Solution;
   readonly #pieces: Map<string, ImageBitmap>;
+  /** What was in view before the last change, which shows until it is made again. */
+  readonly #stale = new Map<string, ImageBitmap | undefined>();
   #wanted: Point[] = [];
   #isWorking = false;
-  #isClosed = false;
+  #isPaused = false;
+  #hasFailed = false;
 
   constructor(
-    readonly project: Project,
-    readonly home: Solution,
+    { project, solution }: Shown,
     readonly client: Client,
     readonly hears: { piece: () => void; failure: (error: Error) => void },
+    before: World | undefined,
   ) {
-    this.#pieces = new Map([["0,0", home.picture]]);
+    [this.project, this.home] = [project, solution];
+    this.#pieces = new Map([["0,0", solution.picture]]);
+    if (before?.home.width !== solution.width || before.home.height !== solution.height) return;
+    for (const key of before.#wanted.map(keyOf)) this.#stale.set(key, before.#pictureAt(key));
   }
 
   get isComplete(): boolean {
-    return this.#isClosed || this.#wanted.every((at) => this.#pieces.has(keyOf(at)));
+    return this.#next() === undefined;
   }
 
-  /** It makes no more pieces, but still shows those that it has. */
-  close(): void {
-    this.#isClosed = true;
+  /** While it is paused it makes no pieces, but still shows those that it has. */
+  pause(isPaused: boolean): void {
+    this.#isPaused = isPaused;
   }
 
   /** The piece in the middle of these cells. */
@@ -42,7 +59,7 @@ export class World {
   }
 
   /** The pieces that hold these cells, from the back, each with its picture if it has been made. */
-  look(visible: Box): { box: Box; picture: ImageBitmap | undefined }[] {
+  look(visible: Box): Piece[] {
     const { width, height } = this.home;
     const span = (start: number, length: number, side: number) => {
       const first = Math.floor(start / side);
@@ -59,12 +76,17 @@ export class World {
     void this.#work();
     return places.map((at) => ({
       box: { x: at.x * width, y: at.y * height, width, height },
-      picture: this.#pieces.get(keyOf(at)),
+      picture: this.#pictureAt(keyOf(at)),
     }));
   }
 
+  #pictureAt(key: string): ImageBitmap | undefined {
+    return this.#pieces.get(key) ?? this.#stale.get(key);
+  }
+
   #next(): Point | undefined {
-    return this.#isClosed ? undefined : this.#wanted.find((at) => !this.#pieces.has(keyOf(at)));
+    if (this.#isPaused || this.#hasFailed) return undefined;
+    return this.#wanted.find((at) => !this.#pieces.has(keyOf(at)));
   }
 
   async #work(): Promise<void> {
@@ -80,8 +102,8 @@ export class World {
         this.hears.piece();
       }
     } catch (error) {
-      if (!this.#isClosed) this.hears.failure(error as Error);
-      this.close();
+      this.#hasFailed = !(error instanceof Cancelled);
+      if (this.#hasFailed && !this.#isPaused) this.hears.failure(error as Error);
     }
     this.#isWorking = false;
   }

@@ -2,7 +2,7 @@ import { encode } from "fast-png";
 
 import type { Bytes } from "../../package/index.js";
 import { contextOf, make } from "../dom.js";
-import type { Point } from "../layout.js";
+import type { Point } from "../state/area.js";
 
 /** `0xRRGGBBAA`. */
 export type Color = number;

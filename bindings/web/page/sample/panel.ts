@@ -1,21 +1,35 @@
-// The sample: a pixel editor for a picture, and a preview and its text for anything else.
+// The samples: a pixel editor for a picture, and a preview and its text for anything else.
 
 import type { Bytes } from "../../package/index.js";
-import { button, choose, chosen, element, find, input } from "../dom.js";
+import { button, choose, chosen, element, fill, find, gestureIn, input, showTabs } from "../dom.js";
 import { attempt } from "../notice.js";
+import type { Opener } from "../opener.js";
 import { type Scene, Stage, type Stroke } from "../stage.js";
-import type { History } from "../state/history.js";
 import { MAX_EDITED_SIDE, MAX_EDITED_TEXT_BYTES } from "../state/limits.js";
-import { baseName, extensionOf, isPicture, withoutExtension } from "../state/names.js";
-import { inputOf, newProject, type Project, withInput } from "../state/project.js";
+import { roleOf } from "../state/material.js";
+import { baseName, extensionOf, isPicture, stemOf, withoutExtension } from "../state/names.js";
+import { inputsOf, mapsOf, newProject, type Project, withInput } from "../state/project.js";
+import { newDocument, type Workspace } from "../state/workspace.js";
 import { Client } from "../worker/client.js";
 import { CLEAR, Drawing, parseColor } from "./drawing.js";
 import { Palette } from "./palette.js";
 
-const TOOL = "sample-tool";
-const TYPING_PAUSE = 400;
+const [TOOL, TABS] = ["sample-tool", "sample-tabs"];
+/** Typing that rests this long starts another undo step. */
+const TYPING_PAUSE = 1500;
+
+function blankDrawing(): Project {
+  const files = { "drawing.png": Drawing.from(16, 16, () => parseColor("#27304a")).toPng() };
+  const job = { samples: ["drawing.png"], size: "72x48", periodic: "xy", seed: 1 };
+  return newProject("drawing", files, job);
+}
+
+function pathsOf(project: Project): string[] {
+  return [...inputsOf(project), ...mapsOf(project).map(({ input }) => input)];
+}
 
 export class SamplePanel implements Scene {
+  readonly #work: Workspace;
   readonly #stage = new Stage(find("sample", HTMLCanvasElement), this);
   readonly #text = find("sample-text", HTMLTextAreaElement);
   readonly #previews = new Client();
@@ -24,27 +38,32 @@ export class SamplePanel implements Scene {
   });
   /** A browser's decoder rounds translucent colours, so our own files are not decoded again. */
   readonly #drawings = new WeakMap<Bytes, Drawing>();
-  #shown: Project | undefined;
+  /** Which of the project's samples and maps is shown. */
+  #index = 0;
+  #shown: { files: Project["files"]; path: string; visit: number } | undefined;
   #drawing: Drawing | undefined;
   #picture: ImageBitmap | HTMLCanvasElement | undefined;
 
-  constructor(readonly history: History) {
+  constructor(opener: Opener) {
+    this.#work = opener.work;
     const sides = [input("sample-width"), input("sample-height")] as const;
     for (const side of sides) {
+      const gesture = gestureIn(side);
       side.max = String(MAX_EDITED_SIDE);
       side.onchange = () => {
-        if (!sides.every((each) => each.reportValidity())) return;
+        if (side.value === side.defaultValue || !sides.every((it) => it.reportValidity())) return;
         const resized = this.#drawing?.resized(sides[0].valueAsNumber, sides[1].valueAsNumber);
-        if (resized) this.#commit(resized);
+        if (resized) this.#commit(resized, gesture());
       };
     }
-    button("new").onclick = () => {
-      const files = { "drawing.png": Drawing.from(16, 16, () => parseColor("#27304a")).toPng() };
-      const job = { samples: ["drawing.png"], size: "72x48", periodic: "xy", seed: 1 };
-      history.commit(newProject("drawing", files, job));
+    button("new").onclick = () =>
+      opener.open("a new drawing", () => Promise.resolve(newDocument(blankDrawing(), true)));
+    element(TABS).onchange = () => {
+      this.#index = Number(chosen(TABS));
+      attempt(() => this.#show());
     };
     this.#followTyping();
-    history.follow(() => attempt(() => this.#show(history.project)));
+    this.#work.follow(() => attempt(() => this.#show()));
   }
 
   brush(): number {
@@ -54,7 +73,7 @@ export class SamplePanel implements Scene {
   draw(context: CanvasRenderingContext2D): void {
     if (!this.#picture) return;
     const { width, height } = this.#picture;
-    this.#stage.place(context, this.#picture, { x: 0, y: 0, width, height });
+    this.#stage.paint(context, this.#picture, { x: 0, y: 0, width, height });
     if (!this.#drawing || this.#stage.pixel > 1 / 7) return;
     context.beginPath();
     for (let x = 0; x <= width; x++) context.rect(x, 0, 0, height);
@@ -85,57 +104,64 @@ export class SamplePanel implements Scene {
     };
   }
 
-  #commit(drawing: Drawing): void {
-    const { project } = this.history;
-    const [path, png] = [inputOf(project), drawing.toPng()];
+  get #path(): string {
+    return pathsOf(this.#work.project)[this.#index] ?? "";
+  }
+
+  #commit(drawing: Drawing, gesture?: symbol): void {
+    const [path, png] = [this.#path, drawing.toPng()];
     this.#drawings.set(png, drawing);
     const asPng = extensionOf(path) === "png" ? path : `${withoutExtension(path)}.png`;
-    this.history.commit(withInput(project, asPng, png));
+    this.#work.commit(withInput(this.#work.project, path, asPng, png), gesture);
   }
 
   #followTyping(): void {
-    let timer: number | undefined;
-    const commit = () => {
-      if (timer === undefined) return;
-      clearTimeout(timer);
-      timer = undefined;
-      const { project } = this.history;
+    let [gesture, lastKey] = [Symbol(), 0];
+    this.#text.oninput = ({ timeStamp }) => {
+      if (timeStamp > lastKey + TYPING_PAUSE) gesture = Symbol();
+      lastKey = timeStamp;
       const bytes = new TextEncoder().encode(this.#text.value);
-      this.history.commit(withInput(project, inputOf(project), bytes));
-    };
-    this.#text.onblur = commit;
-    this.#text.oninput = () => {
-      clearTimeout(timer);
-      timer = setTimeout(commit, TYPING_PAUSE);
+      this.#work.commit(withInput(this.#work.project, this.#path, this.#path, bytes), gesture);
     };
   }
 
-  async #show(project: Project): Promise<void> {
-    const [before, path] = [this.#shown, inputOf(project)];
-    if (before?.files === project.files && inputOf(before) === path) return;
-    this.#shown = project;
+  async #show(): Promise<void> {
+    const [before, { project, visit }] = [this.#shown, this.#work];
+    const [paths, isNew] = [pathsOf(project), before?.visit !== visit];
+    if (isNew || this.#index >= paths.length) this.#index = 0;
+    const path = this.#path;
+    const label = (each: string) => (project.job.with ? roleOf(each) : undefined) ?? stemOf(each);
+    showTabs(TABS, paths.map(label), this.#index);
+    if (!isNew && before?.files === project.files && before.path === path) return;
+
+    const shown = (this.#shown = { files: project.files, path, visit });
+    this.#stage.abandon();
     this.#previews.cancel();
     const bytes = Object.hasOwn(project.files, path) ? project.files[path] : undefined;
     element("sample-title").textContent = project.job.tiles ? "Tile set" : "Sample";
     element("sample-name").textContent = baseName(path);
     this.#showText(path, bytes);
 
+    const isEditable = isPicture(path) && inputsOf(project).includes(path);
     let drawing = bytes && this.#drawings.get(bytes);
     let picture: ImageBitmap | undefined;
     if (!drawing) {
       this.#drawing = undefined;
-      picture = await this.#pictureOf(project, bytes);
-      if (this.#shown !== project) return;
+      this.#stage.canvas.ariaBusy = "true";
+      picture = await this.#pictureOf(project, path, bytes);
+      if (this.#shown !== shown) return;
       const isSmall = picture && Math.max(picture.width, picture.height) <= MAX_EDITED_SIDE;
-      if (picture && isSmall && isPicture(path)) drawing = Drawing.of(picture);
+      if (picture && isSmall && isEditable) drawing = Drawing.of(picture);
     }
     [this.#drawing, this.#picture] = [drawing, drawing?.toCanvas() ?? picture];
     const { width = 1, height = 1 } = this.#picture ?? {};
+    this.#stage.canvas.ariaBusy = "false";
     element("editor").hidden = !drawing;
-    element("too-large").hidden = !picture || !isPicture(path) || drawing !== undefined;
-    input("sample-width").valueAsNumber = width;
-    input("sample-height").valueAsNumber = height;
-    if (drawing) this.#palette.show(drawing.colors(), before?.name !== project.name);
+    element("too-large").hidden = !picture || !isEditable || drawing !== undefined;
+    element("too-large").textContent = `At ${width} × ${height} it is too large to draw on here.`;
+    fill(input("sample-width"), width);
+    fill(input("sample-height"), height);
+    if (drawing) this.#palette.show(drawing.colors(), isNew);
     this.#stage.frame({ x: 0, y: 0, width, height });
   }
 
@@ -148,11 +174,16 @@ export class SamplePanel implements Scene {
   }
 
   /** Nothing if the input is broken, which the output reports. */
-  async #pictureOf(project: Project, bytes?: Bytes): Promise<ImageBitmap | undefined> {
+  async #pictureOf(project: Project, path: string, bytes?: Bytes) {
+    const asked = this.#shown;
+    const drawnByLibrary = async () =>
+      this.#shown === asked ? this.#previews.run("preview", { project, path }) : undefined;
     const loading =
-      bytes && isPicture(inputOf(project))
-        ? createImageBitmap(new Blob([bytes]), { colorSpaceConversion: "none" })
-        : this.#previews.run("preview", project);
+      bytes && isPicture(path)
+        ? createImageBitmap(new Blob([bytes]), { colorSpaceConversion: "none" }).catch(
+            drawnByLibrary,
+          )
+        : drawnByLibrary();
     return loading.catch(() => undefined);
   }
 }

@@ -9,6 +9,9 @@ export interface Timeline {
 
 /** The project, with undo and redo for every change to it. */
 export class History {
+  /** Whether the last change went on with a gesture, so that more are likely to follow. */
+  isMidGesture = false;
+  #gesture: symbol | undefined;
   readonly #listeners: (() => void)[] = [];
 
   constructor(public timeline: Timeline) {}
@@ -23,25 +26,29 @@ export class History {
     listener();
   }
 
-  commit(project: Project): void {
+  /** Changes in a row that have the same `gesture` make one undo step. */
+  commit(project: Project, gesture?: symbol): void {
     const { past, present } = this.timeline;
-    this.#go({ past: [...past, present].slice(-MAX_UNDOS), present: project, future: [] });
+    const goesOn = gesture !== undefined && gesture === this.#gesture;
+    const steps = goesOn ? past : [...past, present].slice(-MAX_UNDOS);
+    this.change({ past: steps, present: project, future: [] }, gesture);
   }
 
   undo(): void {
     const { past, present, future } = this.timeline;
     const last = past.at(-1);
-    if (last) this.#go({ past: past.slice(0, -1), present: last, future: [present, ...future] });
+    if (last) this.change({ past: past.slice(0, -1), present: last, future: [present, ...future] });
   }
 
   redo(): void {
     const { past, present, future } = this.timeline;
     const [next, ...rest] = future;
-    if (next) this.#go({ past: [...past, present], present: next, future: rest });
+    if (next) this.change({ past: [...past, present], present: next, future: rest });
   }
 
-  #go(timeline: Timeline): void {
-    this.timeline = timeline;
+  protected change(timeline: Timeline, gesture?: symbol): void {
+    this.isMidGesture = gesture !== undefined && gesture === this.#gesture;
+    [this.timeline, this.#gesture] = [timeline, gesture];
     for (const listener of this.#listeners) listener();
   }
 }

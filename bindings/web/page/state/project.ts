@@ -2,28 +2,25 @@
 
 import type { Bytes, JobFile } from "../../package/index.js";
 import { narrowed } from "./keys.js";
+import { type Marking, markingAfter, NO_MARKS, type Step } from "./steps.js";
 
-/** A value's name for each marked cell, by `X,Y` or `X,Y,Z`. */
-export type Marks = Readonly<Record<string, string>>;
+export type Files = Readonly<Record<string, Bytes>>;
 
-/** Names by level, row and column, with `null` where the result is to be made anew. */
-export type Frozen = readonly (readonly (readonly (string | null)[])[])[];
-
-export interface Project {
+/** Its own marks steer the whole output. Each step then changes a part of that. */
+export interface Project extends Marking {
   readonly name: string;
-  readonly files: Readonly<Record<string, Bytes>>;
+  readonly files: Files;
   readonly job: JobFile;
-  readonly keep: Marks;
-  readonly sketch: Marks;
-  /** What the redo brush left alone. */
-  readonly frozen: Frozen | null;
+  readonly steps: readonly Step[];
   readonly endless: boolean;
+  /** Keys that do not go with the job's `regrow`, and come back when that goes. */
+  readonly parked: JobFile;
 }
 
 export type JobEdits = Readonly<Record<string, JobFile[string] | null>>;
 
-export function newProject(name: string, files: Project["files"], job: JobFile): Project {
-  return { name, files, job: forPage(job), keep: {}, sketch: {}, frozen: null, endless: false };
+export function newProject(name: string, files: Files, job: JobFile): Project {
+  return { name, files, job: forPage(job), ...NO_MARKS, steps: [], endless: false, parked: {} };
 }
 
 /** The page sees to writing and timing itself. */
@@ -36,36 +33,75 @@ export function edited(job: JobFile, edits: JobEdits): JobFile {
   return Object.fromEntries(entries.filter(([, value]) => value !== null)) as JobFile;
 }
 
-/** A change that calls for a whole new result. */
+/** The values of a key that can repeat. */
+export function listOf(value: JobFile[string] | undefined): string[] {
+  return [value ?? []].flat().map(String);
+}
+
+const markings = new WeakMap<Project, Marking>();
+
+/** The marks that stand after all steps. */
+export function markingOf(project: Project): Marking {
+  const marking = markings.get(project) ?? project.steps.reduce<Marking>(markingAfter, project);
+  markings.set(project, marking);
+  return marking;
+}
+
+/** A job that regrows its sample starts from a finished picture, which marks would contradict. */
+export function takesMarks({ job, endless }: Project): boolean {
+  return endless || job.regrow === undefined;
+}
+
+/** A change that calls for a whole new result. The marks stay. */
 export function revised(project: Project, changes: Partial<Project>): Project {
-  return { ...project, frozen: null, ...changes };
+  const { keep, sketch } = markingOf(project);
+  return { ...project, keep, sketch, steps: [], ...changes };
 }
 
 export function withEdits(project: Project, edits: JobEdits): Project {
-  return revised(project, { job: edited(project.job, edits) });
+  return revised(project, { job: forPage(edited(project.job, edits)) });
 }
 
-/** The path of the tile set or the first sample. */
-export function inputOf({ job }: Pick<Project, "job">): string {
-  return String([job.tiles ?? job.samples ?? ""].flat()[0] ?? "");
+/** Until the user holds on to some of the picture, a mark steers the whole of it. */
+export function withStep(project: Project, step: Step): Project {
+  const holdsPicture = step.tool === "regrow" || (step.tool === "keep" && step.isMet);
+  return holdsPicture || project.steps.length > 0
+    ? { ...project, steps: [...project.steps, step] }
+    : { ...project, ...markingAfter(project, step) };
 }
 
-export function withInput(project: Project, path: string, bytes: Bytes): Project {
-  const old = inputOf(project);
+/** Regrows this region of the sample, or with none grows a new output again. */
+export function withRegion(project: Project, regrow: string | null): Project {
+  const whole = { ...project.parked, ...project.job };
+  const unfit = regrow === null ? [] : regrow === "edges" ? ["size"] : ["size", "periodic"];
+  const entries = Object.entries(whole);
+  const parked = Object.fromEntries(entries.filter(([key]) => unfit.includes(key)));
+  const rest = Object.fromEntries(entries.filter(([key]) => !unfit.includes(key)));
+  const job = edited({ ...(regrow === "edges" && { periodic: "xy" }), ...rest }, { regrow });
+  return revised(project, { job, parked });
+}
+
+/** The path of the tile set, or of each sample. */
+export function inputsOf({ job }: Pick<Project, "job">): string[] {
+  return listOf(job.tiles ?? job.samples);
+}
+
+export function inputOf(project: Pick<Project, "job">): string {
+  return inputsOf(project)[0] ?? "";
+}
+
+/** The other maps of a material. As in the library, `input` ends with the first file's extension. */
+export function mapsOf({ job }: Pick<Project, "job">): { input: string; output: string }[] {
+  return listOf(job.with).map((pair) => {
+    const [, input = pair, output = ""] = /^(.*?\.\w+)=(.*)$/.exec(pair) ?? [];
+    return { input, output };
+  });
+}
+
+/** Puts a file in place of the input `old`. */
+export function withInput(project: Project, old: string, path: string, bytes: Bytes): Project {
+  const inputs = inputsOf(project).map((input) => (input === old ? path : input));
+  const job = edited(project.job, project.job.tiles ? { tiles: path } : { samples: inputs });
   const others = Object.entries(project.files).filter(([name]) => name !== old);
-  const samples = [project.job.samples ?? []].flat().map(String);
-  const job: JobEdits = project.job.tiles
-    ? { tiles: path }
-    : { samples: [path, ...samples.slice(1)] };
-  const files = Object.fromEntries([...others, [path, bytes]]);
-  return revised(withEdits(project, job), { files });
-}
-
-export function placeOf(key: string): { x: number; y: number } {
-  const [x = 0, y = 0] = key.split(",").map(Number);
-  return { x, y };
-}
-
-export function keyOf({ x, y }: { x: number; y: number }): string {
-  return `${x},${y}`;
+  return revised(project, { job, files: Object.fromEntries([...others, [path, bytes]]) });
 }

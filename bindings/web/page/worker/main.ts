@@ -11,7 +11,7 @@ function report(message: Report): void {
 onmessage = async ({ data: { module, task, argument } }: MessageEvent<Order>) => {
   let shown = 0;
   const onProgress = (progress: number) => {
-    if (progress >= shown + 0.01) report({ progress: (shown = progress) });
+    if (Math.abs(progress - shown) >= 0.01) report({ progress: (shown = progress) });
   };
   try {
     await (loaded ??= load(module));

@@ -1,8 +1,12 @@
 // Draws cells for the screen. The library gives a text map one colour a character; here it gets
 // the characters too.
 
-import type { Grid, Pixels, Prepared } from "../../package/index.js";
+import { type Generated, type Grid, type Pixels, prepare } from "../../package/index.js";
+import type { Prepared } from "../../package/index.js";
 import { type Box, LANDMARKS } from "../layout.js";
+import { isPicture } from "../state/names.js";
+import type { Project } from "../state/project.js";
+import { using } from "./using.js";
 
 const GLYPH = { width: 12, height: 22 };
 /** Beyond this the characters could not be read anyway. */
@@ -17,6 +21,24 @@ export async function pictureOf(prepared: Prepared, grid: Grid): Promise<ImageBi
   const isText = prepared.kind === "characters";
   const hasGlyphs = isText && grid.depth === 1 && grid.cells.length <= MAX_GLYPHS;
   return hasGlyphs ? withGlyphs(grid, prepared.names(), pixels) : bitmapOf(pixels);
+}
+
+/** Only a result knows the objects that stand on its cells. */
+export function resultPicture(prepared: Prepared, result: Generated): Promise<ImageBitmap> {
+  return prepared.kind === "characters" ? pictureOf(prepared, result) : bitmapOf(result.pixels());
+}
+
+/** A picture of an input that the browser cannot draw by itself. */
+export async function preview({ project, path }: { project: Project; path: string }) {
+  const { tiles, layer = null, level = null } = project.job;
+  // The loosest rules take the least time to learn.
+  const rules = isPicture(path)
+    ? { n: "soft" }
+    : { n: 1, likeness: 0, layer, ...(level && { level }) };
+  const job = tiles ? { tiles: path } : { samples: path, ...rules };
+  return using(await prepare(job, project.files), (prepared) =>
+    tiles ? bitmapOf(prepared.sheet()) : pictureOf(prepared, prepared.sample(0)),
+  );
 }
 
 /** The boxes that a `Layout` takes, or nothing if cells are squares. */

@@ -1,67 +1,39 @@
-// Prepares projects, and learns again only when it must.
+// Prepares a project's job, without what was painted on the output, and learns again only when it must.
 
 import { type JobFile, prepare, type Prepared } from "../../package/index.js";
 import { narrowed } from "../state/keys.js";
 import { MAX_OUTPUT_CELLS } from "../state/limits.js";
-import type { Project } from "../state/project.js";
-import { guidesOf } from "./guides.js";
+import type { Files, Project } from "../state/project.js";
 
-export interface Ready {
-  /** Without what was painted on the output. */
-  plain: Prepared;
-  steered: Prepared;
-  files: Project["files"];
-}
+let last: { plain: Prepared; files: Files } | undefined;
 
-let last: { ready: Ready; files: Project["files"]; signature: string } | undefined;
-
-function areEqual(a: Project["files"], b: Project["files"]): boolean {
+export function areEqual(a: Files, b: Files): boolean {
   // It compares bytes far faster than a loop would.
   return indexedDB.cmp(Object.entries(a), Object.entries(b)) === 0;
 }
 
-function without(keys: readonly string[]): Record<string, null> {
-  return Object.fromEntries(keys.map((key) => [key, null]));
-}
-
-function jobOf({ job, endless }: Project): JobFile {
+export function jobOf({ job, endless }: Project): JobFile {
   return endless ? { ...narrowed(job, "chunks"), chunk: "0,0" } : job;
 }
 
-export async function ready(project: Project): Promise<Ready> {
-  const signature = JSON.stringify({ ...project, files: null });
-  const same = last && areEqual(last.files, project.files) ? last : undefined;
-  if (same?.signature === signature) return same.ready;
-
-  const job = jobOf(project);
-  const earlier = same?.ready.plain;
-  const plain = earlier
-    ? earlier.adapt({ ...without(Object.keys(earlier.job)), version: 1, ...job })
-    : await prepare(job, project.files);
-  try {
-    const next = await steer(project, plain);
-    last?.ready.plain.free();
-    last?.ready.steered.free();
-    last = { ready: next, files: project.files, signature };
-    return next;
-  } catch (error) {
-    plain.free();
-    throw error;
-  }
+/** Prepares this job from the same files as `earlier`, which saves learning if it can. */
+export function adapted(earlier: Prepared, job: JobFile): Prepared {
+  const cleared = Object.fromEntries(Object.keys(earlier.job).map((key) => [key, null]));
+  return earlier.adapt({ ...cleared, version: 1, ...job });
 }
 
-async function steer(project: Project, plain: Prepared): Promise<Ready> {
+/** It stays valid until the next call. */
+export async function plainOf(project: Project): Promise<Prepared> {
+  const [job, { files }] = [jobOf(project), project];
+  const plain =
+    last && areEqual(last.files, files) ? adapted(last.plain, job) : await prepare(job, files);
+  last?.plain.free();
+  last = { plain, files };
   const { width, height, depth } = plain;
   if (width * height * depth > MAX_OUTPUT_CELLS) {
     throw new Error(
-      `${width}x${height} is too large for this page; lower the size, or use the command`,
+      `${width} × ${height} is too large for this page. Lower the size, or use the command.`,
     );
   }
-  const guides = guidesOf(project, plain);
-  const files = { ...project.files, ...guides.files };
-  const steered =
-    Object.keys(guides.files).length > 0
-      ? await prepare({ ...plain.job, ...guides.edits }, files)
-      : plain.adapt(guides.edits);
-  return { plain, steered, files };
+  return plain;
 }

@@ -31,6 +31,21 @@ export function changes(before, after) {
   );
 }
 
+export const isNear = ([x, y], [atX, atY], reach) => Math.hypot(x - atX, y - atY) <= reach;
+
+/** A picture in which nearly every pixel has a colour of its own, as in a photo. */
+export function photo(width, height, tint = [1, 0.8, 0.6]) {
+  let state = 1;
+  const grain = () => (state = (state * 48271) % 2147483647) % 48;
+  const data = Uint8Array.from({ length: 3 * width * height }, (_, at) => {
+    const [x, y] = [Math.floor(at / 3) % width, Math.floor(at / 3 / width)];
+    return (
+      tint[at % 3] * (110 + 70 * Math.sin(x / 5 + 2 * Math.sin(y / 7)) * Math.cos(y / 6)) + grain()
+    );
+  });
+  return Buffer.from(encode({ width, height, data, channels: 3 }));
+}
+
 export const [BLACK, WHITE] = ["#000000", "#ffffff"];
 
 /** Its rules allow only the two chessboards. */

@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
 import { test as base, expect } from "@playwright/test";
-import { unzipSync } from "fflate";
+import { unzipSync, zipSync } from "fflate";
 
 import { CHESS, spell } from "./pictures.js";
 import { sample, serve } from "./programs.js";
@@ -41,7 +41,8 @@ class Canvas {
 
   /** The middle, in cells, of all that is drawn in this colour. */
   async middleOf(rgb) {
-    const [x, y] = await this.element.evaluate((canvas, rgb) => {
+    const [x, y] = await this.element.evaluate(async (canvas, rgb) => {
+      await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
       const found = Array.from({ length: data.length / 4 }, (_, at) => at).filter((at) =>
         rgb.every((channel, index) => data[4 * at + index] === channel),
@@ -88,22 +89,70 @@ export class Playground {
   }
 
   async settle() {
+    await expect(this.page.locator("#opening")).toBeHidden();
     await expect(this.page.getByRole("region", { name: "Result" })).toHaveAttribute(
       "aria-busy",
       "false",
     );
   }
 
+  /** Holds back all solving and opening, as a slow machine would, until the returned call. */
+  async stall() {
+    await this.page.evaluate(() => {
+      const [held, post] = [[], Worker.prototype.postMessage];
+      Worker.prototype.postMessage = function (message) {
+        held.push(() => post.call(this, message));
+      };
+      globalThis.release = () => {
+        Worker.prototype.postMessage = post;
+        for (const send of held) send();
+      };
+    });
+    return () => this.page.evaluate(() => globalThis.release());
+  }
+
+  /** The page in another tab of the same browser. */
+  async otherTab(address) {
+    const other = new Playground(await this.page.context().newPage());
+    await other.visit(address);
+    return other;
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.settle();
+  }
+
+  /** Waits until what has been changed so far is in the browser's database. */
+  async saved() {
+    await this.button("Recent").click();
+    await expect(this.page.getByRole("dialog", { name: "Recent" })).toBeVisible();
+    const names = await this.page.locator(".document > span").allInnerTexts();
+    await this.page.keyboard.press("Escape");
+    return names.map((name) => name.split("\n")[0].trim());
+  }
+
+  async example(name) {
+    await this.page.getByRole("button", { name: new RegExp(`^${name} `) }).click();
+  }
+
+  /** Answers the question that the page asks. */
+  async answer(label) {
+    await this.page.locator("#question").getByRole("button", { name: label, exact: true }).click();
+    await this.settle();
+  }
+
   async showing(name) {
     await expect(this.page.locator("#sample-name")).toHaveText(name);
+    await expect(this.sample.element).toHaveAttribute("aria-busy", "false");
     await this.settle();
   }
 
   /** The output as it is on the screen, once it is done. */
   async result() {
     await this.settle();
-    const side = async (label) => Number(await this.field(label).inputValue());
-    return this.output.read(await side("Width"), await side("Height"));
+    const side = async (id) => Number(await this.page.locator(id).inputValue());
+    return this.output.read(await side("#width"), await side("#height"));
   }
 
   field(label) {
@@ -156,7 +205,12 @@ export class Playground {
   }
 
   async download(label) {
-    await this.button("Download").click();
+    await this.page.locator("#download").click();
+    return this.take(label);
+  }
+
+  /** Presses a button of the open download dialog. */
+  async take(label) {
     const started = this.page.waitForEvent("download");
     await this.button(label).click();
     const download = await started;
@@ -179,12 +233,20 @@ export function samples(...paths) {
 
 export const MEADOW = samples("maps/meadow.tmx", "maps/meadow.tsx", "maps/meadow-tiles.png");
 export const REALM = samples("maps/realm.tmx", "maps/realm-tiles.png");
+/** Marks a test that `npm run test:firefox` runs too. */
+export const MAIN_PATH = { tag: "@main" };
 export const ROOMS = { samples: "rooms.png", size: "48x32", seed: 5 };
 export const [WALL, FLOOR] = ["#1d1a2b", "#e8d5ae"];
 
+/** An archive of these files. */
+export function zipOf(files) {
+  const entries = Object.entries(files).map(([path, content]) => [path, Buffer.from(content)]);
+  return zipSync(Object.fromEntries(entries));
+}
+
 /** Writes files, or those in an archive, into the test's own folder, and returns that. */
-export function lay(files) {
-  const folder = test.info().outputPath("files");
+export function lay(files, name = "files") {
+  const folder = test.info().outputPath(name);
   for (const [path, bytes] of Object.entries(Buffer.isBuffer(files) ? unzipSync(files) : files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), bytes);

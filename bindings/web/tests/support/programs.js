@@ -21,6 +21,10 @@ export const launchOptions = {
   args: ["--disable-gpu", "--disable-quic"],
 };
 
+export const firefoxOptions = {
+  executablePath: process.env.FIREFOX ?? onPath("firefox-esr") ?? onPath("firefox"),
+};
+
 /** Serves `dist` on a free port, and not at the root, since it must work under any path. */
 export async function serve() {
   const env = { ...process.env, PORT: "0", BASE: "/any/path/" };
