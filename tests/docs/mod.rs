@@ -22,7 +22,8 @@ fn scratch() -> tempfile::TempDir {
 }
 
 fn pages() -> Vec<PathBuf> {
-    let manual = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["docs", "docs/reference"].map(|name| fs::read_dir(root().join(name)).unwrap());
+    let manual = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
     let manual = manual.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     manual.chain(["README.md", "samples/README.md"].map(|name| root().join(name))).collect()
 }
@@ -107,7 +108,7 @@ fn links_lead_somewhere() {
 
 #[test]
 fn the_manual_states_the_distances_of_its_pictures() {
-    let page = fs::read_to_string(root().join("docs/real-art.md")).unwrap();
+    let page = fs::read_to_string(root().join("docs/tuning.md")).unwrap();
     let folder = scratch();
     for command in page.lines().filter(|line| line.contains("-o mix-")) {
         let words: Vec<_> = command.split(' ').collect();
