@@ -14,8 +14,20 @@ use crate::formats::Assets;
 use crate::job::Job;
 use crate::job::keys::{self, Dash, Group, Key, Setter, words};
 
-/// Help lists these first, and the others under their group.
-const EVERYDAY: [&str; 6] = ["output", "size", "periodic", "seed", "scale", "n"];
+/// `-h` lists only these, each with a shorter help than `--help` has.
+const EVERYDAY: [(&str, &str); 11] = [
+    ("output", "Where to write; the extension picks the format"),
+    ("size", "Size of the output, in pixels or tiles"),
+    ("periodic", "Make the output tile seamlessly"),
+    ("seed", "The same seed gives the same output"),
+    ("with", "Also grow a normal, height or other map of the material"),
+    ("regrow", "Redo only a part: X,Y,WxH, holes, edges or inside"),
+    ("connect", "Join all cells with this value, such as the floor"),
+    ("jump", "Make a platform level that can be crossed"),
+    ("variations", "Make K results"),
+    ("scale", "Enlarge pictures K times"),
+    ("n", "How strictly the output must match the sample"),
+];
 
 /// Which keys a command takes.
 pub trait TakesKeys {
@@ -32,9 +44,9 @@ impl<T: TakesKeys> Args for Flags<T> {
         let flags = T::GROUPS.iter().flat_map(|group| {
             group.keys.iter().map(|key| {
                 let flag = flag(key, T::IS_COMPLETE);
-                match EVERYDAY.iter().position(|&name| name == key.name) {
-                    Some(place) => flag.display_order(place),
-                    None => flag.help_heading(group.heading),
+                match EVERYDAY.iter().position(|&(name, _)| name == key.name) {
+                    Some(at) => flag.display_order(at).help(EVERYDAY[at].1).long_help(key.help),
+                    None => flag.help_heading(group.heading).hide_short_help(true),
                 }
             })
         });

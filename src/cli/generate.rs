@@ -12,14 +12,16 @@ use crate::job::{Diagnostic, Job, values};
 
 const GENERATE_EXAMPLES: &str = "\
 Examples:
-  A seamless texture:
-    wavetile generate sample.png -o texture.png --size 256 --periodic
+  A larger, seamless material:
+    wavetile generate wall.png -o big.png --size 1024 --periodic --with normal.png=big-normal.png
+  A photo made seamless, at its own size:
+    wavetile generate photo.jpg -o tile.png --regrow edges --even-light
   A Tiled map and its preview:
-    wavetile generate level.tmx -o world.tmx -o world.png --size 100x60
+    wavetile generate town.tmx -o world.tmx -o world.png --size 100x60
   A walled dungeon whose floor is all one region, in the terminal:
     wavetile generate rooms.txt -o - --size 70x24 --border '#' --connect .
-  Fill the transparent holes of a picture:
-    wavetile generate sample.png -o mended.png --template holes.png";
+
+-h lists the common flags, and --help all.";
 
 const TILES_EXAMPLES: &str = "\
 Examples:
@@ -47,7 +49,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = GENERATE_EXAMPLES)]
 pub struct Generate {
-    /// Pictures (PNG, JPEG, TGA, TIFF, EXR, Aseprite and more), text maps, CSV or JSON grids, or Tiled maps
+    /// Pictures (PNG, JPEG, TGA, TIFF, EXR, Aseprite and more), text, CSV or JSON maps, Tiled maps or LDtk projects
     #[arg(value_name = "SAMPLE", required = true)]
     samples: Vec<PathBuf>,
     #[command(flatten)]

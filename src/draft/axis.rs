@@ -76,12 +76,12 @@ impl Axis {
         if self.wraps { patches } else { patches.start.max(0)..patches.end.min(self.patches) }
     }
 
-    /// The blocks that hold `patches`, each once. Their seams are moved by `thirds` of a block.
-    pub fn blocks_over(&self, patches: &Range<i64>, thirds: i64) -> Vec<Range<i64>> {
+    /// The blocks that hold `patches`, each once. Their seams are moved by `eighths` of a block.
+    pub fn blocks_over(&self, patches: &Range<i64>, eighths: i64) -> Vec<Range<i64>> {
         let seam = |block: i64| match block {
             ..=0 if !self.wraps => 0,
             _ if !self.wraps && block >= self.blocks => self.patches,
-            _ => scaled(3 * block + thirds, self.patches, 3 * self.blocks),
+            _ => scaled(8 * block + eighths, self.patches, 8 * self.blocks),
         };
         let first = scaled(patches.start, self.blocks, self.patches) - 1;
         let blocks = (first..).map(|block| seam(block)..seam(block + 1));

@@ -172,16 +172,12 @@ impl Blending<'_> {
                     let cells = piece[axis].start.max(start - reach)
                         ..piece[axis].end.min(start - reach + side);
                     Vec::from_iter(cells.map(|cell| {
-                        let from = folded(
-                            i64::from(origin.at[axis]) + cell - start,
-                            planes.size[axis] as i64,
-                            pass.scale.wraps[axis],
-                        );
-                        (
-                            (cell - piece[axis].start) as usize,
-                            from,
-                            fade(cell - start + reach, side),
-                        )
+                        let (from, length) =
+                            (i64::from(origin.at[axis]) + cell - start, planes.size[axis] as i64);
+                        let wraps = pass.scale.wraps[axis];
+                        let trust = if wraps { 1.0 } else { trust(from, length, reach) };
+                        let weight = fade(cell - start + reach, side) * trust;
+                        ((cell - piece[axis].start) as usize, folded(from, length, wraps), weight)
                     }))
                 });
                 for &(y, from_y, share) in &down {
@@ -206,6 +202,13 @@ impl Blending<'_> {
 fn fade(at: i64, length: i64) -> f32 {
     let parabola = ((2 * at + 1) * (2 * (length - at) - 1)) as f32 / (length * length) as f32;
     parabola * parabola
+}
+
+/// A weight that falls to almost nothing over the last `reach` cells of a sample, because the mirror
+/// image beyond its edge would make a crease.
+fn trust(at: i64, length: i64, reach: i64) -> f32 {
+    let inside = ((at.min(length - 1 - at) + 1) as f32 / (reach + 1) as f32).clamp(0.0, 1.0);
+    inside * inside * (3.0 - 2.0 * inside) + 1e-4
 }
 
 /// Brings a place beyond a sample's edge back into it: around if it wraps, and else as in a mirror.

@@ -6,6 +6,7 @@ use multiversion::multiversion;
 
 use super::canvas::{Canvas, LANES};
 use super::confinement::Confinement;
+use super::copies::Copies;
 use super::hints::Pull;
 use super::layout::Zones;
 use super::quota::{Prices, Quota};
@@ -24,6 +25,8 @@ pub struct Matching<'a> {
     pub quota: Option<&'a Quota>,
     /// How hard the quota presses.
     pub price: f32,
+    /// Whether large pieces of the samples cost extra.
+    pub limits_copies: bool,
     pub confinement: &'a Confinement,
     /// Runs of patches that span one course, each of which must come from one place.
     pub spans: &'a [Vec<[usize; 2]>],
@@ -56,13 +59,15 @@ pub fn improve(
     let pulled = pulls.iter().map(|pull| pull.strength).sum::<f32>() / canvas.counts.len() as f32;
     let sketched = free.iter().filter(|patch| patch.sketched.is_some()).count();
     // The mix must give way to what the user asks for.
-    let asked = pulled + sketched as f32 / free.len() as f32;
+    let asked = pulled + sketched as f32 / free.len().max(1) as f32;
     let price = matching.price * (1.0 - 2.0 * asked).max(0.05);
     let mut prices =
         matching.quota.map(|quota| Prices::new(quota, price, free.len())).unwrap_or_default();
     for patch in free.iter() {
         prices.count(scale.number(canvas.origin(patch.place)), 1.0);
     }
+    let mut copies =
+        matching.limits_copies.then(|| Copies::new(canvas, free.iter().map(|patch| patch.place)));
     let ignored_cost = |number: usize| {
         scale
             .ignored
@@ -96,11 +101,13 @@ pub fn improve(
                 }
             }
             prices.count(scale.number(present), -1.0);
+            copies.iter_mut().for_each(|copies| copies.count(canvas, place, present, -1.0));
             consensus.without(canvas, place, &mut wanted);
             let mut best = (f32::INFINITY, present);
             for &origin in candidates.iter().filter(|&&origin| Some(origin) != barred) {
                 let number = scale.number(origin);
                 let price = prices.of(number)
+                    + copies.as_ref().map_or(0.0, |copies| copies.price(canvas, place, origin))
                     + ignored_cost(number)
                     + sketched.map_or(0.0, |(lacks, cost)| f32::from(lacks[number]) * cost);
                 if price < best.0 {
@@ -109,6 +116,7 @@ pub fn improve(
                 }
             }
             prices.count(scale.number(best.1), 1.0);
+            copies.iter_mut().for_each(|copies| copies.count(canvas, place, best.1, 1.0));
             if best.1 != present {
                 canvas.replace(place, best.1);
             }

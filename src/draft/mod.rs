@@ -7,6 +7,7 @@
 mod axis;
 mod canvas;
 mod confinement;
+mod copies;
 mod edges;
 mod heights;
 mod hints;
@@ -47,9 +48,6 @@ use crate::solver::{Cache, Features, Monitor, State};
 
 /// The length of an axis without end. It wraps, but no chunk is that far from another.
 pub const ENDLESS: i64 = 1 << 48;
-/// Cells are picked a piece at a time, and those near a cut depend on where it is. So an endless
-/// draft must be asked for in whole squares of this side.
-pub const WORLD_PIECE_SIDE: i64 = 64;
 pub const MAX_LIKENESS: u8 = 5;
 /// Cells added to an axis that wraps in the draft but not in the output.
 const SEAM_MARGIN: i64 = 4;

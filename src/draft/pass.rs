@@ -26,7 +26,10 @@ pub struct Pass<'a> {
     pub scale: &'a Scale,
     pub axes: [Axis; 2],
     /// How far the borders of its blocks are moved, so that the next pass can repair them.
-    pub thirds: i64,
+    pub eighths: i64,
+    /// Whether the patches that overlap the block above or to the left stay as they are. Otherwise both
+    /// sides of a border change at once, which leaves a seam for a later pass.
+    pub holds_rims: bool,
     /// How often each patch is matched.
     pub rounds: usize,
     /// The random candidates for each patch.
@@ -128,8 +131,18 @@ impl Pass<'_> {
         });
         let places =
             Vec::from_iter(rows.flat_map(|row| columns.clone().map(move |column| [column, row])));
-        let mut free =
-            Vec::from_iter(places.iter().map(|&place| self.free_patch(draft, &canvas, place)));
+        let is_free = |place: &&[usize; 2]| {
+            let is_past_rim = |axis: usize| {
+                let (starts, first) =
+                    (&canvas.starts[axis], block[axis].start - around[axis].start);
+                first == 0
+                    || starts[place[axis]] >= starts[first as usize - 1] + self.scale.side[axis]
+            };
+            !self.holds_rims || (is_past_rim(0) && is_past_rim(1))
+        };
+        let mut free = Vec::from_iter(
+            places.iter().filter(is_free).map(|&place| self.free_patch(draft, &canvas, place)),
+        );
         let pulls = pulls(draft, &self.axes, &canvas);
         if draft.request.regrows {
             hold_kept_patches(&mut canvas, &pulls, &mut free);
@@ -140,8 +153,17 @@ impl Pass<'_> {
         });
         let spans = self.spans(draft, &canvas, &free);
         let (rounds, draws, price) = (self.rounds, self.draws, self.price);
-        let matching =
-            Matching { rounds, draws, quota, price, confinement: &confinement, spans: &spans };
+        let limits_copies =
+            draft.pyramid.samples.are_pictures() && quota.is_some() && request.hints.is_none();
+        let matching = Matching {
+            rounds,
+            draws,
+            quota,
+            price,
+            limits_copies,
+            confinement: &confinement,
+            spans: &spans,
+        };
         improve(&matching, &mut canvas, &mut free, &pulls, random);
         places.into_iter().map(|place| self.scale.number(canvas.origin(place)) as u32).collect()
     }

@@ -1,6 +1,8 @@
 //! Turns overlapping patches into one origin a cell. Each cell copies a cell of the samples, so
 //! nothing appears that they lack.
 
+use std::ops::Range;
+
 use multiversion::multiversion;
 
 use super::Pyramid;
@@ -10,11 +12,20 @@ use super::samples::CellNumber;
 use crate::distance::squared_distance;
 
 /// Returns the origin of each cell of a piece, row by row. `pass` is at full scale.
+///
+/// A patch is judged by all that overlap it, also outside the piece. Otherwise the cuts between
+/// pieces would show, and so would the edge of an output that wraps.
 pub fn pick(pass: &Pass, choices: &Choices, piece: &Ranges, pyramid: &Pyramid) -> Vec<CellNumber> {
-    let patches = [0, 1].map(|axis| pass.axes[axis].patches_over(piece[axis].clone()));
+    let own = [0, 1].map(|axis| pass.axes[axis].patches_over(piece[axis].clone()));
+    let patches = pass.around(&own);
     let canvas =
         Canvas::new(pass.scale, &pass.axes, &patches, pass.inherit((pass, choices), &patches));
-    let (picked, mut origins) = (best_origins(&canvas, pyramid), Vec::with_capacity(count(piece)));
+    let rivals = [0, 1].map(|axis| {
+        let first = patches[axis].start;
+        (own[axis].start - first) as usize..(own[axis].end - first) as usize
+    });
+    let picked = best_origins(&canvas, &rivals, pyramid);
+    let mut origins = Vec::with_capacity(count(piece));
     let [from, to] = [piece[0].start, piece[0].end].map(|x| (x - canvas.corner[0]) as usize);
     for y in piece[1].clone() {
         origins.extend(&picked[(y - canvas.corner[1]) as usize * canvas.size[0]..][from..to]);
@@ -23,9 +34,9 @@ pub fn pick(pass: &Pass, choices: &Choices, piece: &Ranges, pyramid: &Pyramid) -
 }
 
 /// Returns the origin of each cell of a canvas at full scale, row by row. A cell goes to the patch
-/// that agrees best with the others: as a whole and, in a picture, in that very cell.
+/// among `rivals` that agrees best with the others: as a whole and, in a picture, in that very cell.
 #[multiversion(targets("x86_64+avx2"))]
-fn best_origins(canvas: &Canvas, pyramid: &Pyramid) -> Vec<CellNumber> {
+fn best_origins(canvas: &Canvas, rivals: &[Range<usize>; 2], pyramid: &Pyramid) -> Vec<CellNumber> {
     let (samples, scale) = (&pyramid.samples, canvas.scale);
     let ([width, height], channels) = (scale.side, scale.channels);
     // Breaks ties between patches that agree, so that seams fall half way between their middles.
@@ -47,7 +58,8 @@ fn best_origins(canvas: &Canvas, pyramid: &Pyramid) -> Vec<CellNumber> {
     let (mut costs, mut picked) =
         (vec![u32::MAX; canvas.counts.len()], vec![0; canvas.counts.len()]);
     let (mut errors, mut cells) = (vec![0; width * height], vec![0; width * height]);
-    for patch in canvas.patches() {
+    for patch in canvas.patches().filter(|&[x, y]| rivals[0].contains(&x) && rivals[1].contains(&y))
+    {
         let (bytes, mut total) = (scale.patch(canvas.origin(patch)), 0);
         for (y, bytes) in bytes.chunks_exact(scale.row_bytes()).enumerate() {
             total += squared_distance(bytes, &means[canvas.cell(patch, y) * channels..]);

@@ -11,10 +11,12 @@ use super::pass::{Choices, Pass, Ranges, count};
 use super::pick::pick;
 use super::samples::CellNumber;
 use super::stones::{Paving, Stones};
-use super::{Draft, ENDLESS, Preset, Request, Store, WORLD_PIECE_SIDE};
+use super::{Draft, ENDLESS, Preset, Request, Store};
 use crate::error::Error;
 use crate::solver::{Purpose, Random};
 
+/// Cells get their origins in squares of this side, which fit the cache.
+const PIECE_SIDE: i64 = 192;
 /// The bounds on a block's side, in cells of its scale.
 const MAX_BLOCK: usize = 128;
 const MIN_BLOCK: usize = 24;
@@ -29,8 +31,13 @@ const DRAWS: f64 = 4.0;
 const MAX_DRAWS: f64 = 64.0;
 /// The same at the first fine scale, where only patches at a seam are matched.
 const FINE_DRAWS: f64 = 8.0;
+/// How far passes move the borders of their blocks in turn, in eighths of a block. No border falls on
+/// the edge of an output, where a seam would be repeated with every tile.
+const BORDER_SHIFTS: [i64; 4] = [-3, 1, -1, 3];
 /// How often a pass matches each patch.
 const ROUNDS: usize = 2;
+/// How often each patch of the coarsest scale is matched, in all its passes together.
+const FIRST_ROUNDS: usize = 6;
 /// What a patch with nothing of what is sketched costs at the coarsest scale, in spreads.
 const SKETCH_COST: f32 = 8.0;
 /// What is left of that at each finer scale.
@@ -46,10 +53,9 @@ impl Draft<'_> {
             (last.axes[axis].cells - request.size[axis]) * i64::from(request.anchors[axis][1])
         });
         let cells = [0, 1].map(|axis| cells[axis].start + cut[axis]..cells[axis].end + cut[axis]);
-        let side = if request.size[0] == ENDLESS { WORLD_PIECE_SIDE } else { MAX_BLOCK as i64 };
         let pieces = boxes(&cells.clone().map(|cells| {
-            let starts = cells.clone().step_by(side as usize);
-            starts.map(|start| start..cells.end.min(start + side)).collect()
+            let starts = cells.clone().step_by(PIECE_SIDE as usize);
+            starts.map(|start| start..cells.end.min(start + PIECE_SIDE)).collect()
         }));
         let draw = |origins: &(dyn Fn(usize, &Ranges) -> Vec<CellNumber> + Sync)| {
             let stored =
@@ -86,7 +92,7 @@ impl Draft<'_> {
             let chooser = &coarse[coarse.len() - 1];
             let choices = self.choose(coarse, chooser.axes.map(|axis| 0..axis.patches))?;
             let paving = Paving::new((self, stones), last, (chooser, &choices))?;
-            let visible = paving.by_piece(side);
+            let visible = paving.by_piece(PIECE_SIDE);
             return draw(&|number, piece| paving.draw(piece, &visible[number]));
         }
 
@@ -95,7 +101,7 @@ impl Draft<'_> {
         let needed = [0, 1].map(|axis| {
             last.axes[axis].patches_over(cells[axis].start - reach..cells[axis].end + reach)
         });
-        let choices = self.choose(&passes, needed.clone())?;
+        let choices = self.choose(&passes, last.around(&needed))?;
         let heights = heights.map(|heights| {
             if is_whole { heights.with_range(last, &choices, &needed) } else { heights }
         });
@@ -114,7 +120,7 @@ impl Draft<'_> {
         let request = self.request;
         let mut steps = Vec::new();
         for (index, pass) in passes.iter().enumerate().rev() {
-            let spans = [0, 1].map(|axis| pass.axes[axis].blocks_over(&needed[axis], pass.thirds));
+            let spans = [0, 1].map(|axis| pass.axes[axis].blocks_over(&needed[axis], pass.eighths));
             let (mut known, mut missing) = (Vec::new(), Vec::new());
             for block in boxes(&spans) {
                 match request.cache.and_then(|cache| cache.get((index, pass.place(&block)))) {
@@ -187,14 +193,15 @@ impl Draft<'_> {
                 true => 4.0 * FINE_DRAWS * last_coarse / area(scale),
                 false => (DRAWS * last_coarse / area(scale)).min(MAX_DRAWS),
             };
-            let mut add = |rounds: usize, price: f32| {
+            let mut add = |rounds: usize, price: f32, holds_rims: bool| {
                 let sketch = request.sketch.filter(|_| rounds > 0);
                 let lacks =
                     sketch.map(|sketch| sketch.lacks(scale, request.states, request.features));
                 passes.push(Pass {
                     scale,
                     axes,
-                    thirds: passes.len() as i64 % 3 - 1,
+                    eighths: BORDER_SHIFTS[passes.len() % BORDER_SHIFTS.len()],
+                    holds_rims,
                     rounds,
                     draws: draws as usize,
                     price: price * (1.0 + f32::from(request.effort)),
@@ -205,13 +212,17 @@ impl Draft<'_> {
                 })
             };
             if index == 0 {
-                add(0, 0.0);
-                (0..2).for_each(|_| add(ROUNDS + 1, prices[0]));
+                add(0, 0.0, false);
+                // Pieces tend to end on the borders of the first blocks, which would line up a picture's
+                // seams. Short passes move those borders more often, but give a chunk a wider rim.
+                let is_short = pyramid.samples.are_pictures() && request.size[0] != ENDLESS;
+                let rounds = if is_short { 1 } else { FIRST_ROUNDS / 2 };
+                (0..FIRST_ROUNDS / rounds).for_each(|_| add(rounds, prices[0], false));
             } else {
-                add(ROUNDS, prices[1]);
+                add(ROUNDS, prices[1], false);
             }
             if index + 1 == pyramid.scales.len() && !scale.is_fine {
-                add(ROUNDS, prices[2]);
+                add(ROUNDS, prices[2], true);
             }
         }
         passes

@@ -1,8 +1,9 @@
 //! Files to grids of values and back. Nothing here knows about solving.
 //!
 //! `values` says what the numbers in a grid stand for, and `drawing` turns them into pixels. `layered`
-//! holds the layers and objects of editors' maps. Each other folder reads and writes one family of files. Imports point only from `writer` to the file
-//! formats, from those to `drawing` and `codec`, and from those to `values`.
+//! holds the layers and objects of editors' maps. Each other folder reads and writes one family of
+//! files. Imports point only from `writer` to the file formats, from those to `drawing` and `codec`,
+//! and from those to `values`.
 //!
 //! To add an output format for maps, write a [`codec::MapFormat`] in a new module, and give it a
 //! line in the table below. The command, job files and all bindings then offer it.

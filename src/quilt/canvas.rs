@@ -139,6 +139,9 @@ impl<'a> Canvas<'a> {
     /// The cost of `next` one step along `axis` from `origin`.
     #[inline]
     pub fn between(&mut self, origin: Origin, axis: usize, next: Origin) -> u8 {
+        if self.source.continues(origin, axis, next) {
+            return 0;
+        }
         let (direction, classes) = (2 * axis, &self.seams.classes);
         let own = u64::from(classes[direction][origin as usize]);
         let other = u64::from(classes[direction + 1][next as usize]);
@@ -152,8 +155,14 @@ impl<'a> Canvas<'a> {
         })
     }
 
+    /// The cost of four origins that meet, in reading order. Window rules see to corners themselves.
     #[inline]
-    pub fn corner(&mut self, origins: [Origin; 4]) -> u8 {
+    pub fn corner(&mut self, origins @ [a, b, c, d]: [Origin; 4]) -> u8 {
+        let source = self.source;
+        let is_drawn = source.continues(a, 1, c) && source.continues(a, 0, b) && d == c + 1;
+        if is_drawn || (self.obeys_rules && !self.request.has_pairs) {
+            return 0;
+        }
         let states = origins.map(|origin| self.source.state(origin));
         let key = states.iter().fold(0, |key, &state| key << 16 | u64::from(state));
         self.corners.get(key, || self.seams.corner(states))

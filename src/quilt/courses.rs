@@ -19,6 +19,8 @@ const MIN_SPAN: f32 = 0.75;
 const MIN_TERRAIN_SHARE: f32 = 0.7;
 /// With more bends than this for each row and column, the lines are a texture, as a maze is.
 const MAX_BENDS: f32 = 1.0;
+/// The sample that is stretched holds this share of the cells of all courses.
+const MIN_SHOWN: f32 = 0.5;
 /// What the samples show only this near to a course belongs to it, as a bridge does.
 const REACH: i32 = 2;
 /// A tile with fewer neighbours like itself than this is scattered over the ground.
@@ -68,17 +70,24 @@ impl Courses {
             |stack: &Vec<u32>| stack.iter().zip(&crossing).any(|(tile, set)| set.contains(tile));
         let has_tile: Vec<bool> = seams.stacks.iter().map(has_tile).collect();
         let is_on = |origin: Origin| has_tile[usize::from(source.state(origin))];
-        let has_courses = |sheet: &Sheet| {
+        let shown = |sheet: &Sheet| {
+            places([0; 2], sheet.size).filter(|&at| is_on(sheet.nearest(at))).count()
+        };
+        let are_lines = |sheet: &Sheet| {
             let is_bend = |&[x, y]: &[i32; 2]| {
                 places([x, y], [x + 2, y + 2]).filter(|&at| is_on(sheet.nearest(at))).count() % 2
                     == 1
             };
             let ([width, height], cells) = (sheet.size, places([0; 2], sheet.size));
             width.max(height) <= MAX_SAMPLE_SIDE
-                && cells.clone().any(|at| is_on(sheet.nearest(at)))
                 && cells.filter(is_bend).count() as f32 <= MAX_BENDS * (width + height) as f32
         };
-        let sheets: Vec<Sheet> = source.sheets.iter().copied().filter(has_courses).collect();
+        // An output stretches one sample, and has no other cells of those tiles. So it must hold enough of them.
+        let total: usize = source.sheets.iter().map(shown).sum();
+        let suits = |sheet: &Sheet| {
+            shown(sheet) as f32 >= MIN_SHOWN * total.max(1) as f32 && are_lines(sheet)
+        };
+        let sheets: Vec<Sheet> = source.sheets.iter().copied().filter(suits).collect();
         if sheets.is_empty() || has_tile[usize::from(source.ground)] {
             return None;
         }

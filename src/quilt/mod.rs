@@ -46,6 +46,8 @@ pub struct Request<'a> {
     pub seed: u64,
     pub lattice: Lattice,
     pub rules: &'a Rules,
+    /// Whether the rules judge only pairs of neighbours, and no larger windows.
+    pub has_pairs: bool,
     /// The share of the cells that each state should have.
     pub shares: &'a [f32],
     /// Marks the states of shapes that the rules cannot close, so that they must leave by an edge.
@@ -74,10 +76,6 @@ impl Quilt {
         let seams = Seams::new(&source, stacks, wraps);
         let courses = Courses::find(&source, &seams, wraps);
         Some(Self { source, seams, courses, patch_side: patches::side(side, likeness) })
-    }
-
-    pub fn has_courses(&self) -> bool {
-        self.courses.is_some()
     }
 
     /// Whether the samples show each tile of a state on their edge in `direction`.

@@ -79,6 +79,8 @@ impl Patch {
 pub struct Source {
     pub sheets: Vec<Sheet>,
     states: Vec<State>,
+    /// For each origin, those to its right and below it. At an edge it is the origin itself.
+    nexts: Vec<[Origin; 2]>,
     /// Where the samples show each state.
     pub origins_of: Vec<Vec<Origin>>,
     /// The commonest state.
@@ -88,9 +90,13 @@ pub struct Source {
 impl Source {
     pub fn new(samples: &[Grid<State>], state_count: usize) -> Self {
         let (mut sheets, mut states) = (Vec::new(), Vec::new());
+        let mut nexts = Vec::new();
         for sample in samples {
             let size = [sample.size().width as i32, sample.size().height as i32];
-            sheets.push(Sheet { start: states.len() as Origin, size });
+            let sheet = Sheet { start: states.len() as Origin, size };
+            let next = |at| [[1, 0], [0, 1]].map(|step| sheet.nearest(moved(at, step)));
+            nexts.extend(places([0; 2], size).map(next));
+            sheets.push(sheet);
             states.extend_from_slice(sample.cells());
         }
         let mut origins_of = vec![Vec::new(); state_count];
@@ -98,7 +104,7 @@ impl Source {
             origins_of[usize::from(state)].push(origin);
         }
         let ground = (0..state_count).max_by_key(|&state| origins_of[state].len()).unwrap_or(0);
-        Self { sheets, states, origins_of, ground: ground as State }
+        Self { sheets, states, nexts, origins_of, ground: ground as State }
     }
 
     pub fn origins(&self) -> Range<Origin> {
@@ -108,6 +114,12 @@ impl Source {
     #[inline]
     pub fn state(&self, origin: Origin) -> State {
         self.states[origin as usize]
+    }
+
+    /// Whether a sample has `next` one step along `axis` from `origin`.
+    #[inline]
+    pub fn continues(&self, origin: Origin, axis: usize, next: Origin) -> bool {
+        self.nexts[origin as usize][axis] == next && next != origin
     }
 
     /// How many cells of the samples hold a state.

@@ -4,7 +4,7 @@ use ahash::AHashMap;
 
 use super::plan::Plan;
 use crate::distance::squared_distance;
-use crate::draft::{CellNumber, ENDLESS, Hint, Request, Sketch, WORLD_PIECE_SIDE};
+use crate::draft::{CellNumber, ENDLESS, Hint, Request, Sketch};
 use crate::error::Error;
 use crate::grid::Grid;
 use crate::model::Drafting;
@@ -70,19 +70,12 @@ pub fn draft(
         cache,
     };
     let size = field.lattice.size.map(|length| length as i64);
-    let cells = [0, 1].map(|axis| {
-        let side = if endless[axis] { WORLD_PIECE_SIDE } else { 1 };
-        let round_down = |at: i64| at - at.rem_euclid(side);
-        round_down(corner[axis])..round_down(corner[axis] + size[axis] + side - 1)
-    });
+    let cells = [0, 1].map(|axis| corner[axis]..corner[axis] + size[axis]);
     let store = |[x, y]: [i64; 2], origins: &[CellNumber]| {
-        let y = y - corner[1];
-        for (&origin, x) in origins.iter().zip(x - corner[0]..) {
-            if (0..size[0]).contains(&x) && (0..size[1]).contains(&y) {
-                let at = [x as usize, y as usize, 0];
-                field.set(at, Some(drafting.state(origin)));
-                field.set_origin(at, origin);
-            }
+        for (&origin, x) in origins.iter().zip((x - corner[0]) as usize..) {
+            let at = [x, (y - corner[1]) as usize, 0];
+            field.set(at, Some(drafting.state(origin)));
+            field.set_origin(at, origin);
         }
     };
     drafting.pyramid.draft(&request, cells, &store)

@@ -131,6 +131,12 @@ fn solve_near(
     block: &Block,
     first_try: usize,
 ) -> Result<usize, Trouble> {
+    // A field that starts from a quilt has few cells left to solve.
+    let mut is_solved = true;
+    problem.field.lattice.for_each(&block.area, |at| is_solved &= problem.field.get(at).is_some());
+    if is_solved {
+        return Ok(first_try);
+    }
     let mut trouble = block.area.origin;
     for (round, &(margin, stage_side)) in NEAR_TRIES.iter().enumerate().skip(first_try) {
         let area = problem.field.lattice.grow(&block.area, scaled(margin, problem));

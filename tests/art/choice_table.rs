@@ -21,7 +21,7 @@ const OWN: [Row; 15] = [
     ("skyline.png", "3x3", 2, false),
     // Shapes are larger than a window.
     ("bricks.png", "3x3", 2, true),
-    ("maps/level.txt", "3x3", 1, true),
+    ("maps/level.txt", "4x3", 1, true),
     ("maps/meadow.csv", "2x2", 1, true),
     // Shaded art has windows that hardly recur.
     ("shaded/cobbles.png", "soft", 1, true),
@@ -34,7 +34,7 @@ const GENERATED: [Row; 5] = [
     ("photo.png", "soft", 1, true),
     ("enlarged.png", "soft", 1, true),
     ("tiled-floor.png", "soft", 1, true),
-    ("terrain.csv", "2x2", 1, false),
+    ("terrain.csv", "2x2", 1, true),
     ("scattered.csv", "pairs", 1, true),
 ];
 

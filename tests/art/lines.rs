@@ -135,3 +135,23 @@ fn a_wall_is_laid_from_whole_bricks() {
         );
     }
 }
+
+#[test]
+fn a_texture_that_tiles_is_not_just_repeated() {
+    let folder = Folder::new();
+    let pixel = |x: u32, y: u32| {
+        let joint = if x.is_multiple_of(24) || y.is_multiple_of(24) { 0 } else { 100 };
+        Rgba([joint + noise(x / 2, y / 2, 0) / 3, noise(x, y, 1) / 8, noise(x, y, 2) / 8, 255])
+    };
+    folder.save("floor.png", &RgbaImage::from_fn(96, 96, pixel));
+    for seed in 1..=6 {
+        folder.run(&format!("generate floor.png -s 192 --periodic --seed {seed} -o out.png"));
+        let output = folder.image("out.png");
+        for [dx, dy] in [[96, 0], [0, 96], [96, 96]] {
+            let pixels = output.enumerate_pixels();
+            let same =
+                pixels.filter(|&(x, y, own)| *own == output[((x + dx) % 192, (y + dy) % 192)]);
+            assert!(same.count() < 192 * 192 / 2, "seed {seed}");
+        }
+    }
+}

@@ -122,3 +122,10 @@ fn a_likely_guess_is_pointed_to_the_right_word() {
 fn a_folder_is_no_sample() {
     scratch().fails(1, "generate . -o a.png", &["is a folder"]);
 }
+
+#[test]
+fn the_short_help_fits_on_a_screen() {
+    let help = scratch().run("generate -h").text();
+    assert!(help.contains("--regrow") && help.contains("Examples"), "{help}");
+    assert!(!help.contains("--max-repeats") && help.lines().count() <= 40, "{help}");
+}

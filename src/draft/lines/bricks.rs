@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::profile::Profile;
 use super::{Course, Lines};
 use crate::draft::samples::Samples;
 
@@ -39,7 +40,10 @@ pub struct Brick {
 impl Bricks {
     /// `lines` cross `axis`, and `wraps` says whether the samples wrap along the courses.
     pub fn find(samples: &Samples, lines: &Lines, axis: usize, wraps: bool) -> Option<Self> {
-        (lines.agreement >= MIN_AGREEMENT).then_some(())?;
+        // A height map is smooth, and would make wavy courses look straighter than they are.
+        let colour =
+            Profile::of_lined(&samples.planes[0], &samples.maps()[..1], axis, lines.wraps)?;
+        (colour.agreement >= MIN_AGREEMENT).then_some(())?;
         let (mut all, mut bond) = (Vec::new(), Vec::new());
         for (sample, courses) in lines.courses.iter().enumerate() {
             let picture = Picture { samples, sample, axis };

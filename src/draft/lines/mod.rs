@@ -78,8 +78,8 @@ impl Lines {
     /// Every sample must have lines, or its patches could not continue those of the others.
     fn from_profiles(samples: &Samples, axis: usize, wraps: bool) -> Option<Self> {
         let (mut profiles, mut courses) = (Vec::new(), Vec::new());
-        for (sample, planes) in samples.planes.iter().enumerate() {
-            let profile = Profile::of_lined(samples, sample, axis, wraps)?;
+        for planes in &samples.planes {
+            let profile = Profile::of_lined(planes, samples.maps(), axis, wraps)?;
             let lines = Some(profile.lines()).filter(|lines| !lines.is_empty())?;
             courses.push(cut(&lines, planes.size[axis] as i64, wraps));
             profiles.push(profile);

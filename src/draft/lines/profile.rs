@@ -2,9 +2,8 @@
 //!
 //! The comments speak of rows and level lines. Upright lines are found from columns in the same way.
 
-use crate::draft::planes::Planes;
+use crate::draft::planes::{Group, Planes};
 use crate::draft::projection::dot;
-use crate::draft::samples::Samples;
 
 /// A line is told from shading by how it differs from the rows within this share of the height.
 const REACH: usize = 24;
@@ -27,16 +26,15 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// Returns the profile of a sample along `axis`, if lines cross that axis.
-    pub fn of_lined(samples: &Samples, sample: usize, axis: usize, wraps: bool) -> Option<Self> {
-        let planes = &samples.planes[sample];
+    /// Returns the profile of some `maps` of a sample along `axis`, if lines cross that axis.
+    pub fn of_lined(planes: &Planes, maps: &[Group], axis: usize, wraps: bool) -> Option<Self> {
         let (rows, width) = (planes.size[axis], planes.size[1 - axis]);
         if rows < 8 || width < 8 {
             return None;
         }
         let [mut left, right] = [0..width / 2, width / 2..width].map(|columns| {
             let mut means = Vec::new();
-            for group in samples.maps().iter().filter(|group| group.variance >= 1.0) {
+            for group in maps.iter().filter(|group| group.variance >= 1.0) {
                 for channel in group.channels.clone() {
                     let rows = row_means(planes, channel, axis, columns.clone());
                     means

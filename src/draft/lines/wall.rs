@@ -154,9 +154,9 @@ impl<'a> Wall<'a> {
                 let (start, end, brick) = (over.0, over.1, &self.bricks.all[over.2]);
                 let mut at = [0; 2];
                 at[1 - self.axis] =
-                    brick.start + resized(column - start, [end - start, brick.length], row);
+                    brick.start + resized(column - start, [end - start, brick.length]);
                 at[self.axis] = brick.course.start
-                    + resized(row - course.start, [course.height, brick.course.height], column);
+                    + resized(row - course.start, [course.height, brick.course.height]);
                 origins[x * steps[0] + y * steps[1]] =
                     self.samples.cell_near(brick.sample, at, [true; 2]);
             }
@@ -166,10 +166,13 @@ impl<'a> Wall<'a> {
 }
 
 /// Maps a place in a length `to` cells long to one in `from` cells. Both ends keep their scale, so that
-/// joints keep their width. They meet on a line in the middle that is ragged by `along`.
+/// joints keep their width. The rest is stretched evenly, since a cut would show in a rough brick.
 #[inline]
-fn resized(at: i64, [to, from]: [i64; 2], along: i64) -> i64 {
-    let ragged = i64::from((along as u32).wrapping_mul(0x9e37_79b9) >> 26) - 32;
-    let is_first_half = at * 256 < to * (128 + ragged);
-    (if is_first_half { at } else { at + from - to }).clamp(0, from - 1)
+fn resized(at: i64, [to, from]: [i64; 2]) -> i64 {
+    let end = to.min(from) / 5;
+    match at {
+        _ if at < end => at,
+        _ if at >= to - end => at + from - to,
+        _ => end + (2 * (at - end) + 1) * (from - 2 * end) / (2 * (to - 2 * end)),
+    }
 }

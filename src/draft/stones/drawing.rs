@@ -82,8 +82,7 @@ impl Paving<'_> {
             let depth = depths[0][index];
             let new_depth = (depth - depths[1][index].max(-2.0 * self.stones.radius)) / 2.0;
             let Visible { stone, corner } = *own;
-            let deepest = stone.depths
-                [usize::from(stone.middle[1]) * stone.size[0] + usize::from(stone.middle[0])];
+            let deepest = stone.deepest();
             // The stone grows or shrinks evenly from its middle. A rival that is far away has no say.
             let scaled = new_depth * deepest / (deepest + new_depth - depth).max(1.0);
             let say = (2.0 + 2.0 * depths[1][index].max(-self.stones.radius) / self.stones.radius)

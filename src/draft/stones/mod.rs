@@ -20,6 +20,8 @@ const MIN_STONES: usize = 8;
 const MIN_RADIUS: f32 = 3.0;
 /// A stone spans at most this share of its sample's side, or it is rather the ground.
 const MAX_SPAN: f32 = 0.6;
+/// Longer pieces are bricks or boards, whose straight sides would bend if they were stretched.
+const MAX_ELONGATION: f32 = 3.0;
 /// A stone that an ignored part cuts off is taken to reach this share of the typical radius into it.
 const GROWTH: f32 = 0.6;
 /// How often the distances to an outline are smoothed, so that its steps do not show in a stretched stone.
@@ -87,6 +89,10 @@ impl Stones {
                 stones.push(Stone::new(sample, [drawn, shape], bounds, radius as i64 + 2));
             }
         }
+        let mut lengths =
+            Vec::from_iter(stones.iter().filter(|it| !it.is_cut).map(Stone::elongation));
+        lengths.sort_unstable_by(f32::total_cmp);
+        (lengths[lengths.len() / 2] <= MAX_ELONGATION).then_some(())?;
         Some(Self { block, segments: segments.into_iter().zip(firsts).collect(), stones, radius })
     }
 
@@ -143,6 +149,17 @@ impl Stone {
             middle,
             is_cut: drawn.is_cut,
         }
+    }
+
+    /// The depth of its middle.
+    fn deepest(&self) -> f32 {
+        self.depths[usize::from(self.middle[1]) * self.size[0] + usize::from(self.middle[0])]
+    }
+
+    /// Its area, against that of the largest circle in it. Smoothing has taken about a block off that.
+    fn elongation(&self) -> f32 {
+        let radius = self.deepest() + 1.0;
+        self.blocks.len() as f32 / (std::f32::consts::PI * radius * radius)
     }
 
     /// The depth at any point, in blocks from the middle of the box's first block.

@@ -10,7 +10,7 @@ use super::{histogram, share};
 use crate::grid::{Grid, Position};
 
 /// The share of the bottom row that a floor covers. A level of treetops is mostly pit.
-const MIN_FLOOR: f64 = 0.25;
+const MIN_FLOOR: f64 = 0.15;
 const MIN_AIR: f64 = 0.3;
 /// With less of the top row drawn, a level is open to the sky.
 const MAX_CEILING: f64 = 0.25;

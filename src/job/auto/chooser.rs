@@ -79,7 +79,8 @@ impl Chooser<'_> {
     fn adapt_to_flat_samples(&mut self, usual: &Learning) -> Result<bool> {
         let (side, is_pixels) = (usual.width, self.codec.kind() == Kind::Pixels);
         let may_soften = is_pixels && self.settings.likeness != Some(0);
-        if may_soften && self.analysis.enlargement() >= side {
+        let is_zoomed = || self.analysis.uneven_zoom().is_some_and(|zoom| zoom >= side as f64);
+        if may_soften && (self.analysis.enlargement() >= side || is_zoomed()) {
             self.reasons.push("the sample's enlarged pixels are as large as a window".into());
             self.loosen(Fit::Soft);
             return Ok(true);

@@ -225,6 +225,13 @@ impl Goal for Connect {
         Ok(self.regions.count.saturating_sub(1))
     }
 
+    /// Lets no new cells of this region appear, since most would be strays.
+    fn defend(&self, site: &Site, block: &mut Block) {
+        let is_open = |at: &Point| !self.walkable.holds(site.value(*at));
+        let cells = block.place.cells(site.plan).into_iter().filter(is_open);
+        block.pins.extend(cells.map(|at| (at, self.others.clone())));
+    }
+
     fn memo(&self) -> usize {
         self.regions.count
     }
@@ -285,7 +292,11 @@ impl Goal for Connect {
         }
         let is_stalled_graph =
             site.field.links.is_some() && turn.failures >= FAILURES_BEFORE_ERASING;
-        let erases = turn.is_last_resort || (is_stalled_graph && turn.random.below(3) == 0);
+        // A region with a pin in it cannot be erased, so even the last resort must try to join some.
+        let erases = match turn.is_last_resort {
+            true => turn.failures < FAILURES_BEFORE_DRIFT || turn.random.below(2) == 0,
+            false => is_stalled_graph && turn.random.below(3) == 0,
+        };
         if erases { self.erase(site, turn) } else { self.join(site, turn, start) }
     }
 

@@ -46,6 +46,9 @@ pub trait Goal: Sync {
         true
     }
 
+    /// Adds pins to another goal's block that keep this goal as it is, if it can tell how.
+    fn defend(&self, _site: &Site, _block: &mut Block) {}
+
     /// A number that a finished output keeps, so that an edit need not measure it again. For a
     /// count it is the total.
     fn memo(&self) -> usize {

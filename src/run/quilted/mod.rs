@@ -19,7 +19,7 @@ const MAX_CELLS: usize = 1 << 24;
 const QUILTED: f64 = 0.7;
 /// The healing effort under pair rules, where the solver would make windows that the samples lack.
 const PAIR_EFFORT: usize = 16;
-/// The same under window rules, where the solver mends as well as healing does, and faster.
+/// The same under window rules, where the solver repairs as well as healing does, and faster.
 const WINDOW_EFFORT: usize = 3;
 /// With pair rules, more illegal cells than this mean that the samples' pieces do not fit together.
 const MAX_ILLEGAL_SHARE: f64 = 0.045;
@@ -38,7 +38,7 @@ pub fn solve(run: &Run, drafting: &Drafting, problem: &Problem) -> Result<bool, 
     let Some(quilt) = drafting.quilt.as_ref().filter(|_| is_suited) else { return Ok(false) };
     let biomes = drafting.biomes.of_state.iter().zip(&problem.target_mix.shares);
     let other_biomes: f32 = biomes.filter(|(biome, _)| **biome > Some(0)).map(|it| it.1).sum();
-    if other_biomes > MAX_OTHER_BIOMES && !quilt.has_courses() {
+    if other_biomes > MAX_OTHER_BIOMES {
         return Ok(false);
     }
     run.control.begin_phase(0.0..QUILTED);
@@ -49,6 +49,7 @@ pub fn solve(run: &Run, drafting: &Drafting, problem: &Problem) -> Result<bool, 
         seed: problem.seed,
         lattice,
         rules: problem.rules,
+        has_pairs,
         shares: &problem.target_mix.shares,
         is_endless: &Vec::from_iter(drafting.biomes.of_state.iter().map(|&it| it != Some(0))),
         effort: effort * (1 + usize::from(plan.options.refine)),
@@ -60,33 +61,38 @@ pub fn solve(run: &Run, drafting: &Drafting, problem: &Problem) -> Result<bool, 
     let target =
         |at: Point| plan.exemptions.is_present(&lattice, at).then(|| states[lattice.index(at)]);
     let framed = Framed::new(quilt, &demands, problem);
-    let mut holes = Vec::new();
-    problem.monitor.scan(&lattice, &lattice.whole(), |at| {
-        let Some(state) = target(at) else { return field.set(at, None) };
-        let fits = |(direction, &step): (usize, _)| {
-            let next = lattice.step(at, step).and_then(target);
-            next.is_none_or(|next| problem.rules.allows(state, direction, next))
-        };
-        let is_legal = demands.allow(lattice.index(at), state)
-            && problem.rules.steps.iter().enumerate().all(fits)
-            && (framed.allows(at, state) || demands.fixed(lattice.index(at)).is_some());
-        field.set(at, is_legal.then_some(state));
-        holes.extend((!is_legal).then_some(at));
-    })?;
-    if has_pairs && holes.len() as f64 > MAX_ILLEGAL_SHARE * lattice.cells() as f64 {
-        return Ok(run.clear().map(|()| false)?);
-    }
-    // A quilt does not know of windows that must agree across an exempt one.
-    plan.exemptions.links.as_flattened().iter().for_each(|&(window, _)| field.set(window, None));
-
     let draft = Some(Draft { targets: &target, features: &drafting.features });
     let free = Problem { draft, ..*problem };
-    let framed = Problem { restrictions: &framed, ..free };
-    // Under window rules a sweep is as faithful to the samples as small boxes are, and faster.
-    solve_holes(&framed, &holes, if has_pairs { &MARGINS } else { &[] })?;
+    let within_frame = Problem { restrictions: &framed, ..free };
+    // Under window rules a hole may need a wide area to close, so the sweep adopts the quilt itself.
+    if has_pairs {
+        let mut holes = Vec::new();
+        problem.monitor.scan(&lattice, &lattice.whole(), |at| {
+            let Some(state) = target(at) else { return field.set(at, None) };
+            let fits = |(direction, &step): (usize, _)| {
+                let next = lattice.step(at, step).and_then(target);
+                next.is_none_or(|next| problem.rules.allows(state, direction, next))
+            };
+            let is_legal = demands.allow(lattice.index(at), state)
+                && problem.rules.steps.iter().enumerate().all(fits)
+                && (framed.allows(at, state) || demands.fixed(lattice.index(at)).is_some());
+            field.set(at, is_legal.then_some(state));
+            holes.extend((!is_legal).then_some(at));
+        })?;
+        if holes.len() as f64 > MAX_ILLEGAL_SHARE * lattice.cells() as f64 {
+            return Ok(run.clear().map(|()| false)?);
+        }
+        // A quilt does not know of windows that must agree across an exempt one.
+        plan.exemptions
+            .links
+            .as_flattened()
+            .iter()
+            .for_each(|&(window, _)| field.set(window, None));
+        solve_holes(&within_frame, &holes)?;
+    }
     let spare = spare_work(lattice.cells()) / SPARE_DIVISOR;
     // The frame is no rule, so a failure within it proves nothing.
-    let outcome = match solver::sweep(&framed, 0) {
+    let outcome = match solver::sweep(&within_frame, 0) {
         Err(Trouble::Stuck(_) | Trouble::Impossible(..)) => solver::sweep(&free, spare),
         outcome => outcome,
     };
@@ -98,7 +104,7 @@ pub fn solve(run: &Run, drafting: &Drafting, problem: &Problem) -> Result<bool, 
 
 /// Solves each hole in the smallest box that has a solution, so that little else changes. Where
 /// none has, the smallest box is left empty.
-fn solve_holes(problem: &Problem, holes: &[Point], margins: &[usize]) -> Result<(), Error> {
+fn solve_holes(problem: &Problem, holes: &[Point]) -> Result<(), Error> {
     let (field, lattice) = (problem.field, problem.field.lattice);
     let random = &mut Random::new(problem.seed, Purpose::Draft, 1, [-1; 2]);
     let (mut search, given_up) = (Search::default(), Field::new(lattice));
@@ -106,7 +112,7 @@ fn solve_holes(problem: &Problem, holes: &[Point], margins: &[usize]) -> Result<
         if field.get(at).is_some() || given_up.get(at).is_some() {
             continue;
         }
-        for &margin in margins {
+        for margin in MARGINS {
             let area = lattice.grow(&Area::cell(at), margin);
             let task = Task::new(Mode::Replace, area, problem.budget(area.cells()) / 4);
             if search.try_solve(problem, &task, &mut Mix::new(problem.target_mix), random)? {

@@ -132,7 +132,17 @@ impl<'a> Repairer<'a> {
             before.iter().chain(&*after).all(|other| other.tolerates(at, values))
         };
         let random = &mut self.random;
-        goal.propose(&site, &mut Turn { random, failures, is_last_resort, is_tolerated })
+        let mut proposal =
+            goal.propose(&site, &mut Turn { random, failures, is_last_resort, is_tolerated })?;
+        // Several networks would otherwise scatter strays into each other's blocks.
+        let planned = &site.plan.goals;
+        let networks = planned.iter().filter(|goal| goal.rank == Rank::Regions).count();
+        if networks > 1 && planned[before.len()].rank == Rank::Regions && random.below(2) == 0 {
+            for other in before.iter().chain(&*after) {
+                proposal.blocks.iter_mut().for_each(|block| other.defend(&site, block));
+            }
+        }
+        Some(proposal)
     }
 
     /// Solves `windows` again with these pins. `None` means that the field is as it was.

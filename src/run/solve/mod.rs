@@ -8,6 +8,7 @@ use super::fill::{MIN_THREADED_SIDE, spare_work};
 use super::plan::Plan;
 use super::plan::values::ValueSet;
 use super::{blank, drafted, quilted, splice};
+use crate::error::Error;
 use crate::solver::{self, Draft, Field, Problem, Purpose, Random, Restrictions, State, Trouble};
 
 /// Below this side, a tile would be no easier than the whole.
@@ -70,7 +71,7 @@ impl Run<'_> {
             });
         }
         self.sweep(problem)?;
-        if effort > 0 || self.needs_refining() {
+        if effort > 0 || self.needs_refining(problem)? {
             self.control.begin_phase(solved..0.99);
             solver::refine(problem, effort)?;
         }
@@ -100,11 +101,17 @@ impl Run<'_> {
     }
 
     /// Single choices seldom start a lake or a building. A weight needs whole blocks redone to
-    /// show, and so do the features of a sample whose dead ends skew its mix.
-    fn needs_refining(&self) -> bool {
+    /// show, and so do the features of a sample whose mix is skewed by dead ends or has come out wrong.
+    fn needs_refining(&self, problem: &Problem) -> Result<bool, Error> {
         let Plan { model, options, mix, .. } = &**self.plan;
-        let is_skewed = model.rules.has_dead_ends || mix.is_weighted;
-        is_skewed && model.is_learned() && !options.classic
+        if !model.is_learned() || options.classic {
+            return Ok(false);
+        }
+        // Constraints and levels change the mix that is within reach.
+        let is_free = options.constraints.is_empty() && !model.has_levels();
+        Ok(model.rules.has_dead_ends
+            || mix.is_weighted
+            || (is_free && solver::is_lopsided(problem)?))
     }
 
     /// Sweeps the field. Rules so rigid that the sweep jams are laid out from wrapping tiles: soon

@@ -7,7 +7,6 @@ use super::Caches;
 use super::background::Background;
 use super::fragment::{Fragment, Partition, Rect, WorldShape, corner, overlap};
 use super::pins::{MARGINS, Pinned, Pins};
-use crate::draft::WORLD_PIECE_SIDE;
 use crate::error::{Cause, Error, Failure};
 use crate::model::Drafting;
 use crate::run::context::Run;
@@ -21,8 +20,7 @@ use crate::solver::{
 /// first is laid unevenly to keep those places from forming a grid.
 const ON_PLAIN: [BlockPass; 2] =
     [BlockPass { pitch: 32, sixths: 3 }, BlockPass { pitch: 32, sixths: 0 }];
-const TARGETS: Partition =
-    Partition { key: usize::MAX, pitch: WORLD_PIECE_SIDE, offset: 0, uneven: None };
+const TARGETS: Partition = Partition { key: usize::MAX, pitch: 64, offset: 0, uneven: None };
 const PIN_GROUPS: usize = usize::MAX - 1;
 /// A large chunk is made in parts, so that what one needs fits the memory.
 const PARTS: Partition = Partition { key: 0, pitch: 512, offset: 0, uneven: None };

@@ -28,6 +28,10 @@ const EFFORTS: [(usize, f32, usize); 6] = [
 ];
 /// A mix at this distance from the target is visibly different from the sample.
 const FAR: f32 = 0.07;
+/// Beyond this distance a mix is worth the cost of refining, even if nobody asked for that.
+const LOPSIDED: f32 = 0.15;
+/// A steered count misses its target by about this many standard deviations of a free one.
+const CHANCE: f32 = 0.4;
 
 /// Refines with an effort from 0 to 5. Effort 0 makes four passes at most.
 pub fn refine(problem: &Problem, effort: u8) -> Result<(), Error> {
@@ -58,6 +62,16 @@ pub fn refine(problem: &Problem, effort: u8) -> Result<(), Error> {
         problem.monitor.advanced((pass + 1) as f64 / (pass + 2).max(passes) as f64);
     }
     Ok(())
+}
+
+/// Whether a field's mix is much further from the target than chance explains. A first sweep takes
+/// cells in a rough order, which lets one part of a sample with a strong direction crowd out the rest.
+pub fn is_lopsided(problem: &Problem) -> Result<bool, Error> {
+    let (total, excess) = excess(problem)?;
+    let shares = excess.iter().zip(&problem.target_mix.shares);
+    let beyond_chance =
+        |(excess, share): (&f32, &f32)| excess.abs() - CHANCE * (share * total).sqrt();
+    Ok(shares.map(beyond_chance).sum::<f32>() > 2.0 * total * LOPSIDED)
 }
 
 /// Returns the number of cells, and for each state how many more cells hold it than should.
