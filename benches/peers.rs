@@ -8,6 +8,7 @@ mod process;
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -38,6 +39,9 @@ struct Arguments {
     /// wavetile refines, with this effort
     #[arg(long, num_args = 0..=1, require_equals = true, default_value_t = 0, default_missing_value = "2")]
     refine: u8,
+    /// Time wavetile as a whole process, from file to file. The peer's time stays as it is
+    #[arg(long, conflicts_with = "refine")]
+    command: bool,
     /// Also measure each side's peak memory, in one more run of the first seed
     #[arg(long)]
     memory: bool,
@@ -118,6 +122,17 @@ fn run(side: Side, sample: &Grid, options: &Options) -> Option<Success> {
     Some(Success { seconds, distance })
 }
 
+/// The seconds that the command takes to make the same output.
+fn time_command(sample: &Path, size: usize, seed: u64) -> Result<f64> {
+    let (folder, mut command) =
+        (tempfile::tempdir()?, Command::new(env!("CARGO_BIN_EXE_wavetile")));
+    let flags = format!("-n {N} --periodic --size {size} --seed {seed} --threads 1 -o");
+    command.arg("generate").arg(sample).args(flags.split(' ')).arg(folder.path().join("out.png"));
+    let (run, seconds) = timed(|| command.output());
+    ensure!(run?.status.success(), "the command failed on {}", sample.display());
+    Ok(seconds)
+}
+
 /// One line of the table. Pairs hold wavetile's figure, then the peer's.
 struct Row {
     milliseconds: [Option<f64>; 2],
@@ -131,9 +146,14 @@ struct Row {
 impl Row {
     fn measure(path: &Path, arguments: &Arguments) -> Result<Self> {
         let sample = picture::load(path)?;
-        let runs: Vec<[Option<Success>; 2]> = (1..=arguments.seeds)
+        let mut runs: Vec<[Option<Success>; 2]> = (1..=arguments.seeds)
             .map(|seed| SIDES.map(|(_, side)| run(side, &sample, &arguments.options(seed))))
             .collect();
+        for ([ours, _], seed) in runs.iter_mut().zip(1..).filter(|_| arguments.command) {
+            if let Some(ours) = ours {
+                ours.seconds = time_command(path, arguments.size, seed)?;
+            }
+        }
         let successes = |side: usize| runs.iter().filter_map(move |pair| pair[side]);
         let ratio = |pair: &[Option<Success>; 2]| Some(pair[1]?.seconds / pair[0]?.seconds);
         let mut megabytes = [None; 2];
