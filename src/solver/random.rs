@@ -22,7 +22,9 @@ pub struct Random(ChaCha8Rng);
 impl Random {
     /// The stream for one piece of work, named by what, when and where it is.
     pub fn new(seed: u64, purpose: Purpose, round: usize, place: [i64; 2]) -> Self {
-        let words = [seed, (round as u64) << 8 | purpose as u64, place[0] as u64, place[1] as u64];
+        // Through `isize`, so that `usize::MAX` names the same stream on a 32-bit machine.
+        let round = round as isize as u64;
+        let words = [seed, round << 8 | purpose as u64, place[0] as u64, place[1] as u64];
         let mut key = [0; 32];
         key.copy_from_slice(words.map(u64::to_le_bytes).as_flattened());
         Self(ChaCha8Rng::from_seed(key))
