@@ -14,7 +14,8 @@ const THUMBNAIL = { width: 208, height: 120 };
 function thumbnail(result) {
   const picture = result.pixels();
   const { width, height } = THUMBNAIL;
-  const wanted = picture.width === result.width ? 4 : 1;
+  const [cellWidth, isPhoto] = [picture.width / result.width, result.valueCount > 256];
+  const wanted = cellWidth > 1 ? Math.min(1, 8 / cellWidth) : isPhoto ? 1 : 4;
   const zoom = Math.max(wanted, width / picture.width, height / picture.height);
   const left = (picture.width - width / zoom) / 2;
   const top = (picture.height - height / zoom) / (result.job.ground ? 1 : 2);

@@ -96,7 +96,9 @@ export class Solver {
   async #show(project: Project, own: symbol): Promise<Error | undefined> {
     try {
       if (this.#latest !== own) return undefined;
-      const solution = await this.client.run("solve", this.order(project), (done) => this.onProgress?.(done));
+      const solution = await this.client.run("solve", this.order(project), (done) =>
+        this.onProgress?.(done),
+      );
       if (this.#latest !== own) return undefined;
       const steps = project.endless ? 0 : project.steps.length;
       const known = steps > 0 ? { steps, recipe: solution.recipe } : undefined;

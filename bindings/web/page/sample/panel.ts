@@ -28,6 +28,13 @@ function pathsOf(project: Project): string[] {
   return [...inputsOf(project), ...mapsOf(project).map(({ input }) => input)];
 }
 
+/** The maps of one material go by their roles, and several samples by their names. */
+function labelsOf(project: Project): string[] {
+  const paths = pathsOf(project);
+  if (inputsOf(project).length > 1) return paths.map(stemOf);
+  return paths.map((path, index) => roleOf(path) ?? (index === 0 ? "Colour" : stemOf(path)));
+}
+
 export class SamplePanel implements Scene {
   readonly #work: Workspace;
   readonly #stage = new Stage(find("sample", HTMLCanvasElement), this);
@@ -130,8 +137,7 @@ export class SamplePanel implements Scene {
     const [paths, isNew] = [pathsOf(project), before?.visit !== visit];
     if (isNew || this.#index >= paths.length) this.#index = 0;
     const path = this.#path;
-    const label = (each: string) => (project.job.with ? roleOf(each) : undefined) ?? stemOf(each);
-    showTabs(TABS, paths.map(label), this.#index);
+    showTabs(TABS, labelsOf(project), this.#index);
     if (!isNew && before?.files === project.files && before.path === path) return;
 
     const shown = (this.#shown = { files: project.files, path, visit });

@@ -9,5 +9,7 @@ export const MAX_EDITED_TEXT_BYTES = 1 << 18;
 export const MAX_LINK_LENGTH = 32_000;
 export const MAX_UNDOS = 100;
 export const MAX_SWATCHES = 256;
+/** A picture with more colours offers one of each shade. A shade's colours agree in these bits. */
+export const SHADE_BITS = 0xe0e0e0e0;
 /** The results that Variants shows and downloads, as columns and rows. */
 export const VARIANTS = { width: 3, height: 2 };

@@ -13,7 +13,7 @@ export interface Project extends Marking {
   readonly job: JobFile;
   readonly steps: readonly Step[];
   readonly endless: boolean;
-  /** Keys that do not go with the job's `regrow`, and come back when that goes. */
+  /** The size and wrapping that were set before the job's `regrow`, and come back when that goes. */
   readonly parked: JobFile;
 }
 
@@ -72,13 +72,14 @@ export function withStep(project: Project, step: Step): Project {
 
 /** Regrows this region of the sample, or with none grows a new output again. */
 export function withRegion(project: Project, regrow: string | null): Project {
-  const whole = { ...project.parked, ...project.job };
-  const unfit = regrow === null ? [] : regrow === "edges" ? ["size"] : ["size", "periodic"];
-  const entries = Object.entries(whole);
-  const parked = Object.fromEntries(entries.filter(([key]) => unfit.includes(key)));
-  const rest = Object.fromEntries(entries.filter(([key]) => !unfit.includes(key)));
-  const job = edited({ ...(regrow === "edges" && { periodic: "xy" }), ...rest }, { regrow });
-  return revised(project, { job, parked });
+  const isShape = ([key]: [string, unknown]) => key === "size" || key === "periodic";
+  const own = Object.fromEntries(Object.entries(project.job).filter(isShape));
+  const shape = project.job.regrow === undefined ? own : project.parked;
+  const job = edited(project.job, { size: null, periodic: null, regrow });
+  if (regrow === null) return revised(project, { job: { ...job, ...shape }, parked: {} });
+  // What stands on the ground cannot wrap from top to bottom.
+  const periodic = regrow === "edges" ? (shape.periodic ?? (job.ground ? "x" : "xy")) : null;
+  return revised(project, { job: edited(job, { periodic }), parked: shape });
 }
 
 /** The path of the tile set, or of each sample. */

@@ -2,9 +2,9 @@
 
 import type { Generated, Prepared } from "../../package/index.js";
 import { type Area, without } from "../state/area.js";
-import { narrowed } from "../state/keys.js";
-import { extensionOf, OWN } from "../state/names.js";
-import { edited, inputOf, mapsOf, type Project } from "../state/project.js";
+import { applies, narrowed } from "../state/keys.js";
+import { extensionOf, isEditorMap, OWN } from "../state/names.js";
+import { edited, inputOf, listOf, mapsOf, type Project } from "../state/project.js";
 import { areaOfMarks, type Marking, type Marks, type Names } from "../state/steps.js";
 import { gridFile, maskFile, type Recipe, withMarks } from "./guides.js";
 
@@ -41,6 +41,15 @@ export function asSample(project: Project, result: Generated, stem: string): Rec
   return { job, files: { [sample]: encoded(sample), ...Object.fromEntries(files) } };
 }
 
+/** A result lacks some colours that can be painted, so a material's own samples are learned too. */
+function withOwnSamples({ job, files }: Recipe, { job: own }: Project): Recipe {
+  const changesSamples = (key: string) =>
+    ["regrow", "ignore", "input-format"].includes(key) || (key !== "with" && !applies(key, "maps"));
+  if (Object.keys(own).some(changesSamples)) return { job, files };
+  const both = (key: string) => [...listOf(job[key]), ...listOf(own[key])];
+  return { job: { ...job, samples: both("samples"), with: both("with") }, files };
+}
+
 /** The job and files that stand for a picture, which is a result or a grid of names. */
 export function holding(project: Project, plain: Prepared, source: Generated | Names): Recipe {
   const asTemplate = (template: string, files: Recipe["files"]) => {
@@ -49,11 +58,13 @@ export function holding(project: Project, plain: Prepared, source: Generated | N
   if (!("encode" in source)) {
     return asTemplate(`${OWN}held.json`, { [`${OWN}held.json`]: gridFile(source) });
   }
-  if (isOwnSample(project, plain)) return asSample(project, source, `${OWN}held-`);
-  // A Tiled map holds objects too, and a PNG is far smaller than a grid of colours.
-  const isTiled = ["tmx", "tmj"].includes(extensionOf(inputOf(project)));
-  const isFlatPicture = plain.kind === "pixels" && plain.depth === 1;
-  const path = `${OWN}held.${isTiled ? "tmx" : isFlatPicture ? "png" : "json"}`;
+  if (isOwnSample(project, plain)) {
+    return withOwnSamples(asSample(project, source, `${OWN}held-`), project);
+  }
+  // An editor's map holds objects too, and a PNG is far smaller than a grid of colours.
+  const [input, isFlatPicture] = [inputOf(project), plain.kind === "pixels" && plain.depth === 1];
+  const format = isEditorMap(input) ? extensionOf(input) : isFlatPicture ? "png" : "json";
+  const path = `${OWN}held.${format}`;
   return asTemplate(path, source.encode(path));
 }
 

@@ -1,7 +1,7 @@
 // The values that can be painted on the output.
 
 import type { Prepared } from "../../package/index.js";
-import { MAX_SWATCHES } from "../state/limits.js";
+import { MAX_SWATCHES, SHADE_BITS } from "../state/limits.js";
 import { airOf } from "./levels.js";
 import { pictureOf, stripOf } from "./pictures.js";
 
@@ -13,8 +13,6 @@ export interface Swatches {
 
 /** A photo has too many colours to list. So many are looked at, to find so many typical ones. */
 const [PROBED_COLORS, TYPICAL_COLORS] = [4096, 20];
-/** Colours count as alike if they agree in these bits of each channel. */
-const SHADE_BITS = 0xe0e0e0e0;
 
 /** One value for each of the commonest shades, from dark to light. */
 function typicalColors(plain: Prepared): number[] {
