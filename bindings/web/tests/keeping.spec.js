@@ -93,7 +93,7 @@ test("a damaged link gets a message, and the page still works", async ({ playgro
 test("a reload loses nothing, undo included", MAIN_PATH, async ({ playground, page }) => {
   const rows = await work(playground);
   await playground.set("Width", 20);
-  await playground.saved();
+  await playground.stored();
   await page.reload();
   await expect(playground.status).toContainText("20 × 32");
   await playground.press("Undo");

@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 
+import { changes } from "./support/pictures.js";
 import {
   expect,
   FLOOR,
@@ -35,6 +36,7 @@ const JOBS = {
   ],
   "a far chunk": [{ samples: "caves.png", size: 40, chunk: "-5000000000,7" }, samples("caves.png")],
   "shaded art": [{ samples: "lava.png", size: 80, periodic: true }, samples("shaded/lava.png")],
+  "a brick wall": [{ samples: "wall.png", size: 96, periodic: true }, samples("photos/wall.png")],
   "a sketch": [
     { samples: "coast.png", size: 64, sketch: "sketch.png", likeness: 2 },
     samples("coast.png", "steering/sketch.png"),
@@ -42,6 +44,11 @@ const JOBS = {
   hexagons: [{ samples: "realm.tmx", size: 24 }, REALM],
   "a text map": [{ samples: "dungeon.txt", size: "60x24" }, samples("maps/dungeon.txt")],
   "a Tiled map": [{ samples: "meadow.tmx", size: 32 }, MEADOW],
+  "a town": [
+    { samples: "town.tmx", size: 48 },
+    samples("maps/town.tmx", "maps/town.tsx", "maps/town-tiles.png"),
+  ],
+  "a platform level": [{ samples: "level.txt", size: "64x12" }, samples("maps/level.txt")],
   "a sliced mock-up": [
     { samples: "castle-mockup.png", "tile-size": 8, size: 32 },
     samples("maps/castle-mockup.png"),
@@ -55,14 +62,16 @@ test("each kind of job gives the command's cells", MAIN_PATH, async ({ playgroun
   test.slow();
   for (const [index, [name, [keys, files]]] of Object.entries(JOBS).entries()) {
     await test.step(name, async () => {
-      const job = { ...keys, seed: String(23n ** BigInt(index)) };
+      const job = { ...keys, seed: String(17n ** BigInt(index)) };
       const folder = lay({ ...files, "job.json": JSON.stringify(job) }, name);
       command(folder, "run", "job.json", "-o", "cells.json");
       await playground.open(job, files);
       await expect(playground.problem).toBeHidden();
       const { cells } = JSON.parse((await playground.download("JSON")).bytes);
       expect(new Set(cells.flat(2)).size).toBeGreaterThan(1);
-      expect(cells).toEqual(JSON.parse(readFileSync(`${folder}/cells.json`)).cells);
+      const wanted = JSON.parse(readFileSync(`${folder}/cells.json`)).cells;
+      expect(cells.flat(2)).toHaveLength(wanted.flat(2).length);
+      expect(changes(wanted.flat(), cells.flat()).length, "cells that differ").toBe(0);
     });
   }
 });

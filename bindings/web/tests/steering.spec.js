@@ -98,14 +98,14 @@ for (const [name, [job, files]] of Object.entries(REDONE)) {
     await playground.open({ ...job, size: "48x32", seed: 5 }, files);
     const before = await playground.result();
     await playground.steerWith("Regrow");
-    await playground.field("Brush").fill("21");
+    await playground.field("Brush").fill("25");
     await playground.output.drag([20, 15]);
     const changed = changes(before, await playground.result());
     await expect(playground.problem).toBeHidden();
     await expect(playground.page.locator("#warnings")).toBeHidden();
     expect(changed.length).toBeGreaterThan(0);
     // The terrain's trees are drawn over the cells behind them.
-    const reach = job.tiles ? 14 : 10.5;
+    const reach = job.tiles ? 16 : 12.5;
     expect(changed.filter((cell) => !isNear(cell, [20, 15], reach))).toEqual([]);
   });
 }

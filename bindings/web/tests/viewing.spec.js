@@ -99,7 +99,7 @@ test("an endless world is dragged through, and is the command's", async ({ playg
   await expect.poll(() => output.read(48, 32, [96, 32])).toEqual(far);
   expect(colorsOf(far).length).toBeGreaterThan(1);
   expect(rowsOf((await playground.download("PNG")).bytes)).toEqual(far);
-  await playground.saved();
+  await playground.stored();
   await playground.reload();
   expect(await output.read(48, 32, [96, 32])).toEqual(far);
 });
@@ -134,4 +134,24 @@ test("a setting shows only where the schema says that its key applies", async ({
   await playground.example("Pipes");
   await playground.showing("pipes.toml");
   expect(await shown(...labels)).toEqual([false, false, true]);
+});
+
+test("no hairline shows between the pieces of an endless world", async ({ playground }) => {
+  await playground.field("Endless").check();
+  await playground.settle();
+  // A zoom at which pieces meet between pixels.
+  await playground.press("Zoom out");
+  const isOpaque = (canvas) =>
+    canvas
+      .getContext("2d")
+      .getImageData(0, 0, canvas.width, canvas.height)
+      .data.every((byte, at) => at % 4 < 3 || byte === 255);
+  await expect.poll(() => playground.output.element.evaluate(isOpaque)).toBe(true);
+});
+
+test("a mouse wheel scrolls the gallery", async ({ page }) => {
+  const gallery = page.getByRole("navigation", { name: "Examples" });
+  await gallery.hover();
+  await page.mouse.wheel(0, 300);
+  await expect.poll(() => gallery.evaluate((row) => row.scrollLeft)).toBeGreaterThan(0);
 });

@@ -22,6 +22,21 @@ export function pngOf(rows) {
   return Buffer.from(encode({ width: rows[0].length, height: rows.length, data, channels: 3 }));
 }
 
+/** A sprite of one frame and one layer, as Aseprite's `ase-file-specs.md` describes it. */
+export function asepriteOf(rows) {
+  const words = (...numbers) => Buffer.from(Uint16Array.from(numbers).buffer);
+  const sized = (...parts) => {
+    const body = Buffer.concat(parts);
+    return Buffer.concat([Buffer.from(Uint32Array.of(body.length + 4).buffer), body]);
+  };
+  const size = words(rows[0].length, rows.length);
+  const pixels = Buffer.from(rows.flat().join("ff").replaceAll("#", "") + "ff", "hex");
+  const header = Buffer.concat([words(0xa5e0, 1), size, words(32, 1)], 124);
+  const layer = sized(words(0x2004, 1, 0, 0, 0, 0, 0, 255, 0, 1), Buffer.from("a"));
+  const cel = sized(words(0x2005, 0, 0, 0), Buffer.of(255), Buffer.alloc(9), size, pixels);
+  return sized(header, sized(words(0xf1fa, 2, 100, 0, 0, 0), layer, cel));
+}
+
 export const colorsOf = (rows) => [...new Set(rows.flat())].sort();
 
 /** The cells in which two pictures differ. */

@@ -2,7 +2,7 @@
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 
 import { test as base, expect } from "@playwright/test";
 import { unzipSync, zipSync } from "fflate";
@@ -124,7 +124,18 @@ export class Playground {
   }
 
   /** Waits until what has been changed so far is in the browser's database. */
-  async saved() {
+  stored() {
+    // A read waits for all writes that began before it.
+    return this.page.evaluate(async () => {
+      const opening = indexedDB.open("wavetile");
+      await new Promise((done) => (opening.onsuccess = done));
+      const counting = opening.result.transaction("work").objectStore("work").count();
+      await new Promise((done) => (counting.onsuccess = done));
+    });
+  }
+
+  /** The names under Recent, which lists what is stored. */
+  async recent() {
     await this.button("Recent").click();
     await expect(this.page.getByRole("dialog", { name: "Recent" })).toBeVisible();
     const names = await this.page.locator(".document > span").allInnerTexts();
@@ -169,7 +180,8 @@ export class Playground {
   }
 
   async set(label, value) {
-    const field = this.field(label);
+    // A material has a tab called Height too.
+    const field = this.field(label).and(this.page.locator(":not([type=radio])"));
     if (await field.evaluate((element) => element.matches("select")))
       await field.selectOption(value);
     else {
@@ -224,6 +236,12 @@ export class Playground {
     await this.page.keyboard.press("Escape");
     return link;
   }
+
+  /** The open work, as a link holds it. */
+  async project() {
+    const [, packed] = (await this.link()).split("#2.");
+    return JSON.parse(gunzipSync(Buffer.from(packed, "base64url")));
+  }
 }
 
 /** These files of `samples`, without their folders. */
@@ -254,18 +272,23 @@ export function lay(files, name = "files") {
   return folder;
 }
 
-/** A link to a small job, which starts sooner than the first example. Links must open for good. */
-const START = `#1.${gzipSync(
-  JSON.stringify({
-    name: "start",
-    files: { "start.png": CHESS.toString("base64url") },
-    job: { samples: ["start.png"], n: 2, size: "8x8", seed: 1 },
-    keep: {},
-    sketch: {},
-    frozen: null,
-    endless: false,
-  }),
-).toString("base64url")}`;
+/** The fragment of a link, as the first release made it. Links must open for good. */
+export function firstLink(project) {
+  const files = Object.entries(project.files).map(([path, it]) => [path, it.toString("base64url")]);
+  const json = JSON.stringify({ ...project, files: Object.fromEntries(files) });
+  return `#1.${gzipSync(json).toString("base64url")}`;
+}
+
+/** A small job, which starts sooner than the first example. */
+const START = firstLink({
+  name: "start",
+  files: { "start.png": CHESS },
+  job: { samples: ["start.png"], n: 2, size: "8x8", seed: 1 },
+  keep: {},
+  sketch: {},
+  frozen: null,
+  endless: false,
+});
 
 export const test = base.extend({
   address: [
