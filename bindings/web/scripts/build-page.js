@@ -41,7 +41,10 @@ await build({
   target: "es2022",
   define: { APPLIES: JSON.stringify(applies) },
 });
-for (const path of ["page/index.html", "page/logo.svg", "lib/wavetile.wasm"]) {
+const markup = (name) => readFileSync(`page/${name}`, "utf8");
+const html = markup("index.html").replace(/<!-- include (\S+) -->/g, (_, name) => markup(name));
+writeFileSync("dist/index.html", html);
+for (const path of ["page/logo.svg", "lib/wavetile.wasm"]) {
   cpSync(path, `dist/${basename(path)}`);
 }
 cpSync("../../LICENSE", "lib/LICENSE");

@@ -93,17 +93,26 @@ export interface Opening {
   files: Files;
 }
 
-export async function open({ choice, others, files: given }: Opening): Promise<Completed> {
+/** These files, those that they name, and so on. */
+function withNamed(paths: string[], given: Files): string[] {
+  const isNamed = mentions(given, paths);
+  const more = Object.keys(given).filter((path) => !paths.includes(path) && isNamed(path));
+  return more.length > 0 ? withNamed([...paths, ...more], given) : paths;
+}
+
+/** A job or a tile set can use files that it does not name in full, so it keeps any spare ones. */
+function filesFor({ choice, others, files }: Opening): Files {
+  const pathsOf = ({ inputs, maps = [] }: Choice) => [...inputs, ...maps];
+  const [used, unwanted] = [withNamed(pathsOf(choice), files), others.flatMap(pathsOf)];
+  const keepsSpare = choice.kind === "job" || choice.kind === "tile set";
+  const isKept = (path: string) => used.includes(path) || (keepsSpare && !unwanted.includes(path));
+  return Object.fromEntries(Object.entries(files).filter(([path]) => isKept(path)));
+}
+
+export async function open(opening: Opening): Promise<Completed> {
+  const [{ choice, files: given }, files] = [opening, filesFor(opening)];
   const { name, kind, inputs, maps = [] } = choice;
   const [first = ""] = inputs;
-  const [own, isNamed] = [[...inputs, ...maps], mentions(given, inputs)];
-  const unwanted = others.flatMap((other) => [...other.inputs, ...(other.maps ?? [])]);
-  const isUsed = (path: string) => own.includes(path) || isNamed(path) || !unwanted.includes(path);
-  const isAlone = kind === "picture" || kind === "text";
-  const kept = Object.entries(given).filter(([path]) =>
-    isAlone ? own.includes(path) : isUsed(path),
-  );
-  const files = Object.fromEntries(kept);
   if (kind === "job") return complete(await fromJobFile(first, files), given, false);
 
   const pairs = maps.map((path) => `${path}=${stemOf(path)}-output.png`);
