@@ -13,7 +13,8 @@ export default defineConfig({
   use: { viewport: { width: 1360, height: 860 } },
   projects: [
     { name: "chromium", use: { launchOptions } },
-    // This channel drives an ordinary Firefox, through WebDriver BiDi.
+    // This channel drives an ordinary Firefox, through WebDriver BiDi. Playwright stays at 1.64,
+    // because later versions send a command that Firefox 153 does not know.
     {
       name: "firefox",
       grep: /@main/,

@@ -42,13 +42,13 @@ test("an LDtk project grows a level, which is regrown and downloaded", async ({ 
   await playground.set("Height", 24);
   const before = await playground.result();
   await playground.steerWith("Regrow");
-  await playground.field("Brush").fill("15");
-  await playground.output.drag([8, 12]);
+  await playground.field("Brush").fill("21");
+  await playground.output.drag([11, 12]);
   await playground.steerWith("Move");
   const changed = changes(before, await playground.result());
   await expect(playground.problem).toBeHidden();
   expect(changed.length).toBeGreaterThan(0);
-  expect(changed.filter(([x]) => x > 24)).toEqual([]);
+  expect(changed.filter(([x]) => x > 27)).toEqual([]);
 
   const levelsIn = (text) => JSON.parse(text).levels;
   const download = lay((await playground.download("LDTK")).bytes, "map");

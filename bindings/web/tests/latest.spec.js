@@ -8,14 +8,14 @@ import { expect, lay, MAIN_PATH, ROOMS, samples, test } from "./support/playgrou
 test("a download waits for the result of the last change", MAIN_PATH, async ({ playground }) => {
   await playground.open(ROOMS, samples("rooms.png"));
   const release = await playground.stall();
-  await playground.field("Width").fill("200");
+  await playground.type("Width", 200);
   await playground.button("Download").click();
   const taking = playground.take("PNG");
   await expect(playground.field("Making the download")).toBeVisible();
   await release();
   expect(rowsOf((await taking).bytes)[0]).toHaveLength(200);
 
-  await playground.field("Width").fill("60");
+  await playground.type("Width", 60);
   await playground.button("Download").click();
   await expect(playground.status).toHaveText("60 × 32");
   expect(rowsOf((await playground.take("PNG")).bytes)[0]).toHaveLength(60);
@@ -23,7 +23,7 @@ test("a download waits for the result of the last change", MAIN_PATH, async ({ p
 
 test("a link holds a change that has no result yet", async ({ playground }) => {
   await playground.stall();
-  await playground.field("Width").fill("14");
+  await playground.type("Width", 14);
   const other = await playground.otherTab(await playground.link());
   await expect(other.status).toHaveText("14 × 8");
 });

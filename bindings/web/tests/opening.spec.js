@@ -144,11 +144,14 @@ test("among several files the plain choice is made, and any other is asked", asy
   expect(await playground.sample.read(1, 1)).toEqual([["#ff0000"]]);
 
   const maps = Array.from({ length: 11 }, (_, at) => [`level${at}.tmx`, MEADOW["meadow.tmx"]]);
-  await playground.pick({ "game.zip": zipOf({ ...MEADOW, ...Object.fromEntries(maps) }) });
+  const game = { ...MEADOW, ...Object.fromEntries(maps), "hero.png": CHESS };
+  await playground.pick({ "game.zip": zipOf(game) });
   await expect(page.locator("#answers button")).toHaveCount(13);
   await playground.answer("level7.tmx");
   await playground.showing("level7.tmx");
   await expect(playground.problem).toBeHidden();
+  const { files } = await playground.project();
+  expect(Object.keys(files).sort()).toEqual(["level7.tmx", "meadow-tiles.png", "meadow.tsx"]);
 });
 
 test("files of one name keep their folders, also with backslashes", async ({ playground }) => {

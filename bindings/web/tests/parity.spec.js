@@ -62,7 +62,7 @@ test("each kind of job gives the command's cells", MAIN_PATH, async ({ playgroun
   test.slow();
   for (const [index, [name, [keys, files]]] of Object.entries(JOBS).entries()) {
     await test.step(name, async () => {
-      const job = { ...keys, seed: String(17n ** BigInt(index)) };
+      const job = { ...keys, seed: String(BigInt.asUintN(64, 23n ** BigInt(index))) };
       const folder = lay({ ...files, "job.json": JSON.stringify(job) }, name);
       command(folder, "run", "job.json", "-o", "cells.json");
       await playground.open(job, files);

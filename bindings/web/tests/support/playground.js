@@ -9,6 +9,7 @@ import { unzipSync, zipSync } from "fflate";
 
 import { CHESS, spell } from "./pictures.js";
 import { sample, serve } from "./programs.js";
+import { download, upload } from "./transfers.js";
 
 class Canvas {
   constructor(page, label) {
@@ -167,6 +168,8 @@ export class Playground {
   }
 
   field(label) {
+    // A material has tabs called Height too.
+    if (label === "Height") return this.page.getByRole("spinbutton", { name: label, exact: true });
     return this.page.getByLabel(label, { exact: true });
   }
 
@@ -179,13 +182,18 @@ export class Playground {
     await this.settle();
   }
 
+  /** Types over a field's text. In Firefox, `fill` would not count as a change. */
+  async type(label, value) {
+    await this.field(label).selectText();
+    await this.page.keyboard.type(String(value));
+  }
+
   async set(label, value) {
-    // A material has a tab called Height too.
-    const field = this.field(label).and(this.page.locator(":not([type=radio])"));
-    if (await field.evaluate((element) => element.matches("select")))
-      await field.selectOption(value);
+    const field = this.field(label);
+    const tag = await field.evaluate((element) => element.localName);
+    if (tag === "select") await field.selectOption(value);
     else {
-      await field.fill(String(value));
+      await (tag === "textarea" ? field.fill(value) : this.type(label, value));
       await field.blur();
     }
     await this.settle();
@@ -201,13 +209,9 @@ export class Playground {
     if (value !== undefined) await this.choose("Value to paint", value);
   }
 
-  async pick(files, opener = "Open") {
-    const chooser = this.page.waitForEvent("filechooser");
-    await this.button(opener).click();
-    const given = Object.entries(files).map(([name, content]) => {
-      return { name, mimeType: "application/octet-stream", buffer: Buffer.from(content) };
-    });
-    await (await chooser).setFiles(given);
+  pick(files, opener = "Open") {
+    const input = this.field(opener === "Open" ? "Files to open" : "Missing files");
+    return upload(this.button(opener), input, files);
   }
 
   /** Opens a job with its files. */
@@ -222,11 +226,8 @@ export class Playground {
   }
 
   /** Presses a button of the open download dialog. */
-  async take(label) {
-    const started = this.page.waitForEvent("download");
-    await this.button(label).click();
-    const download = await started;
-    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  take(label) {
+    return download(this.button(label));
   }
 
   async link() {

@@ -23,6 +23,9 @@ export const launchOptions = {
 
 export const firefoxOptions = {
   executablePath: process.env.FIREFOX ?? onPath("firefox-esr") ?? onPath("firefox"),
+  downloadsPath: join(WEB, "test-results/downloads"),
+  // That panel would take the keyboard.
+  firefoxUserPrefs: { "browser.download.alwaysOpenPanel": false },
 };
 
 /** Serves `dist` on a free port, and not at the root, since it must work under any path. */
