@@ -14,7 +14,8 @@ const THUMBNAIL = { width: 208, height: 120 };
 function thumbnail(result) {
   const picture = result.pixels();
   const { width, height } = THUMBNAIL;
-  const wanted = picture.width === result.width ? 4 : 1;
+  const [cellWidth, isPhoto] = [picture.width / result.width, result.valueCount > 256];
+  const wanted = cellWidth > 1 ? Math.min(1, 8 / cellWidth) : isPhoto ? 1 : 4;
   const zoom = Math.max(wanted, width / picture.width, height / picture.height);
   const left = (picture.width - width / zoom) / 2;
   const top = (picture.height - height / zoom) / (result.job.ground ? 1 : 2);
@@ -40,7 +41,10 @@ await build({
   target: "es2022",
   define: { APPLIES: JSON.stringify(applies) },
 });
-for (const path of ["page/index.html", "page/logo.svg", "lib/wavetile.wasm"]) {
+const markup = (name) => readFileSync(`page/${name}`, "utf8");
+const html = markup("index.html").replace(/<!-- include (\S+) -->/g, (_, name) => markup(name));
+writeFileSync("dist/index.html", html);
+for (const path of ["page/logo.svg", "lib/wavetile.wasm"]) {
   cpSync(path, `dist/${basename(path)}`);
 }
 cpSync("../../LICENSE", "lib/LICENSE");

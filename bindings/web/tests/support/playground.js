@@ -2,13 +2,14 @@
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 
 import { test as base, expect } from "@playwright/test";
 import { unzipSync, zipSync } from "fflate";
 
 import { CHESS, spell } from "./pictures.js";
 import { sample, serve } from "./programs.js";
+import { download, upload } from "./transfers.js";
 
 class Canvas {
   constructor(page, label) {
@@ -124,7 +125,18 @@ export class Playground {
   }
 
   /** Waits until what has been changed so far is in the browser's database. */
-  async saved() {
+  stored() {
+    // A read waits for all writes that began before it.
+    return this.page.evaluate(async () => {
+      const opening = indexedDB.open("wavetile");
+      await new Promise((done) => (opening.onsuccess = done));
+      const counting = opening.result.transaction("work").objectStore("work").count();
+      await new Promise((done) => (counting.onsuccess = done));
+    });
+  }
+
+  /** The names under Recent, which lists what is stored. */
+  async recent() {
     await this.button("Recent").click();
     await expect(this.page.getByRole("dialog", { name: "Recent" })).toBeVisible();
     const names = await this.page.locator(".document > span").allInnerTexts();
@@ -156,6 +168,8 @@ export class Playground {
   }
 
   field(label) {
+    // A material has tabs called Height too.
+    if (label === "Height") return this.page.getByRole("spinbutton", { name: label, exact: true });
     return this.page.getByLabel(label, { exact: true });
   }
 
@@ -168,12 +182,18 @@ export class Playground {
     await this.settle();
   }
 
+  /** Types over a field's text. In Firefox, `fill` would not count as a change. */
+  async type(label, value) {
+    await this.field(label).selectText();
+    await this.page.keyboard.type(String(value));
+  }
+
   async set(label, value) {
     const field = this.field(label);
-    if (await field.evaluate((element) => element.matches("select")))
-      await field.selectOption(value);
+    const tag = await field.evaluate((element) => element.localName);
+    if (tag === "select") await field.selectOption(value);
     else {
-      await field.fill(String(value));
+      await (tag === "textarea" ? field.fill(value) : this.type(label, value));
       await field.blur();
     }
     await this.settle();
@@ -189,13 +209,9 @@ export class Playground {
     if (value !== undefined) await this.choose("Value to paint", value);
   }
 
-  async pick(files, opener = "Open") {
-    const chooser = this.page.waitForEvent("filechooser");
-    await this.button(opener).click();
-    const given = Object.entries(files).map(([name, content]) => {
-      return { name, mimeType: "application/octet-stream", buffer: Buffer.from(content) };
-    });
-    await (await chooser).setFiles(given);
+  pick(files, opener = "Open") {
+    const input = this.field(opener === "Open" ? "Files to open" : "Missing files");
+    return upload(this.button(opener), input, files);
   }
 
   /** Opens a job with its files. */
@@ -210,11 +226,8 @@ export class Playground {
   }
 
   /** Presses a button of the open download dialog. */
-  async take(label) {
-    const started = this.page.waitForEvent("download");
-    await this.button(label).click();
-    const download = await started;
-    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  take(label) {
+    return download(this.button(label));
   }
 
   async link() {
@@ -223,6 +236,12 @@ export class Playground {
     const link = await this.field("Link").inputValue();
     await this.page.keyboard.press("Escape");
     return link;
+  }
+
+  /** The open work, as a link holds it. */
+  async project() {
+    const [, packed] = (await this.link()).split("#2.");
+    return JSON.parse(gunzipSync(Buffer.from(packed, "base64url")));
   }
 }
 
@@ -254,18 +273,23 @@ export function lay(files, name = "files") {
   return folder;
 }
 
-/** A link to a small job, which starts sooner than the first example. Links must open for good. */
-const START = `#1.${gzipSync(
-  JSON.stringify({
-    name: "start",
-    files: { "start.png": CHESS.toString("base64url") },
-    job: { samples: ["start.png"], n: 2, size: "8x8", seed: 1 },
-    keep: {},
-    sketch: {},
-    frozen: null,
-    endless: false,
-  }),
-).toString("base64url")}`;
+/** The fragment of a link, as the first release made it. Links must open for good. */
+export function firstLink(project) {
+  const files = Object.entries(project.files).map(([path, it]) => [path, it.toString("base64url")]);
+  const json = JSON.stringify({ ...project, files: Object.fromEntries(files) });
+  return `#1.${gzipSync(json).toString("base64url")}`;
+}
+
+/** A small job, which starts sooner than the first example. */
+const START = firstLink({
+  name: "start",
+  files: { "start.png": CHESS },
+  job: { samples: ["start.png"], n: 2, size: "8x8", seed: 1 },
+  keep: {},
+  sketch: {},
+  frozen: null,
+  endless: false,
+});
 
 export const test = base.extend({
   address: [
