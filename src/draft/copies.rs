@@ -9,7 +9,7 @@ use super::scale::{Origin, Scale};
 
 /// One piece may copy this share of a sample at no cost, or else this many patches.
 const FREE_SHARE: f32 = 0.45;
-const MIN_FREE_PATCHES: f32 = 30.0;
+const MIN_FREE_PATCHES: f32 = 20.0;
 /// What a patch costs, in spreads, once its piece has twice that size.
 const COST: f32 = 0.5;
 

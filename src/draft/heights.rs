@@ -16,8 +16,6 @@ const MAX_STEPS: usize = 4;
 /// A height map by itself is blended over this share of the samples' breadth, each way. With other
 /// maps, or cells to join, it must stay close to the patches, and is blended only within them.
 const REACH: f64 = 0.1;
-/// An output's heights are stretched so that these shares of them lie as high as in the samples.
-const QUANTILES: [f32; 9] = [0.0, 0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98, 1.0];
 
 #[derive(Debug)]
 pub struct Heights {
@@ -56,7 +54,7 @@ impl Heights {
     pub(super) fn blending<'a>(&'a self, draft: &'a Draft) -> Blending<'a> {
         let is_alone = !self.by_height.is_empty() && draft.request.hints.is_none();
         let reach = if is_alone { (draft.pyramid.breadth * REACH) as i64 } else { 0 };
-        Blending { heights: self, samples: &draft.pyramid.samples, reach, stretch: Vec::new() }
+        Blending { heights: self, samples: &draft.pyramid.samples, reach, stretch: None }
     }
 
     /// Returns `cell` if its height is near enough to `wanted`, and else one whose height is nearer.
@@ -94,8 +92,8 @@ pub struct Blending<'a> {
     samples: &'a Samples,
     /// How many cells each patch is continued past its edges.
     pub reach: i64,
-    /// Blended heights in rising order, each with the height that it becomes.
-    stretch: Vec<(f32, f32)>,
+    /// The ranges of the blended heights, and of those that they become.
+    stretch: Option<[HeightRange; 2]>,
 }
 
 impl Blending<'_> {
@@ -120,7 +118,7 @@ impl Blending<'_> {
         let drawn = Vec::from_iter(planes.map(|&height| f32::from(height)).step_by(step + 1));
         // A small output shows only a part of the landscape, and should not hold all its range.
         if made.len() * step * step >= self.samples.planes[0].cells() {
-            self.stretch = quantiles(made).into_iter().zip(quantiles(drawn)).collect();
+            self.stretch = Some([made, drawn].map(HeightRange::of));
         }
         self
     }
@@ -134,12 +132,8 @@ impl Blending<'_> {
         origins: &mut [CellNumber],
     ) {
         for (cell, mut height) in origins.iter_mut().zip(self.blend(pass, choices, piece)) {
-            let next = self.stretch.partition_point(|&(made, _)| made < height);
-            if let Some(&[low, high]) =
-                self.stretch.windows(2).nth(next.min(QUANTILES.len() - 1).max(1) - 1)
-            {
-                height = (low.1 + (high.1 - low.1) * (height - low.0) / (high.0 - low.0).max(1.0))
-                    .clamp(0.0, u16::MAX.into());
+            if let Some([made, drawn]) = &self.stretch {
+                height = drawn.height_at(made.place_of(height));
             }
             *cell = self.heights.toward(self.samples, *cell, height);
         }
@@ -217,9 +211,37 @@ fn folded(at: i64, length: i64, wraps: bool) -> usize {
     at.min(2 * length - 1 - at) as usize
 }
 
-fn quantiles(mut heights: Vec<f32>) -> [f32; QUANTILES.len()] {
-    heights.sort_unstable_by(f32::total_cmp);
-    QUANTILES.map(|share| heights[(share * (heights.len() - 1) as f32) as usize])
+/// The lowest and highest of some heights, and a smooth curve between them that puts their median half
+/// way. A curve with corners would draw a crease around every hill.
+struct HeightRange {
+    low: f32,
+    span: f32,
+    /// How many times as far the median is from the top as from the bottom.
+    skew: f32,
+}
+
+impl HeightRange {
+    fn of(mut heights: Vec<f32>) -> Self {
+        heights.sort_unstable_by(f32::total_cmp);
+        let [low, median, high] = [0, 1, 2].map(|half| heights[half * (heights.len() - 1) / 2]);
+        let skew = ((high - median + 1.0) / (median - low + 1.0)).clamp(0.1, 10.0);
+        Self { low, span: (high - low).max(1.0), skew }
+    }
+
+    /// From 0 at the bottom to 1 at the top.
+    fn place_of(&self, height: f32) -> f32 {
+        skewed((height - self.low) / self.span, self.skew)
+    }
+
+    fn height_at(&self, place: f32) -> f32 {
+        self.low + self.span * skewed(place, 1.0 / self.skew)
+    }
+}
+
+/// Multiplies the odds of a share by `factor`.
+fn skewed(share: f32, factor: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
+    share * factor / (share * factor + 1.0 - share)
 }
 
 /// For each 16-bit height, finds a cell of the samples that comes nearest to it.

@@ -21,22 +21,13 @@ pub fn read_map(assets: &Assets, path: &Path) -> Result<String> {
     read_within(assets, path, MAX_MAP_MEBIBYTES)
 }
 
+/// UTF-8, or what the file's byte order mark says.
 fn read_within(assets: &Assets, path: &Path, mebibytes: u64) -> Result<String> {
-    let text = decode(&read_bytes(assets, path, mebibytes)?).filter(|text| !text.contains('\0'));
-    text.with_context(|| format!("{} is not UTF-8 text; save it as UTF-8", path.display()))
-}
-
-/// Decodes UTF-8, or UTF-16 if a byte order mark says so.
-fn decode(bytes: &[u8]) -> Option<String> {
-    let from_utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, []) = body.as_chunks() else { return None };
-        char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect()
-    };
-    match bytes {
-        [0xff, 0xfe, body @ ..] => from_utf16(body, u16::from_le_bytes),
-        [0xfe, 0xff, body @ ..] => from_utf16(body, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, body @ ..] | body => str::from_utf8(body).ok().map(String::from),
-    }
+    let bytes = read_bytes(assets, path, mebibytes)?;
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let name = path.display();
+    ensure!(!malformed && !text.contains('\0'), "{name} is not UTF-8 text; save it as UTF-8");
+    Ok(text.into_owned())
 }
 
 pub fn read_bytes(assets: &Assets, path: &Path, mebibytes: u64) -> Result<Vec<u8>> {

@@ -15,8 +15,9 @@ use crate::solver::{Random, State};
 
 /// A course touches an edge of its sample, and spans this share of the width or the height.
 const MIN_SPAN: f32 = 0.75;
-/// At least this share of a course's cells lie beside the same tile. A row of trees has none.
-const MIN_TERRAIN_SHARE: f32 = 0.7;
+/// At least this share of a course's cells lie beside the same tile. A row of trees has none, and
+/// four tiles mixed at random have 68%.
+const MIN_TERRAIN_SHARE: f32 = 0.8;
 /// With more bends than this for each row and column, the lines are a texture, as a maze is.
 const MAX_BENDS: f32 = 1.0;
 /// The sample that is stretched holds this share of the cells of all courses.

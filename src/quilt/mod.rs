@@ -78,6 +78,10 @@ impl Quilt {
         Some(Self { source, seams, courses, patch_side: patches::side(side, likeness) })
     }
 
+    pub fn has_courses(&self) -> bool {
+        self.courses.is_some()
+    }
+
     /// Whether the samples show each tile of a state on their edge in `direction`.
     pub fn suits_edge(&self, state: State, direction: usize) -> bool {
         let origins = &self.source.origins_of[usize::from(state)];

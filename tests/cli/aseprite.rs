@@ -91,7 +91,7 @@ fn tilemap(flags: u32) -> Vec<Vec<u8>> {
 /// Copies the file to `out.png`, by using it as its own template.
 fn copied(file: &[u8]) -> Folder {
     let folder = Folder::with("art.aseprite", file);
-    folder.run("generate art.aseprite -n 1 --template art.aseprite -o out.png");
+    folder.run("generate art.aseprite -n 1 --template art.aseprite --seed 1 -o out.png");
     folder
 }
 
@@ -159,7 +159,9 @@ fn the_palette_is_kept_with_its_duplicates_and_unused_entries() {
         let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
         let mut indices = [9; 4];
         reader.next_frame(&mut indices).unwrap();
-        assert_eq!(indices, [0, 1, 3, 2]);
+        // Without a background the first pixel is transparent, and so free in a template.
+        let kept = usize::from(alphas.is_some());
+        assert_eq!(indices[kept..], [0, 1, 3, 2][kept..]);
         let entries: Vec<u8> = colors.iter().flat_map(|color| color[..3].to_vec()).collect();
         assert_eq!(reader.info().palette.as_deref(), Some(&entries[..]));
         assert_eq!(reader.info().trns.as_deref(), alphas);

@@ -47,7 +47,7 @@ impl Bricks {
         let (mut all, mut bond) = (Vec::new(), Vec::new());
         for (sample, courses) in lines.courses.iter().enumerate() {
             let picture = Picture { samples, sample, axis };
-            let (width, mut above) = (picture.size()[0], Vec::new());
+            let mut above = Vec::new();
             let cut_off = usize::from(!lines.wraps);
             for &course in &courses[cut_off..courses.len() - cut_off] {
                 let joints = picture.joints(course, wraps);
@@ -57,15 +57,10 @@ impl Bricks {
                 bond.extend(inner.filter_map(|&joint| {
                     above.iter().map(|other: &i64| (joint - other).abs()).min()
                 }));
-                let ends = joints
-                    .iter()
-                    .skip(1)
-                    .copied()
-                    .chain(joints.first().filter(|_| wraps).map(|first| first + width));
-                for (&start, end) in joints
-                    .iter()
-                    .zip(ends)
-                    .filter(|&(&start, end)| picture.is_shown(start..end, course))
+                // A brick across the sample's edge has two colours, unless that really wraps.
+                let ends = joints.windows(2).map(|pair| (pair[0], pair[1]));
+                for (start, end) in
+                    ends.filter(|&(start, end)| picture.is_shown(start..end, course))
                 {
                     let mortar = picture.mean(start..end, course.start..course.start + 1);
                     all.push(Brick { sample, course, start, length: end - start, mortar });

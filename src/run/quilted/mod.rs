@@ -38,7 +38,7 @@ pub fn solve(run: &Run, drafting: &Drafting, problem: &Problem) -> Result<bool, 
     let Some(quilt) = drafting.quilt.as_ref().filter(|_| is_suited) else { return Ok(false) };
     let biomes = drafting.biomes.of_state.iter().zip(&problem.target_mix.shares);
     let other_biomes: f32 = biomes.filter(|(biome, _)| **biome > Some(0)).map(|it| it.1).sum();
-    if other_biomes > MAX_OTHER_BIOMES {
+    if other_biomes > MAX_OTHER_BIOMES && !quilt.has_courses() {
         return Ok(false);
     }
     run.control.begin_phase(0.0..QUILTED);
