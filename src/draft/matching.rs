@@ -6,7 +6,7 @@ use multiversion::multiversion;
 
 use super::canvas::{Canvas, LANES};
 use super::confinement::Confinement;
-use super::copies::Copies;
+use super::echoes::Echoes;
 use super::hints::Pull;
 use super::layout::Zones;
 use super::quota::{Prices, Quota};
@@ -25,8 +25,8 @@ pub struct Matching<'a> {
     pub quota: Option<&'a Quota>,
     /// How hard the quota presses.
     pub price: f32,
-    /// Whether large pieces of the samples cost extra.
-    pub limits_copies: bool,
+    /// Whether it costs extra to repeat a sample.
+    pub avoids_echoes: bool,
     pub confinement: &'a Confinement,
     /// Runs of patches that span one course, each of which must come from one place.
     pub spans: &'a [Vec<[usize; 2]>],
@@ -66,8 +66,7 @@ pub fn improve(
     for patch in free.iter() {
         prices.count(scale.number(canvas.origin(patch.place)), 1.0);
     }
-    let mut copies =
-        matching.limits_copies.then(|| Copies::new(canvas, free.iter().map(|patch| patch.place)));
+    let mut echoes = matching.avoids_echoes.then(|| Echoes::new(canvas));
     let ignored_cost = |number: usize| {
         scale
             .ignored
@@ -101,13 +100,13 @@ pub fn improve(
                 }
             }
             prices.count(scale.number(present), -1.0);
-            copies.iter_mut().for_each(|copies| copies.count(canvas, place, present, -1.0));
+            echoes.iter_mut().for_each(|echoes| echoes.move_to(canvas, place));
             consensus.without(canvas, place, &mut wanted);
             let mut best = (f32::INFINITY, present);
             for &origin in candidates.iter().filter(|&&origin| Some(origin) != barred) {
                 let number = scale.number(origin);
                 let price = prices.of(number)
-                    + copies.as_ref().map_or(0.0, |copies| copies.price(canvas, place, origin))
+                    + echoes.as_ref().map_or(0.0, |echoes| echoes.price(origin))
                     + ignored_cost(number)
                     + sketched.map_or(0.0, |(lacks, cost)| f32::from(lacks[number]) * cost);
                 if price < best.0 {
@@ -116,7 +115,6 @@ pub fn improve(
                 }
             }
             prices.count(scale.number(best.1), 1.0);
-            copies.iter_mut().for_each(|copies| copies.count(canvas, place, best.1, 1.0));
             if best.1 != present {
                 canvas.replace(place, best.1);
             }

@@ -7,7 +7,7 @@
 mod axis;
 mod canvas;
 mod confinement;
-mod copies;
+mod echoes;
 mod edges;
 mod heights;
 mod hints;

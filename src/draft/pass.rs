@@ -27,6 +27,9 @@ pub struct Pass<'a> {
     pub axes: [Axis; 2],
     /// How far the borders of its blocks are moved, so that the next pass can repair them.
     pub eighths: i64,
+    /// Added to a patch's fine position when it looks for its parent. Without it the same rounding at
+    /// each scale would gather seams at the edge of an output that wraps.
+    pub dither: [i64; 2],
     /// Whether the patches that overlap the block above or to the left stay as they are. Otherwise both
     /// sides of a border change at once, which leaves a seam for a later pass.
     pub holds_rims: bool,
@@ -66,9 +69,8 @@ impl Pass<'_> {
     pub fn parent(&self, before: &Self, axis: usize, patch: i64) -> i64 {
         match std::ptr::eq(self.scale, before.scale) {
             true => patch,
-            false => {
-                before.axes[axis].nearest(self.axes[axis].middle_on(patch, &before.axes[axis]))
-            }
+            false => before.axes[axis]
+                .nearest(self.axes[axis].middle_on(patch, &before.axes[axis]) + self.dither[axis]),
         }
     }
 
@@ -153,14 +155,14 @@ impl Pass<'_> {
         });
         let spans = self.spans(draft, &canvas, &free);
         let (rounds, draws, price) = (self.rounds, self.draws, self.price);
-        let limits_copies =
+        let avoids_echoes =
             draft.pyramid.samples.are_pictures() && quota.is_some() && request.hints.is_none();
         let matching = Matching {
             rounds,
             draws,
             quota,
             price,
-            limits_copies,
+            avoids_echoes,
             confinement: &confinement,
             spans: &spans,
         };

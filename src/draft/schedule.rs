@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::axis::Axis;
+use super::axis::{Axis, FINE};
 use super::lines::Wall;
 use super::pass::{Choices, Pass, Ranges, count};
 use super::pick::pick;
@@ -193,6 +193,10 @@ impl Draft<'_> {
                 true => 4.0 * FINE_DRAWS * last_coarse / area(scale),
                 false => (DRAWS * last_coarse / area(scale)).min(MAX_DRAWS),
             };
+            let mut random = Random::new(request.seed, Purpose::Draft, index, [i64::MIN; 2]);
+            let is_dithered = pyramid.samples.are_pictures() && !scale.is_fine;
+            let reach = if is_dithered { FINE * stride[0].min(stride[1]) as i64 / 2 } else { 0 };
+            let dither = [(); 2].map(|()| random.below(2 * reach as usize + 1) as i64 - reach);
             let mut add = |rounds: usize, price: f32, holds_rims: bool| {
                 let sketch = request.sketch.filter(|_| rounds > 0);
                 let lacks =
@@ -201,6 +205,7 @@ impl Draft<'_> {
                     scale,
                     axes,
                     eighths: BORDER_SHIFTS[passes.len() % BORDER_SHIFTS.len()],
+                    dither,
                     holds_rims,
                     rounds,
                     draws: draws as usize,

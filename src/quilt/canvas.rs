@@ -20,6 +20,10 @@ const COPY_COST: f32 = 8.0;
 const ROOMY: f32 = 3.0;
 /// For a cell of an endless shape, unless its patch lies along an edge as the sample does.
 const ENDLESS_COST: f32 = 3.0;
+/// For a cell that a regrown part takes from within this reach of where it was. That fits best, but is
+/// nothing new.
+const UNCHANGED_COST: f32 = 3.0;
+const UNCHANGED_REACH: i32 = 4;
 /// Costs are remembered in a table of two to the power of this many entries.
 const MEMO_BITS: u32 = 16;
 
@@ -119,6 +123,10 @@ impl<'a> Canvas<'a> {
             !request.lattice.wrap[axis] && [0, far].contains(&patch.shift[axis])
         });
         let for_endless = if is_flush || self.courses.is_some() { 0.0 } else { ENDLESS_COST };
+        let is_in_place = request.regrows
+            && patch.shift.iter().all(|shift| shift.abs() <= UNCHANGED_REACH)
+            && patch.sheet == source.sheets[0];
+        let for_copying = for_copying + if is_in_place { UNCHANGED_COST } else { 0.0 };
         move |state| match state == source.ground {
             true => 0.0,
             false => for_copying + for_endless * f32::from(request.is_endless[usize::from(state)]),

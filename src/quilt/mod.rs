@@ -55,6 +55,8 @@ pub struct Request<'a> {
     /// The cells that healing may visit for each cell of the output.
     pub effort: usize,
     pub demands: &'a Demands,
+    /// Whether the output is the first sample with a part made anew.
+    pub regrows: bool,
     pub monitor: &'a dyn Monitor,
 }
 

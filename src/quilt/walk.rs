@@ -17,8 +17,6 @@ const OVERUSE_COST: f32 = 6.0;
 const REPETITION_COST: f32 = 4.0;
 /// For each course cell that is lacking, since the emptiest walk would repeat least.
 const LACK_COST: f32 = 4.0;
-/// Those three costs are raised by a random share up to this, or every seed would find the same best walk.
-const NOISE: f32 = 0.4;
 /// For each course cell near a jump that differs from what the sample has there.
 const CONTEXT_COST: f32 = 0.1;
 /// A loop is at least the length of the sample divided by this, or rivers would come in close pairs.
@@ -102,11 +100,10 @@ impl Jumps {
 
             let next = walk.iter().skip(1).chain(walk.first().filter(|_| wraps));
             let seams: f32 = walk.iter().zip(next).map(|(&from, &to)| self.cost(from, to)).sum();
-            let overuse: f32 = self.uses(&walk).iter().map(|uses| uses * uses / 2.0).sum();
-            let sameness = OVERUSE_COST * overuse
-                + REPETITION_COST * self.repetition(&walk)
-                + LACK_COST * self.lack(&walk);
-            let cost = seams + sameness * (1.0 + NOISE * random.fraction());
+            let cost = seams
+                + OVERUSE_COST * self.uses(&walk).iter().map(|uses| uses * uses / 2.0).sum::<f32>();
+            let cost =
+                cost + REPETITION_COST * self.repetition(&walk) + LACK_COST * self.lack(&walk);
             if cost < best.0 {
                 best = (cost, walk);
             }

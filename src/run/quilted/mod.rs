@@ -54,6 +54,7 @@ pub fn solve(run: &Run, drafting: &Drafting, problem: &Problem) -> Result<bool, 
         is_endless: &Vec::from_iter(drafting.biomes.of_state.iter().map(|&it| it != Some(0))),
         effort: effort * (1 + usize::from(plan.options.refine)),
         demands: &demands,
+        regrows: plan.regrows_sample(),
         monitor: problem.monitor,
     })?;
 

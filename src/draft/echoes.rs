@@ -1,0 +1,55 @@
+//! Keeps a picture from being its sample repeated.
+//!
+//! The fewest seams are in a draft that lays the whole sample out side by side. A patch is an *echo* if
+//! it shows the same as the output does one sample's length away, and that costs extra.
+
+use super::canvas::Canvas;
+use super::scale::Origin;
+
+/// What each echo costs, in spreads.
+const COST: f32 = 0.25;
+
+pub struct Echoes {
+    /// For x and y, the patches in one length of the first sample.
+    periods: [usize; 2],
+    /// The origins that would be echoes at the current place.
+    origins: Vec<Origin>,
+    cost: f32,
+}
+
+impl Echoes {
+    pub fn new(canvas: &Canvas) -> Self {
+        let scale = canvas.scale;
+        let periods = [0, 1]
+            .map(|axis| canvas.starts[axis].partition_point(|&at| at < scale.sheets[0].size[axis]));
+        Self { periods, origins: Vec::new(), cost: COST * scale.spread }
+    }
+
+    /// Finds the echoes for the patch at `place`.
+    #[inline(always)]
+    pub fn move_to(&mut self, canvas: &Canvas, place: [usize; 2]) {
+        self.origins.clear();
+        for (axis, period) in self.periods.into_iter().enumerate() {
+            let (starts, length) = (&canvas.starts[axis], canvas.scale.sheets[0].size[axis] as i32);
+            for (along, length) in
+                [(place[axis].wrapping_sub(period), length), (place[axis] + period, -length)]
+            {
+                let Some(&start) = starts.get(along) else { continue };
+                let (mut other, mut step) = (place, [0; 2]);
+                other[axis] = along;
+                step[axis] = starts[place[axis]] as i32 - start as i32 - length;
+                self.origins.push(canvas.scale.moved(canvas.origin(other), step));
+            }
+        }
+    }
+
+    /// An origin one cell off shows nearly the same, so it counts too.
+    #[inline(always)]
+    pub fn price(&self, origin: Origin) -> f32 {
+        let is_near = |echo: &&Origin| {
+            echo.sheet == origin.sheet
+                && (0..2).all(|axis| echo.at[axis].abs_diff(origin.at[axis]) <= 1)
+        };
+        self.cost * self.origins.iter().filter(is_near).count() as f32
+    }
+}
