@@ -29,16 +29,21 @@ impl Echoes {
     #[inline(always)]
     pub fn move_to(&mut self, canvas: &Canvas, place: [usize; 2]) {
         self.origins.clear();
-        for (axis, period) in self.periods.into_iter().enumerate() {
+        // The columns or rows of patches that lie one sample away or none, each with how far it misses that.
+        let [columns, rows] = [0, 1].map(|axis| {
             let (starts, length) = (&canvas.starts[axis], canvas.scale.sheets[0].size[axis] as i32);
-            for (along, length) in
-                [(place[axis].wrapping_sub(period), length), (place[axis] + period, -length)]
-            {
-                let Some(&start) = starts.get(along) else { continue };
-                let (mut other, mut step) = (place, [0; 2]);
-                other[axis] = along;
-                step[axis] = starts[place[axis]] as i32 - start as i32 - length;
-                self.origins.push(canvas.scale.moved(canvas.origin(other), step));
+            [-1, 0, 1].map(|turn: i32| {
+                let along =
+                    place[axis].wrapping_add_signed(turn as isize * self.periods[axis] as isize);
+                Some((
+                    along,
+                    starts[place[axis]] as i32 - *starts.get(along)? as i32 + turn * length,
+                ))
+            })
+        });
+        for &(row, down) in rows.iter().flatten() {
+            for &(column, across) in columns.iter().flatten().filter(|it| [it.0, row] != place) {
+                self.origins.push(canvas.scale.moved(canvas.origin([column, row]), [across, down]));
             }
         }
     }
