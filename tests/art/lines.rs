@@ -119,9 +119,22 @@ fn a_height_map_keeps_its_range_and_gets_no_creases() {
 
 #[test]
 fn a_wall_is_laid_from_whole_bricks() {
-    let folder = Folder::new();
-    folder.save("wall.png", &wall(120, 100, &[10, 11]));
-    folder.run("generate wall.png -s 230x105 --periodic --seed 1 -o out.png");
+    let (folder, sample) = (Folder::new(), wall(120, 100, &[10, 11]));
+    folder.save("wall.png", &sample);
+    // Like a normal map, this one tells upright joints from level ones.
+    let slopes = |x: u32, y: u32| {
+        let red = |x: u32, y: u32| sample[(x % 120, y % 100)][0];
+        Rgba([
+            128 + red(x + 1, y) / 2 - red(x, y) / 2,
+            128 + red(x, y + 1) / 2 - red(x, y) / 2,
+            255,
+            255,
+        ])
+    };
+    folder.save("slopes.png", &RgbaImage::from_fn(120, 100, slopes));
+    folder.run(
+        "generate wall.png -s 230x105 --periodic --seed 1 -o out.png --with slopes.png=more.png",
+    );
     let output = folder.image("out.png");
     let rows = output.chunks(230 * 4).map(|row| Vec::from_iter(row.iter().step_by(4).copied()));
     for row in rows {

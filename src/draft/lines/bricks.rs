@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::profile::Profile;
-use super::{Course, Lines};
+use super::{Course, Lines, MAX_STRETCH, stretch};
 use crate::draft::samples::Samples;
 
 /// The halves of a picture must agree this well on its lines. Wavy courses cannot be cut straight.
@@ -16,6 +16,8 @@ const JOINT_DISTANCE: f32 = 0.5;
 /// With fewer bricks in all, or fewer that suit some course, a wall would repeat itself.
 const MIN_BRICKS: usize = 8;
 const MIN_CHOICES: usize = 3;
+/// With fewer bricks from the courses that look like it, a course takes others too.
+const ENOUGH_CHOICES: usize = 8;
 
 #[derive(Debug)]
 pub struct Bricks {
@@ -70,10 +72,14 @@ impl Bricks {
         }
         bond.sort_unstable();
         let suitable = Vec::from_iter((0..lines.courses[0].len()).map(|number| {
-            let fits = |&brick: &usize| {
-                lines.alike(number, all[brick].sample).contains(&all[brick].course)
+            let height = lines.courses[0][number].height;
+            let those = |fits: &dyn Fn(&Brick) -> bool| {
+                Vec::from_iter((0..all.len()).filter(|&brick| fits(&all[brick])))
             };
-            Vec::from_iter((0..all.len()).filter(fits))
+            let alike = those(&|brick| lines.alike(number, brick.sample).contains(&brick.course));
+            // A whole brick brings its own joints, so one of about the right height will do too.
+            let is_near = |brick: &Brick| stretch(height, brick.course.height) <= MAX_STRETCH;
+            if alike.len() >= ENOUGH_CHOICES { alike } else { those(&is_near) }
         }));
         let has_choices = lines.whole().all(|number| suitable[number].len() >= MIN_CHOICES);
         (has_choices && all.len() >= MIN_BRICKS).then_some(Self { all, suitable, bond })
@@ -108,19 +114,15 @@ impl Picture<'_> {
                 .any(|cell| self.samples.is_ignored(self.sample, cell))
     }
 
-    /// The mean of each channel of each map in a box, in standard deviations of that map.
+    /// The mean of each channel of the colour in a box, in standard deviations. The other maps are left
+    /// out, because a normal map shows upright joints in other colours than level ones.
     fn mean(&self, columns: Range<i64>, rows: Range<i64>) -> Vec<f32> {
         let (planes, cells) =
             (&self.samples.planes[self.sample], Vec::from_iter(self.cells(columns, rows)));
-        let channels = self.samples.maps().iter().flat_map(|map| {
-            map.channels.clone().map(|it| (it, map.variance.max(1.0).sqrt() as f32))
-        });
-        let mean = |(channel, deviation): (usize, f32)| {
-            cells.iter().map(|&cell| f32::from(planes.channels[channel][cell])).sum::<f32>()
-                / cells.len() as f32
-                / deviation
-        };
-        channels.map(mean).collect()
+        let colour = &self.samples.maps()[0];
+        let unit = cells.len() as f32 * colour.variance.max(1.0).sqrt() as f32;
+        let sum = |plane: &Vec<u16>| cells.iter().map(|&cell| f32::from(plane[cell])).sum::<f32>();
+        planes.channels[colour.channels.clone()].iter().map(|plane| sum(plane) / unit).collect()
     }
 
     /// Returns the middles of the narrow runs of columns that look like the line above the course.

@@ -140,15 +140,18 @@ fn cut(lines: &[i64], length: i64, wraps: bool) -> Vec<Course> {
     courses
 }
 
+/// How many times as large the larger of two heights is.
+fn stretch(a: i64, b: i64) -> f64 {
+    a.max(b) as f64 / a.min(b) as f64
+}
+
 /// Picks those of `others` that are like `course`, or else the one that is nearest in height.
 fn stand_ins(
     (own, course): (&Profile, Course),
     profile: &Profile,
     others: &[Course],
 ) -> Vec<Course> {
-    let stretch = |other: &Course| {
-        other.height.max(course.height) as f64 / other.height.min(course.height) as f64
-    };
+    let stretch = |other: &Course| stretch(course.height, other.height);
     let correlates = |other: &Course| {
         let mut sums = [0.0; 3];
         for part in 0..COMPARED_ROWS {
