@@ -7,6 +7,16 @@ pub fn count(set: &[u64]) -> usize {
     set.iter().map(|word| word.count_ones() as usize).sum()
 }
 
+/// Whether the set holds two states or more. This is faster than counting a large set.
+#[inline(always)]
+pub fn has_several(set: &[u64]) -> bool {
+    let mut found = 0;
+    set.chunks(32).any(|words| {
+        found += count(words);
+        found > 1
+    })
+}
+
 #[inline(always)]
 pub fn insert(set: &mut [u64], state: usize) {
     set[state / 64] |= 1 << (state % 64);

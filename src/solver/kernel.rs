@@ -2,13 +2,12 @@
 
 use std::array::from_fn;
 
-use super::scratch::Scratch;
 use super::wave::{Conflict, Wave};
-use super::{Rules, bits};
+use super::{Rules, State, bits};
 use crate::geometry::Links;
 
 /// The result for a set with more options than this is cached, as open neighbours tend to be equal.
-pub(super) const WIDE: usize = 24;
+const WIDE: usize = 24;
 
 /// The work after which the kernel for large models returns, so that a run can be stopped.
 const MAX_BURST: u64 = 200_000;
@@ -97,14 +96,10 @@ impl Wave {
     }
 
     /// Propagates through contact classes, for any number of states and directions.
-    ///
-    /// The sets are long and nearly empty, so reading one whole is what costs. A neighbour is counted
-    /// once, and after that only the few words that may stay in it tell whether it changes.
     #[inline(always)]
     pub fn propagate_classed(&mut self, rules: &Rules, scratch: &mut Scratch) -> Halt {
         let (words, directions) = (self.words, self.directions);
         let max_work = self.work + MAX_BURST;
-        scratch.counts.forget(self.queue.queued.len());
         while self.trail.len + directions <= self.trail.cells.len() && self.work < max_work {
             let Some(cell) = self.queue.pop() else {
                 return Halt::Settled;
@@ -112,31 +107,18 @@ impl Wave {
             if rules.is_free {
                 continue;
             }
-            let options = scratch.load(self.set(cell), cell, rules);
+            let options = scratch.load(self.set(cell), rules);
             self.work += (2 + words / 2) as u64;
             for direction in 0..directions {
                 let neighbour = self.neighbours[cell * directions + direction] as usize;
-                let set = &mut self.sets[neighbour * words..][..words];
-                let before = scratch.counts.of(neighbour, set);
                 // A decided neighbour has narrowed this cell or is about to, so it can be skipped. If
                 // both are decided, each would skip the other, so they are compared.
-                if options > 1 && before <= 1 {
+                if options > 1 && !bits::has_several(self.set(neighbour)) {
                     continue;
                 }
                 self.work += options as u64 / 2;
-                let allowed = scratch.beside(direction, rules);
-                let left = allowed.count_in(set);
-                if left == before {
-                    continue;
-                }
-                self.trail.push(neighbour, set);
-                set.iter_mut().zip(&allowed.words).for_each(|(word, allowed)| *word &= allowed);
-                scratch.counts.correct(neighbour, left);
-                if left == 0 {
-                    self.note_conflict(cell);
+                if !self.narrow(neighbour, scratch.beside(direction, rules), cell) {
                     return Halt::Conflict;
-                } else if left <= self.threshold {
-                    self.queue.push(neighbour);
                 }
             }
         }
@@ -216,4 +198,74 @@ fn allowed_beside<const W: usize, const D: usize>(
         },
     );
     allowed
+}
+
+/// Caches the sets allowed beside the set that [`Wave::propagate_classed`] saw last.
+#[derive(Default)]
+pub struct Scratch {
+    set: Vec<u64>,
+    members: Vec<usize>,
+    classes: Vec<u32>,
+    seen: Vec<bool>,
+    allowed: Vec<u64>,
+    /// A bit for each direction in which `allowed` is worked out.
+    known: u32,
+}
+
+impl Scratch {
+    /// Fills `allowed` for `set` in one direction only, and counts its options.
+    fn load_one(&mut self, set: &[u64], direction: usize, rules: &Rules) -> usize {
+        self.allowed.clear();
+        self.allowed.resize(rules.words, 0);
+        let mut options = 0;
+        bits::for_each(set, |state| {
+            let beside = rules.beside(state as State, direction, &mut self.set);
+            self.allowed.iter_mut().zip(beside).for_each(|(word, beside)| *word |= beside);
+            options += 1;
+        });
+        options
+    }
+
+    /// Makes `set` the current one, and counts its options.
+    #[inline(always)]
+    fn load(&mut self, set: &[u64], rules: &Rules) -> usize {
+        if self.set != set {
+            set.clone_into(&mut self.set);
+            self.members.clear();
+            bits::for_each(
+                set,
+                #[inline(always)]
+                |state| self.members.push(state),
+            );
+            self.allowed.resize(rules.words * rules.contacts.len(), 0);
+            self.known = 0;
+        }
+        self.members.len()
+    }
+
+    /// The states allowed in one direction from the set that was loaded.
+    #[inline(always)]
+    fn beside(&mut self, direction: usize, rules: &Rules) -> &[u64] {
+        let allowed = &mut self.allowed[direction * rules.words..][..rules.words];
+        if self.known >> direction & 1 == 0 {
+            self.known |= 1 << direction;
+            let side = &rules.contacts[direction];
+            self.seen.resize(self.seen.len().max(side.partners.len()), false);
+            self.classes.resize(self.members.len(), 0);
+            let mut count = 0;
+            for &state in &self.members {
+                let class = side.class_of[state];
+                self.classes[count] = class;
+                count += usize::from(!std::mem::replace(&mut self.seen[class as usize], true));
+            }
+            allowed.fill(0);
+            for &class in &self.classes[..count] {
+                self.seen[class as usize] = false;
+                for &(index, word) in rules.packed[direction].of(class as usize) {
+                    allowed[index as usize] |= word;
+                }
+            }
+        }
+        allowed
+    }
 }

@@ -20,7 +20,6 @@ mod problem;
 mod random;
 mod refine;
 mod rules;
-mod scratch;
 mod search;
 mod sweep;
 mod task;

@@ -67,6 +67,10 @@ pub fn refine(problem: &Problem, effort: u8) -> Result<(), Error> {
 /// Whether a field's mix is much further from the target than chance explains. A first sweep takes
 /// cells in a rough order, which lets one part of a sample with a strong direction crowd out the rest.
 pub fn is_lopsided(problem: &Problem) -> Result<bool, Error> {
+    // Most states of a large model are rare, so its mix is always far off, and slow to refine.
+    if problem.rules.rows.is_empty() {
+        return Ok(false);
+    }
     let (total, excess) = excess(problem)?;
     let shares = excess.iter().zip(&problem.target_mix.shares);
     let beyond_chance =

@@ -16,7 +16,7 @@ use load::StartCache;
 use recover::Recovery;
 use touched::Touched;
 
-use super::scratch::Scratch;
+use super::kernel::Scratch;
 use super::wave::Wave;
 use super::{
     Area, Cells, Effort, Heuristic, Mix, Mode, Problem, Random, State, Task, Trouble, bits,
