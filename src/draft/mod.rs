@@ -33,6 +33,7 @@ use axis::{Axis, FINE, scaled};
 pub use hints::Hint;
 pub use layout::Layout;
 use lines::CourseLayout;
+#[cfg(feature = "job")]
 pub use lines::period_of;
 pub use planes::{Planes, scattered};
 pub use preset::Preset;
