@@ -1,5 +1,5 @@
 //! Makes a part of a picture or map anew. The part is the free cells of a template, so this only
-//! sizes the work, and makes sure that something has changed.
+//! crops the output, and makes sure that something has changed.
 
 use super::output::Output;
 use crate::error::Error;
@@ -31,7 +31,7 @@ pub fn regrow(
         let output = match run(&options) {
             Ok(output) => Output { corner, ..output },
             Err(Error::GaveUp(_)) if best.is_some() => break,
-            Err(error) => return Err(moved(error, corner)),
+            Err(error) => return Err(uncropped(error, corner)),
         };
         let change = changed_share(&output, &regrowth.before);
         best = best.filter(|best| best.0 >= change).or(Some((change, output)));
@@ -46,7 +46,7 @@ pub fn regrow(
 }
 
 /// Shrinks the output to the template, and returns where that starts. The job gives a template that
-/// is smaller than the output only if no other constraint speaks of places.
+/// is smaller than the output only if no other constraint uses coordinates.
 fn confined(options: &Options) -> (Options, Position) {
     let (mut options, mut corner) = (options.clone(), Position::default());
     for constraint in &mut options.constraints {
@@ -58,7 +58,7 @@ fn confined(options: &Options) -> (Options, Position) {
 }
 
 /// Gives a failure the places that it has in the whole output.
-fn moved(mut error: Error, corner: Position) -> Error {
+fn uncropped(mut error: Error, corner: Position) -> Error {
     if let Error::Impossible(failure) | Error::GaveUp(failure) = &mut error
         && corner != Position::default()
     {

@@ -1,4 +1,5 @@
-//! Drafts a level from whole slices of the samples, so that everything stands where it stood.
+//! Drafts a level from whole *slices* of the samples, so that everything stands where it stood. A slice
+//! is a column of a flat map, or an upright plane of voxels.
 //!
 //! A walk copies a stretch of slices, and then cuts to another place that fits. Among the cuts that
 //! fit it prefers those that bring the mix nearer to its target, and slices that it has used least.
@@ -25,7 +26,7 @@ const HORIZON: f32 = 100.0;
 const FEW_CELLS: f32 = 3.0;
 /// A short output cannot make up for an unlucky cut, so the best of several walks is kept.
 const MAX_TRIES: usize = 6;
-const TRIED_SLICES: usize = 2000;
+const SLICE_BUDGET: usize = 2000;
 /// The weight of a whole walk's mix against its seams.
 const FINAL_MIX: f32 = 6.0;
 /// A forbidden neighbour counts this many times if no run of cells leads from it to the next.
@@ -192,7 +193,7 @@ impl<'a> Walk<'a> {
         let usual = scale.min(width / 3) * usize::from(plan.model.splice_likeness) / 3;
         self.usual = usual.min(length / 4).max(2);
         let mut best = (f32::INFINITY, Vec::new());
-        for _ in 0..(TRIED_SLICES / length).clamp(1, MAX_TRIES) {
+        for _ in 0..(SLICE_BUDGET / length).clamp(1, MAX_TRIES) {
             self.uses.fill(0.0);
             self.excess.fill(0.0);
             let (mut laid, mut stretch, mut cost) = (Vec::new(), 0..0, 0.0);

@@ -8,7 +8,11 @@ use crate::{Grid, Size};
 
 /// Spreadsheets save rows and columns that were once used as empty fields, and blank lines too.
 /// They are padding if the sample has no other empty cell. Returns `None` if there is no padding.
-pub fn without_empty_lines(sample: &Grid, empty: u32, may_stack: bool) -> Result<Option<Grid>> {
+pub fn without_empty_lines(
+    sample: &Grid,
+    empty: u32,
+    may_have_levels: bool,
+) -> Result<Option<Grid>> {
     let size = sample.size();
     let (mut columns, mut rows) = (vec![false; size.width], vec![false; size.height]);
     for at in size.positions().filter(|&at| sample[at] != empty) {
@@ -25,7 +29,7 @@ pub fn without_empty_lines(sample: &Grid, empty: u32, may_stack: bool) -> Result
     }
     let width = cells.len() / height / size.depth;
     let trimmed = Grid::new(Size::layered(width, height, size.depth), cells)?;
-    let levels = if may_stack && size.depth == 1 { Levels::Unknown } else { Levels::One };
+    let levels = if may_have_levels && size.depth == 1 { Levels::Unknown } else { Levels::One };
     Ok(Some(gaps.stack(trimmed, levels)?.0))
 }
 
@@ -40,10 +44,10 @@ pub fn without_trailing_spaces(text: &str) -> Result<Option<String>> {
         (margin(|row, c| row.trim_start_matches(c)), margin(|row, c| row.trim_end_matches(c)));
     let trimmed = || rows().map(|row| row.trim_end_matches(' '));
     let width = trimmed().next().map_or(0, |row| row.chars().count());
-    let is_solid = trimmed().all(|row| !row.contains(' ') && row.chars().count() == width);
+    let is_full_box = trimmed().all(|row| !row.contains(' ') && row.chars().count() == width);
     let is_row_of_spaces = |line: &str| line.len() > width && line.trim().is_empty();
     let has_row_of_spaces = numbered(text).any(|(_, line)| is_row_of_spaces(line));
-    if is_solid && !has_row_of_spaces && width > right && rows().any(|row| row.ends_with(' ')) {
+    if is_full_box && !has_row_of_spaces && width > right && rows().any(|row| row.ends_with(' ')) {
         let lines = numbered(text).flat_map(|(_, line)| [line.trim_end_matches(' '), "\n"]);
         return Ok(Some(lines.collect()));
     }

@@ -10,7 +10,7 @@ use crate::job::{analysis, naming, values};
 use crate::options::Constraint;
 
 /// The work of judging a level grows with the area of a jump.
-const MAX_CELLS: usize = 64;
+const MAX_REACH: usize = 64;
 /// The usual ways to mark solid tiles in an editor.
 const PROPERTIES: [&str; 2] = ["property:collides", "property:solid"];
 
@@ -29,8 +29,8 @@ pub const ADVICE: &str = "a higher or wider --jump, or other values in --solid";
 
 fn parse(text: &str) -> values::Parsed<[usize; 2]> {
     let numbers = values::numbers(text, &['x', 'X']).and_then(|numbers| numbers.try_into().ok());
-    let fits = |&[height, width]: &[usize; 2]| width > 0 && height.max(width) <= MAX_CELLS;
-    numbers.filter(fits).ok_or(format!("write HxW, such as 4x7, with numbers up to {MAX_CELLS}"))
+    let fits = |&[height, width]: &[usize; 2]| width > 0 && height.max(width) <= MAX_REACH;
+    numbers.filter(fits).ok_or(format!("write HxW, such as 4x7, with numbers up to {MAX_REACH}"))
 }
 
 pub fn add(job: &mut Builder) -> Result<()> {
