@@ -29,16 +29,15 @@ impl Echoes {
     #[inline(always)]
     pub fn move_to(&mut self, canvas: &Canvas, place: [usize; 2]) {
         self.origins.clear();
-        // The columns or rows of patches that lie one sample away or none, each with how far it misses that.
+        // These are the patch's own column and row, and those one sample's length to either side. Patches
+        // do not start exactly that far apart, so each comes with the cells by which it is off.
         let [columns, rows] = [0, 1].map(|axis| {
             let (starts, length) = (&canvas.starts[axis], canvas.scale.sheets[0].size[axis] as i32);
-            [-1, 0, 1].map(|turn: i32| {
+            [-1, 0, 1].map(|side: i32| {
                 let along =
-                    place[axis].wrapping_add_signed(turn as isize * self.periods[axis] as isize);
-                Some((
-                    along,
-                    starts[place[axis]] as i32 - *starts.get(along)? as i32 + turn * length,
-                ))
+                    place[axis].wrapping_add_signed(side as isize * self.periods[axis] as isize);
+                let distance = *starts.get(along)? as i32 - starts[place[axis]] as i32;
+                Some((along, side * length - distance))
             })
         });
         for &(row, down) in rows.iter().flatten() {

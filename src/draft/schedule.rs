@@ -218,8 +218,8 @@ impl Draft<'_> {
             };
             if index == 0 {
                 add(0, 0.0, false);
-                // Pieces tend to end on the borders of the first blocks, which would line up a picture's
-                // seams. Short passes move those borders more often, but give a chunk a wider rim.
+                // A picture's seams tend to line up on the borders of the first blocks. Many short passes
+                // move those borders more often. Chunks do without, since each pass widens their rim.
                 let is_short = pyramid.samples.are_pictures() && request.size[0] != ENDLESS;
                 let rounds = if is_short { 1 } else { FIRST_ROUNDS / 2 };
                 (0..FIRST_ROUNDS / rounds).for_each(|_| add(rounds, prices[0], false));

@@ -20,9 +20,9 @@ const COPY_COST: f32 = 8.0;
 const ROOMY: f32 = 3.0;
 /// For a cell of an endless shape, unless its patch lies along an edge as the sample does.
 const ENDLESS_COST: f32 = 3.0;
-/// For a cell that a regrown part takes from within this reach of where it was. That fits best, but is
-/// nothing new.
+/// For a cell of a regrown part that is copied from its own place. That fits best, but is nothing new.
 const UNCHANGED_COST: f32 = 3.0;
+/// A copy from up to this many cells away counts as one from its own place.
 const UNCHANGED_REACH: i32 = 4;
 /// Costs are remembered in a table of two to the power of this many entries.
 const MEMO_BITS: u32 = 16;
@@ -126,10 +126,10 @@ impl<'a> Canvas<'a> {
         let is_in_place = request.regrows
             && patch.shift.iter().all(|shift| shift.abs() <= UNCHANGED_REACH)
             && patch.sheet == source.sheets[0];
-        let for_copying = for_copying + if is_in_place { UNCHANGED_COST } else { 0.0 };
+        let for_patch = for_copying + if is_in_place { UNCHANGED_COST } else { 0.0 };
         move |state| match state == source.ground {
             true => 0.0,
-            false => for_copying + for_endless * f32::from(request.is_endless[usize::from(state)]),
+            false => for_patch + for_endless * f32::from(request.is_endless[usize::from(state)]),
         }
     }
 
@@ -168,7 +168,7 @@ impl<'a> Canvas<'a> {
     pub fn corner(&mut self, origins @ [a, b, c, d]: [Origin; 4]) -> u8 {
         let source = self.source;
         let is_drawn = source.continues(a, 1, c) && source.continues(a, 0, b) && d == c + 1;
-        if is_drawn || (self.obeys_rules && !self.request.has_pairs) {
+        if is_drawn || (self.obeys_rules && !self.request.has_pair_rules) {
             return 0;
         }
         let states = origins.map(|origin| self.source.state(origin));

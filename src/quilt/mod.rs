@@ -47,7 +47,7 @@ pub struct Request<'a> {
     pub lattice: Lattice,
     pub rules: &'a Rules,
     /// Whether the rules judge only pairs of neighbours, and no larger windows.
-    pub has_pairs: bool,
+    pub has_pair_rules: bool,
     /// The share of the cells that each state should have.
     pub shares: &'a [f32],
     /// Marks the states of shapes that the rules cannot close, so that they must leave by an edge.

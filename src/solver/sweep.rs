@@ -132,14 +132,14 @@ fn solve_near(
     first_try: usize,
 ) -> Result<usize, Trouble> {
     // A field that starts from a quilt has few cells left to solve.
-    let mut is_solved = true;
-    problem.field.lattice.for_each(&block.area, |at| is_solved &= problem.field.get(at).is_some());
-    if is_solved {
+    let (lattice, within) = (problem.field.lattice, problem.field.lattice.within(&block.area));
+    let mut cells = (0..within.cells()).map(|cell| lattice.global(&block.area, within.point(cell)));
+    if cells.all(|at| problem.field.get(at).is_some()) {
         return Ok(first_try);
     }
     let mut trouble = block.area.origin;
     for (round, &(margin, stage_side)) in NEAR_TRIES.iter().enumerate().skip(first_try) {
-        let area = problem.field.lattice.grow(&block.area, scaled(margin, problem));
+        let area = lattice.grow(&block.area, scaled(margin, problem));
         let budget = problem.budget(block.area.cells());
         let task = Task {
             core: block.area,

@@ -59,7 +59,7 @@ impl Bricks {
                 bond.extend(inner.filter_map(|&joint| {
                     above.iter().map(|other: &i64| (joint - other).abs()).min()
                 }));
-                // A brick across the sample's edge has two colours, unless that really wraps.
+                // A brick across the sample's edge is left out, because its halves may differ in colour.
                 let ends = joints.windows(2).map(|pair| (pair[0], pair[1]));
                 for (start, end) in
                     ends.filter(|&(start, end)| picture.is_shown(start..end, course))

@@ -225,10 +225,10 @@ impl Goal for Connect {
         Ok(self.regions.count.saturating_sub(1))
     }
 
-    /// Lets no new cells of this region appear, since most would be strays.
+    /// Adds no walkable cells, since most would be cut off from the region.
     fn defend(&self, site: &Site, block: &mut Block) {
-        let is_open = |at: &Point| !self.walkable.holds(site.value(*at));
-        let cells = block.place.cells(site.plan).into_iter().filter(is_open);
+        let is_outside = |at: &Point| !self.walkable.holds(site.value(*at));
+        let cells = block.place.cells(site.plan).into_iter().filter(is_outside);
         block.pins.extend(cells.map(|at| (at, self.others.clone())));
     }
 

@@ -43,13 +43,13 @@ pub fn solve(run: &Run, drafting: &Drafting, problem: &Problem) -> Result<bool, 
     }
     run.control.begin_phase(0.0..QUILTED);
     let demands = demands::read(run, drafting, problem)?;
-    let has_pairs = plan.model.span() == 1;
-    let effort = if has_pairs { PAIR_EFFORT } else { WINDOW_EFFORT };
+    let has_pair_rules = plan.model.span() == 1;
+    let effort = if has_pair_rules { PAIR_EFFORT } else { WINDOW_EFFORT };
     let states = quilt.draft(&Request {
         seed: problem.seed,
         lattice,
         rules: problem.rules,
-        has_pairs,
+        has_pair_rules,
         shares: &problem.target_mix.shares,
         is_endless: &Vec::from_iter(drafting.biomes.of_state.iter().map(|&it| it != Some(0))),
         effort: effort * (1 + usize::from(plan.options.refine)),
@@ -66,7 +66,7 @@ pub fn solve(run: &Run, drafting: &Drafting, problem: &Problem) -> Result<bool, 
     let free = Problem { draft, ..*problem };
     let within_frame = Problem { restrictions: &framed, ..free };
     // Under window rules a hole may need a wide area to close, so the sweep adopts the quilt itself.
-    if has_pairs {
+    if has_pair_rules {
         let mut holes = Vec::new();
         problem.monitor.scan(&lattice, &lattice.whole(), |at| {
             let Some(state) = target(at) else { return field.set(at, None) };

@@ -134,7 +134,7 @@ impl<'a> Repairer<'a> {
         let random = &mut self.random;
         let mut proposal =
             goal.propose(&site, &mut Turn { random, failures, is_last_resort, is_tolerated })?;
-        // Several networks would otherwise scatter strays into each other's blocks.
+        // Joining one network tends to leave cut-off cells of another. Half of the tries forbid that.
         let planned = &site.plan.goals;
         let networks = planned.iter().filter(|goal| goal.rank == Rank::Regions).count();
         if networks > 1 && planned[before.len()].rank == Rank::Regions && random.below(2) == 0 {

@@ -30,7 +30,7 @@ const EFFORTS: [(usize, f32, usize); 6] = [
 const FAR: f32 = 0.07;
 /// Beyond this distance a mix is worth the cost of refining, even if nobody asked for that.
 const LOPSIDED: f32 = 0.15;
-/// A steered count misses its target by about this many standard deviations of a free one.
+/// By chance alone, a state's count misses its target by about this times the target's square root.
 const CHANCE: f32 = 0.4;
 
 /// Refines with an effort from 0 to 5. Effort 0 makes four passes at most.
